@@ -1,0 +1,44 @@
+// How the core asks for parallel work without knowing about threads.
+
+/** A pure function that may run on another thread. Input and output are structured-cloned. */
+export interface Task<Input, Output> {
+  name: string;
+  run(input: Input, crew: Crew): Output | Promise<Output>;
+}
+
+export interface Progress {
+  message: string;
+  /** From 0 to 1, where it is known. */
+  share?: number;
+}
+
+export interface Crew {
+  /** How many tasks run at once. */
+  readonly size: number;
+  /** Queues a task. The crew that the task itself is given has size 1. */
+  run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
+  /** Throws `Cancelled` once the work is no longer wanted. Cheap: call it every few milliseconds. */
+  checkCancelled(): void;
+  report(progress: Progress): void;
+}
+
+/** A crew that does everything on the calling thread, with the cancelling and progress of `parent`. */
+export function soloCrew(parent?: Pick<Crew, "checkCancelled" | "report">): Crew {
+  const crew: Crew = {
+    size: 1,
+    run: async (task, input) => task.run(input, crew),
+    checkCancelled: () => parent?.checkCancelled(),
+    report: (progress) => parent?.report(progress),
+  };
+  return crew;
+}
+
+interface ArrayKind<Values> {
+  new (buffer: ArrayBufferLike): Values;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** A typed array that tasks read and write in place, with no copy. */
+export function sharedArray<Values>(Kind: ArrayKind<Values>, length: number): Values {
+  return new Kind(new SharedArrayBuffer(length * Kind.BYTES_PER_ELEMENT));
+}

@@ -1,0 +1,48 @@
+// The choices that turn a file into a table. Users override them, and models record them.
+import * as v from "valibot";
+
+export const columnTypeSchema = v.picklist(["number", "category", "date"]);
+export type ColumnType = v.InferOutput<typeof columnTypeSchema>;
+
+const columnChoicesSchema = v.object({
+  name: v.string(),
+  type: v.optional(columnTypeSchema),
+  /** Cells that mean "no value", beside the empty cell. */
+  missingMarkers: v.optional(v.array(v.string())),
+  decimal: v.optional(v.picklist([".", ","])),
+  dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
+});
+export type ColumnChoices = v.InferOutput<typeof columnChoicesSchema>;
+
+/** Whatever is absent is found from the file. */
+export const readingSchema = v.object({
+  delimiter: v.optional(v.string()),
+  /** The header's line, counted from 1; 0 for a file with no header. */
+  headerLine: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+  /** Defaults for every column. */
+  missingMarkers: columnChoicesSchema.entries.missingMarkers,
+  decimal: columnChoicesSchema.entries.decimal,
+  dateOrder: columnChoicesSchema.entries.dateOrder,
+  columns: v.optional(v.array(columnChoicesSchema)),
+  /** Read only a seeded sample of this many rows. */
+  sample: v.optional(v.object({ rows: v.pipe(v.number(), v.integer(), v.minValue(1)), seed: v.number() })),
+});
+export type Reading = v.InferOutput<typeof readingSchema>;
+
+/** Bytes to read: a file, or an editor's text as UTF-8 in shared memory. */
+export type Source = {
+  /** Stays the same while the content changes: a URI or a path. */
+  id: string;
+  /** What messages call it: `iris.csv`. */
+  name: string;
+  /** An iconv-lite name, which VS Code's encoding ids are. UTF-8 by default. */
+  encoding?: string;
+} & ({ path: string } | { bytes: Uint8Array /** Changes whenever the bytes do. */; version: string });
+
+/** A stretch of text. Lines count from 1, characters in UTF-16 units from 0, and the end is exclusive. */
+export interface TextRange {
+  line: number;
+  character: number;
+  endLine: number;
+  endCharacter: number;
+}

@@ -1,0 +1,25 @@
+// Small pieces of wording that every layer's messages share.
+
+/** A count with thousands separators; fractional rows keep one decimal. */
+export function formatCount(count: number): string {
+  const [whole, decimal] = String(Math.round(count * 10) / 10).split(".");
+  return whole.replace(/\B(?=(\d{3})+$)/g, ",") + (decimal ? `.${decimal}` : "");
+}
+
+/** `1 row`, `2,500 rows`. */
+export function countOf(count: number, one: string, many: string = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function listSome(items: readonly (string | number)[], limit: number = 5): string {
+  const shown = items.slice(0, limit).join(", ");
+  return items.length > limit ? `${shown} and ${formatCount(items.length - limit)} more` : shown;
+}
+
+/** The order of classes and levels. `<` would compare UTF-16 units, which misplaces characters beyond U+FFFF. */
+export function compareCodePoints(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}

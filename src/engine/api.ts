@@ -1,0 +1,138 @@
+// The engine's whole interface. Every request says all that its answer depends on, and the engine remembers recent
+// work, so a caller keeps no handles and a restarted engine answers as the old one did.
+import type { Progress } from "../base/crew";
+import type { Reading, Source } from "../base/reading";
+import type { Edit, Rule } from "../model/format";
+import type { Options } from "../model/options";
+import type * as View from "../model/views";
+
+export interface TableRequest {
+  source: Source;
+  reading?: Reading;
+}
+
+/** A model to be trained. */
+export interface Training extends TableRequest {
+  options: Options;
+  edits?: Edit[];
+}
+
+/** A saved model, and the table it names if that was found. */
+export interface Saved {
+  modelFile: Source;
+  source?: Source;
+}
+
+export type Subject = Training | Saved;
+
+/** A tree: the subject's only one, or one `member` of its ensemble (the first by default). */
+interface OfTree {
+  subject: Subject;
+  member?: number;
+}
+
+/** Without `node` the question is about all rows, and nothing is trained to answer it. */
+interface OfNode extends OfTree {
+  node?: number;
+}
+
+export const exportFormats = [
+  "python",
+  "typescript",
+  "javascript",
+  "sql",
+  "rules",
+  "dot",
+  "mermaid",
+  "svg",
+  "html",
+] as const;
+export type ExportFormat = (typeof exportFormats)[number];
+
+export const sqlDialects = ["standard", "mysql", "spark"] as const;
+
+export interface ExportRequest extends OfTree {
+  format: ExportFormat;
+  dialect?: (typeof sqlDialects)[number];
+  /** The table that SQL selects from. */
+  table?: string;
+}
+
+export interface Exported {
+  text: string;
+  /** For a single tree as code or rules: the lines, from 1, that each node's branch takes. */
+  spans?: { node: number; line: number; endLine: number }[];
+}
+
+export interface Methods {
+  describeTable(request: TableRequest): View.TableSummary;
+  /** In the order of the columns. */
+  distributions(request: TableRequest): View.Distribution[];
+  diagnostics(request: TableRequest): View.Diagnostic[];
+  locate(request: TableRequest & { line: number; character: number }): View.CellLocation | null;
+
+  train(request: OfTree): View.TreeView;
+  rankColumns(request: OfNode): View.Ranking;
+  describeColumn(request: OfNode & { column: string }): View.ColumnDetail;
+  /** Null when the rule leaves a side empty. */
+  trySplit(request: OfNode & { rule: Rule }): View.Candidate | null;
+  sizeCurve(request: { subject: Subject }): View.SizeCurve;
+  /** Of one tree, or with `whole` of the ensemble. */
+  regions(request: OfTree & { x: string; y: string; whole?: boolean }): View.Regions;
+  listRows(request: OfTree & { filter: View.RowFilter; offset: number; limit: number }): View.RowPage;
+  /** The first and last line of each run of neighbouring rows. */
+  rowLines(request: OfTree & { filter: View.RowFilter }): [number, number][];
+  rowsAsCsv(request: OfTree & { filter: View.RowFilter }): string;
+  /** Null when no row is on that line. */
+  explainRow(request: OfTree & { line: number }): View.RowExplanation | null;
+  /** Sends each intermediate state as a partial result. */
+  compare(request: { subject: Subject }): View.Comparison;
+  describeEnsemble(request: { subject: Subject }): View.EnsembleDetail;
+
+  /** The text of a `.tree.json`, as UTF-8. `sourcePath` is the table's path from where it will be saved. */
+  serialize(request: { subject: Subject; sourcePath?: string }): Uint8Array;
+  /** A saved model without its nodes, cheap enough for a hover or for finding its table. */
+  summarizeModel(request: { modelFile: Source }): {
+    model: View.TreeView["model"];
+    trees: number;
+    leaves: number;
+    depth: number;
+    rootTitle?: string;
+  };
+  export(request: ExportRequest): Exported;
+  /** Streams `input`; writes the CSV of predictions atomically to the path `out`, or returns it with `asText`. */
+  predict(request: {
+    subject: Subject;
+    input: TableRequest;
+    out?: string;
+    asText?: boolean;
+    collect?: boolean;
+  }): View.PredictionReport & { text?: string };
+}
+
+export type Method = keyof Methods;
+export type Request<Name extends Method> = Parameters<Methods[Name]>[0];
+export type Reply<Name extends Method> = ReturnType<Methods[Name]>;
+
+export interface CallOptions<Partial> {
+  /** Rejects the call with `Cancelled` at once, and stops the work. */
+  signal?: { readonly aborted: boolean; addEventListener(type: "abort", listener: () => void): void };
+  onProgress?(progress: Progress): void;
+  onPartial?(partial: Partial): void;
+}
+
+/** Calls reject with `InputError`, `UsageError` or `Cancelled`; anything else is a fault of ours. */
+export interface Engine {
+  call<Name extends Method>(
+    method: Name,
+    request: Request<Name>,
+    options?: CallOptions<Reply<Name>>,
+  ): Promise<Reply<Name>>;
+  /** The same, with the reply as UTF-8 JSON, which the extension host can pass on without parsing it. */
+  callEncoded<Name extends Method>(
+    method: Name,
+    request: Request<Name>,
+    options?: CallOptions<Uint8Array>,
+  ): Promise<Uint8Array>;
+  dispose(): Promise<void>;
+}

@@ -1,0 +1,73 @@
+// Questions about the shape of a flat tree. A child always comes after its parent, so none of them recurses.
+import type { Edit, SavedNode } from "./format";
+
+type Shape = readonly { children?: readonly number[] }[];
+
+/** Each node's parent; -1 for the root. */
+export function parentsOf(nodes: Shape): Int32Array {
+  const parents = new Int32Array(nodes.length).fill(-1);
+  nodes.forEach((node, id) => {
+    for (const child of node.children ?? []) parents[child] = id;
+  });
+  return parents;
+}
+
+export function depthsOf(nodes: Shape): Int32Array {
+  const depths = new Int32Array(nodes.length);
+  nodes.forEach((node, id) => {
+    for (const child of node.children ?? []) depths[child] = depths[id] + 1;
+  });
+  return depths;
+}
+
+export function treeDepth(nodes: Shape): number {
+  return depthsOf(nodes).reduce((deepest, depth) => Math.max(deepest, depth), 0);
+}
+
+export function countLeaves(nodes: Shape): number {
+  return nodes.reduce((leaves, node) => leaves + (node.children ? 0 : 1), 0);
+}
+
+/** The position of the largest value, the earliest on a tie. */
+export function largestAt(values: ArrayLike<number>, from: number = 0, count: number = values.length): number {
+  let best = 0;
+  for (let at = 1; at < count; at++) if (values[from + at] > values[from + best]) best = at;
+  return best;
+}
+
+export function weightOf(node: SavedNode): number {
+  return node.weight ?? node.rows;
+}
+
+/** Where a row goes when neither the split nor a surrogate can place it. */
+export function fallbackOf(nodes: readonly SavedNode[], { split, children = [] }: SavedNode): number | "all" {
+  if (split?.threshold === null) return 1;
+  return split?.missingGoesTo ?? largestAt(children.map((child) => weightOf(nodes[child])));
+}
+
+/** The question asked and the branch taken at each split from the root to a node. It outlives the node's number. */
+export function pathTo(nodes: readonly SavedNode[], id: number, parents: Int32Array = parentsOf(nodes)): Edit["path"] {
+  const path: Edit["path"] = [];
+  for (let child = id; parents[child] >= 0; child = parents[child]) {
+    const { split, children } = nodes[parents[child]];
+    if (!split || !children) break;
+    const { column, threshold, categories } = split;
+    path.push({ column, ...(categories ? { categories } : { threshold }), branch: children.indexOf(child) });
+  }
+  return path.reverse();
+}
+
+/** The node at the end of a path, if the tree still asks the same questions. */
+export function followPath(nodes: readonly SavedNode[], path: Edit["path"]): number | undefined {
+  let id = 0;
+  for (const { column, threshold, categories, branch } of path) {
+    const { split, children } = nodes[id];
+    const asksTheSame =
+      split?.column === column &&
+      split.threshold === threshold &&
+      JSON.stringify(split.categories) === JSON.stringify(categories);
+    if (!asksTheSame || children?.[branch] === undefined) return undefined;
+    id = children[branch];
+  }
+  return id;
+}

@@ -1,0 +1,245 @@
+// The one list of training options. Flags, settings, panel controls and validation all come from it.
+import * as v from "valibot";
+import { UsageError } from "../base/problems";
+
+export type OptionSpec = {
+  label: string;
+  /** Says what happens when the option is left out. */
+  description: string;
+  /** Names a column, so it belongs to one table and is no setting. */
+  perTable?: true;
+  /** The flag, where it is not the name in kebab case. */
+  flag?: string;
+} & (
+  | { kind: "choice"; choices: readonly string[] }
+  | { kind: "integer" | "number"; min: number; max?: number }
+  | { kind: "column" | "columns" | "switch" }
+);
+
+export const optionSpecs = {
+  target: {
+    kind: "column",
+    perTable: true,
+    label: "Target",
+    description: "The column to predict. Default: the last column.",
+  },
+  task: {
+    kind: "choice",
+    choices: ["classification", "regression"],
+    perTable: true,
+    label: "Task",
+    description: "Predict a class or a number. Default: inferred from the target.",
+  },
+  features: {
+    kind: "columns",
+    flag: "feature",
+    perTable: true,
+    label: "Features",
+    description: "Use only these columns. Default: all but identifiers and free text.",
+  },
+  include: {
+    kind: "columns",
+    perTable: true,
+    label: "Include",
+    description: "Also use these columns, though they look like identifiers or free text.",
+  },
+  ignore: { kind: "columns", perTable: true, label: "Ignore", description: "Leave these columns out." },
+  categorical: {
+    kind: "columns",
+    perTable: true,
+    label: "Categorical",
+    description: "Treat these columns' values as unordered categories.",
+  },
+  algorithm: {
+    kind: "choice",
+    choices: ["cart", "c45", "id3"],
+    label: "Algorithm",
+    description: "The family of tree. Default: cart.",
+  },
+  criterion: {
+    kind: "choice",
+    choices: ["gini", "entropy", "error", "mse", "mae"],
+    label: "Criterion",
+    description: "The impurity that splits lower. Default: gini or mse, by task; ID3 and C4.5 use entropy.",
+  },
+  maxDepth: {
+    kind: "integer",
+    min: 0,
+    label: "Maximum depth",
+    description: "The most splits from the root to a leaf. Default: no limit (AdaBoost 1, gradient boosting 3).",
+  },
+  maxLeaves: {
+    kind: "integer",
+    min: 1,
+    label: "Maximum leaves",
+    description: "Grow the best split first, up to this many leaves. Default: no limit.",
+  },
+  minSplit: {
+    kind: "integer",
+    min: 2,
+    label: "Minimum split",
+    description: "The fewest rows a node needs to be split. Default: 2.",
+  },
+  minLeaf: {
+    kind: "integer",
+    min: 1,
+    label: "Minimum leaf",
+    description: "The fewest rows a split may leave on a side. Default: 1 (C4.5: 2).",
+  },
+  prune: {
+    kind: "choice",
+    choices: ["cv", "pessimistic", "none"],
+    label: "Pruning",
+    description: "How the grown tree is cut back. Default: cv for CART from 100 rows, pessimistic for C4.5, else none.",
+  },
+  ccpAlpha: {
+    kind: "number",
+    min: 0,
+    label: "Cost of a leaf",
+    description: "Prune with this fixed cost-complexity penalty, on scikit-learn's scale, in place of cv.",
+  },
+  confidence: {
+    kind: "number",
+    min: 0.000001,
+    max: 0.5,
+    label: "Confidence",
+    description: "For pessimistic pruning: lower prunes more. Default: 0.25.",
+  },
+  mergeLeaves: {
+    kind: "switch",
+    label: "Merge equal leaves",
+    description: "Merge sibling leaves that predict the same class.",
+  },
+  missing: {
+    kind: "choice",
+    choices: ["surrogate", "learned", "fractional"],
+    label: "Missing values",
+    description: "How a row with no value passes a split. Default: surrogate (C4.5: fractional; ensembles: learned).",
+  },
+  surrogates: {
+    kind: "integer",
+    min: 0,
+    label: "Surrogates",
+    description: "Stand-in splits kept for each split; 0 for none. Default: 5.",
+  },
+  classWeight: {
+    kind: "choice",
+    choices: ["none", "balanced"],
+    label: "Class weights",
+    description: "balanced gives every class the same total weight. Default: none.",
+  },
+  weights: {
+    kind: "column",
+    perTable: true,
+    label: "Row weights",
+    description: "A numeric column that says how much each row counts.",
+  },
+  folds: {
+    kind: "integer",
+    min: 0,
+    max: 1000,
+    label: "Folds",
+    description: "Cross-validation folds for the score; 0 for none. Default: 5, or one split from 20,000 rows.",
+  },
+  holdout: {
+    kind: "number",
+    min: 0.01,
+    max: 0.9,
+    label: "Held-out share",
+    description: "Keep this share of the rows back, and score on them in place of cross-validation.",
+  },
+  ensemble: {
+    kind: "choice",
+    choices: ["none", "bagging", "forest", "adaboost", "boosting", "blend", "weighted-blend", "stack"],
+    label: "Ensemble",
+    description: "Combine many trees. Default: none.",
+  },
+  trees: {
+    kind: "integer",
+    min: 1,
+    max: 10000,
+    label: "Trees",
+    description: "An ensemble's trees or rounds. Default: 100 (bagging and AdaBoost: 50).",
+  },
+  learningRate: {
+    kind: "number",
+    min: 0.000001,
+    max: 10,
+    label: "Learning rate",
+    description: "Shrinks each boosting round. Default: 0.1 (AdaBoost: 1).",
+  },
+  seed: {
+    kind: "integer",
+    min: 0,
+    max: 2 ** 31 - 1,
+    label: "Seed",
+    description: "Decides the folds and an ensemble's samples. Default: 0.",
+  },
+} as const satisfies Record<string, OptionSpec>;
+
+export type OptionName = keyof typeof optionSpecs;
+
+type ValueOf<Spec> = Spec extends { choices: readonly (infer Choice)[] }
+  ? Choice
+  : Spec extends { kind: infer Kind extends OptionSpec["kind"] }
+    ? { integer: number; number: number; column: string; columns: string[]; switch: boolean; choice: never }[Kind]
+    : never;
+
+/** What the user asked for. Whatever is absent takes its default, which may depend on the table. */
+export type Options = { -readonly [Name in OptionName]?: ValueOf<(typeof optionSpecs)[Name]> };
+
+export type Task = NonNullable<Options["task"]>;
+export type Algorithm = NonNullable<Options["algorithm"]>;
+export type Criterion = NonNullable<Options["criterion"]>;
+export type MissingRule = NonNullable<Options["missing"]>;
+export type EnsembleMethod = Exclude<NonNullable<Options["ensemble"]>, "none">;
+
+type Defaulted = "target" | "task" | "algorithm" | "criterion" | "minSplit" | "minLeaf" | "prune" | "missing" | "seed";
+
+/** Options with the defaults for one table filled in. A limit that is still absent is no limit. */
+export type ResolvedOptions = Options & Required<Pick<Options, Defaulted | "surrogates" | "confidence">>;
+
+function schemaOf(spec: OptionSpec): v.GenericSchema {
+  switch (spec.kind) {
+    case "choice":
+      return v.picklist(spec.choices);
+    case "integer":
+      return v.pipe(v.number(), v.integer(), v.minValue(spec.min), v.maxValue(spec.max ?? Number.MAX_SAFE_INTEGER));
+    case "number":
+      return v.pipe(v.number(), v.minValue(spec.min), v.maxValue(spec.max ?? Number.MAX_VALUE));
+    case "column":
+      return v.string();
+    case "columns":
+      return v.array(v.string());
+    case "switch":
+      return v.boolean();
+  }
+}
+
+/** What an option accepts, to finish the sentence "It must be …". */
+function expectation(spec: OptionSpec): string {
+  if (spec.kind === "choice") return `one of ${spec.choices.join(", ")}`;
+  if (!("min" in spec))
+    return { column: "a column name", columns: "a list of names", switch: "true or false" }[spec.kind];
+  const range = spec.max === undefined ? `of at least ${spec.min}` : `from ${spec.min} to ${spec.max}`;
+  return `${spec.kind === "integer" ? "a whole number" : "a number"} ${range}`;
+}
+
+export const optionsSchema = v.object(
+  Object.fromEntries(Object.entries(optionSpecs).map(([name, spec]) => [name, v.optional(schemaOf(spec))])),
+) as v.GenericSchema<Options>;
+
+/** Checks options from outside. Null counts as absent. */
+export function parseOptions(input: object): Options {
+  const given = Object.entries(input).filter(([, value]) => value !== undefined && value !== null);
+  for (const [name, value] of given) {
+    if (!Object.hasOwn(optionSpecs, name)) {
+      throw new UsageError(`There is no option "${name}". The options are ${Object.keys(optionSpecs).join(", ")}.`);
+    }
+    const spec: OptionSpec = optionSpecs[name as OptionName];
+    if (!v.is(schemaOf(spec), value)) {
+      throw new UsageError(`${spec.label} must be ${expectation(spec)}, not ${JSON.stringify(value)}.`);
+    }
+  }
+  return Object.fromEntries(given);
+}

@@ -1,0 +1,233 @@
+// What the engine tells about a table or a tree: plain JSON data (no NaN, Map or typed array), ready to draw.
+import type { Notice } from "../base/problems";
+import type { ColumnType, Reading, TextRange } from "../base/reading";
+import type { Evaluation, Rule, SavedModel, SavedNode } from "./format";
+import type { Criterion, EnsembleMethod, Options, ResolvedOptions, Task } from "./options";
+
+/** Some rows, summed up as a node is. */
+export type Group = Pick<SavedNode, "rows" | "weight" | "impurity" | "counts" | "value">;
+
+export type Distribution =
+  /** Bin i holds values above `edges[i]` up to `edges[i + 1]`; the first also holds its lower edge. */
+  | { kind: "histogram"; edges: number[]; counts: number[] }
+  /** The commonest levels, and how many rows have any other. */
+  | { kind: "levels"; levels: string[]; counts: number[]; others: number };
+
+export interface ColumnSummary {
+  name: string;
+  type: ColumnType;
+  missing: number;
+  distinct: number;
+  /** Why it is no feature unless asked for. */
+  leftOut?: "identifier" | "free-text" | "empty";
+  /** The task it would give as the target; absent if it cannot be one. */
+  task?: Task;
+}
+
+export interface TableSummary {
+  name: string;
+  rows: number;
+  columns: ColumnSummary[];
+  likelyTarget: string;
+  reading: Reading;
+  notices: Notice[];
+}
+
+/** A way to split a node. */
+export interface Candidate extends Rule {
+  type: ColumnType;
+  multiway?: boolean;
+  /** The rows that have a value, unless the missing ones were given a side. */
+  before: Group;
+  branches: Group[];
+  /** The branches' impurity, weighted by their shares. */
+  after: number;
+  /** `(before.impurity - after) * presentShare - penalty`: what the search compares. */
+  gain: number;
+  /** The share of the node's weight that is in `before`. */
+  presentShare: number;
+  missingRows: number;
+  missingGoesTo?: number;
+  /** C4.5's charge for choosing among many thresholds. */
+  penalty?: number;
+  gainRatio?: number;
+  splitInformation?: number;
+  /** C4.5 passes over a column whose gain is below the average. */
+  belowAverage?: boolean;
+}
+
+export interface RankedCandidate extends Candidate {
+  /** From 1. Equally good splits share a rank. */
+  rank: number;
+  tied: boolean;
+}
+
+/** The question being answered, and the rows it is asked of. */
+export interface Setting {
+  target: string;
+  task: Task;
+  criterion: Criterion;
+  classes?: string[];
+  node: Group;
+}
+
+export interface Ranking extends Setting {
+  /** Each column's best split, best first. */
+  splits: RankedCandidate[];
+  /** Features with no allowed split here. */
+  unsplittable: string[];
+}
+
+/** A column against the target, among a node's rows. */
+export type Relation =
+  /** `counts[bin][class]`. */
+  | { kind: "histogram"; edges: number[]; counts: number[][] }
+  /** At most 500 evenly chosen rows. */
+  | { kind: "scatter"; x: number[]; y: number[] }
+  /** The 40 commonest levels. */
+  | { kind: "levels"; levels: string[]; groups: Group[]; otherLevels: number };
+
+export type ColumnDetail = Setting & { column: string; type: ColumnType } & (
+    | { role: "target"; distribution: Distribution }
+    | { role: "unused"; reason: string }
+    | {
+        role: "feature";
+        /** Absent when no split is allowed. */
+        best?: RankedCandidate;
+        /** How many columns were ranked. */
+        ranked: number;
+        /** For numbers and dates: at most 200 points, the best among them. */
+        curve?: { thresholds: number[]; gains: number[] };
+        relation: Relation;
+      }
+  );
+
+/** One tree of an ensemble. */
+export interface Member {
+  label: string;
+  leaves: number;
+  /** Its share of the ensemble's say; for AdaBoost, the vote as computed. */
+  vote?: number;
+  error?: number;
+}
+
+export interface TreeView {
+  /** For an ensemble, `nodes` holds the member asked for and `ensemble` is left out. */
+  model: SavedModel;
+  /** Every default filled in; absent for a tree from elsewhere. */
+  options?: ResolvedOptions;
+  criterion: Criterion;
+  /** Absent for a saved tree without its table, which can be drawn but not questioned. */
+  table?: TableSummary;
+  /** The reader's and the learner's. */
+  notices: Notice[];
+  /** With a holdout: the held-out rows that reach each node. */
+  heldOut?: Group[];
+  /** For each edit asked for, whether it still applies. */
+  editsApplied: boolean[];
+  ensemble?: { method: EnsembleMethod; members: Member[]; member: number };
+  /** A saved tree's table: unchanged, edited since, or not found. */
+  sourceState?: "same" | "changed" | "absent";
+}
+
+/** The pruning path, smallest tree first. Errors are the share misclassified, or the mean squared or absolute error. */
+export interface SizeCurve {
+  /** Train with `ccpAlpha: alpha` and `prune: "none"` to get a step's tree. At most 200 steps. */
+  steps: { alpha: number; leaves: number; trainingError: number; heldOutError: number; standardError: number }[];
+  /** The smallest tree within one standard error of the best. */
+  recommended: number;
+  method: Pick<Evaluation, "method" | "folds">;
+  errorName: string;
+}
+
+export interface Regions {
+  x: { column: string; type: ColumnType; min: number; max: number };
+  y: Regions["x"];
+  /** At most 2,000 evenly chosen rows. `target` is a class's index, or the number. */
+  points: { row: number; x: number; y: number; target: number }[];
+  /** They tile the plane. `prediction` is like `target`; `node` is absent for an ensemble, which gives a grid. */
+  boxes: { x0: number; x1: number; y0: number; y1: number; prediction: number; node?: number }[];
+  /** The other columns that the model uses, held at their median or commonest level. Empty when exact. */
+  slice: { column: string; value: string }[];
+}
+
+export type RowFilter =
+  | { node: number; wrongOnly?: boolean }
+  /** A cell of the confusion matrix: of the evaluation, or of the training scores. */
+  | { actual: number; predicted: number; scores: "evaluation" | "training" }
+  | { rows: number[] };
+
+export interface RowPage {
+  total: number;
+  header: string[];
+  rows: { row: number; line: number; cells: string[]; predicted: string; wrong: boolean; heldOut: boolean }[];
+}
+
+export interface RowExplanation {
+  line: number;
+  /** The nodes it passes, root first; the heaviest way if it was shared out. */
+  path: number[];
+  prediction: string;
+  /** The predicted class's share. */
+  probability?: number;
+  actual?: string;
+  /** One for each split passed: `petal_length 4.7 > 2.45`, or how a missing value was routed. */
+  reasons: string[];
+}
+
+export interface Contender {
+  id: string;
+  label: string;
+  /** What to train to open it; absent for the baseline. */
+  options?: Options;
+  /** Absent until it has finished. `score` is the accuracy or R². */
+  result?: { score: number; standardError: number; foldScores: number[]; trees: number; leaves: number; ms: number };
+  /** Why it has no result. */
+  skipped?: string;
+}
+
+export interface Comparison {
+  target: string;
+  metric: "accuracy" | "r2";
+  method: Pick<Evaluation, "method" | "folds">;
+  contenders: Contender[];
+  /** Present once all have finished. */
+  verdict?: string;
+}
+
+export interface EnsembleDetail {
+  metric: "accuracy" | "r2";
+  /** The score of the first so many trees or rounds; empty for blends and stacks. */
+  curve: { trees: number; training: number; heldOut?: number }[];
+  heldOutMethod?: Pick<Evaluation, "method" | "folds">;
+  /** Bagging and forests: how often each column is a tree's root, commonest first. */
+  roots?: { column: string; share: number }[];
+  /** AdaBoost: the rows with the most weight after the last round. */
+  heaviestRows?: { row: number; line: number; weight: number }[];
+  /** Blends and stacks. */
+  parts?: { label: string; weight?: number }[];
+}
+
+/** The cell at a place in the text. */
+export interface CellLocation {
+  column: string;
+  /** Absent on the header, and on a row that is not part of the table. */
+  row?: number;
+  isHeader: boolean;
+  range: TextRange;
+}
+
+export interface Diagnostic {
+  range: TextRange;
+  message: string;
+}
+
+export interface PredictionReport {
+  rows: number;
+  /** Absent columns, unseen levels, rows routed by surrogates, and the reader's own. */
+  notices: Notice[];
+  /** Present when the table has the target. */
+  scores?: SavedModel["training"];
+  /** Present when asked for. */
+  predictions?: (string | number)[];
+}

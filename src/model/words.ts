@@ -1,0 +1,114 @@
+// A tree's numbers, conditions and rules as people read them. Plain text: whoever shows it escapes it.
+import type { ColumnType } from "../base/reading";
+import { listSome } from "../base/text";
+import type { Edit, Evaluation, Rule, SavedColumn, SavedNode, StopReason } from "./format";
+import { largestAt } from "./nodes";
+import type { Algorithm, EnsembleMethod } from "./options";
+
+/** Three decimals for measures near 1, and about four significant digits otherwise. */
+export function formatMeasure(value: number): string {
+  const size = Math.abs(value);
+  if (size === 0) return "0";
+  if (size < 0.0001 || size >= 1e12) return value.toExponential(2);
+  if (size < 0.01) return value.toPrecision(2);
+  return value.toFixed(size < 10 ? 3 : size < 100 ? 2 : size < 1000 ? 1 : 0);
+}
+
+export function formatPercent(share: number): string {
+  // Rounding must not turn nearly all into all, or a few into none.
+  const percent = share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, share * 100)) : share * 100;
+  return `${Number(percent.toFixed(1))}%`;
+}
+
+/** A value or threshold in full: what is shown is what is used. Dates are ISO, in UTC, without a trailing zero time. */
+export function formatValue(value: number, type: ColumnType = "number"): string {
+  if (type !== "date") return String(value);
+  return new Date(Math.floor(value))
+    .toISOString()
+    .replace("T", " ")
+    .replace(/(( 00:00)?:00)?\.000Z$|Z$/, "");
+}
+
+export function typeOf(columns: readonly SavedColumn[], name: string): ColumnType | undefined {
+  return columns.find((column) => column.name === name)?.type;
+}
+
+/** What an edge says: `≤ 2.45`, `Biscoe, Dream`, `missing`. */
+export function branchLabel(rule: Rule, branch: number, type?: ColumnType, maxLevels: number = Infinity): string {
+  if (rule.categories) return rule.categories[branch].length ? listSome(rule.categories[branch], maxLevels) : "missing";
+  if (rule.threshold === null || rule.threshold === undefined) return branch === 0 ? "present" : "missing";
+  return `${branch === 0 ? "≤" : ">"} ${formatValue(rule.threshold, type)}`;
+}
+
+/** `petal_length ≤ 2.45`, `island is Dream`, `island in {Biscoe, Dream}`, `sex is missing`. */
+export function condition(rule: Rule, branch: number, type?: ColumnType, maxLevels?: number): string {
+  const label = branchLabel(rule, branch, type, maxLevels);
+  if (typeof rule.threshold === "number") return `${rule.column} ${label}`;
+  return (rule.categories?.[branch].length ?? 0) > 1 ? `${rule.column} in {${label}}` : `${rule.column} is ${label}`;
+}
+
+/** A split's title: the condition of its first branch, or only the column when it has a branch for each level. */
+export function splitTitle(rule: Rule & { multiway?: boolean }, type?: ColumnType, maxLevels?: number): string {
+  return rule.multiway ? rule.column : condition(rule, 0, type, maxLevels);
+}
+
+/** The conditions along a path, one for each column: `2.45 < petal_length ≤ 4.95`. */
+export function mergedConditions(path: Edit["path"], columns: readonly SavedColumn[]): string[] {
+  const limits = new Map<string, { above?: number; upTo?: number; levels?: string[]; last: Edit["path"][number] }>();
+  for (const step of path) {
+    const limit = { ...limits.get(step.column), last: step };
+    if (step.categories) {
+      const earlier = new Set(limit.levels ?? step.categories[step.branch]);
+      limit.levels = step.categories[step.branch].filter((level) => earlier.has(level));
+    } else if (typeof step.threshold === "number") {
+      if (step.branch === 0) limit.upTo = Math.min(step.threshold, limit.upTo ?? Infinity);
+      else limit.above = Math.max(step.threshold, limit.above ?? -Infinity);
+    }
+    limits.set(step.column, limit);
+  }
+  return Array.from(limits, ([column, { above, upTo, levels, last }]) => {
+    const type = typeOf(columns, column);
+    if (levels) return condition({ column, categories: [levels] }, 0);
+    if (last.threshold === null && last.branch === 1) return condition(last, 1);
+    if (upTo !== undefined) {
+      const upper = condition({ column, threshold: upTo }, 0, type);
+      return above === undefined ? upper : `${formatValue(above, type)} < ${upper}`;
+    }
+    return above === undefined ? condition(last, 0) : condition({ column, threshold: above }, 1, type);
+  });
+}
+
+export function predictionOf(node: Pick<SavedNode, "counts" | "value">, classes: readonly string[] = []): string {
+  return node.counts ? classes[largestAt(node.counts)] : formatMeasure(node.value ?? 0);
+}
+
+export function evaluationName({ method, folds }: Pick<Evaluation, "method" | "folds">): string {
+  if (method === "cross-validation") return `${folds}-fold cross-validation`;
+  return { "validation-split": "validation split", holdout: "held-out rows", "out-of-bag": "out-of-bag rows" }[method];
+}
+
+export const stopReasons: Record<StopReason, { short: string; long: string }> = {
+  pure: { short: "pure", long: "All its rows have the same target." },
+  identical: { short: "identical rows", long: "No column tells its rows apart." },
+  "max-depth": { short: "depth limit", long: "It is at the maximum depth." },
+  "max-leaves": { short: "leaf limit", long: "The tree has reached its maximum number of leaves." },
+  "min-split": { short: "too few rows", long: "It has too few rows to be split." },
+  "min-leaf": { short: "leaf too small", long: "Every split would leave too few rows on a side." },
+  "no-gain": { short: "no gain", long: "No split gains enough information." },
+  pruned: { short: "pruned", long: "The splits below it were not worth their extra leaves." },
+  merged: { short: "merged", long: "The leaves below it all predicted the same class." },
+  manual: { short: "pruned by hand", long: "You pruned the branch below it." },
+};
+
+export const modelNames: Record<Algorithm | EnsembleMethod, string> = {
+  cart: "CART",
+  c45: "C4.5",
+  id3: "ID3",
+  bagging: "Bagging",
+  forest: "Random forest",
+  adaboost: "AdaBoost",
+  boosting: "Gradient boosting",
+  blend: "Blend",
+  "weighted-blend": "Weighted blend",
+  stack: "Stack",
+};
