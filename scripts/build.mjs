@@ -1,12 +1,51 @@
-// Bundles each runtime's entry point into dist/.
-import { build } from "esbuild";
+// Bundles each runtime's entry point into dist/. `--watch` keeps rebuilding, with source maps, for debugging.
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { context } from "esbuild";
+import { noticesFor } from "./notices.mjs";
+import { root } from "./run.mjs";
 
-await build({
-  entryPoints: { cli: "src/cli/main.ts", worker: "src/engine/worker.ts" },
-  outdir: "dist",
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  external: ["vscode"],
-  logLevel: "warning",
-});
+const watch = process.argv.includes("--watch");
+const debug = watch || process.argv.includes("--debug");
+const node = { platform: "node", target: "node20", mainFields: ["module", "main"] };
+
+const bundles = [
+  { name: "cli", entry: "src/cli/main.ts", ...node, banner: { js: "#!/usr/bin/env node" } },
+  { name: "worker", entry: "src/engine/worker.ts", ...node },
+  { name: "extension", entry: "src/editor/extension.ts", ...node, external: ["vscode"], minify: !debug },
+  {
+    name: "webview",
+    entry: "webview/main.tsx",
+    target: "es2022",
+    minify: !debug,
+    loader: { ".ttf": "file" },
+    assetNames: "[name]",
+  },
+].filter(({ entry }) => existsSync(join(root, entry)));
+
+async function build({ name, entry, ...options }) {
+  const builder = await context({
+    absWorkingDir: root,
+    entryPoints: { [name]: entry },
+    outdir: "dist",
+    bundle: true,
+    metafile: true,
+    sourcemap: debug && "inline",
+    logLevel: "warning",
+    ...options,
+  });
+  try {
+    const { metafile } = await builder.rebuild();
+    return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  } catch {
+    // esbuild has printed the errors.
+    process.exitCode = 1;
+    return [];
+  } finally {
+    await (watch ? builder.watch() : builder.dispose());
+  }
+}
+
+const inputs = (await Promise.all(bundles.map(build))).flat();
+await writeFile(join(root, "dist/THIRD-PARTY-NOTICES.txt"), noticesFor(inputs));

@@ -1,0 +1,38 @@
+// Finding and running other programs, for the scripts and the tests.
+import { spawnSync } from "node:child_process";
+import { accessSync, constants } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = resolve(fileURLToPath(import.meta.url), "../..");
+
+export function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The full path of the first of these programs that is on the PATH. */
+export function which(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const ending = process.platform === "win32" ? ".exe" : "";
+  return names.flatMap((name) => folders.map((folder) => join(folder, name + ending))).find(isProgram);
+}
+
+/** Runs a program in the project's folder and throws if it fails. Its output goes to standard error. */
+export function run(program, parameters, options = {}) {
+  const { status, error } = spawnSync(program, parameters, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+  if (status !== 0) throw new Error(`${[program, ...parameters].join(" ")} failed: ${error?.message ?? status}`);
+}
+
+export function succeeds(program, parameters) {
+  return spawnSync(program, parameters, { stdio: "ignore" }).status === 0;
+}
+
+export function npm(parameters, options) {
+  // On Windows npm is a batch file.
+  run("npm", parameters, { shell: process.platform === "win32", ...options });
+}

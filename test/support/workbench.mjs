@@ -1,0 +1,268 @@
+// One window of a real VS Code on a fresh workspace, driven by real keys and clicks.
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { chromium } from "playwright-core";
+import { windowAddress } from "../../scripts/code-server.mjs";
+import { chromiumFlags, ensureChromium } from "../../scripts/programs.mjs";
+import { root } from "../../scripts/run.mjs";
+
+const themes = {
+  light: ["Default Light Modern", "vs"],
+  dark: ["Default Dark Modern", "vs-dark"],
+  "high-contrast": ["Default High Contrast", "hc-black"],
+  "high-contrast-light": ["Default High Contrast Light", "hc-light"],
+};
+
+export function launchChromium() {
+  return chromium.launch({ executablePath: ensureChromium(), args: chromiumFlags });
+}
+
+export class Workbench {
+  /** What the panel's page has thrown or logged as an error, breaches of its content security policy included. */
+  consoleErrors = [];
+  #settings = {};
+
+  /** The workspace holds iris.csv, penguins.csv and diabetes.csv, and `files`, which maps names to contents. */
+  async open(server, { files = {}, settings = {}, viewport = { width: 1400, height: 900 }, scale = 1 } = {}) {
+    this.folder = join(realpathSync(mkdtempSync(join(tmpdir(), "dtree-workspace-"))), "tables");
+    for (const name of ["iris.csv", "penguins.csv", "diabetes.csv"]) {
+      cpSync(join(root, "media/samples", name), this.path(name));
+    }
+    for (const [name, content] of Object.entries(files)) this.write(name, content);
+    this.configure(settings);
+
+    this.browser = await launchChromium();
+    this.page = await this.browser.newPage({ viewport, deviceScaleFactor: scale });
+    this.page.setDefaultTimeout(30_000);
+    this.page.on("console", (message) => {
+      const ours = /dist\/webview/.test(message.location().url) || /Content.Security.Policy/i.test(message.text());
+      if (message.type() === "error" && ours) this.consoleErrors.push(message.text());
+    });
+    this.page.on("pageerror", (error) => {
+      if (/dist\/webview/.test(error.stack ?? "")) this.consoleErrors.push(error.stack);
+    });
+    await this.page.goto(windowAddress(server.url, this.folder, server.vsix ? {} : { extensionDevelopmentPath: root }));
+    await this.#ready();
+    return this;
+  }
+
+  async #ready() {
+    await this.page.locator(".monaco-workbench .part.editor").waitFor({ timeout: 90_000 });
+    await this.explorerItem("iris.csv").waitFor({ timeout: 90_000 });
+  }
+
+  async close() {
+    await this.browser?.close();
+    if (this.folder) rmSync(dirname(this.folder), { recursive: true, force: true });
+  }
+
+  path(name) {
+    return join(this.folder, name);
+  }
+
+  read(name) {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  write(name, content) {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), content);
+  }
+
+  /** Changes the workspace's settings; `undefined` unsets one. VS Code takes a moment to notice. */
+  configure(settings) {
+    Object.assign(this.#settings, settings);
+    this.write(".vscode/settings.json", JSON.stringify(this.#settings));
+  }
+
+  /** `light`, `dark`, `high-contrast` or `high-contrast-light`. */
+  async setTheme(theme) {
+    const [name, className] = themes[theme];
+    this.configure({ "workbench.colorTheme": name });
+    await this.page.locator(`.monaco-workbench.${className}`).waitFor();
+  }
+
+  get quickInput() {
+    return this.page.locator(".quick-input-widget");
+  }
+
+  /** The rows of the open quick pick. */
+  get choices() {
+    return this.quickInput.locator(".quick-input-list .monaco-list-row");
+  }
+
+  async #quickOpen(text) {
+    // Keys pressed in a webview reach the workbench late, so the text is typed once the box is there.
+    if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
+    await this.page.keyboard.press("F1");
+    await this.quickInput.locator("input[type=text]").fill(text);
+  }
+
+  /** Runs the command with exactly this title from the palette. */
+  async command(title) {
+    await this.#quickOpen(`>${title}`);
+    await this.#click(title);
+  }
+
+  /** Picks the item with exactly this label in the open quick pick. */
+  async pick(label) {
+    await this.choices.first().waitFor();
+    await this.quickInput.locator("input[type=text]").fill(label);
+    await this.#click(label);
+  }
+
+  async #click(label) {
+    const exactly = new RegExp(`^\\s*${label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`);
+    await this.choices.locator(".label-name").filter({ hasText: exactly }).first().click();
+  }
+
+  explorerItem(name) {
+    return this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.locator(".tabs-container .tab").filter({ has: this.page.getByText(name, { exact: true }) });
+  }
+
+  /** The text editor that shows this file. */
+  editor(name) {
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${encodeURI(name)}"]`);
+  }
+
+  /** Opens a file at the top of the workspace, in the first editor group. */
+  async openFile(name) {
+    if ((await this.page.locator(".editor-group-container").count()) > 1) {
+      await this.command("View: Focus First Editor Group");
+    }
+    await this.explorerItem(name).dblclick();
+    await this.page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
+  }
+
+  /** Right-clicks something and picks an item of its menu. */
+  async contextMenu(locator, item) {
+    await locator.click({ button: "right" });
+    const entry = this.page.getByRole("menuitem", { name: item });
+    // A menu ignores clicks in its first moments.
+    await entry.hover();
+    await this.page.waitForTimeout(250);
+    await entry.click();
+  }
+
+  /** Moves the cursor of the active editor. Lines and columns count from 1. */
+  async goTo(line, column = 1) {
+    await this.#quickOpen(`:${line}:${column}`);
+    await this.choices.filter({ hasText: `line ${line}` }).waitFor();
+    await this.page.keyboard.press("Enter");
+    await this.quickInput.waitFor({ state: "hidden" });
+  }
+
+  /** Opens a table and trains on it from the palette, on the preselected target or the one given. */
+  async train(name, target) {
+    await this.openFile(name);
+    await this.command("Train Decision Tree");
+    await this.chooseTarget(target);
+    await this.nodes.first().waitFor();
+    return this.panel;
+  }
+
+  async chooseTarget(target) {
+    await this.quickInput.getByPlaceholder(/column to predict/).waitFor();
+    await this.choices.first().waitFor();
+    await (target ? this.pick(target) : this.page.keyboard.press("Enter"));
+  }
+
+  /** The page of the panel that is on show. */
+  get panel() {
+    return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
+  }
+
+  /** The same as a Playwright `Frame`, for `evaluate`. */
+  async panelFrame() {
+    return (await this.panel.locator("body").elementHandle()).ownerFrame();
+  }
+
+  get nodes() {
+    return this.panel.getByRole("treeitem");
+  }
+
+  /** Drags the sash on the panel's left until the panel is this wide. */
+  async setPanelWidth(width = 500) {
+    const box = await this.page.locator(".editor-group-container").last().boundingBox();
+    const y = box.y + 18;
+    await this.page.mouse.move(box.x - 1, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x - 1 + box.width - width, y, { steps: 4 });
+    await this.page.mouse.up();
+    await (await this.panelFrame()).waitForFunction((wanted) => Math.abs(innerWidth - wanted) <= 2, width);
+  }
+
+  get hoverWidget() {
+    return this.page.locator(".monaco-resizable-hover .monaco-hover:visible");
+  }
+
+  /** Rests the mouse on the first place where a file's editor shows `text`. */
+  async pointAt(name, text) {
+    await this.page.mouse.move(0, 0);
+    await this.hoverWidget.waitFor({ state: "hidden" });
+    const line = this.editor(name).locator(".view-line", { hasText: text }).first();
+    const { x, y } = await line.evaluate((element, wanted) => {
+      let offset = element.textContent.replaceAll("\u00a0", " ").indexOf(wanted) + (wanted.length >> 1);
+      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (offset >= texts.nextNode().length) offset -= texts.currentNode.length;
+      const range = document.createRange();
+      range.setStart(texts.currentNode, offset);
+      range.setEnd(texts.currentNode, offset + 1);
+      const box = range.getBoundingClientRect();
+      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    }, text);
+    await this.page.mouse.move(x, y, { steps: 3 });
+  }
+
+  /** Hovers `text` and returns what the hover says, with its white space collapsed. */
+  async hover(name, text) {
+    // Just after a file opens, the extension may not have started, and VS Code does not ask again by itself.
+    for (let attempt = 1; ; attempt++) {
+      await this.pointAt(name, text);
+      try {
+        await this.hoverWidget.filter({ hasText: /\S/, hasNotText: "Loading..." }).waitFor({ timeout: attempt * 2000 });
+        return (await this.hoverWidget.innerText()).replace(/\s+/g, " ").trim();
+      } catch (error) {
+        if (attempt === 5) throw error;
+      }
+    }
+  }
+
+  notification(text) {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.#ready();
+  }
+
+  /** Closes every editor and notification, and drops unsaved edits. */
+  async reset() {
+    const unsaved = this.page.locator(".tabs-container .tab.dirty");
+    for (let left = await unsaved.count(); left > 0; left--) {
+      await unsaved.first().click();
+      await this.command("View: Revert and Close Editor");
+      await unsaved.nth(left - 1).waitFor({ state: "detached" });
+    }
+    await this.command("View: Close All Editors");
+    await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+    if (await this.notification("").count()) await this.command("Notifications: Clear All Notifications");
+  }
+
+  /** Saves test-results/NAME.png, of the window or of one part of it, and returns its path. */
+  async screenshot(name, locator = this.page) {
+    const path = join(root, "test-results", `${name}.png`);
+    await locator.screenshot({ path });
+    return path;
+  }
+
+  screenshotPanel(name) {
+    return this.screenshot(name, this.page.locator("iframe.webview:visible"));
+  }
+}
