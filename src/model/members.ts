@@ -1,0 +1,53 @@
+// An ensemble's trees, one at a time, each as a model of its own that can be drawn.
+
+import type { SavedModel } from "./format";
+import { loadModel } from "./load";
+import type { Committee, Model, Signature } from "./model";
+import { memberSignature, saveNodes, saveSignature, stackSignature } from "./save";
+import { leafCount, type Tree } from "./tree";
+import type { Member } from "./views";
+import { modelNames } from "./words";
+
+export interface MemberTree extends Member {
+  tree: Tree;
+  /** What this tree predicts and reads, which need not be what the ensemble does. */
+  signature: Signature;
+}
+
+/** In the order of `treesOf`. A single tree is its own only member. */
+export function membersOf(model: Model): MemberTree[] {
+  const { predictor } = model;
+  if (predictor.method === "tree") return [member("Tree", predictor.tree, model)];
+  if ("trees" in predictor) return committeeMembers(predictor, model);
+  const parts = predictor.parts.flatMap((part) =>
+    committeeMembers(part, model).map((tree) => ({ ...tree, label: `${modelNames[part.method]}: ${tree.label}` })),
+  );
+  return predictor.top ? [member("Top tree", predictor.top, stackSignature(predictor, model)), ...parts] : parts;
+}
+
+function member(label: string, tree: Tree, signature: Signature): MemberTree {
+  return { label, leaves: leafCount(tree), tree, signature };
+}
+
+function committeeMembers(committee: Committee, model: Signature): MemberTree[] {
+  const { method, trees, initial, learningRate } = committee;
+  const perRound = initial?.length ?? 1;
+  const signature = memberSignature(committee, model);
+  return trees.map(({ tree, vote, error }, index) => {
+    const name = `${method === "bagging" || method === "forest" ? "Tree" : "Round"} ${Math.floor(index / perRound) + 1}`;
+    const label = perRound > 1 ? `${name}, ${model.classes[index % perRound]}` : name;
+    return { ...member(label, tree, signature), vote: vote ?? learningRate ?? 1 / trees.length, error };
+  });
+}
+
+/** One member of a saved ensemble as a saved single tree, with its label and how many members there are. */
+export function savedMember(saved: SavedModel, index: number): { model: SavedModel; label: string; count: number } {
+  const members = membersOf(loadModel(saved));
+  const { tree, signature, label } = members[Math.min(index, members.length - 1)];
+  const options = signature.task === saved.task ? saved.options : { ...saved.options, criterion: "mse" as const };
+  return {
+    model: { ...saveSignature(signature), options, nodes: saveNodes(tree, signature) },
+    label,
+    count: members.length,
+  };
+}

@@ -1,0 +1,51 @@
+// A trained model in memory. Columns and levels are numbers here; save.ts and load.ts give and take their names.
+import type { SavedColumn, SavedCombination, SavedCommittee } from "./format";
+import type { Task } from "./options";
+import type { Tree } from "./tree";
+
+export interface Feature extends SavedColumn {
+  /** For a category: the names of its codes. */
+  levels?: string[];
+}
+
+export interface SingleTree {
+  method: "tree";
+  tree: Tree;
+}
+
+/** Trees that answer together, by the rules in format.ts. */
+export interface Committee extends Omit<SavedCommittee, "trees"> {
+  trees: { tree: Tree; vote?: number; error?: number }[];
+}
+
+/** Committees that answer together. */
+export interface Combination extends Pick<SavedCombination, "method" | "weights"> {
+  parts: Committee[];
+  top?: Tree;
+}
+
+export type Predictor = SingleTree | Committee | Combination;
+
+/** What a model predicts, and from what. */
+export interface Signature {
+  task: Task;
+  target: string;
+  /** Empty for regression. */
+  classes: string[];
+  features: Feature[];
+  precision?: "float32";
+}
+
+export interface Model extends Signature {
+  predictor: Predictor;
+}
+
+/** One array for each feature: numbers with NaN for missing, or level codes with -1 for missing. */
+export type Inputs = readonly (Float64Array | Int32Array)[];
+
+/** Every tree of a predictor, in the order in which they are shown. */
+export function treesOf(predictor: Predictor): Tree[] {
+  if (predictor.method === "tree") return [predictor.tree];
+  if ("trees" in predictor) return predictor.trees.map(({ tree }) => tree);
+  return [...(predictor.top ? [predictor.top] : []), ...predictor.parts.flatMap(treesOf)];
+}

@@ -1,0 +1,187 @@
+// A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format.ts.
+import type { Committee, Inputs, Predictor } from "./model";
+import { largestAt } from "./nodes";
+import { branchAt, descend } from "./route";
+import { ALL_BRANCHES, childrenOf, type Tree } from "./tree";
+
+/** The rows to predict. `classCount` is 0 for regression. */
+export interface Batch {
+  inputs: Inputs;
+  rows: Int32Array;
+  classCount: number;
+  checkCancelled?(): void;
+}
+
+export function widthOf(classCount: number): number {
+  return Math.max(1, classCount);
+}
+
+export function allRows(count: number): Int32Array {
+  const rows = new Int32Array(count);
+  for (let row = 0; row < count; row++) rows[row] = row;
+  return rows;
+}
+
+export function predictOutputs(predictor: Predictor, batch: Batch): Float64Array {
+  if (predictor.method === "tree") return treeOutputs(predictor.tree, batch);
+  if ("trees" in predictor) {
+    const tally = new Tally(predictor, batch);
+    for (let index = 0; index < predictor.trees.length; index++) tally.add(index);
+    return tally.outputs();
+  }
+  return combineOutputs(
+    predictor,
+    predictor.parts.map((part) => predictOutputs(part, batch)),
+    batch.classCount,
+  );
+}
+
+/** Each row's predicted class index, or its number. */
+export function decide(outputs: Float64Array, classCount: number): Float64Array {
+  if (classCount === 0) return outputs;
+  const classes = new Float64Array(outputs.length / classCount);
+  for (let at = 0; at < classes.length; at++) classes[at] = largestAt(outputs, at * classCount, classCount);
+  return classes;
+}
+
+export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancelled }: Batch): Float64Array {
+  const { width } = tree;
+  const outputs = new Float64Array(rows.length * width);
+  const addAnswer = (id: number, share: number, at: number): void => {
+    let total = classCount === 0 ? 1 : 0;
+    for (let label = 0; label < width && classCount > 0; label++) total += tree.outputs[id * width + label];
+    for (let output = 0; output < width; output++) {
+      outputs[at * width + output] += share * (tree.outputs[id * width + output] / total);
+    }
+  };
+  for (let at = 0; at < rows.length; at++) {
+    if ((at & 0xffff) === 0) checkCancelled?.();
+    const end = descend(tree, inputs, rows[at]);
+    if (tree.column[end] < 0) addAnswer(end, 1, at);
+    else for (const { id, share } of shareOut(tree, end, inputs, rows[at])) addAnswer(id, share, at);
+  }
+  return outputs;
+}
+
+/** The nodes at which the pieces of a row end, first child first. */
+function* shareOut(tree: Tree, start: number, inputs: Inputs, row: number): Iterable<{ id: number; share: number }> {
+  const stack = [{ id: start, share: 1 }];
+  for (let piece = stack.pop(); piece; piece = stack.pop()) {
+    const id = descend(tree, inputs, row, piece.id);
+    if (tree.column[id] < 0 || branchAt(tree, id, inputs, row) !== ALL_BRANCHES) {
+      yield { id, share: piece.share };
+      continue;
+    }
+    const children = childrenOf(tree, id);
+    const total = children.reduce((sum, child) => sum + tree.weight[child], 0);
+    for (const child of children.reverse())
+      stack.push({ id: child, share: piece.share * (tree.weight[child] / total) });
+  }
+}
+
+/** A committee's answer so far, as its trees are added in order. */
+export class Tally {
+  private readonly width: number;
+  private readonly sums: Float64Array;
+  /** For each row, the total say of the trees that it was given to. */
+  readonly say: Float64Array;
+  /** AdaBoost on a number takes a median, so it keeps every tree's answers. */
+  private readonly answers: Float64Array[] = [];
+
+  constructor(
+    private readonly committee: Committee,
+    private readonly batch: Batch,
+  ) {
+    const { initial } = committee;
+    this.width = initial?.length ?? widthOf(batch.classCount);
+    this.sums = new Float64Array(batch.rows.length * this.width);
+    this.say = new Float64Array(batch.rows.length);
+    if (initial) for (let at = 0; at < this.sums.length; at++) this.sums[at] = initial[at % this.width];
+  }
+
+  /** `only`, for bagged trees, lists the positions in the batch that this tree answers for. */
+  add(index: number, only?: Int32Array): void {
+    const { committee, batch, width, sums, say } = this;
+    const { tree, vote = 1 } = committee.trees[index];
+    const rows = only?.map((at) => batch.rows[at]) ?? batch.rows;
+    const classCount = committee.method === "boosting" ? 0 : batch.classCount;
+    const outputs = treeOutputs(tree, { ...batch, rows, classCount });
+    if (committee.method === "boosting") {
+      const rate = committee.learningRate ?? 1;
+      for (let at = 0; at < rows.length; at++) sums[at * width + (index % width)] += rate * outputs[at];
+    } else if (committee.method === "adaboost" && classCount === 0) {
+      this.answers.push(outputs);
+    } else {
+      for (let given = 0; given < rows.length; given++) {
+        const at = only ? only[given] : given;
+        say[at] += vote;
+        if (committee.method === "adaboost") sums[at * width + largestAt(outputs, given * width, width)] += vote;
+        else
+          for (let output = 0; output < width; output++) sums[at * width + output] += outputs[given * width + output];
+      }
+    }
+  }
+
+  outputs(): Float64Array {
+    const { committee, batch, width, sums, say } = this;
+    if (committee.method === "boosting") return scoresToOutputs(sums, batch.classCount);
+    if (this.answers.length > 0) return sums.map((_, at) => this.votedMedian(at));
+    return sums.map((sum, at) => sum / say[Math.floor(at / width)]);
+  }
+
+  private votedMedian(at: number): number {
+    const ballots = this.answers.map((values, index) => ({
+      value: values[at],
+      vote: this.committee.trees[index].vote ?? 1,
+    }));
+    const half = ballots.reduce((total, { vote }) => total + vote, 0) / 2;
+    let reached = 0;
+    for (const { value, vote } of ballots.sort((a, b) => a.value - b.value)) {
+      reached += vote;
+      if (reached >= half) return value;
+    }
+    return ballots[ballots.length - 1].value;
+  }
+}
+
+/** Gradient boosting's link: none for a number, the logistic function for two classes, and the softmax for more. */
+export function scoresToOutputs(scores: Float64Array, classCount: number): Float64Array {
+  if (classCount === 0) return scores.slice();
+  const outputs = new Float64Array(classCount === 2 ? scores.length * 2 : scores.length);
+  for (let from = 0; from < outputs.length; from += classCount) {
+    if (classCount === 2) {
+      outputs[from + 1] = 1 / (1 + Math.exp(-scores[from / 2]));
+      outputs[from] = 1 - outputs[from + 1];
+      continue;
+    }
+    const largest = scores[from + largestAt(scores, from, classCount)];
+    let total = 0;
+    for (let at = from; at < from + classCount; at++) {
+      outputs[at] = Math.exp(scores[at] - largest);
+      total += outputs[at];
+    }
+    for (let at = from; at < from + classCount; at++) outputs[at] /= total;
+  }
+  return outputs;
+}
+
+/** A blend's or stack's outputs, from those of its parts. */
+export function combineOutputs(
+  { weights = [], top }: { weights?: number[]; top?: Tree },
+  parts: Float64Array[],
+  classCount: number,
+): Float64Array {
+  const width = widthOf(classCount);
+  if (top)
+    return treeOutputs(top, { inputs: stackInputs(parts, width), rows: allRows(parts[0].length / width), classCount });
+  return parts[0].map((_, at) => parts.reduce((sum, outputs, part) => sum + weights[part] * outputs[at], 0));
+}
+
+/** The columns that a stack's top tree reads: each output of each part. */
+export function stackInputs(parts: Float64Array[], width: number): Float64Array[] {
+  return parts.flatMap((outputs) =>
+    Array.from({ length: width }, (_, output) =>
+      new Float64Array(outputs.length / width).map((_value, at) => outputs[at * width + output]),
+    ),
+  );
+}
