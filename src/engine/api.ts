@@ -2,6 +2,7 @@
 // work, so a caller keeps no handles and a restarted engine answers as the old one did.
 import type { Progress } from "../base/crew";
 import type { Reading, Source } from "../base/reading";
+import type { ExportChoices, Exported } from "../export/formats";
 import type { Edit, Rule } from "../model/format";
 import type { Options } from "../model/options";
 import type * as View from "../model/views";
@@ -36,33 +37,10 @@ interface OfNode extends OfTree {
   node?: number;
 }
 
-export const exportFormats = [
-  "python",
-  "typescript",
-  "javascript",
-  "sql",
-  "rules",
-  "dot",
-  "mermaid",
-  "svg",
-  "html",
-] as const;
-export type ExportFormat = (typeof exportFormats)[number];
+export { type Exported, type ExportFormat, exportFormats, sqlDialects } from "../export/formats";
+export { scikitLearnSnippet } from "../export/scikit-learn";
 
-export const sqlDialects = ["standard", "mysql", "spark"] as const;
-
-export interface ExportRequest extends OfTree {
-  format: ExportFormat;
-  dialect?: (typeof sqlDialects)[number];
-  /** The table that SQL selects from. */
-  table?: string;
-}
-
-export interface Exported {
-  text: string;
-  /** For a single tree as code or rules: the lines, from 1, that each node's branch takes. */
-  spans?: { node: number; line: number; endLine: number }[];
-}
+export interface ExportRequest extends OfTree, ExportChoices {}
 
 export interface Methods {
   describeTable(request: TableRequest): View.TableSummary;

@@ -100,8 +100,8 @@ const kindsInWords: Record<string, string> = {
   integer: "a whole number",
 };
 
-function describeIssue({ path = [], input, type, expected, received }: v.BaseIssue<unknown>): string {
-  const field = path.map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+function describeIssue({ path, input, type, expected, received }: v.BaseIssue<unknown>): string {
+  const field = (path ?? []).map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
   if (input === undefined) return `the field ${field.slice(1)} is missing`;
   const wanted = kindsInWords[type] ?? expected?.replace(/^\((.*)\)$/, "$1").replaceAll(" | ", " or ");
   return `${field.slice(1)} must be ${wanted}, not ${received.length > 40 ? `${received.slice(0, 40)}…` : received}`;

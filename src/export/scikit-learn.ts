@@ -1,0 +1,64 @@
+// Python that users paste beside their own code, to save a tree that scikit-learn fitted in our format.
+
+/**
+ * - `tree_.value` holds class shares from version 1.4 and weights before it; dividing by its sum suits both.
+ * - An infinite threshold is scikit-learn's split of present values from missing ones.
+ * - Weights are rounded only where that keeps the largest in place, so that whole counts show as whole.
+ */
+export const scikitLearnSnippet: string = `def save_tree(model, path, feature_names=None, target="target"):
+    """Write a fitted DecisionTreeClassifier or DecisionTreeRegressor as NAME.tree.json."""
+    import json
+
+    tree = model.tree_
+    if tree.n_outputs != 1:
+        raise ValueError("Only a tree with one target can be saved.")
+    if feature_names is None:
+        feature_names = getattr(model, "feature_names_in_", [f"x{i}" for i in range(tree.n_features)])
+    names = [str(name) for name in feature_names]
+    if not len(names) == len(set(names)) == tree.n_features:
+        raise ValueError(f"feature_names must hold {tree.n_features} different names.")
+    classes = [str(label) for label in getattr(model, "classes_", [])]
+    weights, impurities = tree.weighted_n_node_samples.tolist(), tree.impurity.tolist()
+    missing_left = getattr(tree, "missing_go_to_left", None)
+
+    nodes = []
+    for i, (weight, impurity) in enumerate(zip(weights, impurities)):
+        node = {"rows": int(tree.n_node_samples[i]), "weight": weight, "impurity": max(impurity, 0.0)}
+        value = tree.value[i, 0]
+        if classes:
+            counts = value / value.sum() * weight
+            tidy = counts.round(9)
+            node["counts"] = (tidy if tidy.any() and tidy.argmax() == value.argmax() else counts).tolist()
+        else:
+            node["value"] = float(value[0])
+        if tree.children_left[i] >= 0:
+            children = [int(tree.children_left[i]), int(tree.children_right[i])]
+            threshold = float(tree.threshold[i])
+            node["split"] = {
+                "column": names[tree.feature[i]],
+                "threshold": None if threshold == float("inf") else threshold,
+                "gain": impurity - sum(weights[c] * impurities[c] for c in children) / weight,
+            }
+            if missing_left is not None:
+                node["split"]["missingGoesTo"] = 0 if missing_left[i] else 1
+            node["children"] = children
+        nodes.append(node)
+
+    criteria = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy",
+                "squared_error": "mse", "friedman_mse": "mse", "absolute_error": "mae"}
+    head = {
+        "format": "decision-tree",
+        "version": 1,
+        "task": "classification" if classes else "regression",
+        "target": target,
+        **({"classes": classes} if classes else {}),
+        "columns": [{"name": name, "type": "number"} for name in names],
+        "precision": "float32",
+        "options": {"criterion": criteria[model.criterion]} if model.criterion in criteria else {},
+        "importances": dict(zip(names, model.feature_importances_.tolist())),
+    }
+    fields = "".join(f'  "{key}": {json.dumps(value)},\\n' for key, value in head.items())
+    lines = ",\\n".join(f"    {json.dumps(node)}" for node in nodes)
+    with open(path, "w", encoding="utf-8") as file:
+        file.write(f'{{\\n{fields}  "nodes": [\\n{lines}\\n  ]\\n}}\\n')
+`;
