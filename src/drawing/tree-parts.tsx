@@ -1,0 +1,195 @@
+// A tree's boxes and edges at three levels of detail, and its silhouette for when they are too small to tell apart.
+import type { VNode } from "preact";
+import type { SavedNode } from "../model/format";
+import { largestAt } from "../model/nodes";
+import { branchLabel } from "../model/words";
+import { useInk } from "./ink";
+import { type Direction, edgeEnds, edgeLabelBox, type Placed } from "./layout";
+import { ClassBar, ClassMark, LABEL_SIZE } from "./marks";
+import { LINE_HEIGHT, MARK_WIDTH, PADDING, type Scene, TITLE_SIZE } from "./node-text";
+import { classColor, shareOfRange, valueColor } from "./palette";
+import { fitText, round, textWidth } from "./text";
+
+/** `brief` has only the question or the prediction, in larger type; `blank` has only the colours. */
+export type Detail = "full" | "brief" | "blank";
+
+const MAX_EDGE_WIDTH = 16;
+const BRIEF_SIZE = 21;
+const PENCIL = "M0 10l1-3.5 6.5-6.5 2.5 2.5-6.5 6.5z";
+
+export function nodeColor({ counts, value }: SavedNode, scene: Scene): string {
+  return counts ? classColor(largestAt(counts)) : valueColor(value ?? 0, scene.range);
+}
+
+interface PartProps {
+  scene: Scene;
+  node: Placed;
+  detail: Detail;
+}
+
+/** The edge into a node, as wide as its share of all rows. */
+export function Edge({
+  scene,
+  node,
+  detail,
+  direction,
+  lit,
+}: PartProps & { direction: Direction; lit?: boolean }): VNode | null {
+  const ink = useInk();
+  if (!node.parent) return null;
+  const [x0, y0, x1, y1] = edgeEnds(node.parent, node, direction, detail === "full").map(round);
+  const bend = round(direction === "down" ? (y0 + y1) / 2 : x1 - 22);
+  const path =
+    direction === "down"
+      ? `M${x0} ${y0}C${x0} ${bend} ${x1} ${bend} ${x1} ${y1}`
+      : `M${x0} ${y0}H${bend - 22}C${bend} ${y0} ${bend} ${y1} ${x1} ${y1}`;
+  const share = scene.nodes[node.id].rows / (scene.nodes[0].rows || 1);
+  const label = edgeLabelBox(node, direction);
+  return (
+    <g class={lit ? "edge lit" : "edge"}>
+      <path
+        d={path}
+        fill="none"
+        stroke={lit ? ink.accent : ink.line}
+        stroke-width={round(Math.max(lit ? 2 : 1.2, share * MAX_EDGE_WIDTH))}
+      />
+      {detail === "full" && (
+        <text x={round(label.x)} y={round(label.y + 12)} font-size={LABEL_SIZE} fill={ink.text}>
+          {node.text.edge}
+        </text>
+      )}
+    </g>
+  );
+}
+
+function FullText({ scene, node: { id, text } }: Omit<PartProps, "detail">): VNode {
+  const ink = useInk();
+  const { split, counts } = scene.nodes[id];
+  return (
+    <>
+      {split?.manual && <path class="manual" d={PENCIL} transform={`translate(${PADDING} 7)`} fill={ink.accent} />}
+      {!split && counts && <ClassMark index={largestAt(counts)} x={PADDING + 5} y={13} />}
+      {!split && !counts && <circle cx={PADDING + 5} cy={13} r={4.5} fill={nodeColor(scene.nodes[id], scene)} />}
+      <text
+        x={PADDING + (!split || split.manual ? MARK_WIDTH : 0)}
+        y={17}
+        font-size={TITLE_SIZE}
+        font-weight={600}
+        fill={ink.text}
+      >
+        {text.title}
+      </text>
+      {text.lines.map((line, at) => (
+        <text key={at} x={PADDING} y={32 + at * LINE_HEIGHT} font-size={LABEL_SIZE} fill={ink.muted}>
+          {line}
+        </text>
+      ))}
+    </>
+  );
+}
+
+function BriefText({ scene, node: { id, text, width, height } }: Omit<PartProps, "detail">): VNode {
+  const ink = useInk();
+  const { split } = scene.nodes[id];
+  const branch = split && !split.multiway ? [branchLabel(split, 0, scene.types.get(split.column), 2)] : [];
+  const lines = [split ? split.column : text.title, ...branch];
+  const room = width - 8;
+  return (
+    <>
+      {lines.map((line, at) => {
+        const size = Math.floor(Math.max(15, Math.min(BRIEF_SIZE, room / textWidth(line, 1))));
+        const y = (height - 10) / 2 + 7 + (at - (lines.length - 1) / 2) * BRIEF_SIZE;
+        return (
+          <text key={at} x={width / 2} y={y} text-anchor="middle" font-size={size} fill={ink.text}>
+            {fitText(line, room, size)}
+          </text>
+        );
+      })}
+    </>
+  );
+}
+
+/** A node's box with its corner at the origin. A leaf is tinted with its prediction. */
+export function NodeBox({ scene, node, detail }: PartProps): VNode {
+  const ink = useInk();
+  const { width, height } = node;
+  const data = scene.nodes[node.id];
+  const color = nodeColor(data, scene);
+  const thickness = detail === "blank" ? height - 2 * PADDING : 5;
+  const bar = { x: PADDING, y: height - PADDING - thickness + 1, width: width - 2 * PADDING, height: thickness };
+  return (
+    <>
+      <rect width={width} height={height} rx={5} fill={data.split ? ink.card : ink.background} />
+      <rect
+        class="outline"
+        width={width}
+        height={height}
+        rx={5}
+        fill={data.split ? "none" : color}
+        fill-opacity={0.1}
+        stroke={data.split ? ink.line : color}
+        stroke-dasharray={data.split?.manual || data.stop === "manual" ? "5 3" : undefined}
+      />
+      {detail === "full" && <FullText scene={scene} node={node} />}
+      {detail === "brief" && <BriefText scene={scene} node={node} />}
+      {data.counts ? (
+        <ClassBar counts={data.counts} {...bar} />
+      ) : (
+        <>
+          <rect {...bar} fill={ink.grid} />
+          <rect
+            {...bar}
+            width={round(Math.max(3, bar.width * shareOfRange(data.value ?? 0, scene.range)))}
+            fill={color}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+interface SilhouetteProps {
+  scene: Scene;
+  nodes: readonly Placed[];
+  edges: readonly Placed[];
+  direction: Direction;
+  /** Pixels for each unit of the layout. Marks that would land on the same pixels are drawn once. */
+  scale: { x: number; y: number };
+}
+
+/** Any number of nodes as a few paths, in pixels: one for the edges, and one for each colour. */
+export function Silhouette({ scene, nodes, edges, direction, scale }: SilhouetteProps): VNode {
+  const ink = useInk();
+  const lines = new Set<string>();
+  for (const node of edges) {
+    if (!node.parent) continue;
+    const [x0, y0, x1, y1] = edgeEnds(node.parent, node, direction, false);
+    if (Math.abs(direction === "down" ? (x1 - x0) * scale.x : (y1 - y0) * scale.y) < 2) continue;
+    lines.add(
+      `M${Math.round(x0 * scale.x)} ${Math.round(y0 * scale.y)}L${Math.round(x1 * scale.x)} ${Math.round(y1 * scale.y)}`,
+    );
+  }
+  const taken = new Set<number>();
+  const paths = new Map<string, string>();
+  for (const node of nodes) {
+    const x = Math.round(node.x * scale.x);
+    const y = Math.round(node.y * scale.y);
+    const cell = (x >> 1) * 2 ** 26 + (y >> 1);
+    if (taken.has(cell)) continue;
+    taken.add(cell);
+    const width = Math.max(2, Math.floor(node.width * scale.x));
+    const color = nodeColor(scene.nodes[node.id], scene);
+    paths.set(
+      color,
+      `${paths.get(color) ?? ""}M${x} ${y}h${width}v${Math.max(2, Math.floor(node.height * scale.y))}h${-width}z`,
+    );
+  }
+  return (
+    <g class="silhouette">
+      <path d={Array.from(lines).join("")} fill="none" stroke={ink.line} />
+      {Array.from(paths, ([color, path]) => (
+        <path key={color} d={path} fill={color} shape-rendering="crispEdges" />
+      ))}
+    </g>
+  );
+}
