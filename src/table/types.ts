@@ -35,6 +35,22 @@ export interface Flaw {
   message: string;
 }
 
+/** A run of whole records: its bytes, and the line it starts on. */
+export interface Block {
+  start: number;
+  end: number;
+  line: number;
+}
+
+/** What finds a row's text again without reading the file from its start. */
+export interface Places {
+  /** `shift` is 1 where the header has no cell over the row labels, as R writes it. */
+  header?: Block & { shift: number };
+  blocks: Block[];
+  /** For each row, the line breaks inside its quoted cells. */
+  extraLines: Int32Array;
+}
+
 export interface Table {
   rowCount: number;
   /** In the order of the file's fields. */
@@ -46,4 +62,5 @@ export interface Table {
   notices: Notice[];
   /** The first thousand, by line. */
   flaws: Flaw[];
+  places: Places;
 }

@@ -1,0 +1,126 @@
+// Turns one field of a run of rows into a column's values. Every cell of a file passes through these loops.
+import { Kind, typeOfKind } from "./kinds";
+import { readPlainNumber } from "./numbers";
+import type { CsvRecord } from "./records";
+import { addTally, emptyTally, type Plan, type Tally, tallyCell } from "./tally";
+
+export const MAX_FLAWS = 1000;
+
+/** Something that happened on many lines, of which the first `MAX_FLAWS` are kept. */
+export interface Occurrences {
+  count: number;
+  first: { line: number; text: string }[];
+}
+
+export function noOccurrences(): Occurrences {
+  return { count: 0, first: [] };
+}
+
+export function addOccurrence(list: Occurrences, line: number, text: string): void {
+  if (list.count++ < MAX_FLAWS) list.first.push({ line, text: text.slice(0, 200) });
+}
+
+export function addOccurrences(sum: Occurrences, later: Occurrences): void {
+  sum.count += later.count;
+  for (const item of later.first) if (sum.first.length < MAX_FLAWS) sum.first.push(item);
+}
+
+/** What reading a column showed. */
+export interface Findings {
+  tally: Tally;
+  /** Cells that are neither values of the column's type nor missing markers. */
+  strays: Occurrences;
+}
+
+export function noFindings(): Findings {
+  return { tally: emptyTally(), strays: noOccurrences() };
+}
+
+export function addFindings(sum: Findings, later: Findings): void {
+  addTally(sum.tally, later.tally);
+  addOccurrences(sum.strays, later.strays);
+}
+
+function readUnusualValue(raw: string, line: number, plan: Plan, { tally, strays }: Findings): number {
+  const cell = tallyCell(tally, raw, plan, line);
+  if (cell.kind === Kind.Empty || cell.kind === Kind.Marker) return NaN;
+  if (typeOfKind(cell.kind) !== plan.type || (plan.onlyUnit && cell.unit && cell.unit !== plan.onlyUnit)) {
+    addOccurrence(strays, line, raw);
+    return NaN;
+  }
+  const takesOther = plan.type === "date" ? plan.dateOrder === "dmy" : plan.decimal === ",";
+  return takesOther ? (cell.otherValue ?? cell.value) : cell.value;
+}
+
+export function fillValues(
+  rows: CsvRecord[],
+  field: number,
+  plan: Plan,
+  values: Float64Array,
+  firstRow: number,
+  findings: Findings,
+): void {
+  const { tally } = findings;
+  const { kinds } = tally;
+  const decimalComma = plan.decimal === ",";
+  // A marker such as -999 would pass for a number.
+  const triesPlain = plan.type === "number" && !plan.missingMarkers?.some((marker) => /\d/.test(marker));
+  for (let index = 0; index < rows.length; index++) {
+    const raw = rows[index].cells[field];
+    const row = firstRow + index;
+    let kind = triesPlain ? readPlainNumber(raw, decimalComma, values, row) : Kind.Text;
+    if (kind === Kind.Text && triesPlain) kind = readPlainNumber(raw.trim(), decimalComma, values, row);
+    if (kind === Kind.Text) values[row] = readUnusualValue(raw, rows[index].line, plan, findings);
+    else {
+      kinds[kind]++;
+      if (kind >= Kind.PointOrThousands) tally.doubtful ??= { text: raw, line: rows[index].line };
+    }
+  }
+}
+
+/** A column's different cells, exactly as written, numbered in order of appearance. */
+export class Spellings {
+  readonly texts: string[] = [];
+  readonly counts: number[] = [];
+  readonly firstLines: number[] = [];
+  private readonly codes = new Map<string, number>();
+
+  add(text: string, line: number, count: number): number {
+    const known = this.codes.get(text);
+    if (known !== undefined) {
+      this.counts[known] += count;
+      return known;
+    }
+    this.codes.set(text, this.texts.length);
+    this.counts.push(count);
+    this.firstLines.push(line);
+    return this.texts.push(text) - 1;
+  }
+}
+
+export function fillCodes(
+  rows: CsvRecord[],
+  field: number,
+  codes: Int32Array,
+  firstRow: number,
+  spellings: Spellings,
+): void {
+  for (let index = 0; index < rows.length; index++) {
+    codes[firstRow + index] = spellings.add(rows[index].cells[field], rows[index].line, 1);
+  }
+}
+
+export function tallyRows(
+  rows: CsvRecord[],
+  field: number,
+  choices: Partial<Plan>,
+  tally: Tally = emptyTally(),
+): Tally {
+  const scratch = new Float64Array(1);
+  for (const { cells, line } of rows) {
+    const kind = choices.missingMarkers?.length ? Kind.Text : readPlainNumber(cells[field], false, scratch, 0);
+    if (kind === Kind.Text || kind >= Kind.PointOrThousands) tallyCell(tally, cells[field], choices, line);
+    else tally.kinds[kind]++;
+  }
+  return tally;
+}

@@ -1,0 +1,33 @@
+// When two spellings are one label, and how a cell is quoted in a message.
+
+/** Printable ASCII with single spaces inside, which nothing here would change. */
+const NEEDS_TIDYING = /[^ -~]|^ | $| {2}/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: exports pad with NUL, and DOS ends a file with SUB.
+const INVISIBLE = /[\u0000\u001a\u200b\u200e\u200f\u2060\ufeff]/g;
+
+/** The label as it is shown: trimmed, composed, and without characters that cannot be seen. */
+export function tidyLabel(raw: string): string {
+  return NEEDS_TIDYING.test(raw) ? raw.replace(INVISIBLE, "").trim().normalize("NFC") : raw;
+}
+
+/** Equal for labels that differ only in spacing or Unicode form. Full NFKC would also merge `x²` with `x2`. */
+export function plainSpelling(raw: string): string {
+  if (!NEEDS_TIDYING.test(raw)) return raw;
+  return tidyLabel(raw)
+    .replace(/[\uff01-\uffee]+/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ");
+}
+
+/** Equal for names that differ only in case or spacing: `Petal Length` and `petal_length`. */
+export function looseName(name: string): string {
+  return plainSpelling(name).toLowerCase().replace(/[ _]/g, "");
+}
+
+export function isBoolean(label: string): boolean {
+  return /^(?:true|false)$/i.test(label);
+}
+
+export function quoted(text: string): string {
+  const plain = plainSpelling(text.slice(0, 200));
+  return `"${plain.length > 40 ? `${plain.slice(0, 39)}…` : plain}"`;
+}

@@ -1,0 +1,58 @@
+// How much the reader takes on, and the refusals past that.
+import { freemem, totalmem } from "node:os";
+import { getHeapStatistics } from "node:v8";
+import { InputError } from "../base/problems";
+import { formatCount } from "../base/text";
+
+export const limits = {
+  /** A sample may be drawn from a file of any size. */
+  fileBytes: 8 * 2 ** 30,
+  rows: 50_000_000,
+  columns: 100_000,
+  /** One row, with the line breaks in its quoted cells. */
+  rowBytes: 32 * 2 ** 20,
+  /** Different texts in one column. */
+  levels: 10_000_000,
+  /** Lines are numbered in an Int32Array. */
+  lines: 2 ** 31 - 1,
+};
+
+/** A value, its place in a sort order, and the learner's workspace. */
+const BYTES_PER_CELL = 20;
+/** So little is worth trying however short of memory the system says it is. */
+const ALWAYS_AT_HAND = 256 * 2 ** 20;
+
+function gigabytes(bytes: number): string {
+  return `${formatCount(bytes / 2 ** 30)} GB`;
+}
+
+function tooLarge(cause: string): InputError {
+  return new InputError(`${cause} Use a sample of its rows (--sample ROWS).`, { remedy: "sample" });
+}
+
+export function memoryAtHand(): number {
+  // macOS counts its file cache as used, so its free memory is always near zero.
+  const free = process.platform === "darwin" ? totalmem() * 0.75 : freemem();
+  return Math.max(ALWAYS_AT_HAND, Math.min(free, process.constrainedMemory() || Infinity));
+}
+
+export function checkFileSize(name: string, bytes: number): void {
+  if (bytes <= limits.fileBytes) return;
+  throw tooLarge(`${name} is ${gigabytes(bytes)}, and the limit is ${gigabytes(limits.fileBytes)}.`);
+}
+
+export function checkTableSize(name: string, rows: number, columns: number, memory: number): void {
+  if (rows > limits.rows) throw tooLarge(`${name} has more rows than the limit of ${formatCount(limits.rows)}.`);
+  if (rows * columns * BYTES_PER_CELL <= memory) return;
+  const fitting = formatCount(Number((memory / columns / BYTES_PER_CELL).toPrecision(2)));
+  throw tooLarge(
+    `${name} is too large for the ${gigabytes(memory)} of memory at hand, which holds about ${fitting} rows.`,
+  );
+}
+
+/** Labels live on the JavaScript heap, and running out of that would end the thread with no message. */
+export function checkLabels(name: string, mostLevels: number): void {
+  const heap = getHeapStatistics();
+  if (mostLevels <= limits.levels && heap.used_heap_size < heap.heap_size_limit * 0.6) return;
+  throw tooLarge(`${name} holds more different texts than fit in memory.`);
+}

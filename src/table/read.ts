@@ -1,0 +1,167 @@
+// Reads a table: lay out the head, survey the file, parse its parts in parallel, then judge each column as a whole.
+// Types are guessed from the first rows, so nearly every file is parsed once. A column that the whole file shows to
+// be otherwise is parsed again.
+import type { Crew } from "../base/crew";
+import { InputError, type Notice } from "../base/problems";
+import type { ColumnChoices, Reading, Source } from "../base/reading";
+import { formatCount } from "../base/text";
+import { readCell } from "./cells";
+import { tallyRows } from "./fill";
+import { Kind } from "./kinds";
+import { findLayout, type Layout, noRows } from "./layout";
+import { findLevels } from "./levels";
+import { checkFileSize } from "./limits";
+import { categoryNotices, listFlaws, markersNotice, onLines, rowNotices, valueNotices } from "./notices";
+import { type Job, PART_BYTES, type Pass, type ReadColumn, readFields } from "./parts";
+import { changedWhileRead, withBytes } from "./source";
+import { surveyFile } from "./survey";
+import { choicesFor, type Decision, decide, doubtfulNumbers, readsOtherwise } from "./tally";
+import type { Column, Table } from "./types";
+
+/** How the work is cut up. Only which rows a sample takes depends on it. */
+export interface Chunking {
+  blockBytes?: number;
+  partBytes?: number;
+}
+
+interface Finished {
+  column: Column;
+  choices: ColumnChoices;
+  /** The missing markers that occur. */
+  markers: string[];
+  notices: Notice[];
+}
+
+function finishCategory(read: ReadColumn, given: ColumnChoices, rowCount: number, crew: Crew): Finished {
+  const { name } = given;
+  const spellings = read.spellings as NonNullable<ReadColumn["spellings"]>;
+  const { levels, levelOf, markers, notices } = findLevels(name, spellings, given.missingMarkers, crew);
+  const codes = read.cells.subarray(0, rowCount) as Int32Array;
+  for (let row = 0; row < rowCount; row++) codes[row] = levelOf[codes[row]];
+  const missing = spellings.counts.reduce((sum, count, code) => sum + (levelOf[code] < 0 ? count : 0), 0);
+  if (!given.type) {
+    const code = read.tally.kinds[Kind.Text]
+      ? spellings.texts.findIndex((text) => readCell(text).kind === Kind.Text)
+      : -1;
+    const word = code < 0 ? undefined : { text: spellings.texts[code], line: spellings.firstLines[code] };
+    notices.push(...categoryNotices(name, read.tally, levels.length, word));
+  }
+  return {
+    column: { name, type: "category", codes, levels, missing },
+    choices: { name, type: "category", missingMarkers: given.missingMarkers ?? markers.sort() },
+    markers,
+    notices,
+  };
+}
+
+function finishValues(read: ReadColumn, name: string, plan: Decision, rowCount: number, delimiter: string): Finished {
+  const { tally, strays } = read;
+  const type = plan.type === "date" ? "date" : "number";
+  const markers = [...tally.markers].sort();
+  const choices: ColumnChoices = {
+    name,
+    type,
+    missingMarkers: [...new Set([...(plan.missingMarkers ?? []), ...markers])],
+  };
+  // A guess that settled nothing is not worth holding a later file to.
+  if (type === "number" && (plan.basis !== "guess" || doubtfulNumbers(tally) > 0)) choices.decimal = plan.decimal;
+  if (type === "date" && (plan.basis !== "guess" || tally.doubtful)) choices.dateOrder = plan.dateOrder;
+  const missing = tally.kinds[Kind.Empty] + tally.kinds[Kind.Marker] + strays.count;
+  return {
+    column: { name, type, values: read.cells.subarray(0, rowCount) as Float64Array, missing },
+    choices,
+    markers,
+    notices: valueNotices(name, read, plan, delimiter),
+  };
+}
+
+function checkRows(name: string, { rowCount, rows }: Pass, layout: Layout, isSample: boolean): void {
+  // A sample keeps fewer rows than were looked at.
+  if (rows.long.count > rowCount && (!isSample || layout.firstRows.length === 0)) {
+    const [{ line, text: cells }] = rows.long.first;
+    throw new InputError(
+      `Most rows of ${name} have more cells than its header, which has ${layout.names.length}: line ${line} has ${cells} (see ${onLines(rows.long)}). ` +
+        "Put quotes around cells that hold the separator, such as numbers with commas, or set the separator (--delimiter) or the header line (--header-line).",
+      { line },
+    );
+  }
+  if (rowCount === 0) throw noRows(name);
+}
+
+/** Reads every column, and again those whose first rows were misleading. */
+async function readColumns(
+  job: Job,
+  layout: Layout,
+  choices: ColumnChoices[],
+  crew: Crew,
+): Promise<[Pass, Decision[]]> {
+  const firstRows = layout.firstRows.filter(({ line }) => line < job.shape.endLine);
+  const firstTallies = choices.map((given, field) => tallyRows(firstRows, field, given));
+  const guesses = decide(firstTallies, choices, job.delimiter);
+  const fields = choices.map((_, field) => field);
+  const pass = await readFields(job, fields, guesses, crew);
+  checkRows(job.source.name, pass, layout, job.blocks[0]?.seed !== undefined);
+
+  const tallies = pass.columns.map(({ tally }) => tally);
+  const plans = decide(tallies, choices, job.delimiter);
+  const misread = fields.filter((field) => readsOtherwise(guesses[field], plans[field], tallies[field]));
+  if (misread.length > 0) {
+    const again = await readFields(job, misread, plans, crew);
+    if (again.rowCount !== pass.rowCount) throw changedWhileRead(job.source);
+    for (const column of again.columns) pass.columns[column.field] = column;
+  }
+  return [pass, plans];
+}
+
+export async function readTable(source: Source, reading: Reading, crew: Crew, chunking: Chunking = {}): Promise<Table> {
+  const { sample } = reading;
+  const { layout, survey } = await withBytes(source, (bytes) => {
+    if (!sample) checkFileSize(source.name, bytes.size);
+    const layout = findLayout(bytes, reading);
+    return { layout, survey: surveyFile(bytes, layout, crew, { sample, blockBytes: chunking.blockBytes }) };
+  });
+  const { delimiter, header } = layout;
+  const shape = { ...layout.shape, endLine: survey.endLine };
+  const job = { source, delimiter, shape, blocks: survey.blocks, partBytes: chunking.partBytes ?? PART_BYTES };
+  const choices = choicesFor(layout.names, reading);
+  const [pass, plans] = await readColumns(job, layout, choices, crew);
+  const { rowCount } = pass;
+
+  const finished = pass.columns.map((read, field) => {
+    crew.checkCancelled();
+    return read.spellings
+      ? finishCategory(read, choices[field], rowCount, crew)
+      : finishValues(read, choices[field].name, plans[field], rowCount, delimiter);
+  });
+  // A separator at the end of every line makes no column.
+  const lastUsed = finished.findLastIndex(
+    ({ column }, field) => column.missing < rowCount || (header && field < shape.named),
+  );
+  finished.length = Math.max(1, lastUsed + 1);
+  if (layout.hasRowIndex) finished[0].column.isRowIndex = true;
+
+  const notices = layout.notices.concat(
+    rowNotices(pass.rows, shape),
+    finished.flatMap((column) => column.notices),
+    markersNotice(finished.map(({ column, markers }) => ({ name: column.name, markers }))),
+  );
+  if (sample && sample.rows < survey.records) {
+    const message = `This is a random sample of ${formatCount(rowCount)} of the file's ${formatCount(survey.records)} rows.`;
+    notices.unshift({ kind: "sample", level: "info", message });
+  }
+  return {
+    rowCount,
+    columns: finished.map(({ column }) => column),
+    lines: pass.lines.subarray(0, rowCount),
+    reading: {
+      ...reading,
+      delimiter,
+      headerLine: header?.line ?? 0,
+      columns: finished.map((column) => column.choices),
+    },
+    // Cloned, since text cut from a block keeps the whole block alive.
+    notices: structuredClone(notices),
+    flaws: structuredClone(listFlaws(pass.rows, shape, pass.columns)),
+    places: { header, blocks: survey.blocks, extraLines: pass.extraLines.subarray(0, rowCount) },
+  };
+}

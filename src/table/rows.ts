@@ -1,0 +1,92 @@
+// Which records are rows of the table, and what is done with those that are too short, too long or not data.
+import { readCell } from "./cells";
+import { addOccurrence, addOccurrences, noOccurrences, type Occurrences } from "./fill";
+import { Kind, typeOfKind } from "./kinds";
+import { tidyLabel } from "./labels";
+import { type CsvRecord, filledWidth, isBlank, isFilled } from "./records";
+
+export interface RowShape {
+  width: number;
+  /** The fields up to the last that has a name. A row may leave out the rest. */
+  named: number;
+  /** Files joined end to end repeat their header. Only set where it cannot be taken for a row of labels. */
+  repeatedHeader?: string[];
+  /** Totals and notes begin here. */
+  endLine: number;
+  /** Predictions keep every row, where training can do without a doubtful one. */
+  keepsLongRows?: boolean;
+}
+
+export const rowProblems = ["short", "long", "comment", "header", "totals", "note"] as const;
+export type RowProblem = (typeof rowProblems)[number];
+export type RowFindings = Record<RowProblem, Occurrences>;
+
+export function noRowFindings(): RowFindings {
+  return Object.fromEntries(rowProblems.map((problem) => [problem, noOccurrences()])) as RowFindings;
+}
+
+export function addRowFindings(sum: RowFindings, later: RowFindings): void {
+  for (const problem of rowProblems) addOccurrences(sum[problem], later[problem]);
+}
+
+const TOTAL =
+  /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|totale|totaal|total général|итого|合計|合计|总计|總計|합계)(?: ?:| \(.*\))?$/i;
+
+/** A word such as "Total", then nothing but numbers. */
+function isTotals({ cells }: CsvRecord): boolean {
+  const [label = "", ...rest] = cells.filter(isFilled);
+  if (!TOTAL.test(label.trim())) return false;
+  const kinds = rest.map((cell) => readCell(cell).kind).filter((kind) => kind !== Kind.Marker);
+  return kinds.length > 0 && kinds.every((kind) => typeOfKind(kind) === "number");
+}
+
+function problemOf(record: CsvRecord, shape: RowShape): RowProblem | undefined {
+  const { cells } = record;
+  if (record.line >= shape.endLine) return isTotals(record) ? "totals" : "note";
+  if (cells.length > shape.width && filledWidth(cells) > shape.width)
+    return cells[0].startsWith("# ") ? "comment" : "long";
+  if (cells.length < shape.named) return cells[0].startsWith("#") && !/^#\d/.test(cells[0]) ? "comment" : "short";
+  const header = shape.repeatedHeader;
+  return header?.every((name, field) => tidyLabel(cells[field] ?? "") === name) ? "header" : undefined;
+}
+
+/** The records that are rows, each with a cell for every field. */
+export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFindings): CsvRecord[] {
+  const rows: CsvRecord[] = [];
+  for (const record of records) {
+    const { cells } = record;
+    if (isBlank(record) && !(shape.width === 1 && cells.length === 1)) continue;
+    const problem = problemOf(record, shape);
+    if (problem) addOccurrence(findings[problem], record.line, String(cells.length));
+    if (problem && problem !== "short" && !(problem === "long" && shape.keepsLongRows)) continue;
+    if (cells.length >= shape.width) rows.push(record);
+    else rows.push({ ...record, cells: cells.concat(new Array(shape.width - cells.length).fill("")) });
+  }
+  return rows;
+}
+
+/** The line on which the totals and notes below the table begin, given the file's last records. */
+export function findEndLine(last: CsvRecord[], firstRows: CsvRecord[], shape: RowShape): number {
+  const records = last.filter((record) => !isBlank(record));
+  const startsWithValues =
+    firstRows.filter(({ cells }) => typeOfKind(readCell(cells[0]).kind)).length * 2 > firstRows.length;
+  const isNote = ({ cells }: CsvRecord): boolean => {
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with SUB.
+    if (/^(?:```|\u001a)/.test(cells[0])) return true;
+    if (shape.named === 1 || filledWidth(cells) > 1 || readCell(cells[0]).kind !== Kind.Text) return false;
+    return startsWithValues || /: |^[#*(]/.test(cells[0]) || (cells.length === 1 && cells[0].trim().includes(" "));
+  };
+  // "Total" or "mean" is an ordinary label in a column that has it higher up as well.
+  const isLabel = (record: CsvRecord): boolean => {
+    const field = record.cells.findIndex(isFilled);
+    const hasIt = ({ line, cells }: CsvRecord): boolean => line < record.line && cells[field] === record.cells[field];
+    return firstRows.some(hasIt) || records.some(hasIt);
+  };
+  let end = records.length;
+  while (end > 1 && records.length - end < 20) {
+    const record = records[end - 1];
+    if (!isNote(record) && !(isTotals(record) && !isLabel(record))) break;
+    end--;
+  }
+  return records[end]?.line ?? Infinity;
+}

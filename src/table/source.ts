@@ -1,0 +1,187 @@
+// The bytes of a file or of an editor's text, and their decoding.
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import iconv from "iconv-lite";
+import { InputError, UsageError } from "../base/problems";
+import type { Source } from "../base/reading";
+
+/** Names that iconv-lite lacks, or for which it would guess the byte order anew in every block. */
+const ENCODING_ALIASES = new Map([
+  ["utf8bom", "utf8"],
+  ["utf8sig", "utf8"],
+  ["utf16", "utf16le"],
+  ["utf32", "utf32le"],
+]);
+
+const FILE_PROBLEMS = new Map([
+  ["ENOENT", "there is no such file. Check its path"],
+  ["EACCES", "permission was denied"],
+  ["EBUSY", "another program has locked it. Close it there"],
+]);
+
+function openFile(path: string, name: string): number {
+  try {
+    return openSync(path, "r");
+  } catch (error) {
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    throw new InputError(`Cannot read ${name}: ${FILE_PROBLEMS.get(code) ?? message}.`);
+  }
+}
+
+export function withLineFeeds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** Random access to a source. Reads are synchronous, as they only ever run on a worker. */
+export class Bytes {
+  readonly size: number;
+  private readonly encoding: string;
+  private readonly file: number = -1;
+  private scratch = Buffer.alloc(0);
+  /** The size of a code unit, and the units that end a line, which no supported encoding uses inside a character. */
+  private readonly unitBytes: number;
+  private readonly lineFeed: number;
+  private readonly carriageReturn: number;
+
+  constructor(readonly source: Source) {
+    const name = (source.encoding ?? "utf8").toLowerCase().replace(/[^a-z0-9]/g, "");
+    this.encoding = ENCODING_ALIASES.get(name) ?? name;
+    if (!iconv.encodingExists(this.encoding) || ["hex", "base64"].includes(name)) {
+      throw new UsageError(`"${source.encoding}" is not a known encoding. Try utf8, utf16le, windows1252 or shiftjis.`);
+    }
+    const lineEnds = new Uint8Array(iconv.encode("\r\n", this.encoding));
+    this.unitBytes = lineEnds.length / 2;
+    [this.carriageReturn, this.lineFeed] = this.units(lineEnds);
+    if ("bytes" in source) {
+      this.size = source.bytes.length;
+      return;
+    }
+    this.file = openFile(source.path, source.name);
+    const status = fstatSync(this.file);
+    this.size = status.size;
+    if (status.isFile()) return;
+    this.close();
+    throw new InputError(
+      status.isDirectory()
+        ? `${source.name} is a folder. Choose a file in it.`
+        : `${source.name} is not a regular file. Save its content to a file first.`,
+    );
+  }
+
+  close(): void {
+    if (this.file >= 0) closeSync(this.file);
+  }
+
+  /** Valid until the next read. */
+  read(start: number, end: number): Buffer {
+    const length = Math.max(0, Math.min(end, this.size) - start);
+    if (this.scratch.length < length) this.scratch = Buffer.allocUnsafeSlow(length);
+    if ("bytes" in this.source) this.scratch.set(this.source.bytes.subarray(start, start + length));
+    else {
+      for (let done = 0; done < length; ) {
+        const count = readSync(this.file, this.scratch, done, length - done, start + done);
+        if (count === 0) throw changedWhileRead(this.source);
+        done += count;
+      }
+    }
+    return this.scratch.subarray(0, length);
+  }
+
+  /** The text of bytes that were read at `start`, without the file's byte-order mark. */
+  decode(bytes: Buffer, start: number): string {
+    return iconv.decode(bytes, this.encoding, { stripBOM: start === 0 });
+  }
+
+  /** Every line end becomes a line feed, which moves no character to another line or column. */
+  text(start: number, end: number): string {
+    return withLineFeeds(this.decode(this.read(start, end), start));
+  }
+
+  /** The whole lines among `length` bytes from `start`: none, if the first is longer than that. */
+  readLines(start: number, length: number): Buffer {
+    const bytes = this.read(start, start + length);
+    if (start + length >= this.size) return bytes;
+    const units = this.units(bytes);
+    // A carriage return in the last place may be half of a line end.
+    let end = units.at(-1) === this.carriageReturn ? units.length - 1 : units.length;
+    while (end > 0 && units[end - 1] !== this.lineFeed && units[end - 1] !== this.carriageReturn) end--;
+    return bytes.subarray(0, end * this.unitBytes);
+  }
+
+  /** How many bytes the first `count` lines take. */
+  lengthOfLines(bytes: Buffer, count: number): number {
+    const units = this.units(bytes);
+    let at = 0;
+    for (let left = count; left > 0; at++) {
+      if (at >= units.length) return bytes.length;
+      if (units[at] === this.lineFeed || (units[at] === this.carriageReturn && units[at + 1] !== this.lineFeed)) left--;
+    }
+    return at * this.unitBytes;
+  }
+
+  /**
+   * Refuses text that did not decode. A file may hold U+FFFD in its own right, but in an editor's text it is all
+   * that is left of a failure.
+   */
+  checkDecoded(bytes: Buffer, text: string, firstLine: number): void {
+    const at = text.indexOf("\ufffd");
+    if (at < 0 || ("path" in this.source && this.encoding === "utf8" && isUtf8(bytes))) return;
+    throw undecodable(this.source, firstLine + text.slice(0, at).split("\n").length - 1);
+  }
+
+  private units(bytes: Uint8Array): Uint8Array | Uint16Array | Uint32Array {
+    if (this.unitBytes === 1) return bytes;
+    const Units = this.unitBytes === 2 ? Uint16Array : Uint32Array;
+    return new Units(bytes.buffer as ArrayBuffer, bytes.byteOffset, Math.floor(bytes.length / this.unitBytes));
+  }
+}
+
+export function undecodable(source: Source, line: number): InputError {
+  const tried = "path" in source ? ` as ${source.encoding ?? "UTF-8"}` : "";
+  return new InputError(
+    `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding", or --encoding, ` +
+      "to name the encoding it was saved in, such as windows1252 or utf16le.",
+    { line, remedy: "reopen-with-encoding" },
+  );
+}
+
+export function changedWhileRead(source: Source): InputError {
+  return new InputError(`${source.name} changed while it was being read. Try again once it is saved.`);
+}
+
+export async function withBytes<Result>(
+  source: Source,
+  use: (bytes: Bytes) => Result | Promise<Result>,
+): Promise<Result> {
+  const bytes = new Bytes(source);
+  try {
+    return await use(bytes);
+  } finally {
+    bytes.close();
+  }
+}
+
+/** A little under V8's longest string. */
+export const LONGEST_TEXT = 500 * 2 ** 20;
+
+export function readText(source: Source): Promise<string> {
+  return withBytes(source, (bytes) => {
+    if (bytes.size > LONGEST_TEXT) throw new InputError(`${source.name} is larger than the limit of 500 MB.`);
+    return bytes.decode(bytes.read(0, bytes.size), 0);
+  });
+}
+
+/** SHA-256 of the text as UTF-8, with line feeds and no byte-order mark, so that a file and its editor agree. */
+export function hashSource(source: Source): Promise<string> {
+  return withBytes(source, (bytes) => {
+    const hash = createHash("sha256");
+    for (let start = 0, length = 2 ** 16; start < bytes.size; ) {
+      const lines = bytes.readLines(start, length);
+      if (lines.length === 0) length *= 2;
+      hash.update(withLineFeeds(bytes.decode(lines, start)));
+      start += lines.length;
+    }
+    return hash.digest("hex");
+  });
+}

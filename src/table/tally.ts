@@ -1,0 +1,150 @@
+// Counts each column's kinds of cell, and decides from the counts how the column is to be read.
+import type { ColumnChoices, ColumnType, Reading } from "../base/reading";
+import { readCell } from "./cells";
+import { type Cell, KIND_COUNT, Kind, typeOfKind } from "./kinds";
+import { plainSpelling } from "./labels";
+
+/** Plain data, so that the tallies of a file's parts can cross threads and be added up. */
+export interface Tally {
+  /** By `Kind`. */
+  kinds: number[];
+  units: Map<string, number>;
+  markers: Set<string>;
+  /** The first cell that could be read two ways. */
+  doubtful?: { text: string; line: number };
+}
+
+/** How to read a column. */
+export interface Plan {
+  type: ColumnType;
+  /** These two only settle cells that could be read two ways. */
+  decimal: "." | ",";
+  dateOrder: "dmy" | "mdy" | "ymd";
+  missingMarkers?: string[];
+  /** Set where the column mixes units: a number with any other is not comparable. */
+  onlyUnit?: string;
+}
+
+export function emptyTally(): Tally {
+  return { kinds: new Array(KIND_COUNT).fill(0), units: new Map(), markers: new Set() };
+}
+
+/** Reads a cell that occurs `count` times, first on `line`, and counts it. */
+export function tallyCell(tally: Tally, raw: string, choices: Partial<Plan>, line: number, count: number = 1): Cell {
+  const cell = readCell(raw, choices);
+  tally.kinds[cell.kind] += count;
+  if (cell.unit) tally.units.set(cell.unit, (tally.units.get(cell.unit) ?? 0) + count);
+  if (cell.kind === Kind.Marker) tally.markers.add(plainSpelling(raw));
+  if (cell.otherValue !== undefined) tally.doubtful ??= { text: raw, line };
+  return cell;
+}
+
+export function addTally(sum: Tally, later: Tally): void {
+  for (let kind = 0; kind < KIND_COUNT; kind++) sum.kinds[kind] += later.kinds[kind];
+  for (const [unit, count] of later.units) sum.units.set(unit, (sum.units.get(unit) ?? 0) + count);
+  for (const marker of later.markers) sum.markers.add(marker);
+  sum.doubtful ??= later.doubtful;
+}
+
+export function countOfType({ kinds }: Tally, type: "number" | "date"): number {
+  return kinds.reduce((sum, count, kind) => sum + (typeOfKind(kind) === type ? count : 0), 0);
+}
+
+export function countPresent(tally: Tally): number {
+  return countOfType(tally, "number") + countOfType(tally, "date") + tally.kinds[Kind.Text];
+}
+
+export function doubtfulNumbers({ kinds }: Tally): number {
+  return kinds[Kind.PointOrThousands] + kinds[Kind.CommaOrThousands];
+}
+
+function commonestUnit({ units }: Tally): { unit?: string; others: number } {
+  const [first, ...rest] = [...units].sort((a, b) => b[1] - a[1]);
+  return { unit: rest.length ? first[0] : undefined, others: rest.reduce((sum, [, count]) => sum + count, 0) };
+}
+
+/** Whole numbers with leading zeros, such as postcodes, name things and measure nothing. */
+export function holdsCodes(tally: Tally): boolean {
+  const { kinds } = tally;
+  return kinds[Kind.Code] > 0 && kinds[Kind.Code] + kinds[Kind.Whole] === countOfType(tally, "number");
+}
+
+function likelyType(tally: Tally): ColumnType {
+  const present = countPresent(tally);
+  // "A few" strays: one in twenty, or two in a short column as long as they are no more than a quarter of it.
+  const needed = present - Math.max(present / 20, Math.min(2, present / 4));
+  // With nothing else beside them, `none` and `unknown` are labels.
+  if (present === 0) return tally.markers.size > 0 ? "category" : "number";
+  if (countOfType(tally, "number") - commonestUnit(tally).others >= needed)
+    return holdsCodes(tally) ? "category" : "number";
+  return countOfType(tally, "date") >= needed ? "date" : "category";
+}
+
+/** The decimal mark that most of the cells which show one have. */
+export function shownDecimal({ kinds }: Tally): Plan["decimal"] | undefined {
+  if (kinds[Kind.Point] + kinds[Kind.Comma] === 0) return undefined;
+  return kinds[Kind.Comma] > kinds[Kind.Point] ? "," : ".";
+}
+
+export function shownDateOrder({ kinds }: Tally): Plan["dateOrder"] | undefined {
+  if (kinds[Kind.DayFirst] + kinds[Kind.MonthFirst] === 0) return undefined;
+  return kinds[Kind.DayFirst] > kinds[Kind.MonthFirst] ? "dmy" : "mdy";
+}
+
+/** The user's choices for each column, with the file-wide ones filled in. */
+export function choicesFor(names: string[], reading: Reading): ColumnChoices[] {
+  const byName = new Map(reading.columns?.map((column) => [column.name, column]));
+  return names.map((name) => {
+    const own = byName.get(name);
+    return {
+      name,
+      type: own?.type,
+      missingMarkers: (own?.missingMarkers ?? reading.missingMarkers)?.map(plainSpelling),
+      decimal: own?.decimal ?? reading.decimal,
+      dateOrder: own?.dateOrder ?? reading.dateOrder,
+    };
+  });
+}
+
+export interface Decision extends Plan {
+  /** What settled the cells that could be read two ways. */
+  basis: "choice" | "column" | "file" | "guess";
+}
+
+/** A doubt is settled by the user, else by the column's other cells, the other columns, `habits`, and last a guess. */
+export function decide(
+  tallies: Tally[],
+  choices: ColumnChoices[],
+  delimiter: string,
+  habits: Partial<Plan>[] = [],
+): Decision[] {
+  const types = tallies.map((tally, field) => choices[field].type ?? likelyType(tally));
+  const file = emptyTally();
+  for (const [field, tally] of tallies.entries()) if (types[field] !== "category") addTally(file, tally);
+  return tallies.map((tally, field) => {
+    const type = types[field];
+    const habit = habits[field];
+    // Semicolons separate cells where the comma is taken for decimals, and those places put the day first.
+    const guessesComma = delimiter === ";" && tally.kinds[Kind.CommaOrThousands] > tally.kinds[Kind.PointOrThousands];
+    const guessesDay = delimiter === ";" || /^\s*\d+\./.test(tally.doubtful?.text ?? "");
+    const decimals = [choices[field].decimal, shownDecimal(tally), shownDecimal(file), habit?.decimal];
+    const orders = [choices[field].dateOrder, shownDateOrder(tally), shownDateOrder(file), habit?.dateOrder];
+    const settledBy = (type === "date" ? orders : decimals).findIndex(Boolean);
+    return {
+      type,
+      decimal: decimals.find(Boolean) ?? (guessesComma ? "," : "."),
+      dateOrder: orders.find(Boolean) ?? (guessesDay ? "dmy" : "mdy"),
+      missingMarkers: choices[field].missingMarkers,
+      onlyUnit: commonestUnit(tally).unit,
+      basis: (["choice", "column", "file", "choice"] as const)[settledBy] ?? "guess",
+    };
+  });
+}
+
+/** Whether a column that was read by `used` would come out otherwise by `wanted`. */
+export function readsOtherwise(used: Plan, wanted: Plan, tally: Tally): boolean {
+  if (used.type !== wanted.type) return true;
+  if (wanted.type === "date") return used.dateOrder !== wanted.dateOrder && tally.kinds[Kind.DayOrMonthFirst] > 0;
+  if (wanted.type === "category") return false;
+  return used.onlyUnit !== wanted.onlyUnit || (used.decimal !== wanted.decimal && doubtfulNumbers(tally) > 0);
+}

@@ -1,0 +1,62 @@
+// Writes CSV that is safe to open in a spreadsheet.
+import { InputError } from "../base/problems";
+import type { Source } from "../base/reading";
+import { readNumber } from "./numbers";
+import { visitCells } from "./positions";
+import { LONGEST_TEXT, withBytes } from "./source";
+import type { Table } from "./types";
+
+/** Spreadsheets pass over leading spaces, and in East Asian locales take the full-width signs too. */
+const STARTS_FORMULA = /^[\t\r]|^\s*[-+=@＝＋－＠]/;
+/** Opened under another separator, the text after one of these would start a cell of its own. */
+const NEEDS_QUOTES = /[",;\t|\r\n\ufeff]|^ | $/;
+
+/** A signed number calls nothing, and nor does the lone dash that stands for no value. */
+function couldRun(cell: string): boolean {
+  if (!STARTS_FORMULA.test(cell)) return false;
+  return (
+    !/^ *(?:[-+]\d+(?:\.\d+)?|-+) *$/.test(cell) &&
+    !(/^ *[-+]/.test(cell) && cell.length < 100 && readNumber(cell.trim()))
+  );
+}
+
+/** An apostrophe before a cell makes a spreadsheet show it as text. */
+export function csvCell(cell: string, delimiter: string): string {
+  const safe = couldRun(cell) ? `'${cell}` : cell;
+  return NEEDS_QUOTES.test(safe) || safe.includes(delimiter) ? `"${safe.replaceAll('"', '""')}"` : safe;
+}
+
+/** With its line end. A lone empty cell is quoted, or it would be an empty line. */
+export function csvLine(cells: readonly string[], delimiter: string = ","): string {
+  return `${cells.map((cell) => csvCell(cell, delimiter)).join(delimiter) || '""'}\n`;
+}
+
+/** Gathers text, and refuses before it outgrows a string. */
+export class TextCollector {
+  text = "";
+
+  constructor(private readonly remedy: string) {}
+
+  add(text: string): void {
+    if (this.text.length + text.length > LONGEST_TEXT)
+      throw new InputError(`The result is over 500 MB. ${this.remedy}`);
+    this.text += text;
+  }
+}
+
+/** The rows' own cells under the columns' names, with the file's separator. */
+export function rowsAsCsv(source: Source, table: Table, rows: Int32Array): Promise<string> {
+  const { delimiter } = table.reading;
+  return withBytes(source, (bytes) => {
+    const csv = new TextCollector("Choose fewer rows.");
+    // Row labels stay unnamed, so that they are read as such again.
+    csv.add(
+      csvLine(
+        table.columns.map(({ name, isRowIndex }) => (isRowIndex ? "" : name)),
+        delimiter,
+      ),
+    );
+    visitCells(bytes, table, rows, (cells) => csv.add(csvLine(cells, delimiter)));
+    return csv.text;
+  });
+}
