@@ -1,0 +1,97 @@
+// Keeps the tree on show in step with the recipe, and the editor in step with the panel.
+import { batch, effect, signal } from "@preact/signals";
+import type { Progress } from "../src/base/crew";
+import type { Failure } from "../src/base/problems";
+import type { ToPanel } from "../src/engine/protocol";
+import type { TreeView } from "../src/model/views";
+import { CANCELLED, call } from "./call";
+import { host, onMessage } from "./host";
+import { rasterize } from "./rasterize";
+import * as state from "./state";
+import { inspect, resetTreeView } from "./tree/tree-state";
+
+/** Undefined when the tree on show is the one asked for. */
+export const training = signal<{ progress?: Progress; failure?: Failure } | undefined>(undefined);
+const attempt = signal(0);
+let stopTraining: (() => void) | undefined;
+
+export function cancelTraining(): void {
+  stopTraining?.();
+  training.value = { failure: CANCELLED };
+}
+
+export function retryTraining(): void {
+  attempt.value++;
+}
+
+function show(next: state.Shown): void {
+  const before = state.view.value?.model;
+  batch(() => {
+    if (before && before.target !== next.view.model.target) resetTreeView();
+    state.shown.value = next;
+    training.value = undefined;
+  });
+}
+
+function train(): (() => void) | undefined {
+  if (state.fileName.value === undefined) return undefined;
+  // Reading it is what makes a retry run this effect again.
+  attempt.value;
+  const asked = { recipe: state.recipe.value, member: state.member.value, revision: state.revision.value };
+  training.value = {};
+  stopTraining = call(
+    "train",
+    asked.recipe,
+    { member: asked.member },
+    {
+      onReply: (view: TreeView) => show({ view, ...asked }),
+      onFailure: (failure) => {
+        training.value = { failure };
+      },
+      onProgress: (progress) => {
+        training.value = { progress };
+      },
+    },
+  );
+  return stopTraining;
+}
+
+function reportShowing(): void {
+  if (state.fileName.value === undefined) return;
+  const isCurrent = state.isCurrent.value;
+  const node = isCurrent ? state.selected.value : undefined;
+  // The root's rows are all of them, which is no use to light.
+  const highlight = isCurrent ? (state.highlight.value ?? (node ? { node } : undefined)) : undefined;
+  host.postMessage({ type: "showing", recipe: state.recipe.value, member: state.member.value, node, highlight });
+}
+
+function open(message: Extract<ToPanel, { type: "open" }>): void {
+  if (state.uri.value === undefined) state.recipe.value = message.recipe;
+  else state.setRecipe(message.recipe);
+  state.uri.value = message.uri;
+  state.fileName.value = message.name;
+  if (message.tab) state.tab.value = message.tab;
+  if (training.value?.failure) retryTraining();
+}
+
+function receive(message: ToPanel): void {
+  if (message.type === "open") open(message);
+  if (message.type === "stale") state.isStale.value = true;
+  if (message.type === "cursor") state.cursorRow.value = message.explanation;
+  if (message.type === "select") inspect(message.node);
+  if (message.type === "changed") {
+    state.isStale.value = false;
+    state.revision.value++;
+  }
+  if (message.type === "rasterize") {
+    const answer = (png?: Uint8Array): void => host.postMessage({ type: "rasterized", id: message.id, png });
+    rasterize(message.svg).then(answer, () => answer());
+  }
+}
+
+export function startSession(): void {
+  onMessage((message) => batch(() => receive(message)));
+  effect(reportShowing);
+  effect(train);
+  host.postMessage({ type: "ready" });
+}

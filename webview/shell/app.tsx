@@ -1,0 +1,108 @@
+// The panel's frame: tabs and actions, the options, messages, the open view and the summary line.
+import type { VNode } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { IconButton, LinkButton } from "../controls";
+import { act } from "../host";
+import { Message } from "../parts";
+import { training } from "../session";
+import { canRedo, canUndo, fileName, isCurrent, redo, tab, undo, view } from "../state";
+import { type Tab, tabs } from "../views";
+import { Messages } from "./messages";
+import { OptionsBar } from "./options-bar";
+import { Summary } from "./summary";
+
+function TabList({ offered, open }: { offered: Tab[]; open: Tab }): VNode {
+  const move = (event: KeyboardEvent): void => {
+    const at = offered.indexOf(open);
+    const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % offered.length, Home: 0, End: -1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    tab.value = offered.at(to)?.id ?? open.id;
+    document.getElementById(`tab-${tab.value}`)?.focus();
+  };
+  return (
+    <div class="tabs" role="tablist" aria-label="Views" onKeyDown={move}>
+      {offered.map(({ id, label }) => (
+        <button
+          key={id}
+          type="button"
+          role="tab"
+          id={`tab-${id}`}
+          aria-selected={id === open.id}
+          aria-controls="view"
+          tabIndex={id === open.id ? 0 : -1}
+          onClick={() => {
+            tab.value = id;
+          }}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Actions(): VNode {
+  const noTree = !view.value || training.value?.failure !== undefined;
+  return (
+    <div class="actions">
+      <IconButton icon="discard" label="Undo" disabled={!canUndo.value} onClick={undo} />
+      <IconButton icon="redo" label="Redo" disabled={!canRedo.value} onClick={redo} />
+      <IconButton icon="save" label="Save tree" disabled={noTree} onClick={() => act({ name: "save" })} />
+      <IconButton icon="run" label="Predict another table" disabled={noTree} onClick={() => act({ name: "predict" })} />
+      <IconButton icon="export" label="Export" disabled={noTree} onClick={() => act({ name: "export" })} />
+    </div>
+  );
+}
+
+/** A fault in one view leaves the others, and the options, working. */
+function Contained({ Content }: Pick<Tab, "Content">): VNode {
+  const [error, reset] = useErrorBoundary((fault) => console.error(fault));
+  if (!error) return <Content />;
+  return (
+    <Message level="error" actions={<LinkButton onClick={reset}>Try again</LinkButton>}>
+      This view could not be drawn: {String(error)}
+    </Message>
+  );
+}
+
+function undoOnKey(event: KeyboardEvent): void {
+  const isTyping = event.composedPath().some((target) => target instanceof HTMLInputElement && target.type === "text");
+  const key = event.key.toLowerCase();
+  if (isTyping || event.altKey || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (key === "y" || event.shiftKey) redo();
+  else undo();
+}
+
+export function App(): VNode | null {
+  useEffect(() => {
+    document.addEventListener("keydown", undoOnKey);
+    return () => document.removeEventListener("keydown", undoOnKey);
+  }, []);
+  if (fileName.value === undefined) return null;
+  const offered = tabs.filter(({ isOffered }) => isOffered(view.value));
+  const open = offered.find(({ id }) => id === tab.value) ?? offered[0];
+  return (
+    <main class="app" aria-busy={training.value !== undefined && !training.value.failure}>
+      <h1 class="visually-hidden">Decision tree for {fileName.value}</h1>
+      <div class="title-bar">
+        <TabList offered={offered} open={open} />
+        <Actions />
+      </div>
+      <OptionsBar />
+      <Messages />
+      <div
+        id="view"
+        class={isCurrent.value ? "view" : "view outdated"}
+        role="tabpanel"
+        aria-labelledby={`tab-${open.id}`}
+      >
+        <h2 class="visually-hidden">{open.label}</h2>
+        <Contained key={open.id} Content={open.Content} />
+      </div>
+      <Summary />
+    </main>
+  );
+}

@@ -1,0 +1,162 @@
+// What the user should know before trusting the tree, each with its way out: failures, a changed table, warnings.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Failure, Notice } from "../../src/base/problems";
+import { countOf, formatCount } from "../../src/base/text";
+import { IconButton, LinkButton } from "../controls";
+import { act } from "../host";
+import { Message } from "../parts";
+import { persisted } from "../persist";
+import { retryTraining, training } from "../session";
+import { baseRecipe, canUndo, changeRecipe, isCurrent, isStale, recipe, undo, view } from "../state";
+
+const SAMPLE_ROWS = 100_000;
+const SHOWN_AT_FIRST = 2;
+/** These are about the tree, whatever their level. The reader's other assumptions are in the Data view. */
+const ACTIONABLE = ["identifier", "free-text", "no-better-than-baseline"];
+
+const dismissed = persisted<string[]>("dismissed", []);
+
+function sample(): void {
+  const { reading, options } = baseRecipe.value;
+  const rows = reading.sample ? Math.ceil(reading.sample.rows / 2) : SAMPLE_ROWS;
+  changeRecipe({ reading: { ...reading, sample: { rows, seed: options.seed ?? 0 } } });
+}
+
+function focusTarget(): void {
+  const dropdown = document.querySelector<HTMLElement>('[aria-label="Target"]');
+  dropdown?.focus();
+  // After this click has run its course, which would close the list again.
+  setTimeout(() => dropdown?.click());
+}
+
+function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
+  const sampled = baseRecipe.value.reading.sample;
+  const actions = (
+    <>
+      {remedy === "reopen-with-encoding" && (
+        <LinkButton onClick={() => act({ name: "reopenWithEncoding" })}>Reopen with Encoding</LinkButton>
+      )}
+      {remedy === "sample" && (
+        <LinkButton onClick={sample}>
+          {sampled ? "Use a smaller sample" : `Use a sample of ${formatCount(SAMPLE_ROWS)} rows`}
+        </LinkButton>
+      )}
+      {remedy === "choose-target" && <LinkButton onClick={focusTarget}>Choose a target</LinkButton>}
+      {line !== undefined && (
+        <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
+      )}
+      {(kind === "cancelled" || kind === "internal") && <LinkButton onClick={retryTraining}>Train again</LinkButton>}
+      {canUndo.value && <LinkButton onClick={undo}>Undo the last change</LinkButton>}
+    </>
+  );
+  return (
+    <Message level={kind === "cancelled" ? "info" : "error"} actions={actions}>
+      {kind === "cancelled" ? "Training was cancelled." : message}
+      {view.value && " The tree below is the previous one."}
+    </Message>
+  );
+}
+
+function remedyOf({ kind, column, lines }: Notice): VNode | undefined {
+  const { options } = baseRecipe.value;
+  if (!view.value?.table) return undefined;
+  if ((kind === "identifier" || kind === "free-text") && column !== undefined) {
+    const include = [...new Set(options.include).add(column)];
+    return (
+      <LinkButton label={`Use it anyway: ${column}`} onClick={() => changeRecipe({ options: { ...options, include } })}>
+        Use it anyway
+      </LinkButton>
+    );
+  }
+  const isUnpruned = view.value.options?.prune === "none" && options.ccpAlpha === undefined;
+  if (kind === "no-better-than-baseline" && !isUnpruned && !view.value.ensemble) {
+    const larger = { ...options, prune: "none" as const, ccpAlpha: undefined, confidence: undefined };
+    return <LinkButton onClick={() => changeRecipe({ options: larger })}>Open the larger tree</LinkButton>;
+  }
+  const line = lines?.[0];
+  return line === undefined ? undefined : (
+    <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
+  );
+}
+
+function Notices({ notices }: { notices: Notice[] }): VNode {
+  const [showAll, setShowAll] = useState(false);
+  const rank = ({ kind }: Notice): number => (kind === "no-better-than-baseline" ? 0 : 1);
+  const relevant = notices.filter(({ level, kind }) => level === "warning" || ACTIONABLE.includes(kind));
+  const open = relevant.filter(({ message }) => !dismissed.value.includes(message)).sort((a, b) => rank(a) - rank(b));
+  const hidden = open.length - SHOWN_AT_FIRST;
+  const dismiss = ({ message }: Notice): void => {
+    dismissed.value = [...dismissed.value, message];
+  };
+  return (
+    <>
+      {open.slice(0, showAll ? undefined : SHOWN_AT_FIRST).map((notice) => (
+        <div key={notice.message} class="notice" data-kind={notice.kind}>
+          <Message level={notice.level} actions={remedyOf(notice)}>
+            {notice.message}
+          </Message>
+          <IconButton icon="close" label="Dismiss" onClick={() => dismiss(notice)} />
+        </div>
+      ))}
+      {hidden > 0 && (
+        <p class="more">
+          <LinkButton onClick={() => setShowAll(!showAll)}>
+            {showAll ? "Show fewer" : `Show ${countOf(hidden, "more warning")}`}
+          </LinkButton>
+        </p>
+      )}
+    </>
+  );
+}
+
+function SourceMessage(): VNode | null {
+  const { sourceState, table, model } = view.value ?? {};
+  if (isStale.value) {
+    return (
+      <Message level="warning" actions={<LinkButton onClick={() => act({ name: "refresh" })}>Retrain</LinkButton>}>
+        The table has been edited, so this tree is stale.
+      </Message>
+    );
+  }
+  if (!model || recipe.value) return null;
+  if (sourceState === "changed") {
+    return (
+      <Message level="warning" actions={<LinkButton onClick={() => changeRecipe({})}>Retrain</LinkButton>}>
+        {table?.name ?? "The table"} has changed since this tree was saved.
+      </Message>
+    );
+  }
+  if (table) return null;
+  const path = model.source?.path;
+  return (
+    <Message level="info">
+      {path ? `Its table, ${path}, was not found.` : "This tree names no table."} It can predict and be exported, but
+      not be retrained.
+    </Message>
+  );
+}
+
+function LapsedEdits({ applied }: { applied: boolean[] }): VNode | null {
+  const { edits } = baseRecipe.value;
+  const lapsed = applied.filter((applies) => !applies).length;
+  if (!lapsed || !isCurrent.value) return null;
+  const forget = (): void => changeRecipe({ edits: edits.filter((_, at) => applied[at]) });
+  return (
+    <Message level="info" actions={<LinkButton onClick={forget}>Forget {lapsed === 1 ? "it" : "them"}</LinkButton>}>
+      {countOf(lapsed, "edit")} by hand no longer {lapsed === 1 ? "applies" : "apply"} to this tree.
+    </Message>
+  );
+}
+
+export function Messages(): VNode {
+  const failure = training.value?.failure;
+  return (
+    <section class="messages" aria-label="Messages" aria-live="polite">
+      {failure && <FailureMessage {...failure} />}
+      <SourceMessage />
+      {view.value && <LapsedEdits applied={view.value.editsApplied} />}
+      {view.value && !failure && <Notices notices={view.value.notices} />}
+    </section>
+  );
+}

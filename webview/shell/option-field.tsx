@@ -1,0 +1,166 @@
+// The control for one training option, made from its entry in the list of options.
+import type { VNode } from "preact";
+import { UsageError } from "../../src/base/problems";
+import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptions } from "../../src/model/options";
+import type { ColumnSummary, TableSummary } from "../../src/model/views";
+import { modelNames } from "../../src/model/words";
+import { Checkbox, type Choice, Dropdown, Field, IconButton, NumberField } from "../controls";
+import { baseRecipe, setRecipe, view } from "../state";
+import { withOption } from "./change-option";
+
+const CHOICE_NAMES: Record<string, string> = {
+  ...modelNames,
+  classification: "Classification",
+  regression: "Regression",
+  gini: "Gini",
+  entropy: "Entropy",
+  error: "Error",
+  mse: "Squared error",
+  mae: "Absolute error",
+  cv: "Cross-validated",
+  pessimistic: "Pessimistic",
+  none: "None",
+  surrogate: "Surrogates",
+  learned: "Learned side",
+  fractional: "Fractional rows",
+  balanced: "Balanced",
+};
+const FOR_NUMBERS = ["mse", "mae"];
+
+interface FieldProps {
+  name: OptionName;
+  table: TableSummary;
+}
+
+/** What the user asked for, or else what the tree on show was trained with. */
+export function inEffect(): Options {
+  return { ...view.value?.options, ...baseRecipe.value.options };
+}
+
+function choicesOf(name: OptionName, all: readonly string[]): Choice<string>[] {
+  const { task, algorithm = "cart" } = inEffect();
+  const fits = (criterion: string): boolean =>
+    algorithm === "cart"
+      ? !task || FOR_NUMBERS.includes(criterion) === (task === "regression")
+      : criterion === "entropy";
+  return (name === "criterion" ? all.filter(fits) : all).map((value) => ({ value, label: CHOICE_NAMES[value] }));
+}
+
+function columnChoices(columns: ColumnSummary[]): Choice<string | undefined>[] {
+  return columns.map(({ name }) => ({ value: name, label: name }));
+}
+
+function problemWith(name: OptionName, value: number): string | undefined {
+  if (Number.isNaN(value)) return "Type a number, or nothing for the default.";
+  try {
+    parseOptions({ [name]: value });
+    return undefined;
+  } catch (error) {
+    if (error instanceof UsageError) return error.message;
+    throw error;
+  }
+}
+
+function ColumnList({ name, table, onChange }: FieldProps & { onChange(names: string[]): void }): VNode {
+  const { label } = optionSpecs[name];
+  const chosen = (baseRecipe.value.options[name] as string[] | undefined) ?? [];
+  const { target, weights } = inEffect();
+  const offered = table.columns.filter(
+    (column) =>
+      ![target, weights, ...chosen].includes(column.name) &&
+      (name !== "include" || column.leftOut === "identifier" || column.leftOut === "free-text") &&
+      (name !== "categorical" || column.type !== "category"),
+  );
+  const prompt = chosen.length ? "Add…" : name === "features" ? "All" : "None";
+  return (
+    <>
+      <Dropdown
+        label={label}
+        value={undefined}
+        disabled={!offered.length}
+        choices={[{ value: undefined, label: prompt }, ...columnChoices(offered)]}
+        onChange={(column) => column !== undefined && onChange([...chosen, column])}
+      />
+      {chosen.length > 0 && (
+        <ul class="column-list" aria-label={`${label}: chosen`}>
+          {chosen.map((column) => (
+            <li key={column}>
+              <span class="ellipsis" title={column}>
+                {column}
+              </span>
+              <IconButton
+                icon="close"
+                label={`Remove ${column} from ${label}`}
+                onClick={() => onChange(chosen.filter((other) => other !== column))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Control({ name, table }: FieldProps): VNode {
+  const spec: OptionSpec = optionSpecs[name];
+  const { label } = spec;
+  const value = inEffect()[name];
+  const onChange = (next: unknown): void => setRecipe(withOption(baseRecipe.value, table, name, next as never));
+  switch (spec.kind) {
+    case "choice": {
+      const choices = choicesOf(name, spec.choices);
+      return (
+        <Dropdown<unknown>
+          label={label}
+          value={value ?? choices[0].value}
+          choices={choices}
+          disabled={choices.length < 2}
+          onChange={onChange}
+        />
+      );
+    }
+    case "column": {
+      const { target } = inEffect();
+      const choices =
+        name === "target"
+          ? columnChoices(table.columns.filter((column) => column.task))
+          : columnChoices(table.columns.filter((column) => column.type === "number" && column.name !== target));
+      const isListed = choices.some((choice) => choice.value === value);
+      if (name !== "target" || !isListed)
+        choices.unshift({ value: undefined, label: name === "target" ? "Choose…" : "None" });
+      return (
+        <Dropdown<unknown> label={label} value={isListed ? value : undefined} choices={choices} onChange={onChange} />
+      );
+    }
+    case "columns":
+      return <ColumnList name={name} table={table} onChange={onChange} />;
+    case "switch":
+      return <Checkbox label={label} value={value === true} onChange={(isOn) => onChange(isOn || undefined)} />;
+    default: {
+      const asked = baseRecipe.value.options[name] as number | undefined;
+      const unset = name === "maxDepth" || name === "maxLeaves" ? "no limit" : "default";
+      const placeholder = asked === undefined && value !== undefined ? String(value) : unset;
+      return (
+        <NumberField
+          label={label}
+          value={asked}
+          placeholder={placeholder}
+          check={(number) => problemWith(name, number)}
+          onChange={onChange}
+        />
+      );
+    }
+  }
+}
+
+export function OptionField(props: FieldProps): VNode {
+  const { kind, label, description } = optionSpecs[props.name];
+  const control = <Control {...props} />;
+  return kind === "switch" ? (
+    <div title={description}>{control}</div>
+  ) : (
+    <Field label={label} hint={description}>
+      {control}
+    </Field>
+  );
+}

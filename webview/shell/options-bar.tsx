@@ -1,0 +1,111 @@
+// The three options that are always in view, and all the others behind one button.
+import type { VNode } from "preact";
+import type { OptionName, Options } from "../../src/model/options";
+import type { TableSummary } from "../../src/model/views";
+import { IconButton, LinkButton } from "../controls";
+import { persisted } from "../persist";
+import { training } from "../session";
+import { baseRecipe, changeRecipe, view } from "../state";
+import { useQuery } from "../use-query";
+import { inEffect, OptionField } from "./option-field";
+
+/** Every option has a place, or this does not compile. */
+const PLACES: Record<OptionName, string> = {
+  target: "bar",
+  criterion: "bar",
+  maxDepth: "bar",
+  algorithm: "Model",
+  task: "Model",
+  ensemble: "Model",
+  trees: "Model",
+  learningRate: "Model",
+  prune: "Size",
+  ccpAlpha: "Size",
+  confidence: "Size",
+  maxLeaves: "Size",
+  minSplit: "Size",
+  minLeaf: "Size",
+  mergeLeaves: "Size",
+  features: "Columns",
+  ignore: "Columns",
+  categorical: "Columns",
+  include: "Columns",
+  missing: "Rows",
+  surrogates: "Rows",
+  classWeight: "Rows",
+  weights: "Rows",
+  folds: "Scoring",
+  holdout: "Scoring",
+  seed: "Scoring",
+};
+const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "bar");
+
+const isEnsemble = ({ ensemble = "none" }: Options): boolean => ensemble !== "none";
+/** Options that mean nothing for some models. One that is set stays in view, so it can be unset. */
+const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
+  trees: isEnsemble,
+  learningRate: ({ ensemble }) => ensemble === "adaboost" || ensemble === "boosting",
+  algorithm: (options) => !isEnsemble(options) && options.task !== "regression",
+  prune: (options) => !isEnsemble(options),
+  ccpAlpha: (options) => !isEnsemble(options) && options.prune !== "pessimistic",
+  confidence: ({ prune }) => prune === "pessimistic",
+  mergeLeaves: (options) => !isEnsemble(options) && options.task !== "regression",
+  surrogates: ({ missing = "surrogate" }) => missing === "surrogate",
+  classWeight: ({ task }) => task !== "regression",
+};
+
+const isExpanded = persisted("allOptions", false);
+
+function Fields({ place, table }: { place: string; table: TableSummary }): VNode {
+  const names = (Object.keys(PLACES) as OptionName[]).filter(
+    (name) =>
+      PLACES[name] === place && (baseRecipe.value.options[name] !== undefined || (APPLIES[name]?.(inEffect()) ?? true)),
+  );
+  return (
+    <>
+      {names.map((name) => (
+        <OptionField key={name} name={name} table={table} />
+      ))}
+    </>
+  );
+}
+
+function AllOptions({ table }: { table: TableSummary }): VNode {
+  const { target, ...others } = baseRecipe.value.options;
+  return (
+    <section class="all-options" aria-label="All options">
+      {GROUPS.map((group) => (
+        <fieldset key={group}>
+          <legend>{group}</legend>
+          <div class="option-grid">
+            <Fields place={group} table={table} />
+          </div>
+        </fieldset>
+      ))}
+      <p>
+        <LinkButton disabled={!Object.keys(others).length} onClick={() => changeRecipe({ options: { target } })}>
+          Reset to the defaults
+        </LinkButton>
+      </p>
+    </section>
+  );
+}
+
+export function OptionsBar(): VNode | null {
+  // After a failure the tree's own list of columns is out of date, or there is none.
+  const described = useQuery("describeTable", training.value?.failure ? {} : null);
+  const table = described.data ?? view.value?.table;
+  if (!table) return null;
+  const toggle = (): void => {
+    isExpanded.value = !isExpanded.value;
+  };
+  return (
+    <>
+      <div class="options-bar">
+        <Fields place="bar" table={table} />
+        <IconButton icon="settings" label="All options" pressed={isExpanded.value} onClick={toggle} />
+      </div>
+      {isExpanded.value && <AllOptions table={table} />}
+    </>
+  );
+}

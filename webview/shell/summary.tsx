@@ -1,0 +1,55 @@
+// The line at the foot of the panel: the tree's size and scores, or the progress of training.
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { countOf } from "../../src/base/text";
+import type { Scores } from "../../src/model/format";
+import { countLeaves, treeDepth } from "../../src/model/nodes";
+import type { TreeView } from "../../src/model/views";
+import { evaluationName, formatMeasure, formatPercent, modelNames } from "../../src/model/words";
+import { Busy } from "../parts";
+import { cancelTraining, training } from "../session";
+import { view } from "../state";
+
+function scoreOf({ accuracy, r2 }: Scores): string {
+  return accuracy === undefined ? formatMeasure(r2 ?? 0) : formatPercent(accuracy);
+}
+
+function Facts({ model: { nodes, task, training: fit, evaluation }, ensemble }: TreeView): VNode {
+  const size = useMemo(() => `${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`, [nodes]);
+  const metric = task === "classification" ? "accuracy" : "R²";
+  return (
+    <>
+      {ensemble && (
+        <span>
+          {modelNames[ensemble.method]} of {countOf(ensemble.members.length, "tree")}
+        </span>
+      )}{" "}
+      <span>{ensemble ? `${ensemble.members[ensemble.member]?.label}: ${size}` : size}</span>{" "}
+      {fit && (
+        <span title="On the rows that it learned from, so it flatters the tree.">
+          training {metric} <b>{scoreOf(fit)}</b>
+        </span>
+      )}{" "}
+      {evaluation && (
+        <span
+          title={`The ${metric} on rows that it did not learn from. Doing nothing scores ${scoreOf(evaluation.baseline)}.`}
+        >
+          {evaluationName(evaluation)} <b>{scoreOf(evaluation)}</b>
+          {evaluation.excludesEdits && <em> (without your edits)</em>}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function Summary(): VNode {
+  const status = training.value;
+  return (
+    <div class="foot">
+      <p class="summary" role="status">
+        {view.value && <Facts {...view.value} />}
+      </p>
+      {status && !status.failure && <Busy label="Training" progress={status.progress} onCancel={cancelTraining} />}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+// Asks the engine for what a component shows, and stops asking when the component no longer wants it.
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Progress } from "../src/base/crew";
+import type { Failure } from "../src/base/problems";
+import type { Reply } from "../src/engine/api";
+import type { QueryArguments, QueryMethod, Recipe } from "../src/engine/protocol";
+import { CANCELLED, call } from "./call";
+import { recipe, revision, shown } from "./state";
+
+export interface Query<Data> {
+  /** The answer to the present question, or its latest partial result while `loading`. */
+  data?: Data;
+  /** `data`, or else the answer to the question before, for showing without a flicker. */
+  latest?: Data;
+  loading: boolean;
+  failure?: Failure;
+  progress?: Progress;
+  /** Keeps any partial result, and sets a failure of the kind `cancelled`. */
+  cancel(): void;
+  retry(): void;
+}
+
+type Outcome<Data> = Pick<Query<Data>, "data" | "failure" | "progress"> & { key?: string; done?: boolean };
+
+/**
+ * Null arguments ask nothing. A question is about the tree on show, so node numbers and `member` agree with the
+ * drawing. Those about the table follow the recipe being asked for, so they work when training fails.
+ * `options.recipe` asks about another one.
+ */
+export function useQuery<Name extends QueryMethod>(
+  method: Name,
+  args: QueryArguments<Name> | null,
+  options: { recipe?: Recipe | null } = {},
+): Query<Reply<Name>> {
+  const isAboutTable = method === "describeTable" || method === "distributions";
+  const isAboutWhole = isAboutTable || method === "compare" || method === "describeEnsemble" || method === "sizeCurve";
+  const about = isAboutTable ? { recipe: recipe.value, revision: revision.value, member: 0 } : shown.value;
+  const asked = options.recipe === undefined ? (about?.recipe ?? null) : options.recipe;
+  const fullArgs = args && (isAboutWhole ? args : { member: about?.member, ...args });
+
+  const [attempt, setAttempt] = useState(0);
+  const subject = isAboutTable ? asked?.reading : asked;
+  const key = fullArgs && about ? JSON.stringify([method, fullArgs, subject, about.revision, attempt]) : undefined;
+  const [outcome, setOutcome] = useState<Outcome<Reply<Name>>>({});
+  const latest = useRef<Reply<Name> | undefined>(undefined);
+  const stop = useRef<(() => void) | undefined>(undefined);
+
+  const update = (change: Outcome<Reply<Name>>): void =>
+    setOutcome((before) => ({ ...(before.key === key && before), ...change, key }));
+
+  // The key stands for everything else that the question depends on.
+  useEffect(() => {
+    if (!key || !fullArgs) return undefined;
+    stop.current = call(method, asked, fullArgs, {
+      onReply: (data) => update({ data, done: true, failure: undefined }),
+      onPartial: (data) => update({ data }),
+      onProgress: (progress) => update({ progress }),
+      onFailure: (failure) => update({ failure, done: true }),
+    });
+    return stop.current;
+  }, [key]);
+
+  const { data, failure, progress, done }: Outcome<Reply<Name>> = key && outcome.key === key ? outcome : {};
+  if (data !== undefined || failure || !key) latest.current = data;
+  return {
+    data,
+    latest: latest.current,
+    loading: key !== undefined && !done,
+    failure,
+    progress,
+    cancel: () => {
+      stop.current?.();
+      update({ failure: CANCELLED, done: true });
+    },
+    retry: () => setAttempt((count) => count + 1),
+  };
+}
