@@ -2,9 +2,12 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { context } from "esbuild";
+import { install } from "./install.mjs";
 import { noticesFor } from "./notices.mjs";
 import { root } from "./run.mjs";
+
+install();
+const { context } = await import("esbuild");
 
 const watch = process.argv.includes("--watch");
 const debug = watch || process.argv.includes("--debug");
