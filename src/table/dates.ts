@@ -104,7 +104,9 @@ export function readDate(text: string, yearFirst: boolean): Cell | undefined {
   const isDotted = separator.startsWith(".");
   // `1.2.10` is a version.
   if (isDotted && year.length === 2 && first.length + second.length < 4) return undefined;
-  if (yearFirst && year.length === 2) return dateCell(Kind.Date, midnight(first, Number(second), Number(year)) + time);
+  if (year.length === 2 && (yearFirst || Number(first) > 31)) {
+    return dateCell(Kind.YearFirst, midnight(first, Number(second), Number(year)) + time);
+  }
   const monthFirst = midnight(year, Number(first), Number(second)) + time;
   const dayFirst = midnight(year, Number(second), Number(first)) + time;
   if (Number.isNaN(dayFirst)) return dateCell(Kind.MonthFirst, monthFirst);

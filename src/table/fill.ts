@@ -1,5 +1,6 @@
 // Turns one field of a run of rows into a column's values. Every cell of a file passes through these loops.
 import { Kind, typeOfKind } from "./kinds";
+import { isBoolean } from "./labels";
 import { readPlainNumber } from "./numbers";
 import type { CsvRecord } from "./records";
 import { addTally, emptyTally, type Plan, type Tally, tallyCell } from "./tally";
@@ -44,6 +45,7 @@ export function addFindings(sum: Findings, later: Findings): void {
 function readUnusualValue(raw: string, line: number, plan: Plan, { tally, strays }: Findings): number {
   const cell = tallyCell(tally, raw, plan, line);
   if (cell.kind === Kind.Empty || cell.kind === Kind.Marker) return NaN;
+  if (plan.countsBooleans && isBoolean(raw.trim())) return /t/i.test(raw) ? 1 : 0;
   if (typeOfKind(cell.kind) !== plan.type || (plan.onlyUnit && cell.unit && cell.unit !== plan.onlyUnit)) {
     addOccurrence(strays, line, raw);
     return NaN;

@@ -26,6 +26,8 @@ export const Kind = {
   MonthFirst: 12,
   /** `01/02/2024`. */
   DayOrMonthFirst: 13,
+  /** `99/01/31`. */
+  YearFirst: 14,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 export const KIND_COUNT = Object.keys(Kind).length;

@@ -19,6 +19,10 @@ export function onLines(list: Occurrences): string {
   return `${list.count === 1 ? "line" : "lines"} ${lines.join(", ")}${more}`;
 }
 
+export function examplesOf({ first }: Occurrences): string {
+  return [...new Set(first.map(({ text }) => quoted(text)))].slice(0, 3).join(", ");
+}
+
 function expected({ type, onlyUnit }: Plan): string {
   return type === "number" && onlyUnit ? `a number in ${onlyUnit}` : `a ${type}`;
 }
@@ -76,9 +80,8 @@ function dateNotice(column: string, { kinds, doubtful }: Tally, plan: Decision):
 export function valueNotices(column: string, { tally, strays }: Findings, plan: Decision, delimiter: string): Notice[] {
   const notices: Notice[] = [];
   if (strays.count > 0) {
-    const examples = listSome([...new Set(strays.first.slice(0, 3).map(({ text }) => quoted(text)))]);
     const isAre = strays.count === 1 ? "is" : "are";
-    const message = `In ${quoted(column)}, ${countOf(strays.count, "cell")} ${isAre} not ${expected(plan)} and ${isAre} read as missing: ${examples} on ${onLines(strays)}.`;
+    const message = `In ${quoted(column)}, ${countOf(strays.count, "cell")} ${isAre} not ${expected(plan)} and ${isAre} read as missing: ${examplesOf(strays)} on ${onLines(strays)}.`;
     notices.push({ kind: "stray-text", level: "warning", message, column, lines: firstLines(strays) });
   }
   const spelling =
@@ -148,6 +151,8 @@ function describeRows(
         what: `with more cells than the ${countOf(shape.width, "column")}, perhaps from a separator that needs quotes`,
         fate: shape.keepsLongRows ? "Read only in part" : leftOut,
       };
+    case "empty":
+      return { kind: "empty-rows", level: "info", what: "with every cell empty", fate: "Read as missing values" };
     case "totals":
       return { kind: "totals-row", level: "warning", what: "of totals", fate: leftOut };
     case "header":

@@ -15,9 +15,11 @@ export interface RowShape {
   endLine: number;
   /** Predictions keep every row, where training can do without a doubtful one. */
   keepsLongRows?: boolean;
+  /** Set where a row of nothing but separators may be a row whose every value is missing. */
+  keepsEmptyRows?: boolean;
 }
 
-export const rowProblems = ["short", "long", "comment", "header", "totals", "note"] as const;
+export const rowProblems = ["short", "long", "empty", "comment", "header", "totals", "note"] as const;
 export type RowProblem = (typeof rowProblems)[number];
 export type RowFindings = Record<RowProblem, Occurrences>;
 
@@ -55,10 +57,11 @@ export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFin
   const rows: CsvRecord[] = [];
   for (const record of records) {
     const { cells } = record;
-    if (isBlank(record) && !(shape.width === 1 && cells.length === 1)) continue;
-    const problem = problemOf(record, shape);
+    const isEmpty = isBlank(record);
+    if (isEmpty && !(cells.length === shape.width && (shape.keepsEmptyRows || shape.width === 1))) continue;
+    const problem = isEmpty ? "empty" : problemOf(record, shape);
     if (problem) addOccurrence(findings[problem], record.line, String(cells.length));
-    if (problem && problem !== "short" && !(problem === "long" && shape.keepsLongRows)) continue;
+    if (problem && problem !== "short" && problem !== "empty" && !(problem === "long" && shape.keepsLongRows)) continue;
     if (cells.length >= shape.width) rows.push(record);
     else rows.push({ ...record, cells: cells.concat(new Array(shape.width - cells.length).fill("")) });
   }

@@ -73,6 +73,11 @@ export class Bytes {
     if (this.file >= 0) closeSync(this.file);
   }
 
+  /** Any other file is likely to be opened in Excel, which knows UTF-8 only by a byte-order mark. */
+  isPlainUtf8(): boolean {
+    return this.encoding === "utf8" && this.read(0, 3).toString("hex") !== "efbbbf";
+  }
+
   /** Valid until the next read. */
   read(start: number, end: number): Buffer {
     const length = Math.max(0, Math.min(end, this.size) - start);

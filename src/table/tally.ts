@@ -23,6 +23,8 @@ export interface Plan {
   missingMarkers?: string[];
   /** Set where the column mixes units: a number with any other is not comparable. */
   onlyUnit?: string;
+  /** Among numbers, true is 1 and false is 0, as scikit-learn has them. */
+  countsBooleans?: boolean;
 }
 
 export function emptyTally(): Tally {
@@ -81,12 +83,13 @@ function likelyType(tally: Tally): ColumnType {
 }
 
 /** The decimal mark that most of the cells which show one have. */
-export function shownDecimal({ kinds }: Tally): Plan["decimal"] | undefined {
+function shownDecimal({ kinds }: Tally): Plan["decimal"] | undefined {
   if (kinds[Kind.Point] + kinds[Kind.Comma] === 0) return undefined;
   return kinds[Kind.Comma] > kinds[Kind.Point] ? "," : ".";
 }
 
-export function shownDateOrder({ kinds }: Tally): Plan["dateOrder"] | undefined {
+function shownDateOrder({ kinds }: Tally): Plan["dateOrder"] | undefined {
+  if (kinds[Kind.YearFirst] > kinds[Kind.DayFirst] + kinds[Kind.MonthFirst]) return "ymd";
   if (kinds[Kind.DayFirst] + kinds[Kind.MonthFirst] === 0) return undefined;
   return kinds[Kind.DayFirst] > kinds[Kind.MonthFirst] ? "dmy" : "mdy";
 }
@@ -111,32 +114,58 @@ export interface Decision extends Plan {
   basis: "choice" | "column" | "file" | "guess";
 }
 
-/** A doubt is settled by the user, else by the column's other cells, the other columns, `habits`, and last a guess. */
+/** How a model's own table wrote a column. */
+export type Habit = Pick<ColumnChoices, "decimal" | "dateOrder">;
+
+const SHOWN_BY = { ".": Kind.Point, ",": Kind.Comma, dmy: Kind.DayFirst, mdy: Kind.MonthFirst, ymd: Kind.YearFirst };
+
+/**
+ * Settles one doubt for every column: by the user, else by the column's other cells, else by the other columns.
+ * Habits come before all but the user, until some column shows that this file does not keep them.
+ */
+function settle<Way extends keyof typeof SHOWN_BY>(
+  tallies: Tally[],
+  shown: (tally: Tally) => Way | undefined,
+  chosen: (Way | undefined)[],
+  habits: (Way | undefined)[],
+): { way?: Way; basis: Decision["basis"] }[] {
+  const file = emptyTally();
+  for (const tally of tallies) addTally(file, tally);
+  const keepsHabits = habits.every(
+    (habit, field) => !habit || !shown(tallies[field]) || tallies[field].kinds[SHOWN_BY[habit]] > 0,
+  );
+  return tallies.map((tally, field) => {
+    const ways = [chosen[field] ?? (keepsHabits ? habits[field] : undefined), shown(tally), shown(file)];
+    return {
+      way: ways.find(Boolean),
+      basis: (["choice", "column", "file"] as const)[ways.findIndex(Boolean)] ?? "guess",
+    };
+  });
+}
+
 export function decide(
   tallies: Tally[],
   choices: ColumnChoices[],
   delimiter: string,
-  habits: Partial<Plan>[] = [],
+  habits: Habit[] = [],
 ): Decision[] {
   const types = tallies.map((tally, field) => choices[field].type ?? likelyType(tally));
-  const file = emptyTally();
-  for (const [field, tally] of tallies.entries()) if (types[field] !== "category") addTally(file, tally);
+  const evidence = tallies.map((tally, field) => (types[field] === "category" ? emptyTally() : tally));
+  const decimalOf = ({ decimal }: Habit): Habit["decimal"] => decimal;
+  const orderOf = ({ dateOrder }: Habit): Habit["dateOrder"] => dateOrder;
+  const decimals = settle(evidence, shownDecimal, choices.map(decimalOf), habits.map(decimalOf));
+  const orders = settle(evidence, shownDateOrder, choices.map(orderOf), habits.map(orderOf));
   return tallies.map((tally, field) => {
-    const type = types[field];
-    const habit = habits[field];
     // Semicolons separate cells where the comma is taken for decimals, and those places put the day first.
     const guessesComma = delimiter === ";" && tally.kinds[Kind.CommaOrThousands] > tally.kinds[Kind.PointOrThousands];
     const guessesDay = delimiter === ";" || /^\s*\d+\./.test(tally.doubtful?.text ?? "");
-    const decimals = [choices[field].decimal, shownDecimal(tally), shownDecimal(file), habit?.decimal];
-    const orders = [choices[field].dateOrder, shownDateOrder(tally), shownDateOrder(file), habit?.dateOrder];
-    const settledBy = (type === "date" ? orders : decimals).findIndex(Boolean);
     return {
-      type,
-      decimal: decimals.find(Boolean) ?? (guessesComma ? "," : "."),
-      dateOrder: orders.find(Boolean) ?? (guessesDay ? "dmy" : "mdy"),
+      type: types[field],
+      decimal: decimals[field].way ?? (guessesComma ? "," : "."),
+      dateOrder: orders[field].way ?? (guessesDay ? "dmy" : "mdy"),
       missingMarkers: choices[field].missingMarkers,
       onlyUnit: commonestUnit(tally).unit,
-      basis: (["choice", "column", "file", "choice"] as const)[settledBy] ?? "guess",
+      basis: (types[field] === "date" ? orders : decimals)[field].basis,
     };
   });
 }
@@ -144,7 +173,7 @@ export function decide(
 /** Whether a column that was read by `used` would come out otherwise by `wanted`. */
 export function readsOtherwise(used: Plan, wanted: Plan, tally: Tally): boolean {
   if (used.type !== wanted.type) return true;
-  if (wanted.type === "date") return used.dateOrder !== wanted.dateOrder && tally.kinds[Kind.DayOrMonthFirst] > 0;
+  if (wanted.type === "date") return used.dateOrder !== wanted.dateOrder;
   if (wanted.type === "category") return false;
   return used.onlyUnit !== wanted.onlyUnit || (used.decimal !== wanted.decimal && doubtfulNumbers(tally) > 0);
 }
