@@ -1,7 +1,14 @@
 // The one place where a view joins the panel: as a tab, or as a section of the selected node's detail.
+import "./views/page.css";
 import type { ComponentType } from "preact";
 import type { TreeView } from "../src/model/views";
 import { TreeTab } from "./tree/tree-tab";
+import { CompareTab } from "./views/compare/compare-tab";
+import { DataTab } from "./views/data/data-tab";
+import { EnsembleTab } from "./views/ensemble/ensemble-tab";
+import { RegionsTab } from "./views/regions/regions-tab";
+import { NodeRows } from "./views/rows/node-rows";
+import { ScoresTab } from "./views/scores/scores-tab";
 
 export interface Tab {
   id: string;
@@ -13,7 +20,20 @@ export interface Tab {
   Content: ComponentType;
 }
 
-export const tabs: Tab[] = [{ id: "tree", label: "Tree", isOffered: () => true, Content: TreeTab }];
+export const tabs: Tab[] = [
+  { id: "tree", label: "Tree", isOffered: () => true, Content: TreeTab },
+  {
+    id: "scores",
+    label: "Scores",
+    isOffered: (view) => (view?.model.training ?? view?.model.importances) !== undefined,
+    Content: ScoresTab,
+  },
+  { id: "regions", label: "Regions", isOffered: (view) => view?.table !== undefined, Content: RegionsTab },
+  // Also when there is no tree, since how the file is read may be why.
+  { id: "data", label: "Data", isOffered: (view) => !view || view.table !== undefined, Content: DataTab },
+  { id: "compare", label: "Compare", isOffered: (view) => view?.table !== undefined, Content: CompareTab },
+  { id: "ensemble", label: "Ensemble", isOffered: (view) => view?.ensemble !== undefined, Content: EnsembleTab },
+];
 
 /** Shown last in a node's detail, when the table is at hand. Each brings its own `Section`. */
-export const nodeSections: ComponentType<{ node: number }>[] = [];
+export const nodeSections: ComponentType<{ node: number }>[] = [NodeRows];

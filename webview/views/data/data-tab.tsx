@@ -1,0 +1,43 @@
+// The table as it was read: the assumptions, the columns, and how well each splits the target.
+import "./data.css";
+import type { VNode } from "preact";
+import { countOf } from "../../../src/base/text";
+import { Answer, Section } from "../../parts";
+import { training } from "../../session";
+import { useQuery } from "../../use-query";
+import { Columns } from "./columns";
+import { ColumnRanking } from "./ranking";
+import { ReadingChoices } from "./reading";
+
+export function DataTab(): VNode {
+  const query = useQuery("describeTable", {});
+  const table = query.latest;
+  // The panel's own message above the tab has said it, with the way out.
+  const isToldAbove =
+    query.failure?.kind !== "cancelled" && query.failure?.message === training.value?.failure?.message;
+  return (
+    <div class="page">
+      <Section
+        title="Reading"
+        note={table && `${countOf(table.rows, "row")}, ${countOf(table.columns.length, "column")}`}
+      >
+        <ReadingChoices table={table} />
+        {(query.failure ? !isToldAbove : !table) && (
+          <Answer query={query} label="Reading the table">
+            {() => null}
+          </Answer>
+        )}
+      </Section>
+      {table && (
+        <>
+          <Section title="Columns">
+            <Columns table={table} isCurrent={table === query.data} />
+          </Section>
+          <Section title="Best splits">
+            <ColumnRanking />
+          </Section>
+        </>
+      )}
+    </div>
+  );
+}

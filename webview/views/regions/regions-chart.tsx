@@ -1,0 +1,167 @@
+// A scatter of rows over the regions in which a model predicts alike.
+import "./regions.css";
+import { groups } from "d3-array";
+import type { ComponentChildren, VNode } from "preact";
+import { countOf, listSome } from "../../../src/base/text";
+import { Chart, domainOf, type Frame, frameOf } from "../../../src/drawing/chart";
+import { useInk } from "../../../src/drawing/ink";
+import { ClassMark, LABEL_SIZE, Label } from "../../../src/drawing/marks";
+import { classColor, valueColor } from "../../../src/drawing/palette";
+import { round, textWidth } from "../../../src/drawing/text";
+import type { Regions } from "../../../src/model/views";
+import { formatMeasure } from "../../../src/model/words";
+import { ClassLegend } from "../../parts";
+
+type Box = Regions["boxes"][number];
+
+/** Room around the outermost points, as a share of the axis. */
+const MARGIN = 0.04;
+const MAX_NAMED_BOXES = 200;
+
+export function regionsFrame({ x, y }: Regions, width: number, height: number): Frame {
+  const axis = ({ column, type, min, max }: Regions["x"]): Parameters<typeof frameOf>[0]["x"] => {
+    const margin = (max - min) * MARGIN || 1;
+    return { domain: [min - margin, max + margin], title: column, type };
+  };
+  return frameOf({ width, height, x: axis(x), y: axis(y) });
+}
+
+/** A box in pixels. One that reaches the outermost rows goes on to the edge of the plot. */
+export function rectOf(
+  box: Box,
+  { x, y }: Regions,
+  frame: Frame,
+): { x: number; y: number; width: number; height: number } {
+  const left = box.x0 <= x.min ? frame.left : round(frame.x(box.x0));
+  const right = box.x1 >= x.max ? frame.right : round(frame.x(box.x1));
+  const top = box.y1 >= y.max ? frame.top : round(frame.y(box.y1));
+  const bottom = box.y0 <= y.min ? frame.bottom : round(frame.y(box.y0));
+  return { x: left, y: top, width: round(right - left), height: round(bottom - top) };
+}
+
+function targetRange({ points }: Regions): [number, number] {
+  return domainOf(points.map(({ target }) => target));
+}
+
+interface RegionsChartProps {
+  regions: Regions;
+  frame: Frame;
+  /** Absent when the target is a number. */
+  classes?: readonly string[];
+  /** The boxes hold a boosting round's corrections, which are neither classes nor on the target's scale. */
+  corrections?: boolean;
+}
+
+function Boxes({ regions, frame, classes, corrections }: RegionsChartProps): VNode {
+  const ink = useInk();
+  const { boxes } = regions;
+  const range = corrections ? domainOf(boxes.map(({ prediction }) => prediction)) : targetRange(regions);
+  const byClass = classes && !corrections;
+  const colorOf = ({ prediction }: Box): string => (byClass ? classColor(prediction) : valueColor(prediction, range));
+  const outline = (some: Box[]): string =>
+    some
+      .map((box) => rectOf(box, regions, frame))
+      .map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`)
+      .join("");
+  return (
+    <g shape-rendering="crispEdges">
+      {groups(boxes, colorOf).map(([color, some]) => (
+        <path key={color} d={outline(some)} fill={color} opacity={byClass ? 0.2 : 0.36} />
+      ))}
+      <path d={outline(boxes.filter(({ node }) => node !== undefined))} fill="none" stroke={ink.line} />
+    </g>
+  );
+}
+
+/** Each leaf's prediction in its corner, where it fits, so that a region reads without its colour. */
+function BoxNames({ regions, frame, classes, corrections }: RegionsChartProps): VNode {
+  const ink = useInk();
+  const leaves = regions.boxes.filter(({ node }) => node !== undefined);
+  return (
+    <g stroke={ink.background} stroke-width={2.5} stroke-opacity={0.7} stroke-linejoin="round" paint-order="stroke">
+      {leaves.length <= MAX_NAMED_BOXES &&
+        leaves.map((box) => {
+          const { x, y, width, height } = rectOf(box, regions, frame);
+          const text = classes && !corrections ? classes[box.prediction] : formatMeasure(box.prediction);
+          const fits = height >= 18 && width >= Math.min(90, textWidth(text, LABEL_SIZE)) + 8;
+          return (
+            fits && <Label key={`${x} ${y}`} text={text} x={x + 4} y={y + 13} maxWidth={width - 8} color={ink.text} />
+          );
+        })}
+    </g>
+  );
+}
+
+function Points({ regions, frame, classes }: RegionsChartProps): VNode {
+  const ink = useInk();
+  const { points } = regions;
+  const range = targetRange(regions);
+  const roomEach = ((frame.right - frame.left) * (frame.bottom - frame.top)) / points.length;
+  const size = Math.max(3.5, Math.min(7.5, Math.sqrt(roomEach) / 3));
+  return (
+    <g class="points" stroke={ink.background} stroke-width={size > 5 ? 0.75 : 0.3}>
+      {points.map(({ row, x, y, target }) =>
+        classes ? (
+          <ClassMark key={row} index={target} x={frame.x(x)} y={frame.y(y)} size={size} />
+        ) : (
+          <circle
+            key={row}
+            cx={round(frame.x(x))}
+            cy={round(frame.y(y))}
+            r={size / 2}
+            fill={valueColor(target, range)}
+          />
+        ),
+      )}
+    </g>
+  );
+}
+
+/** `children` lie over the plot. */
+export function RegionsChart({
+  name,
+  children,
+  ...props
+}: RegionsChartProps & { name: string; children?: ComponentChildren }): VNode {
+  const { regions, frame } = props;
+  const label = `Regions of ${name}, with ${countOf(regions.points.length, "row")}: ${regions.y.column} against ${regions.x.column}`;
+  return (
+    <div class="regions">
+      <Chart frame={frame} label={label}>
+        <Boxes {...props} />
+        <Points {...props} />
+        <BoxNames {...props} />
+      </Chart>
+      {children}
+    </div>
+  );
+}
+
+export function RegionsLegend({
+  regions,
+  classes,
+  target,
+}: Pick<RegionsChartProps, "regions" | "classes"> & { target: string }): VNode {
+  if (classes) return <ClassLegend classes={classes} />;
+  const stops = [0, 0.5, 1].map((share) => valueColor(share, [0, 1]));
+  const [low, high] = targetRange(regions).map((value) => Number(formatMeasure(value)));
+  return (
+    <p class="ramp">
+      <span class="ellipsis">{target}</span> {low}
+      <span role="img" aria-label="to" style={{ background: `linear-gradient(90deg, ${stops.join()})` }} /> {high}
+    </p>
+  );
+}
+
+/** Whether the regions are the whole truth about the model, which `name` names. */
+export function SliceNote({ regions: { slice }, name }: { regions: Regions; name: string }): VNode {
+  const held = slice.map(({ column, value }) => `${column} = ${value}`);
+  return (
+    <p class="note">
+      <span class="badge">{slice.length > 0 ? "Slice" : "Exact"}</span>{" "}
+      {slice.length > 0
+        ? `The ${name} uses other columns too, held here at ${listSome(held, 4)}. A row may fall in another region than it seems to.`
+        : `The ${name} uses no other columns.`}
+    </p>
+  );
+}

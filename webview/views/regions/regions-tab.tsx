@@ -1,0 +1,116 @@
+// Where the rows are: a scatter of two columns over the tree's regions, and the selected leaf's rule and rows.
+import type { VNode } from "preact";
+import { countOf, formatCount } from "../../../src/base/text";
+import { mixOf, type Scene } from "../../../src/drawing/node-text";
+import { largestAt, pathTo } from "../../../src/model/nodes";
+import type { Regions, TreeView } from "../../../src/model/views";
+import { mergedConditions, predictionOf } from "../../../src/model/words";
+import { LinkButton } from "../../controls";
+import { Answer, ClassName, Message, Sized } from "../../parts";
+import { scene, selected, tab, view } from "../../state";
+import { inspect } from "../../tree/tree-state";
+import { useQuery } from "../../use-query";
+import { NodeRows } from "../rows/node-rows";
+import { AxisPickers, type Plane, planeOf } from "./axes";
+import { RegionPicker } from "./region-picker";
+import { RegionsChart, RegionsLegend, regionsFrame, SliceNote } from "./regions-chart";
+
+function Selection({ id, view, scene }: { id: number; view: TreeView; scene: Scene }): VNode {
+  const node = scene.nodes[id];
+  const rule = mergedConditions(pathTo(scene.nodes, id, scene.parents), view.model.columns).join(" and ");
+  const prediction = predictionOf(node, scene.classes);
+  const show = (): void => {
+    tab.value = "tree";
+    inspect(id);
+  };
+  return (
+    <div class="selection" aria-live="polite">
+      <p class="row">
+        <b class="phrase">
+          {node.children ? "Branch" : "Leaf"} predicting{" "}
+          {node.counts ? <ClassName index={largestAt(node.counts)} name={prediction} /> : prediction}
+        </b>{" "}
+        <span class="muted">
+          {countOf(node.rows, "row")}
+          {node.counts && ` · ${mixOf(node, scene)}`}
+        </span>
+        <span class="spacer" /> <LinkButton onClick={show}>Show in the tree</LinkButton>
+      </p>
+      <p>{rule || "All rows"}</p>
+    </div>
+  );
+}
+
+interface PlotProps {
+  regions: Regions;
+  view: TreeView;
+  scene: Scene;
+  /** False while these are still the regions of the question before, whose leaves may be another tree's. */
+  isCurrent: boolean;
+}
+
+function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: PlotProps): VNode {
+  const name = ensemble ? `tree (${ensemble.members[ensemble.member].label})` : "tree";
+  const corrections = ensemble?.method === "boosting" || (model.classes !== undefined && scene.classes.length === 0);
+  return (
+    <>
+      <Sized max={760}>
+        {(width) => {
+          const frame = regionsFrame(regions, width, Math.round(Math.min(440, width * 0.72)));
+          return (
+            <RegionsChart
+              name={`the ${name}`}
+              regions={regions}
+              frame={frame}
+              classes={model.classes}
+              corrections={corrections}
+            >
+              {isCurrent && <RegionPicker regions={regions} frame={frame} scene={scene} />}
+            </RegionsChart>
+          );
+        }}
+      </Sized>
+      <RegionsLegend regions={regions} classes={model.classes} target={model.target} />
+      <SliceNote regions={regions} name={name} />
+      {table && regions.points.length < table.rows && (
+        <p class="note">
+          {formatCount(regions.points.length)} of {countOf(table.rows, "row")} are drawn.
+        </p>
+      )}
+    </>
+  );
+}
+
+function RegionsOn({ plane, view, scene }: { plane: Plane; view: TreeView; scene: Scene }): VNode {
+  const query = useQuery("regions", plane);
+  const id = selected.value;
+  return (
+    <div class="page">
+      <div class="stack padded">
+        <AxisPickers view={view} plane={plane} />
+        <Answer query={query} label="Drawing the regions" keep>
+          {(regions) => <Plot regions={regions} view={view} scene={scene} isCurrent={regions === query.data} />}
+        </Answer>
+        {id === undefined ? (
+          <p class="note">Choose a region to see its leaf and rows.</p>
+        ) : (
+          <Selection id={id} view={view} scene={scene} />
+        )}
+      </div>
+      {id !== undefined && <NodeRows node={id} />}
+    </div>
+  );
+}
+
+export function RegionsTab(): VNode | null {
+  if (!view.value || !scene.value) return null;
+  const plane = planeOf(view.value);
+  // Points are coloured by the target, so those of another target must not linger.
+  const key = JSON.stringify([view.value.model.target, view.value.model.classes]);
+  if (plane) return <RegionsOn key={key} plane={plane} view={view.value} scene={scene.value} />;
+  return (
+    <div class="padded">
+      <Message level="info">Regions need two columns of numbers or dates besides the target.</Message>
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+// The scores as tables, with a column for each set of rows that they were measured on.
+import type { VNode } from "preact";
+import { formatCount } from "../../../src/base/text";
+import type { SavedModel, Scores } from "../../../src/model/format";
+import { evaluationName, formatMeasure } from "../../../src/model/words";
+import { ClassName } from "../../parts";
+import { capitalized, formatShare, metrics } from "../metrics";
+import { usePaged } from "../paging";
+
+export interface ScoreSet {
+  id: "evaluation" | "training" | "baseline";
+  name: string;
+  /** For a narrow column. */
+  shortName: string;
+  scores: Scores & { standardError?: number };
+}
+
+/** The most telling first. */
+export function scoreSetsOf({ evaluation, training }: SavedModel): ScoreSet[] {
+  const fit: ScoreSet[] = training
+    ? [{ id: "training", name: "Training", shortName: "Training", scores: training }]
+    : [];
+  if (!evaluation) return fit;
+  const name = capitalized(evaluationName(evaluation)) + (evaluation.excludesEdits ? ", before edits" : "");
+  const shortName = evaluation.method === "out-of-bag" ? "Out of bag" : "Held out";
+  return [
+    { id: "evaluation", name, shortName, scores: evaluation },
+    ...fit,
+    { id: "baseline", name: "Baseline", shortName: "Baseline", scores: evaluation.baseline },
+  ];
+}
+
+const MEASURES = [
+  { key: "accuracy", name: "Accuracy", format: formatShare, meaning: "The share of rows predicted right." },
+  {
+    key: "balancedAccuracy",
+    name: "Balanced accuracy",
+    format: formatShare,
+    meaning: "The mean of the classes' recalls, so a rare class counts as much as a common one.",
+  },
+  {
+    key: "auc",
+    name: "AUC",
+    format: formatMeasure,
+    meaning: "The chance that a row of one class is ranked above a row of the other. Guessing gives 0.5.",
+  },
+  {
+    key: "r2",
+    name: "R²",
+    format: metrics.r2.format,
+    meaning: "The share of the target's variance that is explained.",
+  },
+  {
+    key: "rmse",
+    name: "RMSE",
+    format: formatMeasure,
+    meaning: "The root of the mean squared error, in the target's unit.",
+  },
+  { key: "mae", name: "MAE", format: formatMeasure, meaning: "The mean absolute error, in the target's unit." },
+  { key: "rows", name: "Rows scored", format: formatCount, meaning: "How many rows the scores rest on." },
+] as const;
+
+const NO_VALUE = "–";
+
+export function OverallScores({ sets }: { sets: ScoreSet[] }): VNode {
+  const measures = MEASURES.filter(({ key }) => sets.some(({ scores }) => scores[key] !== undefined));
+  return (
+    <table class="overall" aria-label="Overall scores">
+      <thead>
+        <tr>
+          <th scope="col">Score</th>
+          {sets.map(({ id, name }) => (
+            <th key={id} scope="col" class="number">
+              {name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {measures.map(({ key, name, format, meaning }) => (
+          <tr key={key} class={key === "rows" ? "muted" : undefined}>
+            <th scope="row" title={meaning}>
+              {name}
+            </th>
+            {sets.map(({ id, scores: { [key]: value, standardError } }) => {
+              const text = value === undefined ? NO_VALUE : format(value);
+              const isHeadline = (key === "accuracy" || key === "r2") && standardError !== undefined;
+              return (
+                <td key={id} class="number">
+                  {isHeadline ? (
+                    <>
+                      <b class="headline">{text}</b>{" "}
+                      <span class="muted">± {metrics[key].formatGap(standardError)}</span>
+                    </>
+                  ) : (
+                    text
+                  )}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function ClassScores({ classes, sets }: { classes: string[]; sets: ScoreSet[] }): VNode {
+  const [shown, pager] = usePaged([...classes.keys()], 16, "classes");
+  const columns = (["precision", "recall"] as const).flatMap((measure) => sets.map((set) => ({ measure, ...set })));
+  const classOf = (id: ScoreSet["id"]): string => (id === sets[0].id ? "number group-start" : "number muted");
+  return (
+    <>
+      <table class="by-class" aria-label="Scores by class">
+        <thead>
+          <tr>
+            <th scope="col" rowSpan={2}>
+              Class
+            </th>
+            <th scope="colgroup" class="group" colSpan={sets.length}>
+              Precision
+            </th>
+            <th scope="colgroup" class="group" colSpan={sets.length}>
+              Recall
+            </th>
+          </tr>
+          <tr>
+            {columns.map(({ measure, id, name, shortName }) => (
+              <th key={measure + id} scope="col" class={classOf(id)} title={name}>
+                {shortName}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((index) => (
+            <tr key={index}>
+              <th scope="row" class="fill">
+                <ClassName index={index} name={classes[index]} />
+              </th>
+              {columns.map(({ measure, id, scores }) => {
+                const share = scores[measure]?.[index];
+                return (
+                  <td key={measure + id} class={classOf(id)}>
+                    {typeof share === "number" ? formatShare(share) : NO_VALUE}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {pager}
+      <p class="note">
+        Precision: how often a prediction of the class is right. Recall: how many of its rows are found. A dash: there
+        was no such prediction or row.
+      </p>
+    </>
+  );
+}

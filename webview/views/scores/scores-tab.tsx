@@ -1,0 +1,78 @@
+// How good the model is: on rows it did not learn from, beside its training score and the baseline.
+import "./scores.css";
+import type { VNode } from "preact";
+import { countOf } from "../../../src/base/text";
+import type { Evaluation, SavedModel } from "../../../src/model/format";
+import { LinkButton } from "../../controls";
+import { Message, Section } from "../../parts";
+import { baseRecipe, changeRecipe, view } from "../../state";
+import { Importances } from "../importances";
+import { Confusion } from "./confusion";
+import { ClassScores, OverallScores, scoreSetsOf } from "./score-tables";
+
+function howScored({ method, folds, rows }: Evaluation): string {
+  const count = countOf(rows, "row");
+  return {
+    "cross-validation": `Each of the ${count} was predicted by a model trained the same way on the other ${folds === 2 ? "fold" : "folds"}.`,
+    "validation-split": `${count} were set aside, and predicted by a model trained the same way on the rest.`,
+    holdout: `${count} were held out, and this model never saw them.`,
+    "out-of-bag": `Each of ${count} was predicted only by the trees that did not draw it.`,
+  }[method];
+}
+
+function NotScored({ canRetrain }: { canRetrain: boolean }): VNode {
+  const { options } = baseRecipe.value;
+  const score = (): void => changeRecipe({ options: { ...options, folds: undefined } });
+  return (
+    <Message
+      level="warning"
+      actions={canRetrain && options.folds === 0 && <LinkButton onClick={score}>Score it</LinkButton>}
+    >
+      This model was not scored on unseen rows, and training scores flatter it.
+    </Message>
+  );
+}
+
+function Explanation({ model: { evaluation, classes } }: { model: SavedModel }): VNode | null {
+  if (!evaluation) return null;
+  return (
+    <p class="note">
+      {howScored(evaluation)} ± is one standard error. Training scores come from rows the model learned from, so they
+      flatter it. The baseline always predicts the {classes ? "commonest class" : "mean"}.
+    </p>
+  );
+}
+
+export function ScoresTab(): VNode | null {
+  if (!view.value) return null;
+  const { model, table } = view.value;
+  const { classes, evaluation } = model;
+  const sets = scoreSetsOf(model);
+  return (
+    <div class="page">
+      {sets.length > 0 && (
+        <Section title="Overall">
+          {!evaluation && <NotScored canRetrain={table !== undefined} />}
+          {evaluation?.excludesEdits && (
+            <Message level="warning">
+              Your edits by hand are not covered: only the training scores are those of the edited tree.
+            </Message>
+          )}
+          <OverallScores sets={sets} />
+          <Explanation model={model} />
+        </Section>
+      )}
+      {classes && sets[0]?.scores.confusion && (
+        <>
+          <Section title="Confusion matrix">
+            <Confusion key={JSON.stringify(classes)} classes={classes} sets={sets} />
+          </Section>
+          <Section title="By class">
+            <ClassScores classes={classes} sets={sets} />
+          </Section>
+        </>
+      )}
+      <Importances model={model} />
+    </div>
+  );
+}
