@@ -3,6 +3,7 @@ import "@vscode/codicons/dist/codicon.css";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/tree.css";
+import "./styles/drawer.css";
 import { render } from "preact";
 import { measureGlyphsWith } from "../src/drawing/text";
 import { startSession } from "./session";

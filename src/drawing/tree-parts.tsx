@@ -54,7 +54,7 @@ export function Edge({
         stroke-width={round(Math.max(lit ? 2 : 1.2, share * MAX_EDGE_WIDTH))}
       />
       {detail === "full" && (
-        <text x={round(label.x)} y={round(label.y + 12)} font-size={LABEL_SIZE} fill={ink.text}>
+        <text transform={`translate(${round(label.x)} ${round(label.y + 12)})`} font-size={LABEL_SIZE} fill={ink.text}>
           {node.text.edge}
         </text>
       )}
@@ -155,10 +155,12 @@ interface SilhouetteProps {
   direction: Direction;
   /** Pixels for each unit of the layout. Marks that would land on the same pixels are drawn once. */
   scale: { x: number; y: number };
+  /** Colours only these nodes. */
+  only?: ReadonlySet<number>;
 }
 
 /** Any number of nodes as a few paths, in pixels: one for the edges, and one for each colour. */
-export function Silhouette({ scene, nodes, edges, direction, scale }: SilhouetteProps): VNode {
+export function Silhouette({ scene, nodes, edges, direction, scale, only }: SilhouetteProps): VNode {
   const ink = useInk();
   const lines = new Set<string>();
   for (const node of edges) {
@@ -170,15 +172,17 @@ export function Silhouette({ scene, nodes, edges, direction, scale }: Silhouette
     );
   }
   const taken = new Set<number>();
-  const paths = new Map<string, string>();
+  // The plain ones come first, to lie beneath.
+  const paths = new Map([[ink.grid, ""]]);
   for (const node of nodes) {
     const x = Math.round(node.x * scale.x);
     const y = Math.round(node.y * scale.y);
-    const cell = (x >> 1) * 2 ** 26 + (y >> 1);
+    const isPlain = only !== undefined && !only.has(node.id);
+    const cell = (x >> 1) * 2 ** 26 + (y >> 1) + (isPlain ? 0.5 : 0);
     if (taken.has(cell)) continue;
     taken.add(cell);
     const width = Math.max(2, Math.floor(node.width * scale.x));
-    const color = nodeColor(scene.nodes[node.id], scene);
+    const color = isPlain ? ink.grid : nodeColor(scene.nodes[node.id], scene);
     paths.set(
       color,
       `${paths.get(color) ?? ""}M${x} ${y}h${width}v${Math.max(2, Math.floor(node.height * scale.y))}h${-width}z`,

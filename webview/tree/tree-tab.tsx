@@ -1,24 +1,42 @@
-// The Tree tab.
+// The Tree tab: the drawing first, and a drawer for the selected node or for a tool.
 import type { VNode } from "preact";
-import { Edge, NodeBox } from "../../src/drawing/tree-parts";
-import { scene } from "../state";
-import { layout } from "./tree-state";
+import { useRef } from "preact/hooks";
+import { NodeDetail } from "../detail/node-detail";
+import { useSize } from "../parts";
+import { scene, selected, view } from "../state";
+import { Canvas } from "./canvas";
+import { CursorRow } from "./cursor-row";
+import { GrowthTool } from "./growth-tool";
+import { MemberStepper } from "./member-stepper";
+import { drawerShares, Sash } from "./sash";
+import { SizeTool } from "./size-tool";
+import { Toolbar } from "./toolbar";
+import { tool } from "./tree-state";
 
-export function TreeTab(): VNode | null {
-  const [tree, drawn] = [scene.value, layout.value];
-  if (!tree || !drawn) return null;
-  const { x, y, width, height } = drawn.bounds;
+/** From this width the drawer sits beside the drawing. */
+const WIDE = 860;
+
+export function TreeTab(): VNode {
+  const element = useRef<HTMLDivElement | null>(null);
+  const side = useSize(element).width >= WIDE ? "beside" : "below";
+  const [tree, node, ensemble] = [scene.value, selected.value, view.value?.ensemble];
+  const hasDetail = !tool.value && node !== undefined;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the drawing is the tree
-    <svg class="drawing" viewBox={`${x} ${y} ${width} ${height}`} role="tree" aria-label="Decision tree">
-      {drawn.placed.map((node) => (
-        <g key={node.id}>
-          <Edge scene={tree} node={node} detail="full" direction={drawn.direction} />
-          <g role="treeitem" tabIndex={-1} transform={`translate(${node.x} ${node.y})`}>
-            <NodeBox scene={tree} node={node} detail="full" />
-          </g>
-        </g>
-      ))}
-    </svg>
+    <div class={`tree-tab ${side}`} ref={element} style={{ "--drawer": `${drawerShares.value[side]}%` }}>
+      {tree && (
+        <>
+          <div class="tree-main">
+            {ensemble && <MemberStepper {...ensemble} />}
+            <Toolbar scene={tree} />
+            <Canvas />
+            {!tool.value && <CursorRow />}
+          </div>
+          {hasDetail && <Sash side={side} room={element} />}
+          {hasDetail && <NodeDetail scene={tree} id={node} />}
+          {tool.value === "size" && <SizeTool scene={tree} />}
+          {tool.value === "growth" && <GrowthTool scene={tree} />}
+        </>
+      )}
+    </div>
   );
 }

@@ -1,0 +1,122 @@
+// "Why this split?": all about the selected node, and the ways to change it.
+import type { VNode } from "preact";
+import { countOf, formatCount, listSome } from "../../src/base/text";
+import type { Scene } from "../../src/drawing/node-text";
+import { largestAt } from "../../src/model/nodes";
+import { formatMeasure, predictionOf, splitTitle, stopReasons } from "../../src/model/words";
+import { LinkButton } from "../controls";
+import { Answer, Section, Swatch } from "../parts";
+import { isCurrent, view } from "../state";
+import { Drawer } from "../tree/drawer";
+import { nodeSections } from "../views";
+import { editNode, revertNode } from "./edits";
+import { ImpurityCurves } from "./impurity-curves";
+import { Mix, Rule } from "./node-facts";
+import { RankingTable } from "./ranking";
+import { Surrogates } from "./surrogates";
+import { useTrial } from "./trial";
+import { TrialBar, WhatIf } from "./what-if";
+import { WorkedGain } from "./worked-gain";
+
+interface NodeProps {
+  scene: Scene;
+  id: number;
+}
+
+function Title({ scene, id }: NodeProps): VNode {
+  const node = scene.nodes[id];
+  const { split, counts } = node;
+  const text = split
+    ? splitTitle(split, scene.types.get(split.column), 30)
+    : `Predicts ${predictionOf(node, scene.classes)}`;
+  return (
+    <>
+      {!split && counts && <Swatch index={largestAt(counts)} />}
+      <span class="ellipsis" title={text}>
+        {text}
+      </span>{" "}
+      {split?.manual && <span class="badge">split by hand</span>}{" "}
+      <span class="muted number">
+        {formatCount(node.rows)} of {countOf(scene.nodes[0].rows, "row")}
+      </span>
+    </>
+  );
+}
+
+/** One button that changes its words, so that it keeps the focus when the node changes its kind. */
+function EditButtons({ scene, id, canSplit }: NodeProps & { canSplit: boolean }): VNode {
+  const { split, stop } = scene.nodes[id];
+  const when = (action: () => void) => (): void => (isCurrent.value ? action() : undefined);
+  return (
+    <p class="edit-buttons">
+      {(split || canSplit) && (
+        <LinkButton onClick={when(() => editNode(scene, id, split ? "prune" : "split"))}>
+          {split ? "Prune this branch" : "Split this leaf"}
+        </LinkButton>
+      )}
+      {(split?.manual || stop === "manual") && (
+        <LinkButton onClick={when(() => revertNode(scene, id))}>Remove my edit</LinkButton>
+      )}
+    </p>
+  );
+}
+
+export function NodeDetail({ scene, id }: NodeProps): VNode {
+  const { split, stop, impurity } = scene.nodes[id];
+  const hasTable = view.value?.table !== undefined;
+  const canEdit = hasTable && !view.value?.ensemble;
+  // No split of a pure leaf can gain anything.
+  const canQuestion = hasTable && stop !== "pure";
+  const trial = useTrial(scene, id, canQuestion);
+  const { rule, ranking } = trial;
+  const footer = trial.isTried && rule && (
+    <TrialBar scene={scene} id={id} trial={trial} rule={rule} canApply={canEdit} />
+  );
+  return (
+    <Drawer label="Selected node" title={<Title scene={scene} id={id} />} footer={footer}>
+      <div class="padded stack node-facts">
+        <Rule scene={scene} id={id} />
+        <Mix key={id} scene={scene} id={id} />
+        {split && <WorkedGain scene={scene} id={id} split={split} searched={trial.own} />}
+        {split?.tiedWith?.length ? (
+          <p class="note">Tied with {listSome(split.tiedWith)}. The earlier column wins.</p>
+        ) : null}
+        {!split && (
+          <p class="stop">
+            A leaf with {scene.criterion} <b>{formatMeasure(impurity)}</b>. {stop && stopReasons[stop].long}
+          </p>
+        )}
+        {canEdit && <EditButtons scene={scene} id={id} canSplit={!!ranking.data?.splits.length} />}
+      </div>
+      {canQuestion && rule && (
+        <Section
+          title="The cut"
+          note={scene.types.get(rule.column) === "category" ? undefined : "drag it to try another"}
+        >
+          <WhatIf scene={scene} id={id} trial={trial} rule={rule} />
+        </Section>
+      )}
+      {canQuestion && (
+        <Section title="Every column's best split">
+          <Answer query={ranking} label="Ranking the columns">
+            {(data) => <RankingTable ranking={data} inUse={split} column={rule?.column} onChoose={trial.tryColumn} />}
+          </Answer>
+        </Section>
+      )}
+      {split && (
+        <Section
+          title="Missing values"
+          note={split.surrogates?.length ? countOf(split.surrogates.length, "surrogate") : undefined}
+        >
+          <Surrogates scene={scene} id={id} split={split} />
+        </Section>
+      )}
+      {split && scene.classes.length > 1 && (
+        <Section title="Impurity and class share" closed>
+          <ImpurityCurves scene={scene} id={id} isSplit />
+        </Section>
+      )}
+      {hasTable && nodeSections.map((Extra, at) => <Extra key={at} node={id} />)}
+    </Drawer>
+  );
+}

@@ -1,0 +1,73 @@
+// What a node is: the rule that leads to it and the rows it holds.
+import { range, sum } from "d3-array";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { countOf, formatCount } from "../../src/base/text";
+import { type Scene, valueName } from "../../src/drawing/node-text";
+import { pathTo } from "../../src/model/nodes";
+import type { Group } from "../../src/model/views";
+import { formatMeasure, formatPercent, mergedConditions } from "../../src/model/words";
+import { LinkButton } from "../controls";
+import { ClassName } from "../parts";
+import { view } from "../state";
+
+const CLASSES_AT_FIRST = 6;
+
+export function Rule({ scene, id }: { scene: Scene; id: number }): VNode {
+  const conditions = mergedConditions(pathTo(scene.nodes, id, scene.parents), view.value?.model.columns ?? []);
+  return (
+    <p class="rule">
+      {conditions.length ? "Rows where " : "All rows start here."}
+      {conditions.map((condition, at) => (
+        <>
+          {at > 0 && " and "}
+          <span class="condition">{condition}</span>
+        </>
+      ))}
+    </p>
+  );
+}
+
+function Classes({ classes, counts, held }: { classes: readonly string[]; counts: number[]; held?: Group }): VNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const present = range(counts.length).filter((index) => counts[index] > 0 || held?.counts?.[index]);
+  if (present.length > CLASSES_AT_FIRST) present.sort((a, b) => counts[b] - counts[a]);
+  const hidden = showsAll ? 0 : present.length - CLASSES_AT_FIRST;
+  const total = sum(counts);
+  return (
+    <ul class="mix" aria-label="Rows by class">
+      {present.slice(0, showsAll ? undefined : CLASSES_AT_FIRST).map((index) => (
+        <li key={index}>
+          <ClassName index={index} name={classes[index]} /> <b>{formatCount(counts[index])}</b>{" "}
+          <span class="muted">
+            {formatPercent(counts[index] / (total || 1))}
+            {held && `, ${formatCount(held.counts?.[index] ?? 0)} held out`}
+          </span>
+        </li>
+      ))}
+      {hidden > 0 && (
+        <li>
+          <LinkButton onClick={() => setShowsAll(true)}>{countOf(hidden, "more class", "more classes")}</LinkButton>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
+  const { counts, value = 0 } = scene.nodes[id];
+  const held = scene.heldOut?.[id];
+  if (counts) return <Classes classes={scene.classes} counts={counts} held={held} />;
+  return (
+    <p class="mix">
+      <span>
+        {valueName(scene.criterion)} <b>{formatMeasure(value)}</b>
+      </span>{" "}
+      {held?.rows ? (
+        <span class="muted">
+          {formatMeasure(held.value ?? 0)} in {countOf(held.rows, "held-out row")}
+        </span>
+      ) : null}
+    </p>
+  );
+}

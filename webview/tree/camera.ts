@@ -1,0 +1,152 @@
+// The arithmetic of zooming and panning. It touches no DOM.
+import type { Box, Layout } from "../../src/drawing/layout";
+import type { Detail } from "../../src/drawing/tree-parts";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** `x` and `y` are pixels from the middle of the edge where the root sits, so a resize keeps the root in place. */
+export interface Camera extends Point {
+  zoom: number;
+}
+
+/** A layout in a viewport of this size. */
+export interface Stage {
+  layout: Layout;
+  width: number;
+  height: number;
+}
+
+/** A point of the layout is drawn at `origin + point * scale`. */
+export interface Projection {
+  origin: Point;
+  scale: Point;
+}
+
+const MARGIN = 14;
+const MAX_ZOOM = 3;
+const MAX_FITTED_ZOOM = 1.1;
+const READABLE_ZOOM = 0.8;
+const FULL_ZOOM = 0.62;
+const BRIEF_ZOOM = 0.3;
+const BLANK_ZOOM = 0.14;
+/** So many pixels of the tree always stay in view. */
+const FOOTHOLD = 60;
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+export function detailAt(zoom: number): Detail | "silhouette" {
+  return zoom >= FULL_ZOOM ? "full" : zoom >= BRIEF_ZOOM ? "brief" : zoom >= BLANK_ZOOM ? "blank" : "silhouette";
+}
+
+function fittingScale({ layout: { bounds }, width, height }: Stage): Point {
+  return { x: Math.max(1, width - 2 * MARGIN) / bounds.width, y: Math.max(1, height - 2 * MARGIN) / bounds.height };
+}
+
+function fittingZoom(stage: Stage): number {
+  const { x, y } = fittingScale(stage);
+  return Math.min(x, y, MAX_FITTED_ZOOM);
+}
+
+/** A large tree is a thousand times as wide as it is deep, so far out its levels stop shrinking. */
+function scaleAt(zoom: number, stage: Stage): Point {
+  const fitting = fittingScale(stage);
+  return stage.layout.direction === "down"
+    ? { x: zoom, y: Math.max(zoom, Math.min(BLANK_ZOOM, fitting.y)) }
+    : { x: Math.max(zoom, Math.min(BLANK_ZOOM, fitting.x)), y: zoom };
+}
+
+function anchorOf({ layout, width, height }: Stage): Point {
+  return layout.direction === "down" ? { x: width / 2, y: 0 } : { x: 0, y: height / 2 };
+}
+
+export function project(camera: Camera, stage: Stage): Projection {
+  const anchor = anchorOf(stage);
+  return { origin: { x: anchor.x + camera.x, y: anchor.y + camera.y }, scale: scaleAt(camera.zoom, stage) };
+}
+
+export function toScreen({ x, y, width, height }: Box, { origin, scale }: Projection): Box {
+  return { x: origin.x + x * scale.x, y: origin.y + y * scale.y, width: width * scale.x, height: height * scale.y };
+}
+
+export function toLayout({ x, y, width, height }: Box, { origin, scale }: Projection): Box {
+  return { x: (x - origin.x) / scale.x, y: (y - origin.y) / scale.y, width: width / scale.x, height: height / scale.y };
+}
+
+export function contains(outer: Box, inner: Box): boolean {
+  const fitsAcross = inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width;
+  return fitsAcross && inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
+}
+
+/** The camera that draws a point of the layout at a pixel. */
+export function pinned(point: Point, pixel: Point, zoom: number, stage: Stage): Camera {
+  const [anchor, scale] = [anchorOf(stage), scaleAt(zoom, stage)];
+  return { x: pixel.x - point.x * scale.x - anchor.x, y: pixel.y - point.y * scale.y - anchor.y, zoom };
+}
+
+export function panned(camera: Camera, x: number, y: number): Camera {
+  return { x: camera.x + x, y: camera.y + y, zoom: camera.zoom };
+}
+
+export function zoomed(camera: Camera, factor: number, pixel: Point, stage: Stage): Camera {
+  const lowest = Math.min(camera.zoom, fittingZoom(stage) * 0.8, BLANK_ZOOM * 1.5);
+  const point = toLayout({ ...pixel, width: 0, height: 0 }, project(camera, stage));
+  return pinned(point, pixel, clamp(camera.zoom * factor, lowest, MAX_ZOOM), stage);
+}
+
+/** Pulls back a camera that has lost the tree, as after a drag or when the tree shrinks. */
+export function tethered(camera: Camera, stage: Stage): Camera {
+  const tree = toScreen(stage.layout.bounds, project(camera, stage));
+  const pull = (start: number, size: number, room: number): number => {
+    const kept = Math.min(FOOTHOLD, size);
+    return clamp(start, kept - size, room - kept) - start;
+  };
+  return panned(camera, pull(tree.x, tree.width, stage.width), pull(tree.y, tree.height, stage.height));
+}
+
+/** The root at its edge. Across, the tree is centred if it fits; if not the root is, without wasting room on a side. */
+function fromRoot(zoom: number, { layout: { bounds, direction }, width, height }: Stage): Camera {
+  const [start, size, room] =
+    direction === "down" ? [bounds.x, bounds.width, width] : [bounds.y, bounds.height, height];
+  const half = room / 2 - MARGIN;
+  const across =
+    size * zoom <= 2 * half ? -(start + size / 2) * zoom : clamp(0, half - (start + size) * zoom, -half - start * zoom);
+  return direction === "down" ? { x: across, y: MARGIN, zoom } : { x: MARGIN, y: across, zoom };
+}
+
+export function fitted(stage: Stage): Camera {
+  return fromRoot(fittingZoom(stage), stage);
+}
+
+/** The whole tree if it can be read; otherwise its top, as close as the root's branches allow. */
+export function opening(stage: Stage): Camera {
+  if (fittingZoom(stage) >= FULL_ZOOM) return fitted(stage);
+  const isDown = stage.layout.direction === "down";
+  let reach = 1;
+  for (const { depth, x, y, width, height } of stage.layout.placed) {
+    if (depth === 1) reach = Math.max(reach, Math.abs(isDown ? x + width / 2 : y + height / 2));
+  }
+  const zoom = (isDown ? stage.width : stage.height) / 2 / (reach + (isDown ? 70 : 40));
+  return fromRoot(Math.max(fittingZoom(stage), clamp(zoom, BRIEF_ZOOM + 0.1, READABLE_ZOOM)), stage);
+}
+
+/** Moves as little as brings a box into view. From too far out to tell boxes apart, it closes in on it. */
+export function revealing(camera: Camera, box: Box, stage: Stage): Camera {
+  const { width, height } = stage;
+  if (camera.zoom < BRIEF_ZOOM) {
+    const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    return pinned(centre, { x: width / 2, y: height / 2 }, READABLE_ZOOM, stage);
+  }
+  const shown = toScreen(box, project(camera, stage));
+  if (contains({ x: 0, y: 0, width, height }, shown)) return camera;
+  const shift = (start: number, size: number, room: number): number => {
+    if (start >= 0 && start + size <= room) return 0;
+    const margin = Math.min(FOOTHOLD * 1.5, (room - size) / 2);
+    return clamp(start, margin, room - size - margin) - start;
+  };
+  return panned(camera, shift(shown.x, shown.width, width), shift(shown.y, shown.height, height));
+}

@@ -1,0 +1,147 @@
+// The drawing in its viewport. Panning moves one transform; the boxes are drawn again only on leaving their area.
+import { computed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { type Box, within } from "../../src/drawing/layout";
+import type { Scene } from "../../src/drawing/node-text";
+import { Silhouette } from "../../src/drawing/tree-parts";
+import { useSize } from "../parts";
+import { selected, view } from "../state";
+import { type Camera, contains, detailAt, project, type Stage, toLayout } from "./camera";
+import { CameraButtons } from "./camera-buttons";
+import { cursorPath } from "./cursor-row";
+import { onClick, onPointerDown, onWheel } from "./gestures";
+import { onKeyDown } from "./keys";
+import { FEW_NODES, Layer, type Marks } from "./layer";
+import { Minimap } from "./minimap";
+import { lineage } from "./routes";
+import { matchSet } from "./search-state";
+import {
+  bringIntoView,
+  camera,
+  drawn,
+  isHandled,
+  latestSplit,
+  layout,
+  stage,
+  tool,
+  viewport,
+  wanted,
+} from "./tree-state";
+
+const marks = computed((): Marks => {
+  const isGrowing = tool.value === "growth";
+  const current = isGrowing ? latestSplit.value : selected.value;
+  const path = drawn.value && current !== undefined ? lineage(drawn.value, current) : [];
+  return {
+    focusable: path.findLast((id) => layout.value?.byId.has(id)) ?? 0,
+    selected: current,
+    lit: new Set(isGrowing ? [] : cursorPath.value),
+    matches: matchSet.value,
+  };
+});
+
+/** The visible area with a margin, kept until the camera leaves it or closes well in. */
+function useArea(visible: Box): Box {
+  const area = useRef<Box | undefined>(undefined);
+  const { x, y, width, height } = visible;
+  if (!area.current || !contains(area.current, visible) || area.current.width > 2.5 * width) {
+    area.current = { x: x - width * 0.3, y: y - height * 0.3, width: width * 1.6, height: height * 1.6 };
+  }
+  return area.current;
+}
+
+/** While the keyboard is in the drawing, the focus goes where the selection does, even if its element is replaced. */
+function useFollowingFocus(svg: { current: SVGSVGElement | null }): void {
+  const hadFocus = document.hasFocus() && svg.current?.contains(document.activeElement);
+  useLayoutEffect(() => {
+    if (hadFocus) svg.current?.querySelector<SVGElement>('[tabindex="0"]')?.focus({ preventScroll: true });
+  });
+}
+
+function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera }): VNode {
+  const { layout, width, height } = at;
+  const projection = project(from, at);
+  const { origin, scale } = projection;
+  const visible = toLayout({ x: 0, y: 0, width, height }, projection);
+  const area = useArea(visible);
+  const detail = detailAt(from.zoom);
+  const isFew = layout.placed.length <= FEW_NODES;
+  const isFar = detail === "silhouette" && !isFew;
+  const svg = useRef<SVGSVGElement | null>(null);
+  useFollowingFocus(svg);
+
+  const boxes = useMemo(
+    () => (
+      <Layer
+        scene={scene}
+        layout={layout}
+        area={isFar ? undefined : area}
+        detail={detail === "silhouette" ? "blank" : detail}
+        marks={marks.value}
+      />
+    ),
+    [scene, layout, isFew || isFar || area, isFar, detail, marks.value],
+  );
+  const silhouette = useMemo(
+    () =>
+      isFar && (
+        <Silhouette
+          scene={scene}
+          {...within(layout, area)}
+          direction={layout.direction}
+          scale={scale}
+          only={matchSet.value}
+        />
+      ),
+    [scene, layout, isFar && area, isFar && scale.x, isFar && scale.y, matchSet.value],
+  );
+  const shift = `translate(${Math.round(origin.x)} ${Math.round(origin.y)})`;
+  const states = [isFew && "few", !isHandled.value && "gliding", matchSet.value && "searching"];
+  return (
+    <>
+      <svg
+        ref={svg}
+        class={["drawing", ...states.filter(Boolean)].join(" ")}
+        // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the drawing is the tree
+        role="tree"
+        aria-label={`Decision tree for ${view.value?.model.target}`}
+        data-detail={detail}
+        {...{ onClick, onPointerDown, onWheel, onKeyDown }}
+      >
+        {silhouette && <g transform={shift}>{silhouette}</g>}
+        <g class="world" transform={`${shift} scale(${scale.x} ${scale.y})`}>
+          {boxes}
+        </g>
+      </svg>
+      {!contains(visible, layout.bounds) && <Minimap scene={scene} at={at} visible={visible} zoom={from.zoom} />}
+      <CameraButtons layout={layout} zoom={from.zoom} />
+    </>
+  );
+}
+
+function Viewed(): VNode | null {
+  const [scene, at, from] = [drawn.value, stage.value, camera.value];
+  return scene && at && from ? <Drawing scene={scene} at={at} from={from} /> : null;
+}
+
+export function Canvas(): VNode {
+  const element = useRef<HTMLDivElement | null>(null);
+  const measure = (): void => {
+    const { clientWidth: width = 0, clientHeight: height = 0 } = element.current ?? {};
+    if (width !== viewport.peek().width || height !== viewport.peek().height) viewport.value = { width, height };
+  };
+  useLayoutEffect(measure, [useSize(element)]);
+  const request = wanted.value;
+  useEffect(() => {
+    if (!request) return;
+    measure();
+    bringIntoView(request.node);
+    wanted.value = undefined;
+  }, [request]);
+  return (
+    <div class="canvas" ref={element}>
+      <Viewed />
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+// The row under the cursor in the table's editor: its path through the tree, and what it is predicted to be.
+import { computed } from "@preact/signals";
+import type { VNode } from "preact";
+import { formatCount } from "../../src/base/text";
+import { formatPercent } from "../../src/model/words";
+import { Icon, LinkButton } from "../controls";
+import { cursorRow, scene, view } from "../state";
+import { inspect } from "./tree-state";
+
+/** Empty while the explanation is still that of the tree before. */
+export const cursorPath = computed(() => {
+  const path = cursorRow.value?.path ?? [];
+  return path.every((id, at) => scene.value?.parents[id] === (path[at - 1] ?? -1)) ? path : [];
+});
+
+export function CursorRow(): VNode | null {
+  if (!cursorRow.value) return null;
+  const { line, prediction, probability, actual, reasons } = cursorRow.value;
+  const isClass = view.value?.model.task === "classification";
+  const leaf = cursorPath.value.at(-1);
+  const because = reasons.length ? `because ${reasons.join(", ")}` : "The tree has no splits.";
+  return (
+    <section class="cursor-row" aria-label="Row at the cursor">
+      <p>
+        <span class="ellipsis">
+          Line {formatCount(line)}: predicts <b>{prediction}</b>
+          {probability !== undefined && ` (${formatPercent(probability)})`}
+          {actual !== undefined && (isClass && actual === prediction ? ", rightly" : `, but is ${actual}`)}
+        </span>
+        {isClass && actual !== undefined && <Icon name={actual === prediction ? "pass" : "error"} />}
+        <span class="spacer" />
+        {leaf !== undefined && <LinkButton onClick={() => inspect(leaf)}>Show leaf</LinkButton>}
+      </p>
+      <p class="reasons muted" title={because}>
+        {because}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,62 @@
+// The mouse on the drawing: drag to pan, wheel or pinch to zoom, click to select or fold.
+import { panned } from "./camera";
+import { aimAt, camera, closeDrawer, inspect, toggleFold, tool, zoomBy } from "./tree-state";
+
+/** A press that moves less is a click. */
+const DRAG_PIXELS = 4;
+
+function click(target: Element): void {
+  const item = target.closest<SVGElement>("[data-node]");
+  if (!item) {
+    if (!tool.value) closeDrawer();
+    return;
+  }
+  const id = Number(item.dataset.node);
+  if (target.closest(".fold")) toggleFold(id);
+  else inspect(id);
+}
+
+let hasDragged = false;
+
+export function onPointerDown(press: PointerEvent): void {
+  const surface = press.currentTarget as SVGElement;
+  const start = camera.value;
+  hasDragged = false;
+  if (!start || press.button > 1) return;
+  const gesture = new AbortController();
+  const move = (event: PointerEvent): void => {
+    const [x, y] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    if (!event.buttons) gesture.abort();
+    if (!event.buttons || (!hasDragged && Math.hypot(x, y) < DRAG_PIXELS)) return;
+    // Not at the press: a captured pointer would take the click away from the node.
+    if (!hasDragged) surface.setPointerCapture(event.pointerId);
+    hasDragged = true;
+    aimAt(panned(start, x, y), "drag");
+  };
+  surface.addEventListener("pointermove", move, gesture);
+  for (const type of ["pointerup", "pointercancel"]) {
+    const release = (): void => {
+      gesture.abort();
+      if (hasDragged && camera.value) aimAt(camera.value, "jump");
+    };
+    surface.addEventListener(type, release, gesture);
+  }
+}
+
+export function onClick(event: MouseEvent): void {
+  if (!hasDragged) click(event.target as Element);
+  hasDragged = false;
+}
+
+export function onWheel(event: WheelEvent): void {
+  event.preventDefault();
+  if (!camera.value) return;
+  if (Math.abs(event.deltaX) > Math.abs(event.deltaY) || event.shiftKey) {
+    aimAt(panned(camera.value, -(event.deltaX || event.deltaY), 0), "jump");
+    return;
+  }
+  const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
+  // A pinch arrives as a wheel with Ctrl, in far smaller steps.
+  const isPinch = event.ctrlKey && Math.abs(event.deltaY) < 50;
+  zoomBy(2 ** (-event.deltaY * (isPinch ? 0.02 : 0.003)), { x: event.clientX - left, y: event.clientY - top });
+}

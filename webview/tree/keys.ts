@@ -1,0 +1,61 @@
+// The keyboard on the drawing. The arrows work as in every other tree of the editor.
+import type { Placed } from "../../src/drawing/layout";
+import { selected } from "../state";
+import { panned } from "./camera";
+import { openSearch } from "./search-state";
+import { aimAt, camera, closeDrawer, foldEverything, inspect, layout, toggleFold, zoomBy } from "./tree-state";
+
+export const ZOOM_STEP = 1.4;
+const PAN_PIXELS = 80;
+const PANS: Record<string, [number, number]> = {
+  ArrowLeft: [1, 0],
+  ArrowRight: [-1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
+function actionFor(
+  { key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent,
+  node: Placed,
+  placed: Placed[],
+): (() => void) | undefined {
+  if (altKey) return undefined;
+  if (ctrlKey || metaKey) return key === "f" && !shiftKey ? openSearch : undefined;
+  const from = camera.value;
+  if (shiftKey && PANS[key] && from)
+    return () => aimAt(panned(from, PANS[key][0] * PAN_PIXELS, PANS[key][1] * PAN_PIXELS));
+  const at = placed.indexOf(node);
+  const firstChild = placed[at + 1]?.parent === node ? placed[at + 1] : undefined;
+  const goTo = (other: Placed | undefined) => (): void => inspect((other ?? node).id);
+  const fold = (): void => toggleFold(node.id);
+  const enter = (): void =>
+    selected.value === node.id ? document.getElementById("drawer")?.focus() : inspect(node.id);
+  const actions: Record<string, () => void> = {
+    ArrowDown: goTo(placed[at + 1]),
+    ArrowUp: goTo(placed[at - 1]),
+    ArrowRight: node.folded ? fold : goTo(firstChild),
+    ArrowLeft: firstChild ? fold : goTo(node.parent),
+    Home: goTo(placed[0]),
+    End: goTo(placed.at(-1)),
+    Enter: enter,
+    " ": goTo(node),
+    Escape: closeDrawer,
+    "+": () => zoomBy(ZOOM_STEP),
+    "=": () => zoomBy(ZOOM_STEP),
+    "-": () => zoomBy(1 / ZOOM_STEP),
+    "0": () => aimAt("fitted"),
+    "*": () => foldEverything("none"),
+    "/": openSearch,
+  };
+  return actions[key];
+}
+
+export function onKeyDown(event: KeyboardEvent): void {
+  const id = (event.target as Element).closest<SVGElement>("[data-node]")?.dataset.node;
+  const node = layout.value?.byId.get(Number(id ?? 0));
+  const action = node && layout.value && actionFor(event, node, layout.value.placed);
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}

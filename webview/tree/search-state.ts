@@ -1,0 +1,36 @@
+// Finding the splits on a column, and the leaves of a class.
+import { computed, signal } from "@preact/signals";
+import { depthsOf, largestAt } from "../../src/model/nodes";
+import { persisted } from "../persist";
+import { scene } from "../state";
+
+/** Null while the search box is closed. */
+export const searchText = persisted<string | null>("search", null);
+/** Goes up each time the box should take the focus. */
+export const searchRequests = signal(0);
+
+export function openSearch(): void {
+  searchText.value ??= "";
+  searchRequests.value++;
+}
+
+function plain(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+/** Nearest the root first. Undefined when nothing is being sought. */
+export const matches = computed(() => {
+  const sought = plain(searchText.value ?? "").trim();
+  if (!scene.value || !sought) return undefined;
+  const { nodes, classes, types } = scene.value;
+  const columns = new Set([...types.keys()].filter((name) => plain(name).includes(sought)));
+  const isSought = classes.map((name) => plain(name).includes(sought));
+  const depths = depthsOf(nodes);
+  return nodes
+    .flatMap(({ split, counts }, id) =>
+      (split ? columns.has(split.column) : counts && isSought[largestAt(counts)]) ? [id] : [],
+    )
+    .sort((a, b) => depths[a] - depths[b]);
+});
+
+export const matchSet = computed(() => matches.value && new Set(matches.value));

@@ -1,0 +1,86 @@
+// "How big?": a slider along the pruning path, under the curve of error against leaves.
+import { minIndex } from "d3-array";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { countOf } from "../../src/base/text";
+import { SizeChart, sizeFrame } from "../../src/drawing/learning-charts";
+import type { Scene } from "../../src/drawing/node-text";
+import { countLeaves } from "../../src/model/nodes";
+import type { SizeCurve } from "../../src/model/views";
+import { evaluationName, formatMeasure, formatPercent } from "../../src/model/words";
+import { LinkButton, Slider } from "../controls";
+import { dragging } from "../dragging";
+import { Answer, Sized } from "../parts";
+import { baseRecipe, changeRecipe, view } from "../state";
+import { useQuery } from "../use-query";
+import { Drawer } from "./drawer";
+
+function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
+  const { steps, recommended } = curve;
+  const { options, edits } = baseRecipe.value;
+  const leaves = useMemo(() => countLeaves(scene.nodes), [scene]);
+  // The slider follows what was asked for, so it does not wait for the tree.
+  const asked = steps.findIndex(({ alpha }) => alpha === options.ccpAlpha);
+  const at = asked >= 0 ? asked : minIndex(steps, (step) => Math.abs(step.leaves - leaves));
+  const go = (to: number): void =>
+    changeRecipe({ options: { ...options, ccpAlpha: steps[to].alpha, prune: "none", confidence: undefined } }, "size");
+  const format = view.value?.model.task === "classification" ? formatPercent : formatMeasure;
+  const step = steps[at];
+  const size = countOf(step.leaves, "leaf", "leaves");
+  const heldOutName = evaluationName(curve.method);
+  return (
+    <>
+      <Sized>
+        {(width) => {
+          const frame = sizeFrame(curve, width, 150, format);
+          const follow = (x: number): void => go(minIndex(steps, (other) => Math.abs(frame.x(other.leaves) - x)));
+          return (
+            <div class="draggable" {...dragging(follow)}>
+              <SizeChart frame={frame} curve={curve} at={at} />
+            </div>
+          );
+        }}
+      </Sized>
+      <Slider
+        label="Tree size"
+        max={steps.length - 1}
+        value={at}
+        valueText={size}
+        disabled={steps.length < 2}
+        onChange={go}
+      />
+      <p class="facts" role="status">
+        <b>{size}</b> <span class="key training">training error {format(step.trainingError)}</span>{" "}
+        <span class="key held-out">
+          {heldOutName} {format(step.heldOutError)} ± {format(step.standardError)}
+        </span>
+      </p>
+      <p class="note">
+        The smallest tree within one standard error of the best has{" "}
+        {at === recommended ? (
+          "this size"
+        ) : (
+          <LinkButton onClick={() => go(recommended)}>
+            {countOf(steps[recommended].leaves, "leaf", "leaves")}
+          </LinkButton>
+        )}
+        .{edits.length > 0 && " The curve leaves out your edits."}
+      </p>
+    </>
+  );
+}
+
+export function SizeTool({ scene }: { scene: Scene }): VNode {
+  // The path is the same wherever it is cut, so moving the slider asks nothing new.
+  const { prune, ccpAlpha, confidence, ...options } = baseRecipe.value.options;
+  const query = useQuery("sizeCurve", {}, { recipe: { ...baseRecipe.value, options, edits: [] } });
+  return (
+    <Drawer label="Size" title="How big should it be?">
+      <div class="padded tool">
+        <Answer query={query} label="Cross-validating each size" keep>
+          {(curve) => <Path curve={curve} scene={scene} />}
+        </Answer>
+      </div>
+    </Drawer>
+  );
+}

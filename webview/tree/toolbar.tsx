@@ -1,0 +1,114 @@
+// The row above the drawing: the legend or the search box, and the tools.
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { formatCount } from "../../src/base/text";
+import { type Scene, valueName } from "../../src/drawing/node-text";
+import { valueColor } from "../../src/drawing/palette";
+import { formatMeasure } from "../../src/model/words";
+import { IconButton, TextField } from "../controls";
+import { ClassLegend } from "../parts";
+import { selected } from "../state";
+import { matches, openSearch, searchRequests, searchText } from "./search-state";
+import { canResize, inspect, toggleTool, tool } from "./tree-state";
+
+export function focusTree(): void {
+  document.querySelector<SVGElement>('.drawing [tabindex="0"]')?.focus({ preventScroll: true });
+}
+
+function closeSearch(): void {
+  searchText.value = null;
+  focusTree();
+}
+
+function Search({ text }: { text: string }): VNode {
+  const element = useRef<HTMLDivElement | null>(null);
+  useEffect(() => {
+    if (!searchRequests.value) return;
+    element.current?.querySelector<HTMLElement>("vscode-text-field")?.focus();
+    searchRequests.value = 0;
+  }, [searchRequests.value]);
+  const found = matches.value ?? [];
+  const at = found.indexOf(selected.value ?? -1);
+  const step = (by: 1 | -1): void => {
+    const next = found.at((at < 0 && by < 0 ? -1 : at + by) % found.length);
+    if (next !== undefined) inspect(next);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === "Enter" && !event.isComposing) step(event.shiftKey ? -1 : 1);
+    if (event.key === "Escape") closeSearch();
+  };
+  const type = (typed: string): void => {
+    if (searchText.value !== null) searchText.value = typed;
+  };
+  const count = found.length
+    ? `${at < 0 ? "" : `${formatCount(at + 1)} of `}${formatCount(found.length)}${at < 0 ? " found" : ""}`
+    : "None found";
+  return (
+    <div class="search" ref={element}>
+      <TextField
+        label="Column or class"
+        placeholder="Column or class"
+        value={text}
+        onInput={type}
+        onChange={type}
+        onKeyDown={onKeyDown}
+      />
+      <span class="note" role="status">
+        {matches.value && count}
+      </span>
+      <IconButton icon="arrow-up" label="Previous match" disabled={!found.length} onClick={() => step(-1)} />
+      <IconButton icon="arrow-down" label="Next match" disabled={!found.length} onClick={() => step(1)} />
+    </div>
+  );
+}
+
+function Ramp({ range, criterion }: Scene): VNode {
+  const stops = [0, 0.5, 1].map((share) => valueColor(share, [0, 1]));
+  return (
+    <p class="ramp">
+      <span class="muted">{valueName(criterion)}</span> {formatMeasure(range[0])}
+      <span class="colors" style={{ backgroundImage: `linear-gradient(to right, ${stops.join(", ")})` }} />
+      <span class="visually-hidden"> to </span>
+      {formatMeasure(range[1])}
+    </p>
+  );
+}
+
+export function Toolbar({ scene }: { scene: Scene }): VNode {
+  const text = searchText.value;
+  return (
+    <div class="tree-toolbar">
+      {text !== null ? (
+        <Search text={text} />
+      ) : scene.classes.length ? (
+        <ClassLegend classes={scene.classes} />
+      ) : (
+        <Ramp {...scene} />
+      )}
+      <div class="actions">
+        <IconButton
+          icon="search"
+          label="Find a column or class"
+          pressed={text !== null}
+          onClick={text === null ? openSearch : closeSearch}
+        />
+        {canResize.value && (
+          <IconButton
+            icon="graph-line"
+            text="Size"
+            label="Size: how big should the tree be?"
+            pressed={tool.value === "size"}
+            onClick={() => toggleTool("size")}
+          />
+        )}
+        <IconButton
+          icon="history"
+          text="Growth"
+          label="Growth: how did the tree learn?"
+          pressed={tool.value === "growth"}
+          onClick={() => toggleTool("growth")}
+        />
+      </div>
+    </div>
+  );
+}
