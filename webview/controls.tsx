@@ -87,13 +87,31 @@ interface Input<Value> {
   disabled?: boolean;
 }
 
-export function Dropdown<Value>({
-  label,
-  value,
-  choices,
-  onChange,
-  disabled,
-}: Input<Value> & { choices: readonly Choice<Value>[] }): VNode {
+type DropdownProps<Value> = Input<Value> & { choices: readonly Choice<Value>[] };
+
+/** The toolkit makes a component of each choice, which takes seconds for thousands of columns. */
+const MAX_TOOLKIT_CHOICES = 100;
+
+export function Dropdown<Value>(props: DropdownProps<Value>): VNode {
+  const { label, value, choices, onChange, disabled } = props;
+  if (choices.length <= MAX_TOOLKIT_CHOICES) return <ToolkitDropdown {...props} />;
+  return (
+    <select
+      aria-label={label}
+      disabled={disabled}
+      value={choices.findIndex((choice) => choice.value === value)}
+      onChange={(event) => onChange(choices[event.currentTarget.selectedIndex].value)}
+    >
+      {choices.map((choice, at) => (
+        <option key={at} value={at}>
+          {choice.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function ToolkitDropdown<Value>({ label, value, choices, onChange, disabled }: DropdownProps<Value>): VNode {
   const element = useRef<(HTMLElement & { selectedIndex: number }) | null>(null);
   const index = choices.findIndex((choice) => choice.value === value);
   // The toolkit loses track of options that change under it, so other choices get a new element.

@@ -24,7 +24,7 @@ type Outcome<Data> = Pick<Query<Data>, "data" | "failure" | "progress"> & { key?
 
 /**
  * Null arguments ask nothing. A question is about the tree on show, so node numbers and `member` agree with the
- * drawing. Those about the table follow the recipe being asked for, so they work when training fails.
+ * drawing. Those about the table or all its rows follow the recipe being asked for, so they work when training fails.
  * `options.recipe` asks about another one.
  */
 export function useQuery<Name extends QueryMethod>(
@@ -34,7 +34,9 @@ export function useQuery<Name extends QueryMethod>(
 ): Query<Reply<Name>> {
   const isAboutTable = method === "describeTable" || method === "distributions";
   const isAboutWhole = isAboutTable || method === "compare" || method === "describeEnsemble" || method === "sizeCurve";
-  const about = isAboutTable ? { recipe: recipe.value, revision: revision.value, member: 0 } : shown.value;
+  const isAboutAllRows = (method === "rankColumns" || method === "describeColumn") && !(args && "node" in args);
+  const about =
+    isAboutTable || isAboutAllRows ? { recipe: recipe.value, revision: revision.value, member: 0 } : shown.value;
   const asked = options.recipe === undefined ? (about?.recipe ?? null) : options.recipe;
   const fullArgs = args && (isAboutWhole ? args : { member: about?.member, ...args });
 
