@@ -118,9 +118,9 @@ const bits = (share: number): number => (share > 0 ? -share * Math.log2(share) :
 
 /** The impurity of two classes, by the share of one, with where the curve's name goes. */
 const CURVES = {
-  entropy: { of: (share: number): number => bits(share) + bits(1 - share), labelAt: 0.82 },
-  gini: { of: (share: number): number => 2 * share * (1 - share), labelAt: 0.55 },
-  error: { of: (share: number): number => Math.min(share, 1 - share), labelAt: 0.2 },
+  entropy: { of: (share: number): number => bits(share) + bits(1 - share), labelAt: 0.7 },
+  gini: { of: (share: number): number => 2 * share * (1 - share), labelAt: 0.52 },
+  error: { of: (share: number): number => Math.min(share, 1 - share), labelAt: 0.1 },
 };
 
 interface ImpurityChartProps {
@@ -139,7 +139,7 @@ export function ImpurityChart({ width, height, criterion, name, node, branches }
   const frame = frameOf({
     width,
     height,
-    x: { domain: [0, 1], title: `share of ${name}`, format: formatPercent },
+    x: { domain: [0, 1], title: `share of ${name}` },
     y: { domain: [0, 1], title: "impurity" },
   });
   const used = criterion === "entropy" || criterion === "error" ? criterion : "gini";
@@ -166,7 +166,7 @@ export function ImpurityChart({ width, height, criterion, name, node, branches }
           />
           <Label
             text={curve}
-            x={frame.x(0.5)}
+            x={frame.x(node < 0.5 ? 0.66 : 0.34)}
             y={frame.y(labelAt)}
             anchor="middle"
             size={10}

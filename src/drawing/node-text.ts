@@ -44,7 +44,7 @@ export const LINE_HEIGHT = 14;
 export const PADDING = 7;
 /** The room that a leaf's mark, or a hand-made split's, takes before the title. */
 export const MARK_WIDTH = 14;
-export const EDGE_LABEL_HEIGHT = 16;
+export const EDGE_LABEL_HEIGHT = 19;
 const MAX_TEXT_WIDTH = 210;
 const MAX_EDGE_WIDTH = 150;
 const MAX_LEVELS = 3;

@@ -25,7 +25,7 @@ const shown = (scene, folds) => layOut(scene, "down", foldTest(scene, folds));
 describe("folds", () => {
   test("a small tree starts whole, and a large one with its top levels", () => {
     expect(shown(treeOf(63), FIRST_FOLDS).placed).toHaveLength(127);
-    expect(shown(large, FIRST_FOLDS).placed).toHaveLength(31);
+    expect(shown(large, FIRST_FOLDS).placed).toHaveLength(15);
     expect(shown(large, { ...FIRST_FOLDS, base: "none" }).placed).toHaveLength(3001);
     expect(shown(large, { ...FIRST_FOLDS, base: "all" }).placed).toHaveLength(3);
   });

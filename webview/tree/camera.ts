@@ -26,6 +26,8 @@ export interface Projection {
 }
 
 const MARGIN = 14;
+/** The buttons float over the bottom of the viewport. */
+const BUTTONS_HEIGHT = 22;
 const MAX_ZOOM = 3;
 const MAX_FITTED_ZOOM = 1.1;
 const READABLE_ZOOM = 0.8;
@@ -44,7 +46,10 @@ export function detailAt(zoom: number): Detail | "silhouette" {
 }
 
 function fittingScale({ layout: { bounds }, width, height }: Stage): Point {
-  return { x: Math.max(1, width - 2 * MARGIN) / bounds.width, y: Math.max(1, height - 2 * MARGIN) / bounds.height };
+  return {
+    x: Math.max(1, width - 2 * MARGIN) / bounds.width,
+    y: Math.max(1, height - 2 * MARGIN - BUTTONS_HEIGHT) / bounds.height,
+  };
 }
 
 function fittingZoom(stage: Stage): number {
@@ -111,18 +116,18 @@ export function tethered(camera: Camera, stage: Stage): Camera {
 /** The root at its edge. Across, the tree is centred if it fits; if not the root is, without wasting room on a side. */
 function fromRoot(zoom: number, { layout: { bounds, direction }, width, height }: Stage): Camera {
   const [start, size, room] =
-    direction === "down" ? [bounds.x, bounds.width, width] : [bounds.y, bounds.height, height];
+    direction === "down" ? [bounds.x, bounds.width, width] : [bounds.y, bounds.height, height - BUTTONS_HEIGHT];
   const half = room / 2 - MARGIN;
   const across =
     size * zoom <= 2 * half ? -(start + size / 2) * zoom : clamp(0, half - (start + size) * zoom, -half - start * zoom);
-  return direction === "down" ? { x: across, y: MARGIN, zoom } : { x: MARGIN, y: across, zoom };
+  return direction === "down" ? { x: across, y: MARGIN, zoom } : { x: MARGIN, y: across - BUTTONS_HEIGHT / 2, zoom };
 }
 
 export function fitted(stage: Stage): Camera {
   return fromRoot(fittingZoom(stage), stage);
 }
 
-/** The whole tree if it can be read; otherwise its top, as close as the root's branches allow. */
+/** The whole tree if it can be read; otherwise its top, in full, with the root's branches if they are near. */
 export function opening(stage: Stage): Camera {
   if (fittingZoom(stage) >= FULL_ZOOM) return fitted(stage);
   const isDown = stage.layout.direction === "down";
@@ -131,7 +136,7 @@ export function opening(stage: Stage): Camera {
     if (depth === 1) reach = Math.max(reach, Math.abs(isDown ? x + width / 2 : y + height / 2));
   }
   const zoom = (isDown ? stage.width : stage.height) / 2 / (reach + (isDown ? 70 : 40));
-  return fromRoot(Math.max(fittingZoom(stage), clamp(zoom, BRIEF_ZOOM + 0.1, READABLE_ZOOM)), stage);
+  return fromRoot(clamp(zoom, FULL_ZOOM, READABLE_ZOOM), stage);
 }
 
 /** Moves as little as brings a box into view. From too far out to tell boxes apart, it closes in on it. */

@@ -13,7 +13,7 @@ export interface Folds {
 export const FIRST_FOLDS: Folds = { base: "deep", folded: [], opened: [] };
 /** A tree of up to this many nodes starts unfolded; a larger one with the levels that hold `SHOWN_OF_LARGE`. */
 const SMALL = 127;
-const SHOWN_OF_LARGE = 31;
+const SHOWN_OF_LARGE = 15;
 
 /** The nodes on the levels that start open. Undefined when all do. */
 function openAtFirst({ nodes }: Scene): Set<number> | undefined {

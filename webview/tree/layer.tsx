@@ -33,13 +33,16 @@ function leavesBelow(scene: Scene, id: number): number {
 }
 
 /** For the mouse. The keyboard folds with the arrows. */
-function FoldHandle({ scene, node, direction }: { scene: Scene; node: Placed; direction: Direction }): VNode {
+function FoldHandle({ scene, node, direction, detail }: Omit<ItemProps, "marks">): VNode {
   const text = node.folded ? `+${formatCount(leavesBelow(scene, node.id))}` : "−";
   const width = Math.max(16, Math.ceil(textWidth(text, 11)) + 10);
+  const size = detail === "full" ? 1 : 1.7;
   const [x, y] =
-    direction === "down" ? [node.width / 2, node.height + 5] : [node.width + width / 2 - 3, node.height / 2];
+    direction === "down"
+      ? [node.width / 2, node.height + 8 * size - 3]
+      : [node.width + (width / 2) * size - 3, node.height / 2];
   return (
-    <g class="fold" transform={`translate(${x} ${y})`}>
+    <g class="fold" transform={`translate(${x} ${y}) scale(${size})`}>
       <title>{node.folded ? `Unfold ${text.slice(1)} leaves` : "Fold"}</title>
       <rect x={-width / 2} y={-8} width={width} height={16} rx={8} />
       <text y={4}>{text}</text>
@@ -81,7 +84,7 @@ function Item({ scene, node, direction, detail, marks }: ItemProps): VNode {
       <title>{description.join("\n")}</title>
       <rect class="ring" x={-3} y={-3} width={width + 6} height={height + 6} rx={8} />
       {box}
-      {hasChildren && (folded || detail !== "blank") && <FoldHandle scene={scene} node={node} direction={direction} />}
+      {hasChildren && (folded || detail !== "blank") && <FoldHandle {...{ scene, node, direction, detail }} />}
     </g>
   );
 }
