@@ -1,11 +1,51 @@
 // A saved model as code, rules, a picture or a report.
 import { type Notice, UsageError } from "../base/problems";
+import { formatCount } from "../base/text";
+import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel } from "../model/format";
-import type { ExportChoices, Exported } from "./formats";
+import { savedMember } from "../model/members";
+import { modelTitle, treesOf } from "./about";
+import { type ExportChoices, type Exported, exportFormats, sqlDialects } from "./formats";
+import { treeDot, treeMermaid } from "./graphs";
+import { tooLarge } from "./lines";
+import { exportProgram } from "./program/program";
+import { python } from "./program/python";
+import { javascript, typescript } from "./program/script";
+import { reportHtml } from "./report";
+import { exportRules } from "./rules";
+import { exportSql } from "./sql/select";
 
+/** Far past what a compiler or a viewer copes with, and short of what would exhaust a worker's memory. */
+const MAX_NODES = { code: 1_000_000, picture: 100_000 };
+
+/** Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` go into the report. */
 export function exportModel(
-  _model: SavedModel,
-  { format }: ExportChoices & { member?: number; notices?: Notice[] },
+  model: SavedModel,
+  choices: ExportChoices & { member?: number; notices?: Notice[] },
 ): Exported {
-  throw new UsageError(`Export to ${format} is not built yet.`);
+  const { format, dialect = "standard", member = 0, notices = [] } = choices;
+  checkChoice("format", format, exportFormats);
+  checkChoice("SQL dialect", dialect, sqlDialects);
+  if (format === "dot" || format === "mermaid" || format === "svg" || format === "html") {
+    const { model: tree, label, count } = model.ensemble ? savedMember(model, member) : { model, label: "", count: 1 };
+    const caption = label ? `${label} (one of ${formatCount(count)} trees)` : undefined;
+    const title = `${model.target}: ${caption ?? modelTitle(model)}`;
+    if (format === "mermaid") return { text: treeMermaid(tree, title) };
+    checkSize([tree.nodes], MAX_NODES.picture);
+    if (format === "dot") return { text: treeDot(tree, title) };
+    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, tree, caption, notices) };
+  }
+  checkSize(treesOf(model), MAX_NODES.code);
+  if (format === "rules") return exportRules(model);
+  if (format === "sql") return exportSql(model, choices);
+  return exportProgram(model, { python, typescript, javascript }[format]);
+}
+
+function checkChoice(what: string, given: string, known: readonly string[]): void {
+  if (!known.includes(given)) throw new UsageError(`There is no ${what} "${given}". Choose ${known.join(", ")}.`);
+}
+
+function checkSize(trees: readonly unknown[][], limit: number): void {
+  const nodes = trees.reduce((count, { length }) => count + length, 0);
+  if (nodes > limit) throw tooLarge(`it has ${formatCount(nodes)} nodes, and the limit is ${formatCount(limit)}`);
 }

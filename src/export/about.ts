@@ -1,0 +1,49 @@
+// What an export says about its model.
+import { sum } from "d3-array";
+import { countOf } from "../base/text";
+import type { SavedCommittee, SavedModel, SavedNode } from "../model/format";
+import { countLeaves, largestAt, treeDepth } from "../model/nodes";
+import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
+import { quote } from "./names";
+
+export function committeesOf({ ensemble }: SavedModel): SavedCommittee[] {
+  if (!ensemble) return [];
+  return "trees" in ensemble ? [ensemble] : ensemble.parts;
+}
+
+/** The trees that read the table's columns: all but a stack's top tree. */
+export function treesOf(model: SavedModel): SavedNode[][] {
+  return model.ensemble ? committeesOf(model).flatMap(({ trees }) => trees.map(({ nodes }) => nodes)) : [model.nodes];
+}
+
+/** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
+export function modelTitle(model: SavedModel): string {
+  const { ensemble, options, nodes } = model;
+  if (ensemble) return `${modelNames[ensemble.method]}, ${countOf(treesOf(model).length, "tree")}`;
+  const kind = options?.algorithm ? modelNames[options.algorithm] : "Decision";
+  return `${kind} tree, ${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`;
+}
+
+export function sourceName({ source }: SavedModel): string | undefined {
+  return source?.path?.split("/").pop();
+}
+
+/** The opening lines of exported text. The user's text is quoted, and is in neither of the first two lines. */
+export function heading(model: SavedModel): string[] {
+  const { target, training, evaluation } = model;
+  const lines = ["Exported from Decision Tree Explorer.", "", `Predicts ${quote(target)}: ${modelTitle(model)}.`];
+  const source = sourceName(model);
+  if (training) lines.push(`Trained on ${countOf(training.rows, "row")}${source ? ` of ${quote(source)}` : ""}.`);
+  if (evaluation?.accuracy !== undefined) {
+    lines.push(`Accuracy ${formatPercent(evaluation.accuracy)} (${evaluationName(evaluation)}).`);
+  } else if (evaluation?.r2 !== undefined) {
+    lines.push(`R² ${formatMeasure(evaluation.r2)} (${evaluationName(evaluation)}).`);
+  }
+  return lines;
+}
+
+/** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. */
+export function support({ rows, counts }: SavedNode): string {
+  const share = counts ? `, ${formatPercent(counts[largestAt(counts)] / sum(counts))}` : "";
+  return countOf(rows, "row") + share;
+}

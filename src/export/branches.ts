@@ -1,0 +1,141 @@
+// A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
+import type { Rule, SavedNode } from "../model/format";
+import { fallbackOf, largestAt, weightOf } from "../model/nodes";
+import { type Input, type Inputs, levelValue, thresholdValue, type Value } from "./inputs";
+
+/** A question with three answers: yes, no, and unknown, which a missing value gives. */
+export type Test = { input: Input } & (
+  | { kind: "atMost" | "above"; threshold: number }
+  | { kind: "oneOf" | "noneOf"; levels: Value[] }
+  /** Yes for `levels`, no for `others`, and unknown for any other level. */
+  | { kind: "among"; levels: Value[]; others: Value[] }
+);
+
+export interface Branch {
+  /** The child; or, with `stops`, the split's own node, whose prediction a level with no branch takes. */
+  node: number;
+  stops?: boolean;
+  /** The first test that has an answer says whether the row goes this way. */
+  tests: Test[];
+  /** If none has: whether the row does, or the share of it that does. */
+  otherwise: boolean | number;
+}
+
+function testOf(
+  { column, threshold, categories, multiway, lowGoesTo = 0 }: Rule & { multiway?: boolean; lowGoesTo?: number },
+  branch: number,
+  inputs: Inputs,
+): Test {
+  const input = inputs.get(column) as Input;
+  if (categories) {
+    const valuesOf = (levels: string[] = []): Value[] => levels.map((level) => levelValue(input, level));
+    const levels = valuesOf(categories[branch]);
+    if (multiway) return { input, kind: "oneOf", levels };
+    return { input, kind: "among", levels, others: valuesOf(categories.toSpliced(branch, 1).flat()) };
+  }
+  if (typeof threshold !== "number" || branch > 1) return { input, kind: branch ? "oneOf" : "noneOf", levels: [] };
+  return { input, kind: branch === lowGoesTo ? "atMost" : "above", threshold: thresholdValue(input, threshold) };
+}
+
+/** Every way on from a node. A row that is not shared out takes exactly one. */
+export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: Inputs): Branch[] {
+  const { split, children } = nodes[id];
+  if (!split || !children) return [];
+  const fallback = fallbackOf(nodes, nodes[id]);
+  const total = children.reduce((weight, child) => weight + weightOf(nodes[child]), 0);
+  const branches: Branch[] = children.map((node, branch) => ({
+    node,
+    tests: [split, ...(split.surrogates ?? [])].map((rule) => testOf(rule, branch, inputs)),
+    otherwise: fallback === "all" ? weightOf(nodes[node]) / total : fallback === branch,
+  }));
+  if (!split.multiway || !split.categories) return branches;
+  const input = inputs.get(split.column) as Input;
+  const levels = split.categories.flat().map((level) => levelValue(input, level));
+  return [...branches, { node: id, stops: true, tests: [{ input, kind: "noneOf", levels }], otherwise: false }];
+}
+
+export function sharesRows(nodes: readonly SavedNode[]): boolean {
+  return nodes.some((node) => node.split && fallbackOf(nodes, node) === "all");
+}
+
+/** A node's class shares, or its number, to the last digit as model/predict.ts has them. */
+export function outputsOf({ counts, value = 0 }: SavedNode): number[] {
+  const total = counts?.reduce((sum, count) => sum + count, 0) ?? 1;
+  return counts?.map((count) => count / total) ?? [value];
+}
+
+export function classOf(node: SavedNode): number {
+  return largestAt(outputsOf(node));
+}
+
+/** A branch is written inside a block of its own, but the last needs none: it follows the others, as an `else`. */
+export type Step = { depth: number; node: number } & (
+  | { kind: "split"; branches: Branch[] }
+  /** `isEnd`: the branch holds nothing but an answer. */
+  | { kind: "open" | "close" | "last"; branch: Branch; isEnd: boolean }
+  | { kind: "answer"; stops?: boolean }
+);
+
+/** Up to this many blocks deep, branches keep the order of the drawing. */
+const EASY_NESTING = 4;
+
+/**
+ * The steps of a tree's code. Where a branch would nest deeply it goes last, so blocks nest at most
+ * `EASY_NESTING + log2(leaves)` deep, however deep the tree is. `isSettled` treats a split as a leaf.
+ */
+export function* stepsOf(
+  nodes: readonly SavedNode[],
+  inputs: Inputs,
+  isSettled: (id: number) => boolean = () => false,
+): Iterable<Step> {
+  const lastChild = chooseLastChildren(nodes);
+  const ends = ({ node, stops }: Pick<Branch, "node" | "stops">): boolean =>
+    stops || !nodes[node].children || isSettled(node);
+  const enter = (branch: Pick<Branch, "node" | "stops">, depth: number): Step =>
+    ends(branch)
+      ? { kind: "answer", node: branch.node, stops: branch.stops, depth }
+      : { kind: "split", node: branch.node, branches: branchesOf(nodes, branch.node, inputs), depth };
+
+  const pending = [enter({ node: 0 }, 0)];
+  for (let step = pending.pop(); step; step = pending.pop()) {
+    yield step;
+    if (step.kind !== "split") continue;
+    const { node, depth, branches } = step;
+    const last = branches.at(lastChild[node]) as Branch;
+    pending.push(enter(last, depth), { kind: "last", node, depth, branch: last, isEnd: ends(last) });
+    for (const branch of branches.toReversed()) {
+      if (branch === last) continue;
+      const block = { node, depth, branch, isEnd: ends(branch) };
+      pending.push({ kind: "close", ...block }, enter(branch, depth + 1), { kind: "open", ...block });
+    }
+  }
+}
+
+/** For each split, the position of the branch to write last; -1 where they keep their order. */
+function chooseLastChildren(nodes: readonly SavedNode[]): Int32Array {
+  const nesting = new Int32Array(nodes.length);
+  const lastChild = new Int32Array(nodes.length).fill(-1);
+  for (let id = nodes.length - 1; id >= 0; id--) {
+    const { children, split } = nodes[id];
+    if (!children) continue;
+    const needs = children.map((child) => nesting[child]).concat(split?.multiway && split.categories ? [0] : []);
+    const deepest = largestAt(needs);
+    const moves = needs[deepest] >= EASY_NESTING && needs[deepest] > needs[needs.length - 1];
+    const last = moves ? deepest : needs.length - 1;
+    if (moves) lastChild[id] = deepest;
+    nesting[id] = needs.reduce((most, need, at) => Math.max(most, at === last ? need : need + 1), 0);
+  }
+  return lastChild;
+}
+
+/** Each node's place when the tree is read depth first, which is the order in which a shared row is added up. */
+export function depthFirstRanks(nodes: readonly SavedNode[]): Int32Array {
+  const ranks = new Int32Array(nodes.length);
+  const pending = [0];
+  let rank = 0;
+  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+    ranks[id] = rank++;
+    for (const child of nodes[id].children?.toReversed() ?? []) pending.push(child);
+  }
+  return ranks;
+}

@@ -1,0 +1,170 @@
+// A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
+import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
+import { modelNames } from "../../model/words";
+import { committeesOf, heading } from "../about";
+import type { Exported } from "../formats";
+import { type Input, type Inputs, inputsOf, precisionNote, stackedInputs } from "../inputs";
+import { joinLines, type Line, linesOf, spaced } from "../lines";
+import { Names, quote } from "../names";
+import { type Code, call, type HelperName, type Language, list, type Signature, surround } from "./language";
+import { type Answer, type Scope, Writer } from "./writer";
+
+const ROW: Signature["parameter"] = ["row", "Row"];
+
+export function exportProgram(model: SavedModel, language: Language): Exported {
+  const { classes = [] } = model;
+  const inputs = inputsOf(model);
+  const writer = new Writer(language, classes);
+  const functions = model.ensemble
+    ? new EnsembleWriter(model, inputs, writer).functions()
+    : [treePredict(model, inputs, writer)];
+  const helpers = helpersCalled(writer);
+  const preamble = language.preamble({
+    classes: classes.length > 0 ? list(classes.map(quote)) : undefined,
+    needsClasses: writer.used.has("likeliest"),
+    inputs: [...inputs.values()],
+    isEnsemble: model.ensemble !== undefined,
+    code: helpers.join("\n"),
+  });
+  const comment = [...heading(model), ...precisionNote(model)].map((text) => ({
+    text: `${language.comment} ${text}`.trimEnd(),
+  }));
+  const lines = spaced([spaced([comment, ...preamble]), ...functions, ...helpers.map(linesOf)], language.gap);
+  return joinLines(lines, language, model.nodes);
+}
+
+/** Their source, in the language's order. */
+function helpersCalled(writer: Writer): string[] {
+  const helpers = Object.entries(writer.language.helpers) as [HelperName, string][];
+  // A set's iterator also visits what is added on the way.
+  for (const caller of writer.used) {
+    const source = writer.language.helpers[caller] as string;
+    for (const [name] of helpers) if (new RegExp(`[^.\\w]${writer.helperName(name)}\\(`).test(source)) writer.use(name);
+  }
+  return helpers.filter(([name]) => writer.used.has(name)).map(([, source]) => source);
+}
+
+function predictSignature({ task }: SavedModel): Signature & { returns: Answer } {
+  const isClass = task === "classification";
+  const about = `The predicted ${isClass ? "class" : "number"} for a row, which maps column names to values.`;
+  return { name: "predict", parameter: ROW, returns: isClass ? "Label" : "number", about, isPublic: true };
+}
+
+/** A variable for each input, and an empty line. */
+function declarations({ inputs, names }: Scope, writer: Writer, valueOfInput: (input: Input) => string): Line[] {
+  const lines = [...inputs.values()].flatMap((input) =>
+    writer.statement(writer.language.declare(names.get(input.column) as string), valueOfInput(input)),
+  );
+  return lines.length > 0 ? [...lines, { text: "" }] : [];
+}
+
+function treePredict(model: SavedModel, inputs: Inputs, writer: Writer): Line[] {
+  const scope = { inputs, names: writer.nameInputs(inputs) };
+  const signature = predictSignature(model);
+  const reading = declarations(scope, writer, (input) => writer.read(input));
+  return writer.language.define(signature, reading.concat(writer.tree(model.nodes, scope, signature.returns, true)));
+}
+
+/** The rules are those of model/format.ts, with every sum in the same order as in model/predict.ts. */
+class EnsembleWriter {
+  private readonly language: Language;
+  private readonly isClass: boolean;
+  /** What the ensemble and each of its parts give: class shares, or a number. */
+  private readonly outputs: Answer;
+  private readonly fields: Map<string, string>;
+  private readonly scope: Scope;
+  private readonly partNames = new Names([]);
+  private readonly trees: Line[][] = [];
+
+  constructor(
+    private readonly model: SavedModel,
+    inputs: Inputs,
+    private readonly writer: Writer,
+  ) {
+    this.language = writer.language;
+    this.isClass = model.task === "classification";
+    this.outputs = this.isClass ? "number[]" : "number";
+    this.fields = writer.nameInputs(inputs);
+    this.scope = { inputs, names: new Map(Array.from(this.fields, ([column, field]) => [column, `x.${field}`])) };
+  }
+
+  functions(): Line[][] {
+    const { model, language, writer, scope, fields } = this;
+    const [read, whole] = [language.privateName(["read"]), language.privateName(["ensemble"])];
+    const outputs = `${whole}(${read}(row))`;
+    const answer = this.isClass ? `${writer.use("likeliest")}(${outputs})` : outputs;
+    const functions = [this.returning(predictSignature(model), answer)];
+    if (this.isClass) {
+      const signature = { name: "probabilities", parameter: ROW, about: "Each class's share.", isPublic: true };
+      const body = [
+        ...writer.statement(language.declare("outputs"), outputs),
+        ...writer.statement("return ", language.byClass("outputs")),
+      ];
+      functions.push(language.define({ ...signature, returns: "Record<Label, number>" }, body));
+    }
+    const values = Array.from(scope.inputs, ([column, input]): [string, string] => [
+      fields.get(column) as string,
+      writer.read(input),
+    ]);
+    functions.push(this.returning({ name: read, parameter: ROW }, language.record(values)));
+    const { ensemble } = model;
+    if (ensemble && "parts" in ensemble) functions.push(...this.combination(whole, ensemble));
+    else functions.push(this.committee(whole, [], committeesOf(model)[0]));
+    return functions.concat(this.trees);
+  }
+
+  private returning(signature: Signature, code: Code): Line[] {
+    return this.language.define(signature, this.writer.statement("return ", code));
+  }
+
+  private ofInputs(name: string, returns: Answer, about?: string): Signature {
+    return { name, parameter: ["x", "Inputs"], returns, about };
+  }
+
+  private committee(name: string, prefix: string[], committee: SavedCommittee): Line[] {
+    const { method, trees, initial = [], learningRate } = committee;
+    const { language, writer, isClass } = this;
+    const { use } = writer;
+    const answer = !isClass || method === "boosting" ? "number" : method === "adaboost" ? "Label" : "number[]";
+    const calls = trees.map(({ nodes }, at) => {
+      const tree = language.privateName([...prefix, "tree", String(at + 1)]);
+      this.trees.push(language.define(this.ofInputs(tree, answer), writer.tree(nodes, this.scope, answer, false)));
+      return `${tree}(x)`;
+    });
+    let code: Code;
+    if (method === "boosting") {
+      const scores = call(use("boost"), list(initial.map(String)), String(learningRate), list(calls));
+      code = isClass ? call(use(initial.length > 1 ? "softmax" : "logistic"), scores) : surround("", scores, "[0]");
+    } else if (method === "adaboost") {
+      const ballots = calls.map((ballot, at) => `[${ballot}, ${trees[at].vote ?? 1}]`);
+      code = call(use(isClass ? "voteShares" : "votedMedian"), list(ballots));
+    } else {
+      code = call(use(isClass ? "meanShares" : "mean"), list(calls));
+    }
+    return this.returning(this.ofInputs(name, this.outputs, `${modelNames[method]}.`), code);
+  }
+
+  private combination(name: string, { method, parts, weights = [], inputs = [], top }: SavedCombination): Line[][] {
+    const { language, writer, isClass } = this;
+    const prefixes = parts.map((part) => this.partNames.claim(part.method).split("_"));
+    const functions = parts.map((part, at) => this.committee(language.privateName(prefixes[at]), prefixes[at], part));
+    const calls = prefixes.map((prefix) => `${language.privateName(prefix)}(x)`);
+    const signature = this.ofInputs(name, this.outputs, `${modelNames[method]}.`);
+    if (method !== "stack" || !top) {
+      const weighted = list(calls.map((part, at) => `[${part}, ${weights[at]}]`));
+      return [this.returning(signature, call(writer.use(isClass ? "blendShares" : "blend"), weighted)), ...functions];
+    }
+    const stacked = stackedInputs(top, inputs);
+    const scope = { inputs: stacked, names: writer.nameInputs(stacked) };
+    // Lest a variable hide the function of the same name.
+    for (const [column, variable] of scope.names) scope.names.set(column, language.variableName(["by", variable]));
+    const spread = isClass ? language.operators.spread : "";
+    const gathered = writer.statement(language.declare("outputs"), list(calls.map((part) => spread + part)));
+    const body = [
+      ...(stacked.size > 0 ? gathered : []),
+      ...declarations(scope, writer, ({ column }) => `outputs[${inputs.indexOf(column)}]`),
+      ...writer.tree(top, scope, this.outputs, false),
+    ];
+    return [language.define(signature, body), ...functions];
+  }
+}

@@ -1,0 +1,150 @@
+// The functions that exported TypeScript may call. JavaScript leaves out what stands between ‹ and ›.
+import type { HelperName } from "./language";
+
+export const scriptHelpers: Record<Exclude<HelperName, "firstKnown">, string> = {
+  number: String.raw`/** Null, and text without digits such as "NA", are missing: NaN. */
+function number(value‹: unknown›)‹: number› {
+  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  if (!/\d/.test(String(value))) return NaN;
+  if (Number.isNaN(Number(value))) throw new RangeError("Not a number: " + String(value));
+  return Number(value);
+}`,
+
+  text: `/** A level. Null and NaN are missing: the empty text. */
+function text(value‹: unknown›)‹: string› {
+  return Number.isNaN(value) ? "" : String(value ?? "").trim().normalize();
+}`,
+
+  date: String.raw`/** Milliseconds since 1970, from a Date or ISO text; in UTC if it names no zone. */
+function date(value‹: unknown›)‹: number› {
+  if (value instanceof Date || typeof value === "number") return Number(value);
+  if (!/\d/.test(String(value))) return NaN;
+  const iso = /^(\d{4}-\d\d(?:-\d\d)?)?[T ]?(\d\d:[\d:.]+)? ?(Z|[-+]\d\d:?\d\d)?$/;
+  const [whole, day = "1970-01-01", time = "00:00", zone = "Z"] = iso.exec(String(value).trim()) ?? [];
+  const moment = Date.parse(day + "T" + time + zone);
+  if (!whole || Number.isNaN(moment)) throw new RangeError("Not an ISO date: " + String(value));
+  return moment;
+}`,
+
+  unless: String.raw`/** The value, or null if it is one that stands for "missing". */
+function unless(value‹: unknown›, markers‹: string[]›)‹: unknown› {
+  const spellings = [text(value), text(value).replace(/\.0+$/, "")];
+  return spellings.some((spelling) => markers.includes(spelling)) ? null : value;
+}`,
+
+  missing: `function missing(value‹: number | string›)‹: boolean› {
+  return value === "" || Number.isNaN(value);
+}`,
+
+  atMost: `/** Null for a missing value, so that a surrogate split can answer in its place. */
+function atMost(value‹: number›, threshold‹: number›)‹: boolean | null› {
+  return Number.isNaN(value) ? null : value <= threshold;
+}`,
+
+  above: `function above(value‹: number›, threshold‹: number›)‹: boolean | null› {
+  return Number.isNaN(value) ? null : value > threshold;
+}`,
+
+  oneOf: `function oneOf‹<T extends number | string>›(value‹: T›, levels‹: T[]›)‹: boolean | null› {
+  return missing(value) ? null : levels.includes(value);
+}`,
+
+  noneOf: `function noneOf‹<T extends number | string>›(value‹: T›, levels‹: T[]›)‹: boolean | null› {
+  return missing(value) ? null : !levels.includes(value);
+}`,
+
+  among: `/** True for the levels, false for the others, and null for anything else. */
+function among‹<T>›(value‹: T›, levels‹: T[]›, others‹: T[]›)‹: boolean | null› {
+  return levels.includes(value) ? true : others.includes(value) ? false : null;
+}`,
+
+  shares: `function shares(counts‹: number[]›)‹: number[]› {
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  return counts.map((count) => count / total);
+}`,
+
+  likeliest: `function likeliest(outputs‹: number[]›)‹: Label› {
+  return CLASSES[outputs.indexOf(Math.max(...outputs))];
+}`,
+
+  Pieces: `/** A row on its way down. Where its value is missing, each branch gets a part. */
+class Pieces {
+  parts = [1];
+  ends‹: { node: number; part: number; outputs: number[] }[]› = [];
+
+  /** Sends all, none or a fraction of the current part into a branch. */
+  enter(answer‹: boolean | null›, fraction‹: number›)‹: boolean› {
+    const part = this.parts[this.parts.length - 1] * Number(answer ?? fraction);
+    if (part > 0) this.parts.push(part);
+    return part > 0;
+  }
+
+  /** Goes on with what takes a split's last branch. */
+  follow(answer‹: boolean | null›, fraction‹: number›)‹: void› {
+    this.parts[this.parts.length - 1] *= Number(answer ?? fraction);
+  }
+
+  end(node‹: number›, outputs‹: number[]›)‹: void› {
+    this.ends.push({ node, part: this.parts.pop() ?? 0, outputs });
+  }
+
+  /** The outputs of the nodes reached, each weighted by its part of the row. */
+  mix()‹: number[]› {
+    const ends = this.ends.sort((a, b) => a.node - b.node);
+    return ends[0].outputs.map((_, at) =>
+      ends.reduce((total, { part, outputs }) => total + part * outputs[at], 0),
+    );
+  }
+}`,
+
+  mean: `function mean(values‹: number[]›)‹: number› {
+  return values.reduce((total, value) => total + value, 0) / values.length;
+}`,
+
+  meanShares: `function meanShares(answers‹: number[][]›)‹: number[]› {
+  return CLASSES.map((_, at) => mean(answers.map((answer) => answer[at])));
+}`,
+
+  voteShares: `/** Each class's share of the votes. */
+function voteShares(ballots‹: [Label, number][]›)‹: number[]› {
+  const total = ballots.reduce((sum, [, vote]) => sum + vote, 0);
+  return CLASSES.map(
+    (label) => ballots.reduce((sum, [choice, vote]) => (choice === label ? sum + vote : sum), 0) / total,
+  );
+}`,
+
+  votedMedian: `/** The lowest prediction at which the votes reach half their total. */
+function votedMedian(ballots‹: [number, number][]›)‹: number› {
+  const half = ballots.reduce((total, [, vote]) => total + vote, 0) / 2;
+  let reached = 0;
+  for (const [value, vote] of ballots.sort(([a], [b]) => a - b)) {
+    reached += vote;
+    if (reached >= half) return value;
+  }
+  return ballots[ballots.length - 1][0];
+}`,
+
+  boost: `/** The trees take turns to move each of the scores. */
+function boost(scores‹: number[]›, learningRate‹: number›, steps‹: number[]›)‹: number[]› {
+  for (const [at, step] of steps.entries()) scores[at % scores.length] += learningRate * step;
+  return scores;
+}`,
+
+  logistic: `function logistic([score]‹: number[]›)‹: number[]› {
+  const share = 1 / (1 + Math.exp(-score));
+  return [1 - share, share];
+}`,
+
+  softmax: `function softmax(scores‹: number[]›)‹: number[]› {
+  const largest = Math.max(...scores);
+  return shares(scores.map((score) => Math.exp(score - largest)));
+}`,
+
+  blend: `function blend(parts‹: [number, number][]›)‹: number› {
+  return parts.reduce((total, [output, weight]) => total + weight * output, 0);
+}`,
+
+  blendShares: `function blendShares(parts‹: [number[], number][]›)‹: number[]› {
+  return CLASSES.map((_, at) => blend(parts.map(([outputs, weight]) => [outputs[at], weight])));
+}`,
+};

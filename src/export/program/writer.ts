@@ -1,0 +1,152 @@
+// Writes statements and trees in one language, and remembers which helper functions they call.
+import type { SavedNode } from "../../model/format";
+import { support } from "../about";
+import { type Branch, classOf, depthFirstRanks, sharesRows, stepsOf, type Test } from "../branches";
+import { type Input, type Inputs, spellMoment, type Value } from "../inputs";
+import type { Line } from "../lines";
+import { Names, quote, wordsOf } from "../names";
+import { type Code, call, flat, type HelperName, type Language, layOut, list, surround } from "./language";
+
+/** The inputs that a tree may ask about, and what the code calls each. */
+export interface Scope {
+  inputs: Inputs;
+  names: ReadonlyMap<string, string>;
+}
+
+/** What a tree's function returns. */
+export type Answer = "Label" | "number" | "number[]";
+
+/** The code's own variables and functions, which no column may hide. */
+const OWN_NAMES = ["row", "x", "pieces", "outputs", "predict"];
+
+export class Writer {
+  readonly used = new Set<HelperName>();
+
+  constructor(
+    readonly language: Language,
+    private readonly classes: readonly string[],
+  ) {}
+
+  readonly use = (helper: HelperName): string => {
+    this.used.add(helper);
+    return this.helperName(helper);
+  };
+
+  helperName(helper: HelperName): string {
+    const name = this.language.privateName(wordsOf(helper));
+    return helper === "Pieces" ? name.replace("p", "P") : name;
+  }
+
+  /** A variable for each input. */
+  nameInputs(inputs: Inputs): Map<string, string> {
+    const { keywords, helpers, variableName } = this.language;
+    const helperNames = Object.keys(helpers).map((helper) => this.helperName(helper as HelperName));
+    const names = new Names([...keywords, ...OWN_NAMES, ...helperNames]);
+    return new Map(Array.from(inputs.keys(), (column) => [column, names.claim(variableName(wordsOf(column)))]));
+  }
+
+  statement(before: string, code: Code, depth: number = 1): Line[] {
+    return layOut(surround(before, code, this.language.terminator), depth, this.language);
+  }
+
+  /** An input's value, from the row. */
+  read({ column, kind, markers }: Input): string {
+    let cell: Code = this.language.cell(column);
+    if (markers.length > 0) cell = call(this.use("unless"), cell, list(markers.map(quote)));
+    const value = flat(call(this.use(kind === "flag" ? "text" : kind), cell));
+    return kind === "flag" ? this.language.lowerCase(value) : value;
+  }
+
+  /** The body of a function that takes a row down a tree. `withNotes` says how many rows each answer rests on. */
+  tree(nodes: readonly SavedNode[], scope: Scope, answer: Answer, withNotes: boolean): Line[] {
+    const { language } = this;
+    const ranks = sharesRows(nodes) ? depthFirstRanks(nodes) : undefined;
+    const lines = ranks
+      ? this.statement(language.declare("pieces") + language.operators.construct, call(this.use("Pieces")))
+      : [];
+    for (const step of stepsOf(nodes, scope.inputs)) {
+      const { node } = step;
+      const depth = step.depth + 1;
+      let written: Line[] = [];
+      if (step.kind === "open") {
+        const { branch } = step;
+        const condition = ranks ? this.portion("pieces.enter", branch, scope) : this.condition(branch, scope);
+        written = layOut(surround(language.ifBlock.before, condition, language.ifBlock.after), depth, language);
+      } else if (step.kind === "close" && language.ifBlock.end) {
+        written = [{ text: language.ifBlock.end, depth }];
+      } else if (step.kind === "last" && ranks) {
+        written = this.statement("", this.portion("pieces.follow", step.branch, scope), depth);
+      } else if (step.kind === "answer") {
+        written = ranks
+          ? this.statement("", call("pieces.end", String(ranks[node]), this.outputs(nodes[node])), depth)
+          : this.statement("return ", this.answer(nodes[node], answer), depth);
+        const label = ranks && nodes[node].counts ? `${this.answer(nodes[node], "Label")}: ` : "";
+        if (withNotes) written[0].note = step.stops ? "any other level" : label + support(nodes[node]);
+      }
+      for (const line of written) lines.push({ ...line, node });
+    }
+    if (!ranks) return lines;
+    const mixed = answer === "number" ? "pieces.mix()[0]" : "pieces.mix()";
+    return lines.concat(this.statement("return ", answer === "Label" ? call(this.use("likeliest"), mixed) : mixed));
+  }
+
+  private answer(node: SavedNode, answer: Answer): Code {
+    if (answer === "Label") return quote(this.classes[classOf(node)]);
+    return answer === "number" ? String(node.value) : this.outputs(node);
+  }
+
+  private outputs({ counts, value }: SavedNode): Code {
+    return counts ? call(this.use("shares"), list(counts.map(String))) : `[${value}]`;
+  }
+
+  private literal(input: Input, value: Value): string {
+    if (typeof value === "string") return quote(value);
+    return input.kind === "date" ? `${this.use("date")}(${quote(spellMoment(input, value))})` : String(value);
+  }
+
+  private literals(input: Input, values: readonly Value[]): string[] {
+    return values.map((value) => this.literal(input, value));
+  }
+
+  /** True, false, or the language's null for unknown. */
+  private test(test: Test, { names }: Scope): Code {
+    const { input } = test;
+    const operands =
+      "threshold" in test
+        ? [this.literal(input, test.threshold)]
+        : [test.levels, ...(test.kind === "among" ? [test.others] : [])].map((set) => list(this.literals(input, set)));
+    return call(this.use(test.kind), names.get(input.column) as string, ...operands);
+  }
+
+  private portion(method: string, { tests, otherwise }: Branch, scope: Scope): Code {
+    const answers = tests.map((test) => this.test(test, scope));
+    const answer = answers.length > 1 ? this.language.firstKnown(answers, undefined, this.use) : answers[0];
+    return call(method, answer, String(Number(otherwise)));
+  }
+
+  /** Without surrogates it is a plain comparison, which a missing value (NaN or empty text) fails. */
+  private condition({ tests, otherwise }: Branch, scope: Scope): Code {
+    const { isIn, firstKnown, operators } = this.language;
+    if (tests.length > 1) {
+      const answers = tests.map((test) => this.test(test, scope));
+      return firstKnown(answers, otherwise ? operators.yes : operators.no, this.use);
+    }
+    const [test] = tests;
+    const { input } = test;
+    const name = scope.names.get(input.column) as string;
+    const missing = (): string => `${this.use("missing")}(${name})`;
+    const orMissing = (code: Code): Code => (otherwise ? surround("", code, ` ${operators.or} ${missing()}`) : code);
+    if ("threshold" in test) {
+      return orMissing(`${name} ${test.kind === "atMost" ? "<=" : ">"} ${this.literal(input, test.threshold)}`);
+    }
+    const excludes = test.kind === "noneOf" || (test.kind === "among" && otherwise === true);
+    const levels = test.kind === "among" && otherwise ? test.others : test.levels;
+    if (levels.length === 0) {
+      if (test.kind === "noneOf") return operators.not + missing();
+      return excludes ? operators.yes : otherwise ? missing() : operators.no;
+    }
+    const listed = isIn(name, this.literals(input, levels), excludes);
+    if (test.kind === "noneOf") return surround(`${operators.not}${missing()} ${operators.and} `, listed);
+    return excludes ? listed : orMissing(listed);
+  }
+}

@@ -1,0 +1,233 @@
+// One HTML page with a model's tree, scores, importances and assumptions. It has no script and loads nothing.
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
+import type { ComponentChildren, VNode } from "preact";
+import { renderToString } from "preact-render-to-string";
+import type { Notice } from "../base/problems";
+import { countOf, formatCount } from "../base/text";
+import { treeSvg } from "../drawing/tree-svg";
+import type { SavedModel, Scores } from "../model/format";
+import { type OptionName, optionSpecs } from "../model/options";
+import { evaluationName, formatMeasure, formatPercent } from "../model/words";
+import { modelTitle, sourceName } from "./about";
+import { reportStyle } from "./report-style";
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+const measures = [
+  ["accuracy", "Accuracy", formatPercent],
+  ["balancedAccuracy", "Balanced accuracy", formatPercent],
+  ["auc", "AUC", formatMeasure],
+  ["r2", "R²", formatMeasure],
+  ["rmse", "RMSE", formatMeasure],
+  ["mae", "MAE", formatMeasure],
+  ["rows", "Rows", formatCount],
+] as const;
+
+function shown(value: number | null | undefined, format: (value: number) => string): string {
+  return value === null || value === undefined ? "–" : format(value);
+}
+
+function capitalized(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+interface TableProps {
+  caption?: string;
+  head: string[];
+  /** The first cell of each names its row. */
+  rows: ComponentChildren[][];
+  isText?: boolean;
+}
+
+function Table({ caption, head, rows, isText }: TableProps): VNode {
+  return (
+    <section class="scrolls" tabIndex={0} aria-label={caption ?? head.join(", ")}>
+      <table class={isText ? undefined : "numbers"}>
+        {caption && <caption>{caption}</caption>}
+        <thead>
+          <tr>
+            {head.map((name, at) => (
+              <th key={at} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, ...cells], row) => (
+            <tr key={row}>
+              <th scope="row">{name}</th>
+              {cells.map((cell, at) => (
+                <td key={at}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function ScoreTables({ model: { training, evaluation, classes = [] } }: { model: SavedModel }): VNode | null {
+  const sets: [string, Scores][] = [];
+  if (evaluation) sets.push([capitalized(evaluationName(evaluation)), evaluation], ["Baseline", evaluation.baseline]);
+  if (training) sets.push(["Training rows", training]);
+  if (sets.length === 0) return null;
+  const [name, main] = sets[0];
+  const rows = measures
+    .filter(([key]) => main[key] !== undefined)
+    .map(([key, label, format]) => [label, ...sets.map(([, scores]) => shown(scores[key], format))]);
+  const byClass = main.confusion?.map((counts, actual) => [
+    classes[actual],
+    ...counts.map((count, predicted) => (predicted === actual ? <b>{formatCount(count)}</b> : formatCount(count))),
+    shown(main.precision?.[actual], formatPercent),
+    shown(main.recall?.[actual], formatPercent),
+  ]);
+  const [score, format, guess] =
+    classes.length > 0 ? ["accuracy", formatPercent, "the commonest class"] : ["R²", formatMeasure, "the mean"];
+  return (
+    <>
+      <h2>Scores</h2>
+      <Table head={["Measure", ...sets.map(([label]) => label)]} rows={rows} />
+      <p class="note">
+        {evaluation
+          ? `The first column is from rows that the model did not learn from; the standard error of its ${score} is ` +
+            `${format(evaluation.standardError)}. The baseline always predicts ${guess}.`
+          : "The model was scored only on the rows it learned from, which flatters it."}
+        {evaluation?.excludesEdits && " The held-out scores are those of the tree before it was edited by hand."}
+      </p>
+      {byClass && (
+        <Table
+          caption={`${name}: each class, by what was predicted for it`}
+          head={["Actual", ...classes, "Precision", "Recall"]}
+          rows={byClass}
+        />
+      )}
+    </>
+  );
+}
+
+function Importances({ model: { importances, evaluation } }: { model: SavedModel }): VNode | null {
+  const shuffled = new Map(Object.entries(evaluation?.permutationImportances ?? {}));
+  const ranked = Object.entries(importances ?? {})
+    .filter(([column, share]) => share > 0 || shuffled.get(column))
+    .sort(([, a], [, b]) => b - a);
+  if (ranked.length === 0) return null;
+  const rows = ranked.map(([column, share]) => [
+    column,
+    <>
+      {formatPercent(share)}
+      <span class="bar">
+        <span style={{ width: `${(share * 100).toFixed(1)}%` }} />
+      </span>
+    </>,
+    ...(shuffled.size > 0 ? [shown(shuffled.get(column), formatMeasure)] : []),
+  ]);
+  const unused = Object.keys(importances ?? {}).length - ranked.length;
+  return (
+    <>
+      <h2>Importances</h2>
+      <Table
+        head={["Column", "Share of the gain", ...(shuffled.size > 0 ? ["Score lost if shuffled"] : [])]}
+        rows={rows}
+      />
+      {unused > 0 && <p class="note">{countOf(unused, "other column")} gained nothing.</p>}
+    </>
+  );
+}
+
+function Notices({ title, notices }: { title: string; notices: Notice[] }): VNode | null {
+  if (notices.length === 0) return null;
+  return (
+    <>
+      <h2>{title}</h2>
+      <ul class={notices[0].level}>
+        {notices.map(({ message }, at) => (
+          <li key={at}>{message}</li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Method({
+  model: { options = {}, columns, reading, pruning, edits, precision },
+}: {
+  model: SavedModel;
+}): VNode {
+  const choices = new Map(reading?.columns?.map((column) => [column.name, column]));
+  const columnRows = columns.map(({ name, type }) => {
+    const { decimal, dateOrder, missingMarkers = [] } = choices.get(name) ?? {};
+    const spelling = [
+      decimal === "," && "decimal comma",
+      dateOrder && { dmy: "day first", mdy: "month first", ymd: "year first" }[dateOrder],
+      missingMarkers.length > 0 && `missing as ${missingMarkers.join(", ")}`,
+    ];
+    return [name, [type, ...spelling].filter(Boolean).join("; ")];
+  });
+  const settings = (Object.keys(optionSpecs) as OptionName[]).flatMap((name) => {
+    const value = [options[name] ?? []].flat().join(", ");
+    return value ? [[optionSpecs[name].label as string, value]] : [];
+  });
+  if (pruning) settings.push(["Leaves before pruning", formatCount(pruning.grownLeaves)]);
+  if (edits?.length) settings.push(["Edits by hand", formatCount(edits.length)]);
+  if (reading?.sample) settings.push(["Sample", countOf(reading.sample.rows, "row")]);
+  if (precision) settings.push(["Inputs rounded to", precision]);
+  return (
+    <>
+      <h2>Columns and options</h2>
+      <div class="pair">
+        <Table head={["Column", "Read as"]} rows={columnRows} isText />
+        {settings.length > 0 && <Table head={["Option", "Value"]} rows={settings} isText />}
+      </div>
+    </>
+  );
+}
+
+/** `tree` is the one to draw: the model itself, or a member of its ensemble, which `caption` then names. */
+export function reportHtml(
+  model: SavedModel,
+  tree: SavedModel,
+  caption: string | undefined,
+  notices: Notice[],
+): string {
+  const title = `What predicts ${model.target}`;
+  const source = [model.training && countOf(model.training.rows, "row"), sourceName(model)].filter(Boolean);
+  const page = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content={POLICY} />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{title}</title>
+        {/* Without an icon, a browser asks for one. */}
+        <link rel="icon" href="data:," />
+        <style dangerouslySetInnerHTML={{ __html: reportStyle }} />
+      </head>
+      <body>
+        <main>
+          <h1>{title}</h1>
+          <p class="note">
+            {modelTitle(model)}
+            {source.length > 0 && `, trained on ${source.join(" of ")}`}.
+          </p>
+          <Notices title="Warnings" notices={notices.filter(({ level }) => level === "warning")} />
+          <h2>{caption ?? "Tree"}</h2>
+          <input type="checkbox" id="full-size" /> <label for="full-size">Show at full size</label>
+          <section
+            class="scrolls tree"
+            tabIndex={0}
+            aria-label="Tree"
+            dangerouslySetInnerHTML={{ __html: treeSvg(tree) }}
+          />
+          <ScoreTables model={model} />
+          <Importances model={model} />
+          <Notices title="Assumptions" notices={notices.filter(({ level }) => level === "info")} />
+          <Method model={model} />
+        </main>
+        <footer class="note">Exported from Decision Tree Explorer. This page holds none of the table's rows.</footer>
+      </body>
+    </html>
+  );
+  return `<!doctype html>\n${renderToString(page)}\n`;
+}

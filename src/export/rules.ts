@@ -1,0 +1,141 @@
+// A model as plain rules: one for each leaf, and then what to do where a value is missing.
+import { countOf } from "../base/text";
+import type { SavedColumn, SavedCommittee, SavedModel, SavedNode, SavedSplit } from "../model/format";
+import { fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
+import {
+  condition,
+  formatPercent,
+  mergedConditions,
+  modelNames,
+  predictionOf,
+  splitTitle,
+  typeOf,
+} from "../model/words";
+import { committeesOf, heading, support } from "./about";
+import { depthFirstRanks } from "./branches";
+import type { Exported } from "./formats";
+import { joinLines, type Line, linesOf, spaced } from "./lines";
+import { quote } from "./names";
+
+/** What a tree's rules are about. */
+interface Subject {
+  target: string;
+  classes?: readonly string[];
+  columns: readonly SavedColumn[];
+}
+
+/** A line break in a name would pass for the start of another condition. */
+function plain(text: string): string {
+  return text.replace(/[\p{Control}\u2028\u2029]/gu, (character) => quote(character).slice(1, -1));
+}
+
+export function exportRules(model: SavedModel): Exported {
+  const { ensemble, precision } = model;
+  const rounding = precision ? ["Round each value to float32 before comparing it, as scikit-learn does."] : [];
+  const blocks = [linesOf([...heading(model), ...rounding].join("\n"))];
+  if (!ensemble) blocks.push(treeRules(model.nodes, model));
+  else if ("parts" in ensemble && ensemble.top) {
+    const columns = ensemble.inputs?.map((name) => ({ name, type: "number" as const })) ?? [];
+    const top = treeRules(ensemble.top, { ...model, columns });
+    blocks.push(linesOf("== Top tree ==\nIts columns are what the parts below predict."), top);
+  } else if ("parts" in ensemble) {
+    const terms = ensemble.parts.map(({ method }, at) => `${ensemble.weights?.[at]} × ${modelNames[method]}`);
+    blocks.push(linesOf(`Add up what the parts below predict: ${terms.join(" + ")}.`));
+  }
+  const committees = committeesOf(model).map((committee) => committeeRules(committee, model));
+  return joinLines(spaced([...blocks, ...committees]), { indent: "  ", beforeNote: "" }, model.nodes);
+}
+
+function howToCombine({ method, initial = [], learningRate }: SavedCommittee, { classes }: Subject): string {
+  if (method === "boosting") {
+    const steps = `Each tree adds ${learningRate} times its step.`;
+    if (!classes) return `Start from ${initial[0]}. ${steps}`;
+    if (initial.length === 1) {
+      const last = plain(classes[classes.length - 1]);
+      return `The score starts from ${initial[0]}. ${steps}\nThe probability of ${last} is 1 / (1 + exp(-score)).`;
+    }
+    const starts = classes.map((label, at) => `${plain(label)} ${initial[at]}`).join(", ");
+    return `The scores start from: ${starts}. ${steps}\nThe probabilities are the softmax of the scores.`;
+  }
+  if (method !== "adaboost") return `Take the mean of the trees' ${classes ? "class shares" : "predictions"}.`;
+  return classes
+    ? "Each tree gives its vote to the class it predicts."
+    : "Take the median of the trees' predictions, each counting by its vote.";
+}
+
+function committeeRules(committee: SavedCommittee, model: SavedModel): Line[] {
+  const { method, trees, initial = [] } = committee;
+  const blocks = trees.flatMap(({ nodes, vote }, at) => {
+    const scored = initial.length > 1 ? ` for ${model.classes?.[at % initial.length]}` : "";
+    const target = method === "boosting" ? `step${scored}` : model.target;
+    const title = `-- Tree ${at + 1}${vote === undefined ? "" : `, vote ${vote}`} --`;
+    return [linesOf(title), treeRules(nodes, { ...model, target }, method === "bagging" || method === "forest")];
+  });
+  return spaced([linesOf(`== ${modelNames[method]} ==\n${howToCombine(committee, model)}`), ...blocks]);
+}
+
+function treeRules(nodes: readonly SavedNode[], subject: Subject, withShares: boolean = false): Line[] {
+  const parents = parentsOf(nodes);
+  const ranks = depthFirstRanks(nodes);
+  const order = nodes.map((_, id) => id).sort((a, b) => ranks[a] - ranks[b]);
+  const leaves = order.filter((id) => !nodes[id].children);
+  // The numbers of the first and last rule below each node.
+  const reach: [number, number][] = new Array(nodes.length);
+  for (const [at, id] of leaves.entries()) reach[id] = [at + 1, at + 1];
+  for (const id of order.toReversed()) {
+    const { children } = nodes[id];
+    if (children) reach[id] = [reach[children[0]][0], reach[children[children.length - 1]][1]];
+  }
+  const rulesAt = (id: number): string =>
+    reach[id][0] === reach[id][1] ? `rule ${reach[id][0]}` : `rules ${reach[id].join("–")}`;
+
+  const rules = leaves.map((node, at): Line[] => {
+    const conditions = mergedConditions(pathTo(nodes, node, parents), subject.columns);
+    const clauses = conditions.map((text, clause) => `${clause > 0 ? "and " : "if  "} ${text}`);
+    const outcome = `${clauses.length > 0 ? "then" : "always"} ${conclusion(nodes[node], subject, withShares)}`;
+    const body = [...clauses, outcome].map((text) => ({ text: plain(text), depth: 1, node }));
+    return [{ text: `Rule ${at + 1} (${support(nodes[node])})`, node }, ...body];
+  });
+  const splits = order.filter((id) => nodes[id].children);
+  const gaps = splits.flatMap((id) => missingRules(nodes, id, subject, rulesAt));
+  const title = { text: "Where a value is missing, or is a level that the rules do not name:" };
+  return spaced([...rules, gaps.length > 0 ? [title, ...gaps] : []]);
+}
+
+function conclusion(node: SavedNode, { target, classes }: Subject, withShares: boolean = false): string {
+  const { counts, value } = node;
+  if (!counts) return `${target} = ${value}`;
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  const shares = counts.flatMap((count, at) => (count > 0 ? `${classes?.[at]} ${formatPercent(count / total)}` : []));
+  return `${target} = ${withShares && shares.length > 1 ? shares.join(", ") : predictionOf(node, classes)}`;
+}
+
+function missingRules(
+  nodes: readonly SavedNode[],
+  id: number,
+  subject: Subject,
+  rulesAt: (id: number) => string,
+): Line[] {
+  const { columns } = subject;
+  const { split, children } = nodes[id] as { split: SavedSplit; children: number[] };
+  const steps = (split.surrogates ?? []).map((surrogate) => {
+    const type = typeOf(columns, surrogate.column);
+    const ways = (surrogate.categories ?? [[], []]).flatMap((levels, side) => {
+      if (surrogate.categories && levels.length === 0) return [];
+      const child = children[surrogate.categories ? side : side ^ (surrogate.lowGoesTo ?? 0)];
+      return `${condition(surrogate, side, type)}: ${rulesAt(child)}`;
+    });
+    return ways.join("; ");
+  });
+  const fallback = fallbackOf(nodes, nodes[id]);
+  const total = children.reduce((sum, child) => sum + weightOf(nodes[child]), 0);
+  const mix = (): string =>
+    children.map((child) => `${formatPercent(weightOf(nodes[child]) / total)} of ${rulesAt(child)}`).join(", ");
+  steps.push(fallback === "all" ? `mix ${mix()}` : `use ${rulesAt(children[fallback])}`);
+  const lines = steps.map((step, at) => (at > 0 ? `failing that, ${step}` : step));
+  if (split.multiway) {
+    lines.push(`but for a level not named, ${conclusion(nodes[id], subject)} (${countOf(nodes[id].rows, "row")})`);
+  }
+  const title = `At ${splitTitle(split, typeOf(columns, split.column), 5)} (${rulesAt(id)})`;
+  return [{ text: plain(title), depth: 1 }, ...lines.map((text) => ({ text: plain(text), depth: 2 }))];
+}

@@ -1,0 +1,93 @@
+// Where SQL engines differ. `standard` is what SQLite and PostgreSQL both run.
+import type { SqlDialect } from "../formats";
+import { joined, nested, type Sql, sql, stacked } from "./query";
+
+export interface Dialect {
+  engines: string;
+  name(text: string): string;
+  text(text: string): string;
+  /** A literal for arithmetic, which must not be done in decimals. */
+  real(value: number): string;
+  doubleType: string;
+  textType: string;
+  /** Absent where the engine has no type for it, and dates are compared as ISO text. */
+  timestampType?: string;
+  /** A category's column, where the engine would otherwise ignore letter case. */
+  exactText?(column: string): string;
+  /** These keep a step from being merged into the next, and so being worked out again at each use. */
+  fence: { afterAs: string; hint: string };
+  /** The lowest value at which the votes, summed in order of value, reach `half`. */
+  votedMedian(ballots: { value: Sql; vote: string }[], half: string): Sql;
+}
+
+function backticks(text: string): string {
+  return `\`${text.replaceAll("`", "``")}\``;
+}
+
+function withExponent(value: number): string {
+  return Number.isInteger(value) && Math.abs(value) < 1e9 ? String(value) : String(value).replace(/^[^e]*$/, "$&e0");
+}
+
+const BACKSLASHED: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\0": "\\0", "\\": "\\\\" };
+
+function inBlock(before: string, inner: Sql, after: string): Sql {
+  return stacked([before, nested(inner), after]);
+}
+
+/** `rows` has the columns `column1` for the value and `column2` for the vote. */
+function medianOfRows(rows: Sql, half: string, doubleType: string): Sql {
+  const select = `SELECT column1, SUM(CAST(column2 AS ${doubleType})) OVER (ORDER BY column1) AS reached FROM (`;
+  const running = inBlock(select, rows, ") AS ballots");
+  return inBlock("(SELECT MIN(column1) FROM (", running, `) AS running WHERE reached >= ${half})`);
+}
+
+export const dialects: Record<SqlDialect, Dialect> = {
+  standard: {
+    engines: "SQLite and PostgreSQL",
+    name: (text) => `"${text.replaceAll('"', '""')}"`,
+    text: (text) => `'${text.replaceAll("'", "''")}'`,
+    real: String,
+    doubleType: "DOUBLE PRECISION",
+    textType: "TEXT",
+    fence: { afterAs: "MATERIALIZED ", hint: "" },
+    votedMedian: (ballots, half) => {
+      const rows = ballots.map(({ value, vote }) => sql`(${value}, ${vote})`);
+      return medianOfRows(stacked(["VALUES", stacked(rows, ",")]), half, "DOUBLE PRECISION");
+    },
+  },
+  mysql: {
+    engines: "MySQL",
+    name: backticks,
+    text: (text) => `'${text.replace(/[\n\r\0\\']/g, (character) => BACKSLASHED[character] ?? "''")}'`,
+    real: withExponent,
+    doubleType: "DOUBLE",
+    textType: "CHAR",
+    timestampType: "DATETIME(3)",
+    exactText: (column) => `CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_bin`,
+    fence: { afterAs: "", hint: " /*+ NO_MERGE() */" },
+    votedMedian: (ballots, half) => {
+      const rows = ballots.map(({ value, vote }) => sql`SELECT ${value} AS column1, ${vote} AS column2`);
+      return medianOfRows(stacked(rows, " UNION ALL"), half, "DOUBLE");
+    },
+  },
+  spark: {
+    engines: "Spark",
+    name: backticks,
+    // Spark replaces a dollar sign and braces with a variable, even inside quotes.
+    text: (text) =>
+      `'${text.replace(/[\n\r\0\\']|(?<=\$)\{/g, (character) => BACKSLASHED[character] ?? `\\${character}`)}'`,
+    real: withExponent,
+    doubleType: "DOUBLE",
+    textType: "STRING",
+    timestampType: "TIMESTAMP",
+    fence: { afterAs: "", hint: "" },
+    votedMedian: (ballots, half) => {
+      const pair = (value: Sql | string, vote: string): Sql =>
+        joined(["NAMED_STRUCT('value', CAST(", value, ` AS DOUBLE), 'vote', CAST(${vote} AS DOUBLE))`]);
+      const pairs = ballots.map(({ value, vote }) => pair(value, vote));
+      const next = sql`(done, ballot) -> IF(done.vote >= ${half}, done, ${pair("ballot.value", "done.vote + ballot.vote")})`;
+      const sorted = inBlock("ARRAY_SORT(ARRAY(", stacked(pairs, ","), "))");
+      return inBlock("AGGREGATE(", stacked([sorted, pair("0", "0"), next], ","), ").value");
+    },
+  },
+};

@@ -1,0 +1,123 @@
+// SQL expressions, and the query that holds them. SQL has no variables, so a value that is used more than once
+// becomes a column of an earlier step.
+import { indented, type Line, tooLarge } from "../lines";
+import { Names, wordsOf } from "../names";
+import type { Dialect } from "./dialects";
+
+export interface Sql {
+  lines: Line[];
+  /** How many steps must come before it, to work out the columns that it names. */
+  after: number;
+}
+
+type Part = Sql | string;
+
+/** Side by side: each part starts on the line where the one before it ends. */
+export function joined(parts: readonly Part[]): Sql {
+  const whole: Sql = { lines: [{ text: "" }], after: 0 };
+  for (const part of parts) {
+    const { lines, after } = asSql(part);
+    const open = whole.lines.pop() as Line;
+    whole.lines.push({ ...open, ...lines[0], text: open.text + lines[0].text, depth: open.depth });
+    for (const line of indented(lines.slice(1), open.depth ?? 0)) whole.lines.push(line);
+    whole.after = Math.max(whole.after, after);
+  }
+  return whole;
+}
+
+export function sql(texts: TemplateStringsArray, ...parts: Part[]): Sql {
+  return joined(texts.flatMap((text, at) => (at < parts.length ? [text, parts[at]] : [text])));
+}
+
+/** One below another, each but the last followed by `separator`. */
+export function stacked(parts: readonly Part[], separator: string = ""): Sql {
+  const all = parts.map((part, at) => (separator && at < parts.length - 1 ? joined([part, separator]) : asSql(part)));
+  return { lines: all.flatMap(({ lines }) => lines), after: all.reduce((most, { after }) => Math.max(most, after), 0) };
+}
+
+export function nested(part: Part): Sql {
+  const { lines, after } = asSql(part);
+  return { lines: indented(lines), after };
+}
+
+function asSql(part: Part): Sql {
+  return typeof part === "string" ? { lines: [{ text: part }], after: 0 } : part;
+}
+
+/** What every step calls the rows it reads. Unqualified, SQLite would take an absent column's name for text. */
+export const ROWS = "data";
+/** PostgreSQL allows 1,664 in all. */
+const MAX_COLUMNS = 1000;
+/** PostgreSQL cuts a name at 63 bytes. */
+const MAX_NAME_LENGTH = 50;
+/** SQLite allows an expression to be 1,000 deep, and a sum of trees may hold a sum of products. */
+export const MAX_TERMS = 200;
+
+export class Query {
+  private readonly steps: { columns: Sql[]; isCostly: boolean }[] = [];
+  private readonly names: Names;
+  private columnCount = 0;
+  /** The boolean literals. */
+  readonly yes: string;
+  readonly no: string;
+
+  /** `columns` are those that the table is known to have. */
+  constructor(
+    readonly dialect: Dialect,
+    private readonly table: string,
+    columns: readonly string[],
+  ) {
+    this.names = new Names([...columns, table].map((name) => name.toLowerCase()));
+    // To SQLite, TRUE is a column's name if there is such a column.
+    const areHidden = columns.some((name) => /^(?:true|false)$/i.test(name));
+    [this.yes, this.no] = areHidden ? ["(1 = 1)", "(1 = 0)"] : ["TRUE", "FALSE"];
+  }
+
+  private claim(wanted: string): string {
+    const plain = wordsOf(wanted.normalize("NFKD").replace(/\p{Mark}/gu, "")).join("_");
+    return this.names.claim(plain.replace(/[^ -~]+/g, "").slice(0, MAX_NAME_LENGTH));
+  }
+
+  /** Makes a value a column, in the first step that can work it out. `name` must be more than an SQL keyword. */
+  define(name: string, value: Sql, isCostly: boolean = true): Sql {
+    if (++this.columnCount > MAX_COLUMNS) throw tooLarge("its SQL would need more than 1,000 working columns");
+    const column = this.claim(name);
+    this.steps[value.after] ??= { columns: [], isCostly };
+    this.steps[value.after].columns.push(sql`${value} AS ${column}`);
+    this.steps[value.after].isCostly ||= isCostly;
+    return { lines: [{ text: `${ROWS}.${column}` }], after: value.after + 1 };
+  }
+
+  /** A number that makes the arithmetic around it binary. PostgreSQL would do it in decimals, SQLite in integers. */
+  double(value: number): string {
+    return `CAST(${this.dialect.real(value)} AS ${this.dialect.doubleType})`;
+  }
+
+  /** Adds from left to right, as model/predict.ts does, so that even a tie comes out the same. */
+  sum(name: string, terms: readonly Sql[], start: number = 0): Sql {
+    let total: Part = this.double(start);
+    for (let from = 0; from < terms.length; from += MAX_TERMS) {
+      if (from > 0) total = this.define(`${name} so far`, total as Sql);
+      total = stacked([total, ...terms.slice(from, from + MAX_TERMS).map((term) => sql`+ ${term}`)]);
+    }
+    return asSql(total);
+  }
+
+  /** The table's columns, the working columns, and last the prediction. */
+  select(prediction: Sql): Line[] {
+    const { afterAs, hint } = this.dialect.fence;
+    let source = this.table === ROWS ? ROWS : `${this.table.split(".").map(this.dialect.name).join(".")} AS ${ROWS}`;
+    let isFenced = false;
+    const select = (columns: Sql[]): Sql =>
+      stacked([`SELECT${isFenced ? hint : ""}`, nested(stacked([`${ROWS}.*`, ...columns], ",")), `FROM ${source}`]);
+    const steps = this.steps.map(({ columns, isCostly }, at) => {
+      const name = this.claim(`step ${at + 1}`);
+      const step = stacked([`${name} AS ${isCostly ? afterAs : ""}(`, nested(select(columns)), ")"]);
+      source = `${name} AS ${ROWS}`;
+      isFenced = isCostly;
+      return step;
+    });
+    const last = sql`${select([sql`${prediction} AS ${this.claim("prediction")}`])};`;
+    return (steps.length > 0 ? stacked([sql`WITH ${stacked(steps, ",")}`, last]) : last).lines;
+  }
+}

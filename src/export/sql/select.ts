@@ -1,0 +1,137 @@
+// A model as one SELECT. The rules for ensembles are those of model/format.ts.
+import { UsageError } from "../../base/problems";
+import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
+import { heading } from "../about";
+import type { ExportChoices, Exported } from "../formats";
+import { type Inputs, inputsOf, precisionNote, stackedInputs } from "../inputs";
+import { joinLines, spaced } from "../lines";
+import { Conditions, prepareInputs } from "./conditions";
+import { dialects } from "./dialects";
+import { joined, nested, Query, ROWS, type Sql, sql, stacked } from "./query";
+import { SqlTree, whereLargest } from "./tree";
+
+/** PostgreSQL's EXP fails, where others give zero or infinity, a little beyond this. */
+const MAX_EXPONENT = 700;
+
+export function exportSql(model: SavedModel, { dialect = "standard", table = ROWS }: ExportChoices): Exported {
+  if (table.split(".").includes("")) {
+    throw new UsageError(`"${table}" is not a table's name. Give NAME or SCHEMA.NAME, without quotes.`);
+  }
+  const columns = [...model.columns, ...(model.reading?.columns ?? [])].map(({ name }) => name);
+  const query = new Query(dialects[dialect], table, [model.target, ...columns]);
+  const inputs = inputsOf(model);
+  const conditions = new Conditions(inputs, prepareInputs(inputs, query), query);
+  const select = query.select(new Predictor(model, conditions, query).prediction());
+  const comment = [...heading(model), ...precisionNote(model), "", ...expectations(inputs, query)];
+  const lines = spaced([comment.map((text) => ({ text: `-- ${text}`.trimEnd() })), select]);
+  return joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes);
+}
+
+function expectations(inputs: Inputs, { dialect }: Query): string[] {
+  const hasDates = [...inputs.values()].some(({ kind }) => kind === "date");
+  return [
+    `For ${dialect.engines}. Numbers must be in numeric columns, and missing values must be NULL.`,
+    ...(hasDates ? ["Dates must be in UTC, as dates, timestamps or ISO text."] : []),
+  ];
+}
+
+class Predictor {
+  private readonly classes: string[];
+  private readonly labels: string[];
+
+  constructor(
+    private readonly model: SavedModel,
+    private readonly conditions: Conditions,
+    private readonly query: Query,
+  ) {
+    this.classes = model.classes ?? [];
+    this.labels = this.classes.map(query.dialect.text);
+  }
+
+  prediction(): Sql {
+    const { model, conditions, query, classes, labels } = this;
+    const { ensemble } = model;
+    if (!ensemble) return this.answerOf(new SqlTree(model.nodes, conditions, query, "tree", true));
+    if ("parts" in ensemble && ensemble.method === "stack") return this.stack(ensemble);
+    const outputs = "parts" in ensemble ? this.blend(ensemble) : this.committee(ensemble);
+    return classes.length > 0 ? whereLargest(this.defineOutputs("probability", outputs), labels) : outputs[0];
+  }
+
+  private answerOf(tree: SqlTree): Sql {
+    return this.classes.length > 0 ? tree.byClass(this.labels, this.classes) : tree.output(0);
+  }
+
+  private defineOutputs(name: string, outputs: readonly Sql[]): Sql[] {
+    const isByClass = outputs.length === this.classes.length;
+    return outputs.map((output, at) => this.query.define(`${name} ${isByClass ? this.classes[at] : ""}`, output));
+  }
+
+  private blend({ parts, weights = [] }: SavedCombination): Sql[] {
+    const outputs = parts.map((part) => this.defineOutputs(part.method, this.committee(part)));
+    return outputs[0].map((_, at) => {
+      const terms = outputs.map((ofPart, part) => sql`${this.query.double(weights[part])} * ${ofPart[at]}`);
+      return this.query.sum("blend", terms);
+    });
+  }
+
+  private stack({ parts, inputs: names = [], top = [] }: SavedCombination): Sql {
+    const outputs = parts.flatMap((part) => this.defineOutputs(part.method, this.committee(part)));
+    const values = new Map(names.map((name, at) => [name, outputs[at]]));
+    const conditions = new Conditions(stackedInputs(top, names), values, this.query);
+    return this.answerOf(new SqlTree(top, conditions, this.query, "top"));
+  }
+
+  /** Class shares, or one number. */
+  private committee({ method, trees: saved, initial = [], learningRate = 1 }: SavedCommittee): Sql[] {
+    const { query, classes } = this;
+    const { real, votedMedian } = query.dialect;
+    const trees = saved.map(({ nodes }, at) => new SqlTree(nodes, this.conditions, query, `${method} tree ${at + 1}`));
+    if (method === "boosting") {
+      const scores = initial.map((start, score) => {
+        const own = trees.filter((_, at) => at % initial.length === score);
+        const steps = own.map((tree) => sql`${query.double(learningRate)} * ${tree.output(0)}`);
+        return query.sum(method, steps, start);
+      });
+      return classes.length > 0 ? this.link(this.defineOutputs("boosting score", scores)) : scores;
+    }
+    const votes = saved.map(({ vote = 1 }) => (method === "adaboost" ? vote : 1));
+    const total = votes.reduce((sum, vote) => sum + vote, 0);
+    if (method === "adaboost" && classes.length === 0) {
+      const ballots = trees.map((tree, at) => ({ value: tree.output(0), vote: real(votes[at]) }));
+      return [votedMedian(ballots, real(total / 2))];
+    }
+    return Array.from({ length: Math.max(1, classes.length) }, (_, output) => {
+      const terms = trees.map((tree, at) => {
+        if (method !== "adaboost") return tree.output(output);
+        return tree.byClass(
+          classes.map((_label, label) => (label === output ? real(votes[at]) : "0")),
+          classes,
+        );
+      });
+      const telling = terms.filter(({ lines }) => lines[0].text !== "0");
+      return stacked(["(", nested(query.sum(method, telling)), `) / ${real(total)}`]);
+    });
+  }
+
+  /** Gradient boosting's scores as class shares: the logistic function of one, or the softmax of several. */
+  private link(scores: Sql[]): Sql[] {
+    const { query } = this;
+    if (this.classes.length === 1) return [sql`${query.double(1)}`];
+    if (scores.length === 1) {
+      const [score] = scores;
+      const limits = sql`WHEN ${score} < -${String(MAX_EXPONENT)} THEN 0 WHEN ${score} > ${String(MAX_EXPONENT)} THEN 1`;
+      const second = query.define("boosting logistic", sql`CASE ${limits} ELSE 1 / (1 + EXP(-${score})) END`);
+      return [sql`1 - ${second}`, second];
+    }
+    const largest = query.define("boosting largest", whereLargest(scores, scores));
+    const powers = this.defineOutputs(
+      "boosting power",
+      scores.map((score) => {
+        const exponent = sql`${score} - ${largest}`;
+        return sql`CASE WHEN ${exponent} < -${String(MAX_EXPONENT)} THEN 0 ELSE EXP(${exponent}) END`;
+      }),
+    );
+    const total = joined(powers.flatMap((power, at) => (at > 0 ? [" + ", power] : [power])));
+    return powers.map((power) => sql`${power} / (${total})`);
+  }
+}
