@@ -1,20 +1,22 @@
 // What one cell holds, judged with no knowledge of its column.
 import type { ColumnChoices } from "../base/reading";
-import { readDate } from "./dates";
+import { readDate, readSerial } from "./dates";
 import { type Cell, Kind } from "./kinds";
 import { plainSpelling } from "./labels";
-import { readNumber } from "./numbers";
+import { readAccountingZero, readNumber } from "./numbers";
 
 /** These mean "no value" even among labels. */
 const ALWAYS_MISSING =
-  /^(?:\?|NA|N\/A|n\/a|NaN|nan|NaT|NULL|null|<NA>|\\N|#(?:N\/A|NA|NV|NULL!|DIV\/0!|VALUE!|REF!|NAME\?|NUM!))$/;
+  /^(?:\?|NA|N\/A|n\/a|NaN|nan|NaT|NULL|null|<NA>|\\N|#(?:N\/A|NA|NV|N\/D|NULL!|DIV\/0!|VALUE!|WERT!|REF!|NAME\?|NUM!|ERROR!|SPILL!|CALC!))$/;
 /** These could be labels, but cannot be numbers or dates. */
 const MISSING_AMONG_VALUES =
-  /^(?:[-–—?.*]{1,3}|n\.? ?[ad]\.?|n\/[ad]|-?nan|none|nil|\(?null\)?|missing|unknown|undefined|\(blank\)|0000-00-00(?: 00:00:00)?)$/i;
+  /^(?:[-–—?.*]{1,3}|n\.? ?[ad]\.?|n\/[ad]|-?nan|none|nil|\(?null\)?|missing|unknown|not (?:available|applicable)|k\.a\.|#{3,}|undefined|\(blank\)|0000-00-00(?: 00:00:00)?)$/i;
 
 export function isUsualMarker(text: string): boolean {
   return ALWAYS_MISSING.test(text);
 }
+
+const INFINITE = /^[-+−]?(?:inf(?:inity)?|∞|1\.#INF\d*)$/i;
 
 const EMPTY: Cell = { kind: Kind.Empty, value: NaN };
 const MARKER: Cell = { kind: Kind.Marker, value: NaN };
@@ -22,13 +24,25 @@ const TEXT: Cell = { kind: Kind.Text, value: NaN };
 /** No number or date is longer, and the patterns need not be tried on prose. */
 const LONGEST_VALUE = 400;
 
-export function readCell(raw: string, choices: Pick<ColumnChoices, "missingMarkers" | "dateOrder"> = {}): Cell {
+type CellChoices = Pick<ColumnChoices, "type" | "missingMarkers" | "dateOrder">;
+
+function readValue(text: string, { type, dateOrder }: CellChoices): Cell | undefined {
+  const yearFirst = dateOrder === "ymd";
+  if (type !== "date") return readNumber(text) ?? readDate(text, yearFirst);
+  const date = readDate(text, yearFirst);
+  const number = date ? undefined : readNumber(text);
+  return date ?? (number && !number.unit ? (readSerial(number.value) ?? number) : number);
+}
+
+export function readCell(raw: string, choices: CellChoices = {}): Cell {
   const text = plainSpelling(raw);
   if (text === "") return EMPTY;
-  if (choices.missingMarkers?.includes(text)) return MARKER;
+  const markers = choices.missingMarkers;
+  if (markers?.includes(text)) return MARKER;
   if (text.length > LONGEST_VALUE) return TEXT;
-  const cell = /\d/.test(text) ? (readNumber(text) ?? readDate(text, choices.dateOrder === "ymd")) : undefined;
+  const cell = /\d/.test(text) ? readValue(text, choices) : readAccountingZero(text);
   // A marker of -999 also means -999.0.
-  if (cell) return choices.missingMarkers?.includes(String(cell.value)) ? MARKER : cell;
-  return isUsualMarker(text) || MISSING_AMONG_VALUES.test(text) ? MARKER : TEXT;
+  if (cell) return markers?.some((marker) => Number(marker) === cell.value) ? MARKER : cell;
+  if (isUsualMarker(text) || MISSING_AMONG_VALUES.test(text)) return MARKER;
+  return INFINITE.test(text) ? { kind: Kind.Infinite, value: NaN } : TEXT;
 }

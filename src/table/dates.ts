@@ -3,8 +3,15 @@
 import { type Cell, Kind } from "./kinds";
 
 const TIME =
-  /(?:^|T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT))?(?: ?([-+])(\d\d?):?(\d\d)?)?(?: ?\(?([A-Z]{3,4})\)?)?$/i;
-const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/;
+  /(?:^|T|,? (?:at |- )?|(?<=\d{4}):|_)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)?(?: ?(?:Z|UTC|GMT))?(?: ?([-+])(\d\d?):?(\d\d)?)?(?: ?\(?([A-Z]{3,4})\)?| \([A-Z ]+\))?$/i;
+/** Most large files have this, so it is tried first. */
+const ISO = /^\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\dZ?)?$/;
+const ISO_BASIC = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/;
+/** Oracle writes `10.15.00.000000 AM`. */
+const DOTTED_TIME = / (\d\d)\.(\d\d)\.(\d\d)/;
+/** Elapsed time: `25:30:10`, `1:23.456`, or `2 days 03:00:00` as pandas writes it. */
+const DURATION = /^(?:(\d{1,5}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?(\.\d+)?$/;
+const YEAR_FIRST = /^(\d{4})(?:([-/.]|\. )(\d\d?)\2(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/;
 const YEAR_MONTH = /^(?:([12]\d{3})[-/](\d\d)|(\d\d)\/([12]\d{3}))$/;
 const YEAR_LAST = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
@@ -30,24 +37,28 @@ const ZONES = new Map(
     AEDT: 11,
   }).concat(Object.entries({ EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 })),
 );
+/** One test that spares most identifiers and prose all the others. */
+const COULD_BE_DATE = /^(?:\d{1,4}\D|\d{8}T|\p{L}{3,10}[-.,/ ]{1,3}(?:\d{1,4}(?!\d)|\p{L}{3}))/u;
+const SERIAL_OF_1970 = 25_569;
 const MINUTE = 60_000;
 const MONTH_DAYS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
-let months: Map<string, number> | undefined;
+const months = new Map<string, number>();
+/** Loading a language takes milliseconds, so each waits until a name is not found in those before it. */
+const languages = ["en", "de", "fr", "es", "it", "pt", "nl"];
 
 function monthNamed(name: string): number {
-  if (!months) {
-    months = new Map();
-    for (const language of ["en", "de", "fr", "es", "it", "pt", "nl"]) {
-      for (const month of ["long", "short"] as const) {
-        const format = new Intl.DateTimeFormat(language, { month, timeZone: "UTC" });
-        for (let index = 0; index < 12; index++) {
-          months.set(format.format(Date.UTC(2000, index)).replace(".", "").toLowerCase(), index + 1);
-        }
+  const key = name.toLowerCase();
+  while (!months.has(key) && languages.length > 0) {
+    const language = languages.shift();
+    for (const month of ["long", "short"] as const) {
+      const format = new Intl.DateTimeFormat(language, { month, timeZone: "UTC" });
+      for (let index = 0; index < 12; index++) {
+        months.set(format.format(Date.UTC(2000, index)).replace(".", "").toLowerCase(), index + 1);
       }
     }
   }
-  return months.get(name.toLowerCase()) ?? NaN;
+  return months.get(key) ?? NaN;
 }
 
 /** NaN for a day that does not exist. Years of two digits run from 1969 to 2068, as POSIX has it. */
@@ -79,9 +90,11 @@ function plainDay(text: string): number {
   match = DAY_THEN_NAME.exec(text);
   if (match) return midnight(match[3], monthNamed(match[2]), Number(match[1]));
   match = NAME_THEN_DAY.exec(text);
-  // `Jan 24` could name a day or a year.
-  if (match)
-    return match[2] || match[3].length === 4 ? midnight(match[3], monthNamed(match[1]), Number(match[2] ?? 1)) : NaN;
+  if (match) {
+    // `Jan 24` could name a day or a year, but `Jan-24` is how Excel writes a month.
+    const hasYear = match[2] || match[3].length === 4 || text.includes("-");
+    return hasYear ? midnight(match[3], monthNamed(match[1]), Number(match[2] ?? 1)) : NaN;
+  }
   match = YEAR_THEN_NAME.exec(text);
   return match ? midnight(match[1], monthNamed(match[2]), Number(match[3] ?? 1)) : NaN;
 }
@@ -90,9 +103,40 @@ function dateCell(kind: Kind, value: number, otherValue?: number): Cell | undefi
   return Number.isNaN(value) ? undefined : { kind, value, otherValue };
 }
 
+function readIso(text: string): number {
+  const twoDigits = (at: number): number => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 48 * 11;
+  const seconds = text.length > 10 ? (twoDigits(11) * 60 + twoDigits(14)) * 60 + twoDigits(17) : 0;
+  return midnight(text.slice(0, 4), twoDigits(5), twoDigits(8)) + seconds * 1000;
+}
+
+function readDuration([, days = "0", first, second, third, fraction = "0"]: RegExpExecArray): number {
+  // With a fraction and no third part, the parts are minutes and seconds.
+  const [hours, minutes, seconds] = third || fraction === "0" ? [first, second, third ?? 0] : [0, first, second];
+  const whole = ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds);
+  return whole * 1000 + Math.round(Number(fraction) * 1000);
+}
+
+/** A number that stands for a date: a spreadsheet's count of days, `20240131`, or Unix seconds or milliseconds. */
+export function readSerial(number: number): Cell | undefined {
+  if (number >= 10_000 && number < 73_051) {
+    return dateCell(Kind.Serial, Math.round((number - SERIAL_OF_1970) * 86_400) * 1000);
+  }
+  if (number >= 1e9 && number < 4e9) return dateCell(Kind.Serial, Math.round(number * 1000));
+  if (number >= 1e12 && number < 4e12) return dateCell(Kind.Serial, Math.round(number));
+  const match = /^((?:1[89]|20)\d\d)(\d\d)(\d\d)$/.exec(String(number));
+  return match ? dateCell(Kind.Serial, midnight(match[1], Number(match[2]), Number(match[3]))) : undefined;
+}
+
 /** `text` has its plain spelling. With `yearFirst`, `24/01/31` is in 2024. */
 export function readDate(text: string, yearFirst: boolean): Cell | undefined {
-  const whole = text.charCodeAt(0) > 57 ? text.replace(WEEKDAY, "").replace(TIME_INSIDE, "$1 $3 $2") : text;
+  if (ISO.test(text)) return dateCell(Kind.Date, readIso(text));
+  if (!COULD_BE_DATE.test(text)) return undefined;
+  const duration = DURATION.exec(text);
+  if (duration) return dateCell(Kind.Time, readDuration(duration));
+  const whole =
+    text.charCodeAt(0) > 57
+      ? text.replace(WEEKDAY, "").replace(TIME_INSIDE, "$1 $3 $2")
+      : text.replace(ISO_BASIC, "$1-$2-$3T$4:$5:$6").replace(DOTTED_TIME, " $1:$2:$3");
   const clock = whole.includes(":") ? TIME.exec(whole) : null;
   const time = clock ? sinceMidnight(clock) : 0;
   const day = clock ? whole.slice(0, clock.index) : whole;

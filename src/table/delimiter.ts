@@ -4,7 +4,7 @@ import { measureRecords } from "./blocks";
 import { readCell } from "./cells";
 import { typeOfKind } from "./kinds";
 import { looseName } from "./labels";
-import { type CsvRecord, parseRecords } from "./records";
+import { type CsvRecord, parseRecords, usualWidth } from "./records";
 
 /** On a tie the earlier wins: a comma is the likeliest to be part of a cell. */
 const CANDIDATES = ["\t", ";", "|", ","];
@@ -21,13 +21,6 @@ export function givenDelimiter(given: string): string {
 /** The records up to the first that is left open. */
 export function wholeRecords(text: string, delimiter: string): CsvRecord[] {
   return parseRecords(text.slice(0, measureRecords(text, delimiter).length), delimiter, 1);
-}
-
-/** The commonest number of cells among the records that have several; the larger on a tie. */
-export function usualWidth(records: CsvRecord[]): number {
-  const counts = new Map<number, number>();
-  for (const { cells } of records) if (cells.length > 1) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 1;
 }
 
 function isValue(cell: string): boolean {
@@ -61,6 +54,27 @@ function score(text: string, delimiter: string, knownNames: ReadonlySet<string>)
   return 1 + regular.length / records.length + values / 2 - torn / 2 + startsAtOnce + (named ? 1 : 0);
 }
 
+/** Spaces part words too, so they count only where they give rows of one width, each with a number or date. */
+function isSpaced(text: string): boolean {
+  const records = wholeRecords(text, " ").filter(({ cells }) => cells.length > 0 && !cells[0].startsWith("#"));
+  const [first, ...rows] = records.slice(0, 200);
+  const width = usualWidth(rows);
+  const isRow = ({ cells }: CsvRecord): boolean =>
+    cells.length === width && cells.slice(0, 50).some(isValue) && !isValue(cells.join(" "));
+  return rows.length > 1 && first.cells.length >= Math.max(2, width - 1) && rows.every(isRow);
+}
+
+/** A spreadsheet that opened a file under the wrong separator saves each whole row as one quoted cell. */
+export function separatorInsideQuotes(records: CsvRecord[]): string | undefined {
+  const lines = records.filter(({ cells }) => cells.length > 0).slice(0, 50);
+  if (lines.length < 3 || lines.some(({ cells }) => cells.length > 1)) return undefined;
+  return CANDIDATES.find((delimiter) => {
+    const rows = lines.map(({ cells }) => wholeRecords(cells[0], delimiter)[0]?.cells ?? []);
+    const isEven = rows.every((cells) => cells.length > 1 && cells.length === rows[0].length);
+    return isEven && !isValue(lines[1].cells[0]) && rows[1].some(isValue);
+  });
+}
+
 /** `text` is the head of the file. */
 export function findDelimiter(text: string, knownNames: ReadonlySet<string>): string {
   const declared = SEPARATOR_LINE.exec(text)?.[1];
@@ -68,6 +82,7 @@ export function findDelimiter(text: string, knownNames: ReadonlySet<string>): st
   const scores = CANDIDATES.map((delimiter) => score(text, delimiter, knownNames));
   const best = Math.max(...scores);
   if (best > 0) return CANDIDATES[scores.indexOf(best)];
+  if (!knownNames.has(looseName(text.slice(0, text.indexOf("\n")))) && isSpaced(text)) return " ";
   // One column: any separator will do that splits no row.
   const splitsNothing = (delimiter: string): boolean =>
     wholeRecords(text, delimiter).every(({ cells }) => cells.length < 2);

@@ -1,6 +1,7 @@
 // Turns one field of a run of rows into a column's values. Every cell of a file passes through these loops.
+import { readCell } from "./cells";
 import { Kind, typeOfKind } from "./kinds";
-import { isBoolean } from "./labels";
+import { isBoolean, wordsOf } from "./labels";
 import { readPlainNumber } from "./numbers";
 import type { CsvRecord } from "./records";
 import { addTally, emptyTally, type Plan, type Tally, tallyCell } from "./tally";
@@ -120,9 +121,21 @@ export function tallyRows(
 ): Tally {
   const scratch = new Float64Array(1);
   for (const { cells, line } of rows) {
-    const kind = choices.missingMarkers?.length ? Kind.Text : readPlainNumber(cells[field], false, scratch, 0);
+    const kind =
+      choices.missingMarkers?.length || choices.type === "date"
+        ? Kind.Text
+        : readPlainNumber(cells[field], false, scratch, 0);
     if (kind === Kind.Text || kind >= Kind.PointOrThousands) tallyCell(tally, cells[field], choices, line);
     else tally.kinds[kind]++;
   }
   return tally;
+}
+
+/** Whether a column that is called a date holds a spreadsheet's day counts, or days written as `20240131`. */
+export function holdsSerialDates(name: string, rows: CsvRecord[], field: number): boolean {
+  if (!/ (?:date|datum|fecha) /.test(wordsOf(name))) return false;
+  const cells = rows.map(({ cells }) => cells[field].trim()).filter((cell) => readCell(cell).kind > Kind.Marker);
+  const isSerial = (cell: string): boolean =>
+    /^(?:\d{5}(?:[.,]\d+)?|\d{8})$/.test(cell) && readCell(cell, { type: "date" }).kind === Kind.Serial;
+  return cells.length > 0 && cells.every(isSerial);
 }

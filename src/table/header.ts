@@ -1,14 +1,13 @@
 // Finds the header among a file's first records: below titles and comments, above units, or not there at all.
+import { Body, FIELDS_JUDGED, isRemark } from "./body";
 import { readCell } from "./cells";
-import { usualWidth } from "./delimiter";
-import { Kind, typeOfKind } from "./kinds";
+import { Kind } from "./kinds";
 import { looseName } from "./labels";
 import { readNumber } from "./numbers";
 import { type CsvRecord, filledWidth, isBlank, isFilled } from "./records";
 
-/** So many fields are evidence enough, however wide the table. */
-const FIELDS_JUDGED = 200;
-const UNIT = /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
+const UNIT =
+  /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|deg(?:rees)? ?[CF]?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
 
 export interface Heading {
   /** Absent when the first row is data. */
@@ -19,100 +18,66 @@ export interface Heading {
   dataLine: number;
 }
 
-/** What the lower half of the records, which is surely data, looks like. */
-class Body {
-  readonly width: number;
-  /** The fields that hold numbers or dates. */
-  readonly typed: { field: number; type: string }[] = [];
-  private readonly used: number[] = [];
-
-  constructor(readonly records: CsvRecord[]) {
-    this.width = usualWidth(records.slice(records.length >> 1));
-    const regular = records.filter(({ cells }) => this.width === 1 || cells.length === this.width);
-    const rows = regular.slice(regular.length >> 1).slice(-30);
-    for (let field = 0; field < Math.min(this.width, FIELDS_JUDGED); field++) {
-      const kinds = rows.map(({ cells }) => readCell(cells[field]).kind);
-      const present = kinds.filter((kind) => kind > Kind.Marker).map(typeOfKind);
-      if (kinds.some((kind) => kind !== Kind.Empty)) this.used.push(field);
-      const type = ["number", "date"].find(
-        (type) => present.filter((found) => found === type).length * 2 >= present.length,
-      );
-      if (type && present.length > 0) this.typed.push({ field, type });
-    }
-  }
-
-  /** How many of the typed fields hold a value of their type, and how many hold words. */
-  fit({ cells }: CsvRecord): { values: number; words: number } {
-    const fit = { values: 0, words: 0 };
-    for (const { field, type } of this.typed) {
-      const { kind } = readCell(cells[field] ?? "");
-      if (typeOfKind(kind) === type) fit.values++;
-      else if (kind > Kind.Marker) fit.words++;
-    }
-    return fit;
-  }
-
-  /** The share of the used fields that it names. The first may be blank, over row labels. */
-  fullness({ cells }: CsvRecord): number {
-    const shift = cells.length === this.width - 1 && cells.length > 1 ? 1 : 0;
-    const named = this.used.filter((field) => field === 0 || isFilled(cells[field] ?? "")).length;
-    return Math.min(1, (named + shift) / Math.max(1, this.used.length));
-  }
-
-  /** Whether a later record has the same text in that field. */
-  recurs(record: CsvRecord, field: number): boolean {
-    const cell = record.cells[field].trim();
-    return this.records.some(({ line, cells }) => line > record.line && cells[field]?.trim() === cell);
-  }
-
-  isData(record: CsvRecord): boolean {
-    const { values, words } = this.fit(record);
-    return values > words && this.fullness(record) > 0.5 && !isRemark(record);
-  }
-
-  /** One cell alone is a title, unless the table has one column. */
-  couldBeHeader(record: CsvRecord): boolean {
-    return this.width === 1 || filledWidth(record.cells) > 1;
-  }
-}
-
-function isRemark({ cells }: CsvRecord): boolean {
-  return /^\s*(?:#+ +\S|\/\/)|:\s*$/.test(cells[0]);
-}
-
 function isUnit(cell: string): boolean {
   return UNIT.test(cell.trim()) || readNumber(`1 ${cell.trim()}`)?.unit !== undefined;
 }
 
-/** A row with no value in it, but units over numbers, or words over several columns of them. */
+function hasOnlyUnits({ cells }: CsvRecord, body: Body): boolean {
+  return body.typed.every(({ field }) => !isFilled(cells[field] ?? "") || isUnit(cells[field]));
+}
+
+/** A row with no value in it, but a rule, units over numbers, or words over several columns of them. */
 function isSubheading(record: CsvRecord, body: Body): boolean {
+  const { cells } = record;
+  if (cells.every((cell) => /^[-–=:+ ]*$/.test(cell)) && /--|==/.test(cells.join())) return true;
   const { values, words } = body.fit(record);
-  if (values > 0 || body.typed.length === 0) return false;
-  const typedCells = body.typed.map(({ field }) => record.cells[field] ?? "").filter(isFilled);
-  const hasLabel = record.cells
-    .slice(0, FIELDS_JUDGED)
-    .some((cell, field) => /[\p{L}]/u.test(cell) && body.recurs(record, field));
-  if (hasLabel) return false;
-  if (words === 0) return typedCells.length > 0 && record.cells.every((cell) => /^[-–=: ]*$/.test(cell));
-  return words > 1 || typedCells.every(isUnit);
+  if (values > 0 || words === 0) return false;
+  if (body.recurring(record).some((field) => /\p{L}/u.test(cells[field]))) return false;
+  return words > 1 || hasOnlyUnits(record, body);
+}
+
+/** Years, wavelengths or column numbers: the record's numbers run in a way that measurements do not. */
+function runOf({ cells }: CsvRecord): "years" | "steps" | undefined {
+  const numbers = cells.filter((cell) => /^\s*\d+(?:\.\d+)?\s*$/.test(cell)).map(Number);
+  const steps = numbers.slice(1).map((number, at) => number - numbers[at]);
+  if (steps.length === 0 || !(steps.every((step) => step > 0) || steps.every((step) => step < 0))) return undefined;
+  if (numbers.every((year) => Number.isInteger(year) && year >= 1800 && year <= 2100)) return "years";
+  const isEven = steps.every((step) => step === steps[0]);
+  const countsUp = isEven && steps[0] === 1 && numbers[0] <= 1 && steps.length >= 2;
+  return countsUp || (isEven && steps.length >= 3) || steps.length >= 12 ? "steps" : undefined;
 }
 
 /** Whether a first row that passes for data is names after all: `country,2022,2023` or `0,1,2,target`. */
 function namesWithNumbers(record: CsvRecord, body: Body): boolean {
-  const countsUp = ({ cells }: CsvRecord): boolean => {
-    const numbers = cells.filter((cell) => /^\s*\d+\s*$/.test(cell)).map(Number);
-    const areYears = numbers.length >= 2 && numbers.every((year) => year >= 1800 && year <= 2100);
-    if (areYears) return numbers.every((year, at) => at === 0 || year > numbers[at - 1]);
-    return numbers.length >= 3 && numbers[0] <= 1 && numbers.every((number, at) => number === numbers[0] + at);
-  };
-  const below = body.records.filter(({ line }) => line > record.line).slice(0, 100);
-  if (below.length > 0 && countsUp(record) && !below.some(countsUp)) return true;
-  if (body.fit(record).words > 0) return true;
+  const below = body.below(record).slice(0, 100);
+  if (below.length === 0) return false;
+  const run = runOf(record);
+  if (run && below.filter((row) => runOf(row) === run).length * 10 < below.length) return true;
+  if (record.cells.join() === "0,1" && below.every(({ cells }) => cells.join().includes("."))) return true;
+  const recurring = body.recurring(record);
+  const isWord = (field: number): boolean => readCell(record.cells[field] ?? "").kind === Kind.Text;
+  // One stray word among numbers is no name, if the record's labels are those of other rows.
+  if (body.fit(record).words > 0) return !recurring.some(isWord);
   // A word that never comes again, above a column that keeps repeating a few others.
-  return record.cells.slice(0, FIELDS_JUDGED).some((cell, field) => {
-    if (readCell(cell).kind !== Kind.Text || body.recurs(record, field)) return false;
+  return record.cells.slice(0, FIELDS_JUDGED).some((_, field) => {
+    if (!isWord(field) || recurring.includes(field) || recurring.some(isWord)) return false;
     return new Set(below.map(({ cells }) => cells[field])).size * 4 <= below.length;
   });
+}
+
+/** Of several rows of words above the data: the fullest, but not units, and not group names over the real ones. */
+function bestNames(pool: CsvRecord[], body: Body): CsvRecord | undefined {
+  const groups = ({ cells }: CsvRecord): boolean =>
+    cells.some((cell, at) => at > 0 && isFilled(cell) && cell === cells[at - 1]);
+  let best = pool[0];
+  for (const record of pool.slice(1)) {
+    const isUnits = hasOnlyUnits(record, body);
+    const fullness = body.fullness(record);
+    const isFuller = fullness > body.fullness(best) || (record.cells.length > best.cells.length && fullness === 1);
+    const isBetter = isFuller ? !isUnits || body.fullness(best) <= 0.5 : groups(best) && !groups(record) && !isUnits;
+    if (isBetter && body.fit(record).values === 0) best = record;
+  }
+  return best;
 }
 
 function headerAboveValues(records: CsvRecord[], body: Body): CsvRecord | undefined {
@@ -122,21 +87,9 @@ function headerAboveValues(records: CsvRecord[], body: Body): CsvRecord | undefi
   const plain = candidates.filter((record) => !isRemark(record));
   // NumPy writes its header as a comment.
   const pool = plain.length > 0 ? plain : candidates.filter(({ cells }) => cells.length === body.width).slice(-1);
-  const groups = ({ cells }: CsvRecord): boolean =>
-    cells.some((cell, at) => at > 0 && isFilled(cell) && cell === cells[at - 1]);
-  let best = pool[0];
-  for (const record of pool.slice(1)) {
-    const isUnits = body.typed.every(
-      ({ field }) => !isFilled(record.cells[field] ?? "") || isUnit(record.cells[field]),
-    );
-    const isFuller =
-      body.fullness(record) > body.fullness(best) ||
-      (record.cells.length > best.cells.length && body.fullness(record) === 1);
-    const isBetter = isFuller ? !isUnits || body.fullness(best) <= 0.5 : groups(best) && !groups(record) && !isUnits;
-    if (isBetter && body.fit(record).values === 0) best = record;
-  }
-  if (best || firstData < 0) return best;
-  return namesWithNumbers(records[firstData], body) ? records[firstData] : undefined;
+  const best = bestNames(pool, body);
+  if (firstData < 0 || (best && body.fullness(best) > 0.5)) return best;
+  return namesWithNumbers(records[firstData], body) ? records[firstData] : best;
 }
 
 function headerAboveLabels(records: CsvRecord[], body: Body): CsvRecord | undefined {
@@ -146,35 +99,42 @@ function headerAboveLabels(records: CsvRecord[], body: Body): CsvRecord | undefi
     candidates.findIndex((record) => body.fullness(record) > 0.5),
   );
   const [first = records[0], second] = candidates.slice(at);
-  const recurring = (record: CsvRecord): boolean[] =>
-    record.cells.slice(0, FIELDS_JUDGED).map((_, field) => body.recurs(record, field));
-  if (second && body.fullness(first) < 1 && body.fullness(second) === 1 && candidates.length > at + 4) {
-    const repeatsLabels = candidates.slice(at + 2, at + 5).some((record) => recurring(record).includes(true));
-    if (repeatsLabels && !recurring(second).includes(true)) return second;
+  const isUnique = (record: CsvRecord): boolean => body.recurring(record).length === 0;
+  if (second && candidates.length > at + 4 && body.fullness(second) === 1) {
+    const isApart = second.line > first.lastLine + 1 && candidates[at + 2].line === second.lastLine + 1;
+    const isTitle = body.fullness(first) < 1 || first.cells.length < second.cells.length - 1 || isApart;
+    if (isTitle && isUnique(second) && !candidates.slice(at + 2, at + 5).every(isUnique)) return second;
   }
   // Columns named `a` and `b` may well hold the labels a and b.
-  const couldBeChance =
-    first.cells.every((cell) => cell.trim().length <= 1) && new Set(first.cells).size === first.cells.length;
-  return body.width > 1 && !couldBeChance && !recurring(first).includes(false) ? undefined : first;
+  const names = first.cells.map((cell) => cell.trim());
+  const couldBeChance = names.every((name, field) => name.length <= 1 && (field === 0 || name > names[field - 1]));
+  const recurring = body.recurring(first).length;
+  return !couldBeChance && recurring > 1 && recurring * 3 >= Math.min(names.length, FIELDS_JUDGED) * 2
+    ? undefined
+    : first;
 }
 
-/** Drops a short run of details that an empty line parts from a longer table with its own header. */
+/** Drops the export details above a full row of names, which may have numbers in them as the rows do. */
 function withoutDetails(records: CsvRecord[], body: Body): CsvRecord[] {
-  const start = records.findLastIndex((record, at) => {
-    if (at === 0 || at > 30 || at * 2 > records.length || record.line === records[at - 1].lastLine + 1) return false;
-    const isSpacedOut = records[at + 1] && records[at + 1].line > record.lastLine + 1;
+  let start = 0;
+  let rowsAbove = 0;
+  for (let at = 1; at < Math.min(records.length - 1, 300) && rowsAbove < 3; at++) {
+    const [before, record, after] = records.slice(at - 1, at + 2);
+    const fitsBefore = body.fit(before);
+    if (body.isData(before) && fitsBefore.words === 0 && before.cells.length === body.width) rowsAbove++;
     const { values, words } = body.fit(record);
-    const rowsAbove = records.slice(0, at).filter((earlier) => body.isData(earlier)).length;
-    return (
-      !isSpacedOut &&
-      rowsAbove < 3 &&
-      values === 0 &&
-      words > 0 &&
-      body.fullness(record) === 1 &&
-      !record.cells.slice(0, FIELDS_JUDGED).some((_, field) => body.recurs(record, field))
-    );
-  });
-  return records.slice(Math.max(0, start));
+    if (values > 0 || words === 0 || body.fullness(record) < 1 || isRemark(record) || rowsAbove >= 3) continue;
+    const isApart = record.line > before.lastLine + 1 && after.line === record.lastLine + 1;
+    // Without an empty line between, only details that could not be rows of this table give way.
+    const isOdd = (earlier: CsvRecord): boolean => body.fit(earlier).values > 0 && body.fit(earlier).words > 0;
+    const followsDetails =
+      rowsAbove === 0 &&
+      (words > 1 || body.width === 2) &&
+      (records.slice(start, at).some(isOdd) || filledWidth(before.cells) > body.width + 1);
+    const isNames = !hasOnlyUnits(record, body) && body.recurring(record).length === 0;
+    if ((isApart || followsDetails) && isNames) start = at;
+  }
+  return records.slice(start);
 }
 
 /** The record that has the most of the names that are looked for. */
@@ -203,7 +163,7 @@ export function findHeading(head: CsvRecord[], knownNames: ReadonlySet<string>, 
     return { subheadings: [], dataLine: (first ?? records[0]).line };
   }
   const below = records.slice(records.indexOf(header) + 1);
-  const count = below.slice(0, 3).findIndex((record) => !isSubheading(record, body));
+  const count = below.slice(0, 4).findIndex((record) => !isSubheading(record, body));
   const subheadings = below.slice(0, Math.max(0, count));
   return { header, subheadings, dataLine: (subheadings.at(-1) ?? header).lastLine + 1 };
 }

@@ -1,36 +1,42 @@
 // The kinds of cell. A column's type, decimal mark and date order follow from how many it has of each.
 
-export const Kind = {
-  Empty: 0,
-  Marker: 1,
-  Text: 2,
+/** An enum, since the bundler turns its members into literals. */
+export enum Kind {
+  Empty,
+  Marker,
+  /** `inf`: no value to split on, but no sign that the column is text. */
+  Infinite,
+  Text,
   /** `12`, `1e5`: it says nothing of the decimal mark. */
-  Whole: 3,
+  Whole,
   /** `007`. */
-  Code: 4,
+  Code,
+  /** Too many digits for a double to hold. */
+  Rounded,
   /** `1.5`, `1,234,567`: the decimal mark is a point. */
-  Point: 5,
+  Point,
   /** `1,5`, `1.234.567`. */
-  Comma: 6,
+  Comma,
   /** `1.234`: a fraction, or over a thousand. */
-  PointOrThousands: 7,
+  PointOrThousands,
   /** `1,234`. */
-  CommaOrThousands: 8,
+  CommaOrThousands,
   /** `2024-01-31`, `31 Jan 2024`: it says nothing of the order of day and month. */
-  Date: 9,
+  Date,
+  /** A number among dates: `20240131`, or a spreadsheet's `45322`. */
+  Serial,
   /** `10:30`. */
-  Time: 10,
+  Time,
   /** `31/01/2024`. */
-  DayFirst: 11,
+  DayFirst,
   /** `01/31/2024`. */
-  MonthFirst: 12,
+  MonthFirst,
   /** `01/02/2024`. */
-  DayOrMonthFirst: 13,
+  DayOrMonthFirst,
   /** `99/01/31`. */
-  YearFirst: 14,
-} as const;
-export type Kind = (typeof Kind)[keyof typeof Kind];
-export const KIND_COUNT = Object.keys(Kind).length;
+  YearFirst,
+}
+export const KIND_COUNT = Kind.YearFirst + 1;
 
 export interface Cell {
   kind: Kind;

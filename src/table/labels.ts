@@ -1,13 +1,19 @@
 // When two spellings are one label, and how a cell is quoted in a message.
 
 /** Printable ASCII with single spaces inside, which nothing here would change. */
-const NEEDS_TIDYING = /[^ -~]|^ | $| {2}/;
+const NEEDS_TIDYING = /[^ -~]|^ | $| {2}|^="/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: exports pad with NUL, and DOS ends a file with SUB.
 const INVISIBLE = /[\u0000\u001a\u200b\u200e\u200f\u2060\ufeff]/g;
 
 /** The label as it is shown: trimmed, composed, and without characters that cannot be seen. */
 export function tidyLabel(raw: string): string {
-  return NEEDS_TIDYING.test(raw) ? raw.replace(INVISIBLE, "").trim().normalize("NFC") : raw;
+  if (!NEEDS_TIDYING.test(raw)) return raw;
+  // Exports write `="007"` to keep a spreadsheet from dropping the zeros.
+  return raw
+    .replace(INVISIBLE, "")
+    .trim()
+    .replace(/^="([^\s"](?:[^"]*[^\s"])?|)"$/, "$1")
+    .normalize("NFC");
 }
 
 /** Equal for labels that differ only in spacing or Unicode form. Full NFKC would also merge `x²` with `x2`. */
@@ -30,4 +36,9 @@ export function isBoolean(label: string): boolean {
 export function quoted(text: string): string {
   const plain = plainSpelling(text.slice(0, 200));
   return `"${plain.length > 40 ? `${plain.slice(0, 39)}…` : plain}"`;
+}
+
+/** The words of a column's name, in lower case between spaces: `orderDate` gives ` order date `. */
+export function wordsOf(name: string): string {
+  return ` ${name.replace(/(?<=[a-z])(?=[A-Z])|\P{L}+/gu, " ").toLowerCase()} `;
 }

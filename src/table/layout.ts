@@ -1,17 +1,19 @@
 // Reads the head of a file, and settles its separator, its column names and where its rows begin.
 import { InputError, type Notice } from "../base/problems";
 import type { Reading } from "../base/reading";
-import { countOf, formatCount, listSome } from "../base/text";
-import { lineTooLong, measureRecords, unclosedQuote } from "./blocks";
+import { countOf, formatCount } from "../base/text";
+import { measureRecords, unclosedQuote } from "./blocks";
 import { readCell } from "./cells";
-import { findDelimiter, givenDelimiter, SEPARATOR_LINE, usualWidth, wholeRecords } from "./delimiter";
+import { findDelimiter, givenDelimiter, SEPARATOR_LINE, separatorInsideQuotes, wholeRecords } from "./delimiter";
+import { readHead, withoutMarkup } from "./head";
 import { findHeading, type Heading } from "./header";
 import { Kind, typeOfKind } from "./kinds";
-import { quoted, tidyLabel } from "./labels";
+import { tidyLabel } from "./labels";
 import { limits } from "./limits";
-import { type CsvRecord, countLineFeeds, filledWidth, isBlank } from "./records";
-import { noRowFindings, type RowShape, takeRows } from "./rows";
-import { type Bytes, undecodable, withLineFeeds } from "./source";
+import { uniqueNames } from "./names";
+import { type CsvRecord, countLineFeeds, filledWidth, isBlank, usualWidth } from "./records";
+import { noRowFindings, type RowShape, startsWithValues, takeRows } from "./rows";
+import type { Bytes } from "./source";
 import type { Block } from "./types";
 
 export interface Layout {
@@ -28,69 +30,6 @@ export interface Layout {
   /** The first rows, from which types are guessed. */
   firstRows: CsvRecord[];
   notices: Notice[];
-}
-
-const HEAD_BYTES = 64 * 1024;
-const HEAD_LINES = 50;
-/** What is often mistaken for a CSV file, by how it starts. */
-const OTHER_FORMATS: [RegExp, string][] = [
-  [/^504b0304/, "a spreadsheet or a zip archive. Save or unpack it as CSV"],
-  [/^d0cf11e0/, "an Excel workbook. Save it as CSV"],
-  [/^1f8b/, "compressed. Unpack it first"],
-  [/^5041523115/, "a Parquet file. Export it as CSV"],
-];
-
-/** Enough whole lines to judge by. */
-function readHead(bytes: Bytes, wantedLines: number): { raw: Buffer; text: string } {
-  const { name } = bytes.source;
-  const signature = bytes.read(0, 5).toString("hex");
-  const format = OTHER_FORMATS.find(([pattern]) => pattern.test(signature));
-  if (format) throw new InputError(`${name} is ${format[1]}.`);
-  for (let length = HEAD_BYTES; ; length *= 2) {
-    const raw = bytes.readLines(0, length);
-    const text = withLineFeeds(bytes.decode(raw, 0));
-    bytes.checkDecoded(raw, text, 1);
-    // UTF-16 read as UTF-8 has a NUL beside each letter, and read in the wrong byte order starts with U+FFFE.
-    if (/^\ufffe|(?:[^\0]\0){3}|^[^\0]\0/.test(text.slice(0, 40))) throw undecodable(bytes.source, 1);
-    const isLong = length >= limits.rowBytes;
-    if (isLong && raw.length === 0) throw lineTooLong(name, 1);
-    // Lines inside one long quoted cell show nothing of the table.
-    const lines = Math.min(countLineFeeds(text), measureRecords(text, ",").records + wantedLines - 5);
-    if (isLong || length >= bytes.size || lines >= wantedLines) return { raw: Buffer.from(raw), text };
-  }
-}
-
-/** Empties the lines that are markup, and takes lone quotes out of opening comments, where they open no cell. */
-function withoutMarkup(text: string): string {
-  return text
-    .replace(SEPARATOR_LINE, "\n")
-    .replace(/^(\s*)```.*/, "$1")
-    .replace(/\n```\s*$/, "\n")
-    .replace(/^(?:#.*\n|\n)+/, (comments) => comments.replace(/^[^"\n]*"[^"\n]*$/gm, (line) => line.replace('"', "'")));
-}
-
-function uniqueNames(cells: string[], notices: Notice[]): string[] {
-  const tidy = cells.map(tidyLabel);
-  const taken = new Set(tidy);
-  const lastNumber = new Map<string, number>();
-  const renamed: string[] = [];
-  const names = tidy.map((given, field) => {
-    const stem = given || `column_${field + 1}`;
-    let number = lastNumber.get(stem) ?? 0;
-    let name = stem;
-    if (number > 0 || (!given && taken.has(stem))) {
-      for (number = Math.max(number, 1); taken.has(name); ) name = `${stem}_${++number}`;
-      if (given) renamed.push(quoted(name));
-    }
-    lastNumber.set(stem, Math.max(number, 1));
-    taken.add(name);
-    return name;
-  });
-  if (renamed.length > 0) {
-    const message = `Some columns share a name, so the later ones are called ${listSome(renamed)}.`;
-    notices.push({ kind: "duplicate-names", level: "info", message });
-  }
-  return names;
 }
 
 /** Whether the first field could be row labels: whole numbers, or names that are all different. */
@@ -140,7 +79,7 @@ export function noRows(name: string): InputError {
 /** `knownNames`, in their loose form, are columns that the file is expected to have. */
 export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlySet<string> = new Set()): Layout {
   const { name } = bytes.source;
-  const { raw, text: whole } = readHead(bytes, HEAD_LINES + (reading.headerLine ?? 0));
+  const { raw, text: whole } = readHead(bytes, reading.headerLine);
   // Whatever is above a header that the user named may be anything, open quotes included.
   const above = Math.max(0, (reading.headerLine ?? 0) - 1);
   const text = above ? whole.split("\n").fill("", 0, above).join("\n") : withoutMarkup(whole);
@@ -154,6 +93,14 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   }
   const given = givenHeader(head, name, reading.headerLine);
   if (head.every(isBlank)) throw new InputError(`${name} is empty. Add a line of column names, then rows of data.`);
+  const inner = reading.delimiter ? undefined : separatorInsideQuotes(head);
+  if (inner) {
+    throw new InputError(
+      `Each row of ${name} is one quoted cell, with its separators (${JSON.stringify(inner)}) inside the quotes. ` +
+        "Split it into columns in a spreadsheet (Text to Columns), and save it again.",
+      { line: 1 },
+    );
+  }
 
   const heading = findHeading(head, knownNames, given);
   const { header, dataLine } = heading;
@@ -177,18 +124,24 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   const hasValues = rows
     .slice(-5)
     .some(({ cells }) => cells.slice(0, 200).some((cell) => typeOfKind(readCell(cell).kind)));
+  const hasWords = names.length > 1 && headerCells.some((cell) => cell.trim().length > 2);
   const shape: RowShape = {
     width: names.length,
     named: header ? filledWidth(headerCells) : names.length,
-    repeatedHeader: header && hasValues ? header.cells.map(tidyLabel) : undefined,
+    repeatedHeader: header && (hasValues || hasWords) ? header.cells.map(tidyLabel) : undefined,
+    startsWithValues: startsWithValues(rows.slice(0, 50)),
     endLine: Infinity,
   };
   const firstRows = takeRows(rows.slice(0, 200), shape, noRowFindings());
-  const isUnnamed = header !== undefined && /^(?:|Unnamed: 0|\.\.\.1)$/.test(headerCells[0].trim());
+  const isUnnamed = header !== undefined && /^(?:|Unnamed: 0(?:\.\d+)?|\.\.\.1)$/.test(headerCells[0].trim());
   const hasRowIndex = isUnnamed && names.length > 1 && labelsRows(firstRows, true);
   if (shift) {
-    const message = "The header has one name fewer than the rows have cells, so the first cell is read as a row label.";
-    notices.push({ kind: "row-labels", level: "info", message, column: names[0] });
+    const message =
+      "The header has one name fewer than the rows have cells, so the first cell is read as a row label, as R writes it. " +
+      "If that is wrong, add the missing name, or put quotes around cells that hold the separator.";
+    // R puts its names in quotes.
+    const level = text.split("\n")[dataLine - 1].startsWith('"') ? "info" : "warning";
+    notices.push({ kind: "row-labels", level, message, column: names[0] });
   }
   const offsetOf = (line: number): number => bytes.lengthOfLines(raw, line - 1);
   return {

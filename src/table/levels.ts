@@ -20,6 +20,7 @@ const MOST_LEVELS_COMPARED = 10_000;
 /** `NA` is North America or Namibia among labels such as `EU`, `DE` or `APAC`, but not beside `YES` and `NO`. */
 function looksLikeRegionCodes(labels: string[]): boolean {
   const others = labels.filter((label) => label !== "" && !isUsualMarker(label));
+  if (others.includes("Europe") && !others.some((label) => /america/i.test(label))) return true;
   const codes = others.filter((label) => /^[A-Z]{2,5}$/.test(label));
   return codes.length * 2 > others.length && codes.some((code) => /^(?!NO|OK)..$|^(?:EMEA|APAC|LATAM|APJ)$/.test(code));
 }
@@ -56,13 +57,14 @@ function sortLabels(labels: string[]): string[] {
   return labels.some((label) => /[\ud800-\udfff]/.test(label)) ? labels.sort(compareCodePoints) : labels.sort();
 }
 
-/** `givenMarkers` take the place of the usual ones. Each level is shown in its commonest spelling. */
-export function findLevels(
-  column: string,
-  spellings: Spellings,
-  givenMarkers: string[] | undefined,
-  crew: Crew,
-): Levels {
+/** The markers given for a column: beside the usual ones, or with `only` in their place. */
+export interface Markers {
+  given: string[];
+  only: boolean;
+}
+
+/** Each level is shown in its commonest spelling. */
+export function findLevels(column: string, spellings: Spellings, { given, only }: Markers, crew: Crew): Levels {
   const { texts, counts, firstLines } = spellings;
   const pause = (step: number): void => {
     if (step % 8192 === 0) crew.checkCancelled();
@@ -71,9 +73,9 @@ export function findLevels(
     pause(code);
     return plainSpelling(text);
   });
-  const keepsNA = !givenMarkers && keys.includes("NA") && looksLikeRegionCodes(keys);
+  const keepsNA = !only && !given.includes("NA") && keys.includes("NA") && looksLikeRegionCodes(keys);
   const isMarker = (key: string): boolean =>
-    givenMarkers ? givenMarkers.includes(key) : isUsualMarker(key) && !(keepsNA && key === "NA");
+    given.includes(key) || (!only && isUsualMarker(key) && !(keepsNA && key === "NA"));
   const areBooleans = keys.every((key) => key === "" || isMarker(key) || isBoolean(key));
 
   const markers = new Set<string>();

@@ -6,7 +6,7 @@ import { Kind } from "./kinds";
 import { quoted } from "./labels";
 import { type RowFindings, type RowProblem, type RowShape, rowProblems } from "./rows";
 import { countOfType, countPresent, type Decision, doubtfulNumbers, holdsCodes, type Plan, type Tally } from "./tally";
-import type { Flaw } from "./types";
+import type { Column, Flaw } from "./types";
 
 export function firstLines({ first }: Occurrences): number[] {
   return first.slice(0, 5).map(({ line }) => line);
@@ -49,16 +49,17 @@ function decimalNotice(
     `and is read as having ${isFraction ? "decimals" : "a thousands separator"}. If that is wrong, set the decimal mark (--decimal).`;
   return {
     kind: "ambiguous-decimal",
-    level: plan.basis === "file" ? "info" : "warning",
+    level: plan.basis === "file" && (isFraction || plan.decimal === ".") ? "info" : "warning",
     message,
     lines: [doubtful.line],
   };
 }
 
 function dateNotice(column: string, { kinds, doubtful }: Tally, plan: Decision): Omit<Notice, "column"> | undefined {
-  const order = plan.dateOrder === "dmy" ? "day first" : "month first";
-  if (kinds[plan.dateOrder === "dmy" ? Kind.MonthFirst : Kind.DayFirst] > 0) {
-    const message = `Dates in ${quoted(column)} are read ${order}, but some only make sense the other way round and are read so. Write them all in one order.`;
+  const order = { dmy: "day first", mdy: "month first", ymd: "year first" }[plan.dateOrder];
+  const shown = { dmy: kinds[Kind.DayFirst], mdy: kinds[Kind.MonthFirst], ymd: kinds[Kind.YearFirst] };
+  if (Object.entries(shown).some(([way, count]) => way !== plan.dateOrder && count > 0)) {
+    const message = `Dates in ${quoted(column)} are read ${order}, but some only make sense in another order and are read so. Write them all in one order.`;
     return { kind: "mixed-date-order", level: "warning", message };
   }
   if (kinds[Kind.Time] > 0) {
@@ -87,6 +88,14 @@ export function valueNotices(column: string, { tally, strays }: Findings, plan: 
   const spelling =
     plan.type === "date" ? dateNotice(column, tally, plan) : decimalNotice(column, tally, plan, delimiter);
   if (spelling) notices.push({ ...spelling, column });
+  if (tally.kinds[Kind.Serial] > 0) {
+    const message = `The numbers in ${quoted(column)} are read as dates, as 45322 and 20240131 both stand for 2024-01-31. If that is wrong, set its type (--type).`;
+    notices.push({ kind: "numeric-dates", level: "info", message, column });
+  }
+  if (tally.kinds[Kind.Rounded] > 0 && plan.type === "number") {
+    const message = `${quoted(column)} has whole numbers of over 15 digits, which are rounded. If they are codes, set its type to category (--type).`;
+    notices.push({ kind: "rounded-numbers", level: "info", message, column });
+  }
   if (plan.type === "number" && tally.units.size > 0) {
     const units = plan.onlyUnit ? [plan.onlyUnit] : [...tally.units.keys()];
     const hasBare = units[0] === "%" && (tally.units.get("%") as number) < countOfType(tally, "number");
@@ -129,6 +138,28 @@ export function markersNotice(found: { name: string; markers: string[] }[]): Not
   const where = listSome(columns.map(({ name }) => quoted(name)));
   const message = `${listSome(markers)} ${markers.length === 1 ? "is" : "are"} read as missing in ${where}.`;
   return [{ kind: "missing-markers", level: "info", message }];
+}
+
+/** Totals with no word to mark them show only in their values. Such a row could be data, so it stays. */
+export function sumsNotice(columns: Column[], lastLine: number): Notice[] {
+  const numbers = columns.flatMap((column) =>
+    column.type === "number" && !column.isRowIndex && column.values.at(-1) ? [column.values] : [],
+  );
+  const isSum = (values: Float64Array): boolean => {
+    const last = values[values.length - 1];
+    let sum = 0;
+    let terms = 0;
+    for (let row = 0; row < values.length - 1; row++) {
+      if (!values[row]) continue;
+      sum += values[row];
+      terms++;
+    }
+    return terms >= 3 && Math.abs(sum - last) <= Math.abs(last) * 1e-6;
+  };
+  const lacksLabel = columns.some((column) => column.type === "category" && column.codes.at(-1) === -1);
+  if (numbers.length < (lacksLabel ? 1 : 2) || !numbers.every(isSum)) return [];
+  const message = `The numbers on line ${lastLine} are the sums of those above. If it is a row of totals, delete it or write "Total" in its first cell.`;
+  return [{ kind: "totals-row", level: "warning", message, lines: [lastLine] }];
 }
 
 function describeRows(

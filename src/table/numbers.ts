@@ -16,11 +16,15 @@ const PLAIN = /^[-+]?(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+$/;
 const WITH_POINT = /^(?:\d*|[1-9]\d{0,2}([,' ])(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?$/;
 const WITH_COMMA = /^(?:\d*|[1-9]\d{0,2}([.' ])(?:\d{3}\1)*\d{3})(?:,\d+)?$/;
 
+/** Up to this many digits make a whole number that a double holds exactly. */
+const EXACT_DIGITS = 15;
+
 function kindOf(digits: string, fitsPoint: boolean, fitsComma: boolean): Kind {
   if (fitsPoint !== fitsComma) return fitsPoint ? Kind.Point : Kind.Comma;
   if (digits.includes(".")) return Kind.PointOrThousands;
   if (digits.includes(",")) return Kind.CommaOrThousands;
-  return /^0\d/.test(digits) ? Kind.Code : Kind.Whole;
+  if (/^0\d/.test(digits)) return Kind.Code;
+  return digits.length > EXACT_DIGITS && Number(digits) > Number.MAX_SAFE_INTEGER ? Kind.Rounded : Kind.Whole;
 }
 
 /** `text` has its plain spelling. Adding 0 turns -0 into 0. */
@@ -50,45 +54,68 @@ export function readNumber(text: string): Cell | undefined {
   return { kind: kind === Kind.Code && (unit || sign) ? Kind.Whole : kind, value, otherValue, unit };
 }
 
-/** Up to this many digits make a whole number that a double holds exactly. */
-const EXACT_DIGITS = 15;
+/** Excel's accounting format writes zero as `$ -`. */
+export function readAccountingZero(text: string): Cell | undefined {
+  const match = /^(?:(\p{Sc}) ?-|- ?(\p{Sc}))$/u.exec(text);
+  return match ? { kind: Kind.Whole, value: 0, otherValue: undefined, unit: match[1] ?? match[2] } : undefined;
+}
+
 const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+enum Char {
+  Comma = 44,
+  Minus = 45,
+  Point = 46,
+  Zero = 48,
+}
+/** Programs write these: seventeen digits, or an exponent. */
+const LONG_FORM = /^-?\d+(?:\.\d+(?:[eE][-+]?\d+)?|[eE][-+]?\d+)$/;
+
+function readLongForm(cell: string, values: Float64Array, row: number): Kind {
+  if (cell.length > 100 || !LONG_FORM.test(cell)) return Kind.Text;
+  values[row] = Number(cell) + 0;
+  if (!Number.isFinite(values[row])) return Kind.Text;
+  return cell.includes(".") ? Kind.Point : Kind.Whole;
+}
 
 /**
  * The common case of `readNumber`, without a pattern or an allocation: an optional minus, digits and at most one mark.
  * Stores the value and returns its kind, or returns `Kind.Text` for any other cell. The digits and the power of ten
- * are both exact, so their quotient is rounded once, just as `Number` rounds.
+ * are both exact, so their quotient is rounded once, just as `Number` rounds. The sign enters by arithmetic, as a
+ * branch on it would be mispredicted half the time.
  */
 export function readPlainNumber(cell: string, decimalComma: boolean, values: Float64Array, row: number): Kind {
   const length = cell.length;
-  if (length === 0) return Kind.Text;
-  const first = cell.charCodeAt(0) === 45 ? 1 : 0;
+  if (length === 0) {
+    values[row] = NaN;
+    return Kind.Empty;
+  }
+  const first = +(cell.charCodeAt(0) === Char.Minus);
+  if (length - first > EXACT_DIGITS) return readLongForm(cell, values, row);
   let digits = 0;
-  let mark = -1;
-  let isComma = false;
-  for (let at = first; at < length; at++) {
-    const digit = cell.charCodeAt(at) - 48;
-    if (digit >>> 0 <= 9) digits = digits * 10 + digit;
-    else if (mark < 0 && (digit === -2 || digit === -4)) {
-      mark = at;
-      isComma = digit === -4;
-    } else return Kind.Text;
+  let next = 0;
+  let at = first;
+  for (; at < length; at++) {
+    next = cell.charCodeAt(at) - Char.Zero;
+    if (next >>> 0 > 9) break;
+    digits = digits * 10 + next;
   }
-  if (mark < 0) {
-    if (length === first || length - first > EXACT_DIGITS) return Kind.Text;
-    values[row] = first ? 0 - digits : digits;
-    return length > 1 && cell.charCodeAt(0) === 48 ? Kind.Code : Kind.Whole;
+  const wholeDigits = at - first;
+  if (at === length) {
+    if (wholeDigits === 0) return Kind.Text;
+    values[row] = digits * (1 - 2 * first) + 0;
+    return length > 1 && cell.charCodeAt(0) === Char.Zero ? Kind.Code : Kind.Whole;
   }
-  const decimals = length - mark - 1;
-  if (decimals === 0) return Kind.Text;
-  if (length - first - 1 > EXACT_DIGITS) {
-    if (isComma || length > 100) return Kind.Text;
-    values[row] = Number(cell) + 0;
-    return Kind.Point;
+  const decimals = length - ++at;
+  if (decimals === 0 || (next !== Char.Point - Char.Zero && next !== Char.Comma - Char.Zero))
+    return readLongForm(cell, values, row);
+  const isComma = next === Char.Comma - Char.Zero;
+  for (; at < length; at++) {
+    next = cell.charCodeAt(at) - Char.Zero;
+    if (next >>> 0 > 9) return readLongForm(cell, values, row);
+    digits = digits * 10 + next;
   }
-  const couldGroup = decimals === 3 && mark > first && mark - first <= 3 && cell.charCodeAt(first) !== 48;
+  const couldGroup = decimals === 3 && wholeDigits >= 1 && wholeDigits <= 3 && cell.charCodeAt(first) !== Char.Zero;
   const size = couldGroup && isComma !== decimalComma ? digits : digits / POWERS_OF_TEN[decimals];
-  // Multiplying, where a branch on the sign would be mispredicted half the time.
   values[row] = size * (1 - 2 * first) + 0;
   if (couldGroup) return isComma ? Kind.CommaOrThousands : Kind.PointOrThousands;
   return isComma ? Kind.Comma : Kind.Point;

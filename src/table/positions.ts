@@ -68,10 +68,11 @@ class BlockMap {
     let start = offset === 0 ? 0 : this.masked.lastIndexOf("\n", offset - 1) + 1;
     const record = this.masked.slice(start, this.masked.indexOf("\n", offset));
     if (record.trim() === "") return [];
-    return record.split(this.delimiter).map(({ length }) => {
+    const fields = record.split(this.delimiter).map(({ length }): [number, number] => {
       start += length + 1;
       return [start - length - 1, start - 1];
     });
+    return this.delimiter === " " ? fields.filter(([from, to]) => to > from) : fields;
   }
 
   rangeOf(start: number, end: number): TextRange {

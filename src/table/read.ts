@@ -6,16 +6,16 @@ import { InputError, type Notice } from "../base/problems";
 import type { ColumnChoices, Reading, Source } from "../base/reading";
 import { formatCount } from "../base/text";
 import { readCell } from "./cells";
-import { tallyRows } from "./fill";
+import { holdsSerialDates, tallyRows } from "./fill";
 import { Kind } from "./kinds";
 import { findLayout, type Layout, noRows } from "./layout";
 import { findLevels } from "./levels";
 import { checkFileSize } from "./limits";
-import { categoryNotices, listFlaws, markersNotice, onLines, rowNotices, valueNotices } from "./notices";
+import { categoryNotices, listFlaws, markersNotice, onLines, rowNotices, sumsNotice, valueNotices } from "./notices";
 import { type Job, PART_BYTES, type Pass, type ReadColumn, readFields } from "./parts";
 import { changedWhileRead, withBytes } from "./source";
 import { surveyFile } from "./survey";
-import { choicesFor, type Decision, decide, doubtfulNumbers, readsOtherwise } from "./tally";
+import { type Choices, choicesFor, type Decision, decide, doubtfulNumbers, readsOtherwise } from "./tally";
 import type { Column, Table } from "./types";
 
 /** How the work is cut up. Only which rows a sample takes depends on it. */
@@ -32,10 +32,15 @@ interface Finished {
   notices: Notice[];
 }
 
-function finishCategory(read: ReadColumn, given: ColumnChoices, rowCount: number, crew: Crew): Finished {
+function finishCategory(read: ReadColumn, given: Choices, rowCount: number, crew: Crew): Finished {
   const { name } = given;
   const spellings = read.spellings as NonNullable<ReadColumn["spellings"]>;
-  const { levels, levelOf, markers, notices } = findLevels(name, spellings, given.missingMarkers, crew);
+  const { levels, levelOf, markers, notices } = findLevels(
+    name,
+    spellings,
+    { given: given.missingMarkers ?? [], only: given.onlyTheseMarkers },
+    crew,
+  );
   const codes = read.cells.subarray(0, rowCount) as Int32Array;
   for (let row = 0; row < rowCount; row++) codes[row] = levelOf[codes[row]];
   const missing = spellings.counts.reduce((sum, count, code) => sum + (levelOf[code] < 0 ? count : 0), 0);
@@ -48,7 +53,11 @@ function finishCategory(read: ReadColumn, given: ColumnChoices, rowCount: number
   }
   return {
     column: { name, type: "category", codes, levels, missing },
-    choices: { name, type: "category", missingMarkers: given.missingMarkers ?? markers.sort() },
+    choices: {
+      name,
+      type: "category",
+      missingMarkers: [...new Set([...(given.missingMarkers ?? []), ...markers.sort()])],
+    },
     markers,
     notices,
   };
@@ -75,9 +84,8 @@ function finishValues(read: ReadColumn, name: string, plan: Decision, rowCount: 
   };
 }
 
-function checkRows(name: string, { rowCount, rows }: Pass, layout: Layout, isSample: boolean): void {
-  // A sample keeps fewer rows than were looked at.
-  if (rows.long.count > rowCount && (!isSample || layout.firstRows.length === 0)) {
+function checkRows(name: string, { rowCount, rows }: Pass, layout: Layout, parsed: number): void {
+  if (rows.long.count * 2 > parsed) {
     const [{ line, text: cells }] = rows.long.first;
     throw new InputError(
       `Most rows of ${name} have more cells than its header, which has ${layout.names.length}: line ${line} has ${cells} (see ${onLines(rows.long)}). ` +
@@ -100,7 +108,12 @@ async function readColumns(
   const guesses = decide(firstTallies, choices, job.delimiter);
   const fields = choices.map((_, field) => field);
   const pass = await readFields(job, fields, guesses, crew);
-  checkRows(job.source.name, pass, layout, job.blocks[0]?.seed !== undefined);
+  // A sample keeps fewer rows than were looked at.
+  const isSample = job.blocks[0]?.seed !== undefined;
+  const parsed = isSample
+    ? job.blocks.reduce((sum, block) => sum + (block.rows > 0 ? block.records : 0), 0)
+    : pass.rowCount + pass.rows.long.count;
+  checkRows(job.source.name, pass, layout, parsed);
 
   const tallies = pass.columns.map(({ tally }) => tally);
   const plans = decide(tallies, choices, job.delimiter);
@@ -124,6 +137,9 @@ export async function readTable(source: Source, reading: Reading, crew: Crew, ch
   const shape = { ...layout.shape, endLine: survey.endLine };
   const job = { source, delimiter, shape, blocks: survey.blocks, partBytes: chunking.partBytes ?? PART_BYTES };
   const choices = choicesFor(layout.names, reading);
+  for (const [field, given] of choices.entries()) {
+    if (!given.type && holdsSerialDates(given.name, layout.firstRows, field)) given.type = "date";
+  }
   const [pass, plans] = await readColumns(job, layout, choices, crew);
   const { rowCount } = pass;
 
@@ -138,10 +154,16 @@ export async function readTable(source: Source, reading: Reading, crew: Crew, ch
     ({ column }, field) => column.missing < rowCount || (header && field < shape.named),
   );
   finished.length = Math.max(1, lastUsed + 1);
-  if (layout.hasRowIndex) finished[0].column.isRowIndex = true;
+  const columns = finished.map(({ column }) => column);
+  for (const [field, column] of columns.entries()) {
+    // Each time pandas reads and writes a file, its last index gets such a name.
+    if ((field === 0 && layout.hasRowIndex) || (field > 0 && /^Unnamed: 0(?:\.\d+)?$/.test(column.name)))
+      column.isRowIndex = true;
+  }
 
   const notices = layout.notices.concat(
     rowNotices(pass.rows, shape),
+    sumsNotice(columns, pass.lines[rowCount - 1]),
     finished.flatMap((column) => column.notices),
     markersNotice(finished.map(({ column, markers }) => ({ name: column.name, markers }))),
   );
@@ -151,7 +173,7 @@ export async function readTable(source: Source, reading: Reading, crew: Crew, ch
   }
   return {
     rowCount,
-    columns: finished.map(({ column }) => column),
+    columns,
     lines: pass.lines.subarray(0, rowCount),
     reading: {
       ...reading,

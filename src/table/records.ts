@@ -1,6 +1,6 @@
 // Text to records of cells, each with its line. This is the only place that parses CSV.
 import Papa from "papaparse";
-import { mendQuotes } from "./quotes";
+import { maskQuoted, mendQuotes } from "./quotes";
 
 export interface CsvRecord {
   /** None for an empty line. */
@@ -15,12 +15,22 @@ export function countLineFeeds(text: string): number {
   return count;
 }
 
+/** Where spaces separate cells, they also align them. */
+function withSingleSpaces(text: string): string {
+  const masked = maskQuoted(text, " ");
+  return text.replace(/ +/g, (spaces, at: number) => {
+    if (masked[at] === '"') return spaces;
+    return at === 0 || text[at - 1] === "\n" || text[at + spaces.length] === "\n" ? "" : " ";
+  });
+}
+
 /** `text` holds whole records, and its lines end in line feeds. */
 export function parseRecords(text: string, delimiter: string, firstLine: number): CsvRecord[] {
   if (text === "") return [];
-  const strict = mendQuotes(text.endsWith("\n") ? text : `${text}\n`, delimiter);
-  // The core parser skips the guessing and streaming of `Papa.parse`. Its "fast" mode is the slower one.
-  const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
+  const mended = mendQuotes(text.endsWith("\n") ? text : `${text}\n`, delimiter);
+  const strict = delimiter === " " ? withSingleSpaces(mended) : mended;
+  // The core parser skips the guessing and streaming of `Papa.parse`.
+  const parser = new Papa.Parser({ delimiter, newline: "\n" });
   const rows: string[][] = parser.parse(strict, 0, true).data;
   const spansLines = strict.includes('"') && countLineFeeds(strict) > rows.length;
   const records: CsvRecord[] = [];
@@ -51,4 +61,11 @@ export function isBlank({ cells }: CsvRecord): boolean {
 /** How many cells there are up to the last that holds anything. */
 export function filledWidth(cells: string[]): number {
   return cells.findLastIndex(isFilled) + 1;
+}
+
+/** The commonest number of cells among the records that have several; the larger on a tie. */
+export function usualWidth(records: CsvRecord[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of records) if (cells.length > 1) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 1;
 }

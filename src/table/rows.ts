@@ -11,6 +11,8 @@ export interface RowShape {
   named: number;
   /** Files joined end to end repeat their header. Only set where it cannot be taken for a row of labels. */
   repeatedHeader?: string[];
+  /** Whether the first column holds numbers or dates, so that words there are not data. */
+  startsWithValues: boolean;
   /** Totals and notes begin here. */
   endLine: number;
   /** Predictions keep every row, where training can do without a doubtful one. */
@@ -33,6 +35,13 @@ export function addRowFindings(sum: RowFindings, later: RowFindings): void {
 
 const TOTAL =
   /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|totale|totaal|total général|итого|合計|合计|总计|總計|합계)(?: ?:| \(.*\))?$/i;
+/** What is a total wherever it stands. */
+const SUBTOTAL = /^(?:sub-?|grand )total/i;
+const COMMENT = /^(?:#(?!\d|[A-Z/0]+[!?]?$)|\/\/|\s*[-=+]{3,}\s*$)/;
+
+export function startsWithValues(rows: CsvRecord[]): boolean {
+  return rows.filter(({ cells }) => typeOfKind(readCell(cells[0]).kind)).length * 2 > rows.length;
+}
 
 /** A word such as "Total", then nothing but numbers. */
 function isTotals({ cells }: CsvRecord): boolean {
@@ -44,10 +53,16 @@ function isTotals({ cells }: CsvRecord): boolean {
 
 function problemOf(record: CsvRecord, shape: RowShape): RowProblem | undefined {
   const { cells } = record;
+  const first = cells[0];
   if (record.line >= shape.endLine) return isTotals(record) ? "totals" : "note";
   if (cells.length > shape.width && filledWidth(cells) > shape.width)
-    return cells[0].startsWith("# ") ? "comment" : "long";
-  if (cells.length < shape.named) return cells[0].startsWith("#") && !/^#\d/.test(cells[0]) ? "comment" : "short";
+    return first.startsWith("# ") ? "comment" : "long";
+  if (cells.length < shape.named) return COMMENT.test(first) ? "comment" : "short";
+  // Most rows start with a digit or a minus, and are none of the rest.
+  const code = first.length > 0 ? first.charCodeAt(0) : 0;
+  if (code >= 45 && code <= 57) return undefined;
+  if (shape.startsWithValues && first.startsWith("# ")) return "comment";
+  if (SUBTOTAL.test(first) && isTotals(record)) return "totals";
   const header = shape.repeatedHeader;
   return header?.every((name, field) => tidyLabel(cells[field] ?? "") === name) ? "header" : undefined;
 }
@@ -71,13 +86,14 @@ export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFin
 /** The line on which the totals and notes below the table begin, given the file's last records. */
 export function findEndLine(last: CsvRecord[], firstRows: CsvRecord[], shape: RowShape): number {
   const records = last.filter((record) => !isBlank(record));
-  const startsWithValues =
-    firstRows.filter(({ cells }) => typeOfKind(readCell(cells[0]).kind)).length * 2 > firstRows.length;
   const isNote = ({ cells }: CsvRecord): boolean => {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with SUB.
     if (/^(?:```|\u001a)/.test(cells[0])) return true;
+    if (shape.named > 1 && cells.length === 1 && COMMENT.test(cells[0])) return true;
     if (shape.named === 1 || filledWidth(cells) > 1 || readCell(cells[0]).kind !== Kind.Text) return false;
-    return startsWithValues || /: |^[#*(]/.test(cells[0]) || (cells.length === 1 && cells[0].trim().includes(" "));
+    return (
+      shape.startsWithValues || /: |^[#*(]/.test(cells[0]) || (cells.length === 1 && cells[0].trim().includes(" "))
+    );
   };
   // "Total" or "mean" is an ordinary label in a column that has it higher up as well.
   const isLabel = (record: CsvRecord): boolean => {

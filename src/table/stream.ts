@@ -87,6 +87,8 @@ export class RowStream {
     const choices = choicesFor(names, this.reading).map((given, at) => ({
       ...given,
       type: expected[at].type,
+      // Nothing in `24/01/31` could show this order again.
+      dateOrder: given.dateOrder ?? (expected[at].dateOrder === "ymd" ? "ymd" : undefined),
       missingMarkers: [...(expected[at].missingMarkers ?? []), ...(given.missingMarkers ?? [])],
     }));
     const tallies = expected.map(emptyTally);

@@ -12,6 +12,7 @@ import type { Bytes } from "./source";
 import type { Block } from "./types";
 
 export interface CountedBlock extends Block {
+  records: number;
   /** The most rows to take from it. */
   rows: number;
   /** In a sample: what chooses the rows. */
@@ -63,7 +64,7 @@ export function surveyFile(
   let records = 0;
   for (const { start, end, line, records: rows } of readBlocks(bytes, layout.data, layout.delimiter, blockBytes)) {
     crew.checkCancelled();
-    if (rows > 0) blocks.push({ start, end, line, rows });
+    if (rows > 0) blocks.push({ start, end, line, records: rows, rows });
     records += rows;
     // Halved, as later rows may be longer than these.
     const projected = end > PROJECT_AFTER ? Math.max(records, (records * bytes.size) / end / 2) : records;

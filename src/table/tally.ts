@@ -2,7 +2,7 @@
 import type { ColumnChoices, ColumnType, Reading } from "../base/reading";
 import { readCell } from "./cells";
 import { type Cell, KIND_COUNT, Kind, typeOfKind } from "./kinds";
-import { plainSpelling } from "./labels";
+import { plainSpelling, wordsOf } from "./labels";
 
 /** Plain data, so that the tallies of a file's parts can cross threads and be added up. */
 export interface Tally {
@@ -68,17 +68,22 @@ function commonestUnit({ units }: Tally): { unit?: string; others: number } {
 /** Whole numbers with leading zeros, such as postcodes, name things and measure nothing. */
 export function holdsCodes(tally: Tally): boolean {
   const { kinds } = tally;
-  return kinds[Kind.Code] > 0 && kinds[Kind.Code] + kinds[Kind.Whole] === countOfType(tally, "number");
+  return (
+    kinds[Kind.Code] > 0 && kinds[Kind.Code] + kinds[Kind.Whole] + kinds[Kind.Rounded] === countOfType(tally, "number")
+  );
 }
 
-function likelyType(tally: Tally): ColumnType {
+/** Columns whose leading zeros only pad a count. */
+const COUNTED = / (?:year|month|week|day|hour|minute|second|age)s? /;
+
+function likelyType(tally: Tally, name: string): ColumnType {
   const present = countPresent(tally);
   // "A few" strays: one in twenty, or two in a short column as long as they are no more than a quarter of it.
   const needed = present - Math.max(present / 20, Math.min(2, present / 4));
   // With nothing else beside them, `none` and `unknown` are labels.
-  if (present === 0) return tally.markers.size > 0 ? "category" : "number";
+  if (present === 0) return tally.markers.size > 0 || tally.kinds[Kind.Infinite] > 0 ? "category" : "number";
   if (countOfType(tally, "number") - commonestUnit(tally).others >= needed)
-    return holdsCodes(tally) ? "category" : "number";
+    return holdsCodes(tally) && !COUNTED.test(wordsOf(name)) ? "category" : "number";
   return countOfType(tally, "date") >= needed ? "date" : "category";
 }
 
@@ -94,15 +99,21 @@ function shownDateOrder({ kinds }: Tally): Plan["dateOrder"] | undefined {
   return kinds[Kind.DayFirst] > kinds[Kind.MonthFirst] ? "dmy" : "mdy";
 }
 
+export interface Choices extends ColumnChoices {
+  /** Among labels, no other marker counts. A column's own list says so, and so does a list with an empty marker. */
+  onlyTheseMarkers: boolean;
+}
+
 /** The user's choices for each column, with the file-wide ones filled in. */
-export function choicesFor(names: string[], reading: Reading): ColumnChoices[] {
+export function choicesFor(names: string[], reading: Reading): Choices[] {
   const byName = new Map(reading.columns?.map((column) => [column.name, column]));
   return names.map((name) => {
     const own = byName.get(name);
     return {
       name,
       type: own?.type,
-      missingMarkers: (own?.missingMarkers ?? reading.missingMarkers)?.map(plainSpelling),
+      missingMarkers: (own?.missingMarkers ?? reading.missingMarkers)?.map(plainSpelling).filter(Boolean),
+      onlyTheseMarkers: own?.missingMarkers !== undefined || reading.missingMarkers?.includes("") === true,
       decimal: own?.decimal ?? reading.decimal,
       dateOrder: own?.dateOrder ?? reading.dateOrder,
     };
@@ -149,7 +160,7 @@ export function decide(
   delimiter: string,
   habits: Habit[] = [],
 ): Decision[] {
-  const types = tallies.map((tally, field) => choices[field].type ?? likelyType(tally));
+  const types = tallies.map((tally, field) => choices[field].type ?? likelyType(tally, choices[field].name));
   const evidence = tallies.map((tally, field) => (types[field] === "category" ? emptyTally() : tally));
   const decimalOf = ({ decimal }: Habit): Habit["decimal"] => decimal;
   const orderOf = ({ dateOrder }: Habit): Habit["dateOrder"] => dateOrder;

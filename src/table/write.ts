@@ -46,7 +46,7 @@ export class TextCollector {
 
 /** The rows' own cells under the columns' names, with the file's separator. */
 export function rowsAsCsv(source: Source, table: Table, rows: Int32Array): Promise<string> {
-  const { delimiter } = table.reading;
+  const delimiter = table.reading.delimiter === " " ? "," : table.reading.delimiter;
   return withBytes(source, (bytes) => {
     const csv = new TextCollector("Choose fewer rows.");
     // Row labels stay unnamed, so that they are read as such again.
