@@ -46,3 +46,8 @@ export function readCell(raw: string, choices: CellChoices = {}): Cell {
   if (isUsualMarker(text) || MISSING_AMONG_VALUES.test(text)) return MARKER;
   return INFINITE.test(text) ? { kind: Kind.Infinite, value: NaN } : TEXT;
 }
+
+/** A number or a date. */
+export function isValue(raw: string): boolean {
+  return readCell(raw).kind > Kind.Text;
+}

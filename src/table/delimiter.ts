@@ -1,10 +1,9 @@
 // Finds the separator. Papaparse's own guess fails on short files and is drawn to decimal commas.
 import { UsageError } from "../base/problems";
 import { measureRecords } from "./blocks";
-import { readCell } from "./cells";
-import { typeOfKind } from "./kinds";
+import { isValue } from "./cells";
 import { looseName } from "./labels";
-import { type CsvRecord, parseRecords, usualWidth } from "./records";
+import { type CsvRecord, isFilled, parseRecords, usualWidth } from "./records";
 
 /** On a tie the earlier wins: a comma is the likeliest to be part of a cell. */
 const CANDIDATES = ["\t", ";", "|", ","];
@@ -21,10 +20,6 @@ export function givenDelimiter(given: string): string {
 /** The records up to the first that is left open. */
 export function wholeRecords(text: string, delimiter: string): CsvRecord[] {
   return parseRecords(text.slice(0, measureRecords(text, delimiter).length), delimiter, 1);
-}
-
-function isValue(cell: string): boolean {
-  return typeOfKind(readCell(cell).kind) !== undefined;
 }
 
 /** Above zero if `delimiter` makes a table: more for rows of one width, and for cells that are numbers or dates. */
@@ -47,9 +42,9 @@ function score(text: string, delimiter: string, knownNames: ReadonlySet<string>)
   const width = usualWidth(records);
   const regular = records.filter(({ cells }) => cells.length === width);
   const sample = regular.slice(-10).flatMap(({ cells }) => cells.slice(0, 50));
-  const values = sample.filter(isValue).length / sample.length;
-  // Under the wrong separator, cells keep the quotes of the right one.
-  const torn = sample.filter((cell) => cell.includes('"')).length / sample.length;
+  const values = sample.filter(isValue).length / Math.max(1, sample.filter(isFilled).length);
+  // Under the wrong separator, cells keep the quotes of the right one, or are cut across its tabs.
+  const torn = sample.filter((cell) => /["\t]/.test(cell)).length / sample.length;
   const startsAtOnce = records[0].cells.length === width ? 0.2 : 0;
   return 1 + regular.length / records.length + values / 2 - torn / 2 + startsAtOnce + (named ? 1 : 0);
 }

@@ -1,6 +1,6 @@
 // Finds the header among a file's first records: below titles and comments, above units, or not there at all.
 import { Body, FIELDS_JUDGED, isRemark } from "./body";
-import { readCell } from "./cells";
+import { isValue, readCell } from "./cells";
 import { Kind } from "./kinds";
 import { looseName } from "./labels";
 import { readNumber } from "./numbers";
@@ -27,13 +27,13 @@ function hasOnlyUnits({ cells }: CsvRecord, body: Body): boolean {
 }
 
 /** A row with no value in it, but a rule, units over numbers, or words over several columns of them. */
-function isSubheading(record: CsvRecord, body: Body): boolean {
+function isSubheading(record: CsvRecord, body: Body, followsAnother: boolean): boolean {
   const { cells } = record;
   if (cells.every((cell) => /^[-–=:+ ]*$/.test(cell)) && /--|==/.test(cells.join())) return true;
   const { values, words } = body.fit(record);
   if (values > 0 || words === 0) return false;
   if (body.recurring(record).some((field) => /\p{L}/u.test(cells[field]))) return false;
-  return words > 1 || hasOnlyUnits(record, body);
+  return words > 1 || followsAnother || hasOnlyUnits(record, body);
 }
 
 /** Years, wavelengths or column numbers: the record's numbers run in a way that measurements do not. */
@@ -126,13 +126,13 @@ function withoutDetails(records: CsvRecord[], body: Body): CsvRecord[] {
     if (values > 0 || words === 0 || body.fullness(record) < 1 || isRemark(record) || rowsAbove >= 3) continue;
     const isApart = record.line > before.lastLine + 1 && after.line === record.lastLine + 1;
     // Without an empty line between, only details that could not be rows of this table give way.
-    const isOdd = (earlier: CsvRecord): boolean => body.fit(earlier).values > 0 && body.fit(earlier).words > 0;
+    const isOdd = (earlier: CsvRecord): boolean =>
+      body.fit(earlier).words > 0 && earlier.cells.slice(0, FIELDS_JUDGED).some(isValue);
     const followsDetails =
       rowsAbove === 0 &&
       (words > 1 || body.width === 2) &&
       (records.slice(start, at).some(isOdd) || filledWidth(before.cells) > body.width + 1);
-    const isNames = !hasOnlyUnits(record, body) && body.recurring(record).length === 0;
-    if ((isApart || followsDetails) && isNames) start = at;
+    if ((isApart || (followsDetails && !hasOnlyUnits(record, body))) && body.recurring(record).length === 0) start = at;
   }
   return records.slice(start);
 }
@@ -162,8 +162,10 @@ export function findHeading(head: CsvRecord[], knownNames: ReadonlySet<string>, 
     );
     return { subheadings: [], dataLine: (first ?? records[0]).line };
   }
-  const below = records.slice(records.indexOf(header) + 1);
-  const count = below.slice(0, 4).findIndex((record) => !isSubheading(record, body));
+  const below = body.below(header);
+  // Judged without what is above the header, so that naming its line gives the same table as finding it.
+  const table = header === records[0] ? body : new Body([header, ...below]);
+  const count = below.slice(0, 4).findIndex((record, at) => !isSubheading(record, table, at > 0));
   const subheadings = below.slice(0, Math.max(0, count));
   return { header, subheadings, dataLine: (subheadings.at(-1) ?? header).lastLine + 1 };
 }

@@ -3,7 +3,7 @@ import { InputError, type Notice } from "../base/problems";
 import type { Reading } from "../base/reading";
 import { countOf, formatCount } from "../base/text";
 import { measureRecords, unclosedQuote } from "./blocks";
-import { readCell } from "./cells";
+import { isValue, readCell } from "./cells";
 import { findDelimiter, givenDelimiter, SEPARATOR_LINE, separatorInsideQuotes, wholeRecords } from "./delimiter";
 import { readHead, withoutMarkup } from "./head";
 import { findHeading, type Heading } from "./header";
@@ -82,7 +82,7 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   const { raw, text: whole } = readHead(bytes, reading.headerLine);
   // Whatever is above a header that the user named may be anything, open quotes included.
   const above = Math.max(0, (reading.headerLine ?? 0) - 1);
-  const text = above ? whole.split("\n").fill("", 0, above).join("\n") : withoutMarkup(whole);
+  const text = withoutMarkup(whole).split("\n").fill("", 0, above).join("\n");
   const delimiter = reading.delimiter
     ? givenDelimiter(reading.delimiter)
     : findDelimiter(SEPARATOR_LINE.test(whole) ? whole : text, knownNames);
@@ -121,9 +121,7 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   }
 
   const names = uniqueNames(headerCells, notices);
-  const hasValues = rows
-    .slice(-5)
-    .some(({ cells }) => cells.slice(0, 200).some((cell) => typeOfKind(readCell(cell).kind)));
+  const hasValues = rows.slice(-5).some(({ cells }) => cells.slice(0, 200).some(isValue));
   const hasWords = names.length > 1 && headerCells.some((cell) => cell.trim().length > 2);
   const shape: RowShape = {
     width: names.length,

@@ -1,5 +1,5 @@
 // Which records are rows of the table, and what is done with those that are too short, too long or not data.
-import { readCell } from "./cells";
+import { isValue, readCell } from "./cells";
 import { addOccurrence, addOccurrences, noOccurrences, type Occurrences } from "./fill";
 import { Kind, typeOfKind } from "./kinds";
 import { tidyLabel } from "./labels";
@@ -40,7 +40,7 @@ const SUBTOTAL = /^(?:sub-?|grand )total/i;
 const COMMENT = /^(?:#(?!\d|[A-Z/0]+[!?]?$)|\/\/|\s*[-=+]{3,}\s*$)/;
 
 export function startsWithValues(rows: CsvRecord[]): boolean {
-  return rows.filter(({ cells }) => typeOfKind(readCell(cells[0]).kind)).length * 2 > rows.length;
+  return rows.filter(({ cells }) => isValue(cells[0])).length * 2 > rows.length;
 }
 
 /** A word such as "Total", then nothing but numbers. */
