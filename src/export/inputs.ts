@@ -31,8 +31,8 @@ export function inputsOf(model: SavedModel): Inputs {
   return new Map(
     inputs.map(({ input, questions }) => {
       const markers = markersOf.get(input.column) ?? model.reading?.missingMarkers ?? [];
-      // A level that no list holds goes the way of a missing value, unless the split tells the two apart.
-      const tellsApart = questions.some(({ multiway, threshold }) => multiway || threshold === null);
+      // A level that no list holds goes the way of a missing value, except at a split with a branch for each level.
+      const tellsApart = questions.some(({ multiway }) => multiway);
       const isLabel = input.kind === "text" || input.kind === "flag";
       const needed = markers.filter((marker) => (isLabel ? tellsApart : /\d/.test(marker)));
       return [input.column, { ...input, markers: needed }];

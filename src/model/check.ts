@@ -177,9 +177,8 @@ function checkRule({ column, threshold, categories }: Rule, path: string, scope:
     return categories.length;
   }
   if (threshold === undefined) throw new Damage(`${path} has neither a threshold nor categories`);
-  if (threshold === null) return 2;
   if (type === "category") throw new Damage(`${path} has a threshold, but ${named} is a category`);
-  if (Math.abs(threshold) > (type === "date" ? LAST_DATE : Number.MAX_VALUE)) {
+  if (Math.abs(threshold ?? 0) > (type === "date" ? LAST_DATE : Number.MAX_VALUE)) {
     throw new Damage(`${path}.threshold is ${threshold}, which is out of range for a ${type}`);
   }
   return 2;

@@ -45,7 +45,8 @@ export const dialects: Record<SqlDialect, Dialect> = {
   standard: {
     engines: "SQLite and PostgreSQL",
     name: (text) => `"${text.replaceAll('"', '""')}"`,
-    text: (text) => `'${text.replaceAll("'", "''")}'`,
+    // The two share no escape for a line break, and SQLite's shell drops a carriage return that ends a line.
+    text: (text) => `'${text.replaceAll("'", "''").replaceAll("\r\n", "\r' || '\n")}'`,
     real: String,
     doubleType: "DOUBLE PRECISION",
     textType: "TEXT",
