@@ -2,6 +2,7 @@
 import type { ColumnType } from "../base/reading";
 import { countOf } from "../base/text";
 import type { Rule, SavedCombination, SavedCommittee, SavedModel, SavedNode, Scores } from "./format";
+import { weightOf } from "./nodes";
 
 /** A fault in a saved model. The message is a clause that starts with where the fault is. */
 export class Damage extends Error {}
@@ -75,10 +76,13 @@ function checkCommittee(committee: SavedCommittee, path: string, scope: Scope): 
     checkFinite(initial, `${path}.initial`);
     checkFinite([committee.learningRate], `${path}.learningRate`);
     if (trees.length % initial.length) throw new Damage(`${path}.trees must hold ${initial.length} trees a round`);
+  } else if (committee.initial) {
+    throw new Damage(`${path}.initial belongs only to boosting`);
   }
   if (!trees.length) throw new Damage(`${path}.trees is empty`);
   trees.forEach((tree, at) => {
     if (method === "adaboost") checkFinite([tree.vote], `${path}.trees[${at}].vote`, 0);
+    else if (tree.vote !== undefined) throw new Damage(`${path}.trees[${at}].vote belongs only to adaboost`);
     const classes = method === "boosting" ? 0 : scope.classes;
     tree.nodes = checkTree(tree.nodes, `${path}.trees[${at}].nodes`, { ...scope, classes });
   });
@@ -90,6 +94,7 @@ function checkCombination(combination: SavedCombination, scope: Scope): void {
   if (!parts.length) throw new Damage("ensemble.parts is empty");
   for (const [at, part] of parts.entries()) checkCommittee(part, `ensemble.parts[${at}]`, scope);
   if (method !== "stack") {
+    if (combination.top) throw new Damage("ensemble.top belongs only to a stack");
     checkLength(weights, parts.length, "ensemble.weights", "part");
     checkFinite(weights ?? [], "ensemble.weights");
     return;
@@ -103,7 +108,12 @@ function checkCombination(combination: SavedCombination, scope: Scope): void {
 function checkTree(nodes: SavedNode[], path: string, scope: Scope): SavedNode[] {
   if (!nodes.length) throw new Damage(`${path} is empty, and a tree needs a root`);
   const order = preorder(nodes, path);
-  for (const [id, node] of nodes.entries()) checkNode(node, `${path}[${id}]`, scope);
+  for (const [id, node] of nodes.entries()) {
+    checkNode(node, `${path}[${id}]`, scope);
+    if (node.split?.missingGoesTo === "all" && !node.children?.some((child) => weightOf(nodes[child]) > 0)) {
+      throw new Damage(`${path}[${id}] shares rows out by its children's weights, but they are all 0`);
+    }
+  }
   if (nodes.every(({ children }, id) => !children?.some((child) => child < id))) return nodes;
   const renumbered = new Int32Array(nodes.length);
   for (const [id, old] of order.entries()) renumbered[old] = id;
@@ -144,6 +154,7 @@ function checkNode(node: SavedNode, path: string, scope: Scope): void {
   if (scope.classes) {
     checkLength(node.counts, scope.classes, `${path}.counts`, "class");
     checkFinite(node.counts ?? [], `${path}.counts`, 0);
+    if (!node.counts?.some(Boolean)) throw new Damage(`${path}.counts are all 0, so it predicts nothing`);
   } else {
     checkFinite([node.value], `${path}.value`);
     if (node.counts) throw new Damage(`${path} has counts, but its tree predicts a number`);

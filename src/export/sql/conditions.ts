@@ -1,7 +1,7 @@
 // A branch's tests in SQL, where a comparison with NULL is already the "unknown" that a missing value gives.
 import type { Branch, Test } from "../branches";
 import type { Input, Inputs, Value } from "../inputs";
-import { type Query, ROWS, type Sql, sql } from "./query";
+import { isBooleanName, type Query, ROWS, type Sql, sql } from "./query";
 
 /** Any start of an ISO date is completed by the rest of this. */
 const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
@@ -34,7 +34,8 @@ export function prepareInputs(inputs: Inputs, query: Query): Map<string, Sql> {
       value = `SUBSTR(RTRIM(REPLACE(${asText(value)}, 'T', ' '), 'Z'), 1, ${full.length})`;
       if (hasLevels) value = `${value} || SUBSTR('${full}', LENGTH(${value}) + 1)`;
     }
-    return value === column ? sql`${column}` : query.define(`input ${input.column}`, sql`${value}`, false);
+    const isReady = value === column && !isBooleanName(input.column);
+    return isReady ? sql`${column}` : query.define(`input ${input.column}`, sql`${value}`, false);
   };
   return new Map(Array.from(inputs, ([column, input]) => [column, prepare(input)]));
 }

@@ -1,5 +1,7 @@
 // Where SQL engines differ. `standard` is what SQLite and PostgreSQL both run.
+import { InputError } from "../../base/problems";
 import type { SqlDialect } from "../formats";
+import { quote } from "../names";
 import { joined, nested, type Sql, sql, stacked } from "./query";
 
 export interface Dialect {
@@ -73,8 +75,11 @@ export const dialects: Record<SqlDialect, Dialect> = {
   },
   spark: {
     engines: "Spark",
-    name: backticks,
-    // Spark replaces a dollar sign and braces with a variable, even inside quotes.
+    // Spark replaces a dollar sign and braces with a variable, even inside quotes. Only text can escape that.
+    name: (text) => {
+      if (!text.includes("${")) return backticks(text);
+      throw new InputError(`Spark would read part of the name ${quote(text)} as a variable. Rename it without "\${".`);
+    },
     text: (text) =>
       `'${text.replace(/[\n\r\0\\']|(?<=\$)\{/g, (character) => BACKSLASHED[character] ?? `\\${character}`)}'`,
     real: withExponent,

@@ -48,10 +48,15 @@ function asSql(part: Part): Sql {
 export const ROWS = "data";
 /** PostgreSQL allows 1,664 in all. */
 const MAX_COLUMNS = 1000;
-/** PostgreSQL cuts a name at 63 bytes. */
-const MAX_NAME_LENGTH = 50;
+/** PostgreSQL cuts a name at 63, and a number may yet be added. */
+const MAX_NAME_BYTES = 50;
 /** SQLite allows an expression to be 1,000 deep, and a sum of trees may hold a sum of products. */
 export const MAX_TERMS = 200;
+
+/** In SQLite a column named `true` or `false` hides that literal, and loses its name on passing through a step. */
+export function isBooleanName(name: string): boolean {
+  return /^(?:true|false)$/i.test(name);
+}
 
 export class Query {
   private readonly steps: { columns: Sql[]; isCostly: boolean }[] = [];
@@ -68,14 +73,14 @@ export class Query {
     columns: readonly string[],
   ) {
     this.names = new Names([...columns, table].map((name) => name.toLowerCase()));
-    // To SQLite, TRUE is a column's name if there is such a column.
-    const areHidden = columns.some((name) => /^(?:true|false)$/i.test(name));
-    [this.yes, this.no] = areHidden ? ["(1 = 1)", "(1 = 0)"] : ["TRUE", "FALSE"];
+    [this.yes, this.no] = columns.some(isBooleanName) ? ["(1 = 1)", "(1 = 0)"] : ["TRUE", "FALSE"];
   }
 
   private claim(wanted: string): string {
-    const plain = wordsOf(wanted.normalize("NFKD").replace(/\p{Mark}/gu, "")).join("_");
-    return this.names.claim(plain.replace(/[^ -~]+/g, "").slice(0, MAX_NAME_LENGTH));
+    let words = wordsOf(wanted).join("_");
+    while (Buffer.byteLength(words) > MAX_NAME_BYTES) words = words.slice(0, -1);
+    const name = this.names.claim(words);
+    return /^\w+$/.test(name) ? name : this.dialect.name(name);
   }
 
   /** Makes a value a column, in the first step that can work it out. `name` must be more than an SQL keyword. */

@@ -23,7 +23,8 @@ export function exportSql(model: SavedModel, { dialect = "standard", table = ROW
   const conditions = new Conditions(inputs, prepareInputs(inputs, query), query);
   const select = query.select(new Predictor(model, conditions, query).prediction());
   const comment = [...heading(model), ...precisionNote(model), "", ...expectations(inputs, query)];
-  const lines = spaced([comment.map((text) => ({ text: `-- ${text}`.trimEnd() })), select]);
+  // Spark substitutes variables even in a comment.
+  const lines = spaced([comment.map((text) => ({ text: `-- ${text.replaceAll("${", "$\\{")}`.trimEnd() })), select]);
   return joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes);
 }
 

@@ -1,9 +1,9 @@
 // A case is a saved model with rows to predict. What the product predicts for them is what an export must.
 import { Random } from "../../../src/base/random";
+import { treesOf } from "../../../src/export/about";
 import { bindInputs } from "../../../src/model/inputs";
 import { loadModel } from "../../../src/model/load";
 import { allRows, decide, predictOutputs } from "../../../src/model/predict";
-import { treesOf } from "../../../src/export/about";
 
 /** A row holds numbers, levels and null. Its dates, also those used as categories, are milliseconds. */
 export function caseOf(name, model, rows) {

@@ -66,7 +66,12 @@ export function randomModel(random, method, classCount, isShared) {
   const classes = classCount ? shuffled(oddTexts, random).slice(0, classCount) : undefined;
 
   const levelOf = ({ from }, value) =>
-    from === "date" ? new Date(value).toISOString().replace(/(T00:00)?:00\.000Z/, "").replace("T", " ") : String(value);
+    from === "date"
+      ? new Date(value)
+          .toISOString()
+          .replace(/(T00:00)?:00\.000Z/, "")
+          .replace("T", " ")
+      : String(value);
   const ruleOn = (source, branches) => {
     if (source.type !== "category") return { column: source.name, threshold: pick(source.values) };
     const categories = Array.from({ length: branches }, () => []);
@@ -90,7 +95,10 @@ export function randomModel(random, method, classCount, isShared) {
         agreement: 0.9,
         adjusted: 0.5,
       }));
-      const rule = source.type !== "category" && random() < 0.15 ? { column: source.name, threshold: null } : ruleOn(source, branches);
+      const rule =
+        source.type !== "category" && random() < 0.15
+          ? { column: source.name, threshold: null }
+          : ruleOn(source, branches);
       const missingGoesTo = isShared && random() < 0.7 ? "all" : pick([undefined, below(branches)]);
       node.split = { ...rule, gain: 0.1, multiway, surrogates, missingGoesTo };
       node.children = Array.from({ length: branches }, () => grow(level + 1));

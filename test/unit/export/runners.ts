@@ -19,7 +19,8 @@ export function output(program, parameters, options = {}) {
   // Far from UTC, so that code that uses the machine's zone is found out.
   const env = { ...process.env, TZ: "Pacific/Auckland" };
   const result = spawnSync(program, parameters, { encoding: "utf8", maxBuffer: 1 << 28, env, ...options });
-  if (result.status !== 0 || result.stderr) throw new Error(`${program}: ${result.stderr || result.error}`);
+  if (result.status !== 0 || result.stderr)
+    throw new Error(`${program}: ${result.stderr || result.error || result.stdout}`);
   return result.stdout;
 }
 
@@ -58,7 +59,9 @@ const sqlName = (name) => `"${name.replaceAll('"', '""')}"`;
 function sqlScript(cases, { dateType, literal, gather }) {
   const statements = cases.flatMap(({ model, cells, types }) => {
     const typeOf = { number: "DOUBLE PRECISION", date: dateType, category: "TEXT" };
-    const columns = model.columns.map(({ name, type, from }, at) => `${sqlName(name)} ${types?.[at] ?? typeOf[from ?? type]}`);
+    const columns = model.columns.map(
+      ({ name, type, from }, at) => `${sqlName(name)} ${types?.[at] ?? typeOf[from ?? type]}`,
+    );
     const rows = cells.map((row, at) => `(${[at, ...row].map((cell) => (cell === null ? "NULL" : literal(cell)))})`);
     const { text } = exportModel(model, { format: "sql" });
     const last = / AS (prediction\w*).*\nFROM .*;\n$/.exec(text)[1];
@@ -130,7 +133,10 @@ export const runners = {
   },
   JavaScript: (cases) => runScripts(cases, (model) => exportModel(model, { format: "javascript" }).text),
   TypeScript: (cases) =>
-    runScripts(cases, (model) => transformSync(exportModel(model, { format: "typescript" }).text, { loader: "ts" }).code),
+    runScripts(
+      cases,
+      (model) => transformSync(exportModel(model, { format: "typescript" }).text, { loader: "ts" }).code,
+    ),
   SQLite: runSqlite,
   PostgreSQL: runPostgres,
 };
@@ -140,7 +146,9 @@ export async function expectAgreement(language, cases) {
   const answers = await runners[language](cases);
   cases.forEach(({ name, expected }, at) => {
     const isClose = (answer, row) =>
-      language === "SQLite" && typeof answer === "number" && Math.abs(answer - expected[row]) <= 1e-13 * (1 + Math.abs(answer));
+      language === "SQLite" &&
+      typeof answer === "number" &&
+      Math.abs(answer - expected[row]) <= 1e-13 * (1 + Math.abs(answer));
     const tidied = answers[at].map((answer, row) => (isClose(answer, row) ? expected[row] : answer));
     expect(tidied, name).toEqual(expected);
   });
