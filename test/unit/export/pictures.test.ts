@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { chromiumFlags, ensureChromium, ensureGraphviz } from "../../../scripts/programs.mjs";
 import { root } from "../../../scripts/run.mjs";
@@ -31,7 +31,7 @@ const odd = modelOf({
 const spaced = (text) => text.replace(/\s+/g, " ").trim();
 const shownTexts = oddTexts.map(spaced);
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await chromium.launch({ executablePath: ensureChromium(), args: chromiumFlags });
 }, 120_000);
@@ -78,7 +78,7 @@ test("Mermaid draws every name as it is, and accepts a tree past its limits", as
     exportModel(odd, { format: "mermaid" }).text,
   );
   // Mermaid breaks lines where it likes.
-  const squeezed = (texts) => texts.map((text) => text.replace(/\s|gini.*/g, "")).sort();
+  const squeezed = (texts) => texts.map((text) => text.replace(/\s|gini.*/gs, "")).sort();
   expect(squeezed(await page.locator(".node").allTextContents())).toEqual(squeezed(["<i>\\N</i>", ...oddTexts]));
   expect(squeezed(await page.locator(".edgeLabel").allTextContents())).toEqual(squeezed(oddTexts));
 
