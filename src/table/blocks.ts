@@ -94,6 +94,7 @@ export function* readBlocks(
     yield { start, end, line, records: extent.records, text: text.slice(0, extent.length) };
     start = end;
     line += extent.lines;
-    length = blockBytes;
+    // Long rows come in numbers, and the next should not have to be read twice.
+    length = extent.records > 1 ? Math.max(blockBytes, length / 2) : length;
   }
 }

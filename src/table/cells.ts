@@ -27,11 +27,10 @@ const LONGEST_VALUE = 400;
 type CellChoices = Pick<ColumnChoices, "type" | "missingMarkers" | "dateOrder">;
 
 function readValue(text: string, { type, dateOrder }: CellChoices): Cell | undefined {
-  const yearFirst = dateOrder === "ymd";
-  if (type !== "date") return readNumber(text) ?? readDate(text, yearFirst);
-  const date = readDate(text, yearFirst);
-  const number = date ? undefined : readNumber(text);
-  return date ?? (number && !number.unit ? (readSerial(number.value) ?? number) : number);
+  const date = readDate(text, dateOrder === "ymd");
+  if (date) return date;
+  const number = readNumber(text);
+  return type === "date" && number && !number.unit ? (readSerial(number.value) ?? number) : number;
 }
 
 export function readCell(raw: string, choices: CellChoices = {}): Cell {

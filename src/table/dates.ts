@@ -38,7 +38,7 @@ const ZONES = new Map(
   }).concat(Object.entries({ EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 })),
 );
 /** One test that spares most identifiers and prose all the others. */
-const COULD_BE_DATE = /^(?:\d{1,4}\D|\d{8}T|\p{L}{3,10}[-.,/ ]{1,3}(?:\d{1,4}(?!\d)|\p{L}{3}))/u;
+const COULD_BE_DATE = /^(?:\d{1,4}(?![.,]\d+$)\D|\d{8}T|\p{L}{3,10}[-.,/ ]{1,3}(?:\d{1,4}(?!\d)|\p{L}{3}))/u;
 const SERIAL_OF_1970 = 25_569;
 const MINUTE = 60_000;
 const MONTH_DAYS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
@@ -127,16 +127,18 @@ export function readSerial(number: number): Cell | undefined {
   return match ? dateCell(Kind.Serial, midnight(match[1], Number(match[2]), Number(match[3]))) : undefined;
 }
 
+function withUsualTime(text: string): string {
+  if (text.charCodeAt(0) > 57) return text.replace(WEEKDAY, "").replace(TIME_INSIDE, "$1 $3 $2");
+  return text.includes(":") ? text : text.replace(ISO_BASIC, "$1-$2-$3T$4:$5:$6").replace(DOTTED_TIME, " $1:$2:$3");
+}
+
 /** `text` has its plain spelling. With `yearFirst`, `24/01/31` is in 2024. */
 export function readDate(text: string, yearFirst: boolean): Cell | undefined {
   if (ISO.test(text)) return dateCell(Kind.Date, readIso(text));
   if (!COULD_BE_DATE.test(text)) return undefined;
   const duration = DURATION.exec(text);
   if (duration) return dateCell(Kind.Time, readDuration(duration));
-  const whole =
-    text.charCodeAt(0) > 57
-      ? text.replace(WEEKDAY, "").replace(TIME_INSIDE, "$1 $3 $2")
-      : text.replace(ISO_BASIC, "$1-$2-$3T$4:$5:$6").replace(DOTTED_TIME, " $1:$2:$3");
+  const whole = text.length <= 10 ? text : withUsualTime(text);
   const clock = whole.includes(":") ? TIME.exec(whole) : null;
   const time = clock ? sinceMidnight(clock) : 0;
   const day = clock ? whole.slice(0, clock.index) : whole;

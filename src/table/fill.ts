@@ -1,10 +1,12 @@
 // Turns one field of a run of rows into a column's values. Every cell of a file passes through these loops.
+import type { Crew } from "../base/crew";
 import { readCell } from "./cells";
 import { Kind, typeOfKind } from "./kinds";
 import { isBoolean, wordsOf } from "./labels";
 import { readPlainNumber } from "./numbers";
 import type { CsvRecord } from "./records";
-import { addTally, emptyTally, type Plan, type Tally, tallyCell } from "./tally";
+import type { Spellings } from "./spellings";
+import { addTally, emptyTally, mostStrays, type Plan, type Tally, tallyCell } from "./tally";
 
 export const MAX_FLAWS = 1000;
 
@@ -81,26 +83,6 @@ export function fillValues(
   }
 }
 
-/** A column's different cells, exactly as written, numbered in order of appearance. */
-export class Spellings {
-  readonly texts: string[] = [];
-  readonly counts: number[] = [];
-  readonly firstLines: number[] = [];
-  private readonly codes = new Map<string, number>();
-
-  add(text: string, line: number, count: number): number {
-    const known = this.codes.get(text);
-    if (known !== undefined) {
-      this.counts[known] += count;
-      return known;
-    }
-    this.codes.set(text, this.texts.length);
-    this.counts.push(count);
-    this.firstLines.push(line);
-    return this.texts.push(text) - 1;
-  }
-}
-
 export function fillCodes(
   rows: CsvRecord[],
   field: number,
@@ -113,13 +95,14 @@ export function fillCodes(
   }
 }
 
+const scratch = new Float64Array(1);
+
 export function tallyRows(
   rows: CsvRecord[],
   field: number,
   choices: Partial<Plan>,
   tally: Tally = emptyTally(),
 ): Tally {
-  const scratch = new Float64Array(1);
   for (const { cells, line } of rows) {
     const kind =
       choices.missingMarkers?.length || choices.type === "date"
@@ -127,6 +110,20 @@ export function tallyRows(
         : readPlainNumber(cells[field], false, scratch, 0);
     if (kind === Kind.Text || kind >= Kind.PointOrThousands) tallyCell(tally, cells[field], choices, line);
     else tally.kinds[kind]++;
+  }
+  return tally;
+}
+
+/** Stops once there is so much text that the rest cannot make it a column of values. */
+export function tallySpellings(spellings: Spellings, plan: Plan, rowCount: number, crew: Crew): Tally {
+  const tally = emptyTally();
+  let seen = 0;
+  for (const [code, text] of spellings.texts.entries()) {
+    if (code % 4096 === 0) crew.checkCancelled();
+    tallyCell(tally, text, plan, spellings.firstLines[code], spellings.counts[code]);
+    seen += spellings.counts[code];
+    const words = tally.kinds[Kind.Text];
+    if (code > 1000 && words > mostStrays(rowCount) && words > seen * 0.9) break;
   }
   return tally;
 }

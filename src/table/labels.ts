@@ -1,7 +1,8 @@
 // When two spellings are one label, and how a cell is quoted in a message.
 
-/** Printable ASCII with single spaces inside, which nothing here would change. */
-const NEEDS_TIDYING = /[^ -~]|^ | $| {2}|^="/;
+/** All but single spaces between ASCII and the commonest letters of other scripts, which nothing here would change. */
+const NEEDS_TIDYING =
+  /[^ -~\u00a1-\u02af\u0400-\u045f\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\uac00-\ud7a3]|^ | $| {2}|^="/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: exports pad with NUL, and DOS ends a file with SUB.
 const INVISIBLE = /[\u0000\u001a\u200b\u200e\u200f\u2060\ufeff]/g;
 
@@ -21,7 +22,7 @@ export function plainSpelling(raw: string): string {
   if (!NEEDS_TIDYING.test(raw)) return raw;
   return tidyLabel(raw)
     .replace(/[\uff01-\uffee]+/g, (wide) => wide.normalize("NFKC"))
-    .replace(/\s+/g, " ");
+    .replace(/\s{2,}|[^\S ]/g, " ");
 }
 
 /** Equal for names that differ only in case or spacing: `Petal Length` and `petal_length`. */

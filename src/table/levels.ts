@@ -3,8 +3,9 @@ import type { Crew } from "../base/crew";
 import type { Notice } from "../base/problems";
 import { compareCodePoints, listSome } from "../base/text";
 import { isUsualMarker } from "./cells";
-import type { Spellings } from "./fill";
 import { isBoolean, plainSpelling, quoted, tidyLabel } from "./labels";
+import { sortedOrder } from "./sort";
+import type { Spellings } from "./spellings";
 
 export interface Levels {
   levels: string[];
@@ -25,7 +26,7 @@ function looksLikeRegionCodes(labels: string[]): boolean {
   return codes.length * 2 > others.length && codes.some((code) => /^(?!NO|OK)..$|^(?:EMEA|APAC|LATAM|APJ)$/.test(code));
 }
 
-function twinsNotice(column: string, levels: string[], firstLines: number[]): Notice[] {
+function twinsNotice(column: string, levels: string[], firstLines: Int32Array): Notice[] {
   if (levels.length > MOST_LEVELS_COMPARED) return [];
   const firstOf = new Map<string, number>();
   const pairs: [number, number][] = [];
@@ -52,11 +53,6 @@ function twinsNotice(column: string, levels: string[], firstLines: number[]): No
   return [{ kind: "similar-labels", level: "warning", message, column, lines }];
 }
 
-function sortLabels(labels: string[]): string[] {
-  // Without surrogate pairs the built-in order, which is far faster, is the order of code points.
-  return labels.some((label) => /[\ud800-\udfff]/.test(label)) ? labels.sort(compareCodePoints) : labels.sort();
-}
-
 /** The markers given for a column: beside the usual ones, or with `only` in their place. */
 export interface Markers {
   given: string[];
@@ -78,36 +74,43 @@ export function findLevels(column: string, spellings: Spellings, { given, only }
     given.includes(key) || (!only && isUsualMarker(key) && !(keepsNA && key === "NA"));
   const areBooleans = keys.every((key) => key === "" || isMarker(key) || isBoolean(key));
 
+  // Spellings of one label meet at the code of their plain form, which is added if no cell has it.
   const markers = new Set<string>();
-  const commonest = new Map<string, number>();
+  const plainCodes = new Int32Array(keys.length).fill(-1);
+  const commonest = new Int32Array(keys.length * 2).fill(-1);
+  const used: number[] = [];
   for (let code = 0; code < keys.length; code++) {
     pause(code);
     if (keys[code] === "") continue;
     if (isMarker(keys[code])) {
       markers.add(keys[code]);
-      keys[code] = "";
       continue;
     }
-    if (areBooleans) keys[code] = keys[code].toLowerCase();
-    const best = commonest.get(keys[code]);
+    const key = areBooleans ? keys[code].toLowerCase() : keys[code];
+    const plain = key === texts[code] ? code : spellings.add(key, 0, 0);
+    plainCodes[code] = plain;
+    const best = commonest[plain];
+    if (best < 0) used.push(plain);
     // Ties go by spelling, and not by position, so that the order of the rows cannot matter.
-    if (best === undefined || (counts[code] - counts[best] || compareCodePoints(texts[best], texts[code])) > 0) {
-      commonest.set(keys[code], code);
+    if (best < 0 || (counts[code] - counts[best] || compareCodePoints(texts[best], texts[code])) > 0) {
+      commonest[plain] = code;
     }
   }
-  const levels = sortLabels(Array.from(commonest.values(), (code) => tidyLabel(texts[code])));
-  const levelLines = levels.map((label, level) => {
-    pause(level);
-    const key = areBooleans ? plainSpelling(label).toLowerCase() : plainSpelling(label);
-    const line = firstLines[commonest.get(key) as number];
-    // From here on the map gives levels, which spares a second one as large.
-    commonest.set(key, level);
-    return line;
+  const labels = used.map((plain, at) => {
+    pause(at);
+    const code = commonest[plain];
+    return keys[code] === texts[code] ? texts[code] : tidyLabel(texts[code]);
   });
-  const levelOf = Int32Array.from(keys, (key, code) => {
-    pause(code);
-    return commonest.get(key) ?? -1;
-  });
+  const levels: string[] = [];
+  const levelLines = new Int32Array(labels.length);
+  const levelOfPlain = new Int32Array(texts.length);
+  for (const at of sortedOrder(labels, () => crew.checkCancelled())) {
+    pause(levels.length);
+    levelOfPlain[used[at]] = levels.length;
+    levelLines[levels.length] = firstLines[commonest[used[at]]];
+    levels.push(labels[at]);
+  }
+  const levelOf = plainCodes.map((plain) => (plain < 0 ? -1 : levelOfPlain[plain]));
 
   const notices = twinsNotice(column, levels, levelLines);
   if (keepsNA) {

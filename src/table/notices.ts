@@ -96,7 +96,7 @@ export function valueNotices(column: string, { tally, strays }: Findings, plan: 
     const message = `${quoted(column)} has whole numbers of over 15 digits, which are rounded. If they are codes, set its type to category (--type).`;
     notices.push({ kind: "rounded-numbers", level: "info", message, column });
   }
-  if (plan.type === "number" && tally.units.size > 0) {
+  if (plan.type === "number" && tally.units) {
     const units = plan.onlyUnit ? [plan.onlyUnit] : [...tally.units.keys()];
     const hasBare = units[0] === "%" && (tally.units.get("%") as number) < countOfType(tally, "number");
     const detail = units[0] === "%" ? `: 12% is 12${hasBare ? ", though some cells have no such sign" : ""}` : "";
@@ -122,10 +122,11 @@ export function categoryNotices(
     return [{ kind: "leading-zeros", level: "info", message, column }];
   }
   // A few labels such as 1, 2 and "3 or more" are an ordinary category.
-  if (levels <= 10 && levels * 2 <= present && tally.units.size < 2) return [];
+  const units = [...(tally.units?.keys() ?? [])];
+  if (levels <= 10 && levels * 2 <= present && units.length < 2) return [];
   const cause =
-    tally.units.size > 1 || !word
-      ? `mixes ${tally.units.size > 1 ? `units (${listSome([...tally.units.keys()])})` : "numbers and dates"}`
+    units.length > 1 || !word
+      ? `mixes ${units.length > 1 ? `units (${listSome(units)})` : "numbers and dates"}`
       : `has too many cells that are not ${type}s, such as ${quoted(word.text)} on line ${word.line}`;
   const message = `${quoted(column)} ${cause}, so it is read as a category. ${remedy}`;
   return [{ kind: "mixed-types", level: "warning", message, column, lines: word && [word.line] }];

@@ -35,7 +35,7 @@ export function readNumber(text: string): Cell | undefined {
   }
   // Accountants put a negative amount in brackets, with the currency inside or before them.
   const signed = text.endsWith(")") ? text.replace(/^(\p{Sc}?) ?\((.+)\)$/u, "-$1$2") : text;
-  const match = DRESSED.exec(signed.replace(/[−–]/g, "-").replaceAll("’", "'"));
+  const match = DRESSED.exec(/[−–’]/.test(signed) ? signed.replace(/[−–]/g, "-").replaceAll("’", "'") : signed);
   if (!match) return undefined;
   const [, outerSign, currency, innerSign, digits, exponent = "", suffix, lastSign] = match;
   const sign = outerSign + innerSign + lastSign;
@@ -45,12 +45,15 @@ export function readNumber(text: string): Cell | undefined {
   if (sign.length > 1 || !(fitsPoint || fitsComma) || (lastSign && !/[.,]/.test(digits))) return undefined;
 
   const kind = exponent && /^\d,\d+$/.test(digits) ? Kind.Comma : kindOf(digits, fitsPoint, fitsComma);
-  const withPoint = Number(sign + digits.replace(/[,' ]/g, "") + exponent) + 0;
-  const withComma = Number(sign + digits.replace(/[.' ]/g, "").replace(",", ".") + exponent) + 0;
-  const value = kind === Kind.Comma ? withComma : withPoint;
-  const otherValue = kind === Kind.PointOrThousands || kind === Kind.CommaOrThousands ? withComma : undefined;
+  const valueWith = (mark: "." | ","): number => {
+    const plain = mark === "." ? digits.replace(/[,' ]/g, "") : digits.replace(/[.' ]/g, "").replace(",", ".");
+    return Number(sign + plain + exponent) + 0;
+  };
+  const value = valueWith(kind === Kind.Comma ? "," : ".");
+  const otherValue = kind === Kind.PointOrThousands || kind === Kind.CommaOrThousands ? valueWith(",") : undefined;
   if (!Number.isFinite(value) || !Number.isFinite(otherValue ?? 0)) return undefined;
-  const unit = [currency, suffix?.replace(/^(lb|hr|yr|[a-z]{3,})s$/, "$1")].filter(Boolean).join(" ") || undefined;
+  const measure = suffix?.replace(/^(lb|hr|yr|[a-z]{3,})s$/, "$1");
+  const unit = currency && measure ? `${currency} ${measure}` : (currency ?? measure);
   return { kind: kind === Kind.Code && (unit || sign) ? Kind.Whole : kind, value, otherValue, unit };
 }
 

@@ -1,8 +1,9 @@
 // Spreads a file's blocks over the crew, and joins what the parts found in the order of the file.
 import { type Crew, sharedArray } from "../base/crew";
-import { addFindings, type Findings, noFindings, Spellings } from "./fill";
+import { addFindings, type Findings, noFindings, tallySpellings } from "./fill";
 import { checkLabels } from "./limits";
 import { addRowFindings, noRowFindings, type RowFindings } from "./rows";
+import { Spellings } from "./spellings";
 import type { CountedBlock } from "./survey";
 import type { Plan } from "./tally";
 import { type PartInput, type PartOutput, readPartTask, type Target } from "./tasks";
@@ -71,8 +72,8 @@ function joinPart(pass: Pass, part: PartOutput, firstRow: number): void {
     const { cells, spellings } = column;
     addFindings(column, found);
     if (spellings && found.spellings) {
-      const { texts, counts, firstLines } = found.spellings;
-      const codes = texts.map((text, code) => spellings.add(text, firstLines[code], counts[code]));
+      const { texts, hashes, counts, firstLines } = found.spellings;
+      const codes = texts.map((text, code) => spellings.add(text, firstLines[code], counts[code], hashes[code]));
       for (let row = firstRow; row < end; row++) cells[row] = codes[cells[row]];
     }
   }
@@ -123,6 +124,9 @@ export async function readFields(job: Job, fields: number[], plans: Plan[], crew
       columns.reduce((most, { spellings }) => Math.max(most, spellings?.texts.length ?? 0), 0),
     );
     start(index + ahead);
+  }
+  for (const column of pass.columns) {
+    if (column.spellings) column.tally = tallySpellings(column.spellings, column.plan, pass.rowCount, crew);
   }
   return pass;
 }

@@ -66,7 +66,7 @@ function finishCategory(read: ReadColumn, given: Choices, rowCount: number, crew
 function finishValues(read: ReadColumn, name: string, plan: Decision, rowCount: number, delimiter: string): Finished {
   const { tally, strays } = read;
   const type = plan.type === "date" ? "date" : "number";
-  const markers = [...tally.markers].sort();
+  const markers = [...(tally.markers ?? [])].sort();
   const choices: ColumnChoices = {
     name,
     type,
@@ -104,7 +104,10 @@ async function readColumns(
   crew: Crew,
 ): Promise<[Pass, Decision[]]> {
   const firstRows = layout.firstRows.filter(({ line }) => line < job.shape.endLine);
-  const firstTallies = choices.map((given, field) => tallyRows(firstRows, field, given));
+  const firstTallies = choices.map((given, field) => {
+    crew.checkCancelled();
+    return tallyRows(firstRows, field, given);
+  });
   const guesses = decide(firstTallies, choices, job.delimiter);
   const fields = choices.map((_, field) => field);
   const pass = await readFields(job, fields, guesses, crew);

@@ -8,8 +8,9 @@ import { plainSpelling, wordsOf } from "./labels";
 export interface Tally {
   /** By `Kind`. */
   kinds: number[];
-  units: Map<string, number>;
-  markers: Set<string>;
+  /** These two are made when first needed, as a table may have 100,000 columns and few have either. */
+  units?: Map<string, number>;
+  markers?: Set<string>;
   /** The first cell that could be read two ways. */
   doubtful?: { text: string; line: number };
 }
@@ -28,23 +29,33 @@ export interface Plan {
 }
 
 export function emptyTally(): Tally {
-  return { kinds: new Array(KIND_COUNT).fill(0), units: new Map(), markers: new Set() };
+  return { kinds: new Array(KIND_COUNT).fill(0), units: undefined, markers: undefined, doubtful: undefined };
+}
+
+function addUnit(tally: Tally, unit: string, count: number): void {
+  tally.units ??= new Map();
+  tally.units.set(unit, (tally.units.get(unit) ?? 0) + count);
+}
+
+function addMarker(tally: Tally, marker: string): void {
+  tally.markers ??= new Set();
+  tally.markers.add(marker);
 }
 
 /** Reads a cell that occurs `count` times, first on `line`, and counts it. */
 export function tallyCell(tally: Tally, raw: string, choices: Partial<Plan>, line: number, count: number = 1): Cell {
   const cell = readCell(raw, choices);
   tally.kinds[cell.kind] += count;
-  if (cell.unit) tally.units.set(cell.unit, (tally.units.get(cell.unit) ?? 0) + count);
-  if (cell.kind === Kind.Marker) tally.markers.add(plainSpelling(raw));
+  if (cell.unit) addUnit(tally, cell.unit, count);
+  if (cell.kind === Kind.Marker) addMarker(tally, plainSpelling(raw));
   if (cell.otherValue !== undefined) tally.doubtful ??= { text: raw, line };
   return cell;
 }
 
 export function addTally(sum: Tally, later: Tally): void {
   for (let kind = 0; kind < KIND_COUNT; kind++) sum.kinds[kind] += later.kinds[kind];
-  for (const [unit, count] of later.units) sum.units.set(unit, (sum.units.get(unit) ?? 0) + count);
-  for (const marker of later.markers) sum.markers.add(marker);
+  for (const [unit, count] of later.units ?? []) addUnit(sum, unit, count);
+  for (const marker of later.markers ?? []) addMarker(sum, marker);
   sum.doubtful ??= later.doubtful;
 }
 
@@ -61,7 +72,7 @@ export function doubtfulNumbers({ kinds }: Tally): number {
 }
 
 function commonestUnit({ units }: Tally): { unit?: string; others: number } {
-  const [first, ...rest] = [...units].sort((a, b) => b[1] - a[1]);
+  const [first, ...rest] = [...(units ?? [])].sort((a, b) => b[1] - a[1]);
   return { unit: rest.length ? first[0] : undefined, others: rest.reduce((sum, [, count]) => sum + count, 0) };
 }
 
@@ -73,15 +84,19 @@ export function holdsCodes(tally: Tally): boolean {
   );
 }
 
+/** "A few" strays: one in twenty, or two in a short column as long as they are no more than a quarter of it. */
+export function mostStrays(cells: number): number {
+  return Math.max(cells / 20, Math.min(2, cells / 4));
+}
+
 /** Columns whose leading zeros only pad a count. */
 const COUNTED = / (?:year|month|week|day|hour|minute|second|age)s? /;
 
 function likelyType(tally: Tally, name: string): ColumnType {
   const present = countPresent(tally);
-  // "A few" strays: one in twenty, or two in a short column as long as they are no more than a quarter of it.
-  const needed = present - Math.max(present / 20, Math.min(2, present / 4));
+  const needed = present - mostStrays(present);
   // With nothing else beside them, `none` and `unknown` are labels.
-  if (present === 0) return tally.markers.size > 0 || tally.kinds[Kind.Infinite] > 0 ? "category" : "number";
+  if (present === 0) return tally.markers || tally.kinds[Kind.Infinite] > 0 ? "category" : "number";
   if (countOfType(tally, "number") - commonestUnit(tally).others >= needed)
     return holdsCodes(tally) && !COUNTED.test(wordsOf(name)) ? "category" : "number";
   return countOfType(tally, "date") >= needed ? "date" : "category";
@@ -161,7 +176,8 @@ export function decide(
   habits: Habit[] = [],
 ): Decision[] {
   const types = tallies.map((tally, field) => choices[field].type ?? likelyType(tally, choices[field].name));
-  const evidence = tallies.map((tally, field) => (types[field] === "category" ? emptyTally() : tally));
+  const none = emptyTally();
+  const evidence = tallies.map((tally, field) => (types[field] === "category" ? none : tally));
   const decimalOf = ({ decimal }: Habit): Habit["decimal"] => decimal;
   const orderOf = ({ dateOrder }: Habit): Habit["dateOrder"] => dateOrder;
   const decimals = settle(evidence, shownDecimal, choices.map(decimalOf), habits.map(decimalOf));

@@ -1,12 +1,13 @@
 // The reader's parallel work: parsing one part of a file into its stretch of the shared columns.
 import type { Crew, Task } from "../base/crew";
 import type { Source } from "../base/reading";
-import { type Findings, fillCodes, fillValues, noFindings, Spellings } from "./fill";
+import { type Findings, fillCodes, fillValues, noFindings } from "./fill";
 import { parseRecords } from "./records";
 import { noRowFindings, type RowFindings, type RowShape, takeRows } from "./rows";
 import { type Bytes, changedWhileRead, withBytes } from "./source";
+import { type SpellingList, Spellings } from "./spellings";
 import { type CountedBlock, selector } from "./survey";
-import { type Plan, tallyCell } from "./tally";
+import type { Plan } from "./tally";
 
 export interface Target {
   field: number;
@@ -31,7 +32,7 @@ export interface PartInput {
 export interface PartOutput {
   rowCount: number;
   rows: RowFindings;
-  columns: (Findings & { spellings?: Pick<Spellings, "texts" | "counts" | "firstLines"> })[];
+  columns: (Findings & { spellings?: SpellingList })[];
 }
 
 function readPart(bytes: Bytes, input: PartInput, crew: Crew): PartOutput {
@@ -59,13 +60,9 @@ function readPart(bytes: Bytes, input: PartInput, crew: Crew): PartOutput {
   }
   const columns = findings.map((found, index) => {
     if (!spellings[index]) return found;
-    const { texts, counts, firstLines } = spellings[index];
-    for (let code = 0; code < texts.length; code++) {
-      if (code % 4096 === 0) crew.checkCancelled();
-      tallyCell(found.tally, texts[code], targets[index].plan, firstLines[code], counts[code]);
-    }
+    const { texts, hashes, counts, firstLines } = spellings[index];
     // A cell is a slice that keeps its whole block's text alive, and a clone is not.
-    return { ...found, spellings: { texts: structuredClone(texts), counts, firstLines } };
+    return { ...found, spellings: { texts: structuredClone(texts), hashes, counts, firstLines } };
   });
   return { rowCount: row - input.firstRow, rows: rowFindings, columns };
 }

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { compareCodePoints } from "../../../src/base/text";
 import { Kind } from "../../../src/table/kinds";
 import { readNumber, readPlainNumber } from "../../../src/table/numbers";
+import { sortedOrder } from "../../../src/table/sort";
 import { kindsOf, read, show, valuesOf } from "./support";
 
 /** Cells parted by `|`, read as the first column of a table. */
@@ -143,5 +145,19 @@ test("the quick way to read a number agrees with the general one", () => {
       ]);
     }),
     { numRuns: 5000 },
+  );
+});
+
+test("labels are put in code point order", () => {
+  const among = (...units) =>
+    fc.uniqueArray(fc.string({ unit: fc.constantFrom(...units), maxLength: 7 }), { maxLength: 300, size: "max" });
+  fc.assert(
+    fc.property(fc.oneof(among("a", "b", "\u00ff"), among("a", "\u0161", "\uff41", "😀")), (labels) => {
+      const sorted = Array.from(
+        sortedOrder(labels, () => {}),
+        (at) => labels[at],
+      );
+      expect(sorted).toEqual(labels.toSorted(compareCodePoints));
+    }),
   );
 });
