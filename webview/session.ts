@@ -67,7 +67,8 @@ function reportShowing(): void {
 
 function open(message: Extract<ToPanel, { type: "open" }>): void {
   if (state.uri.value === undefined) state.recipe.value = message.recipe;
-  else state.setRecipe(message.recipe);
+  // After a reload the editor knows nothing of what was changed in a saved tree, but the page does.
+  else if (message.recipe || state.fileName.value !== undefined) state.setRecipe(message.recipe);
   state.uri.value = message.uri;
   state.fileName.value = message.name;
   if (message.tab) state.tab.value = message.tab;
@@ -77,7 +78,10 @@ function open(message: Extract<ToPanel, { type: "open" }>): void {
 function receive(message: ToPanel): void {
   if (message.type === "open") open(message);
   if (message.type === "stale") state.isStale.value = true;
-  if (message.type === "cursor") state.cursorRow.value = message.explanation;
+  // No row can be explained during training. Keeping the last one keeps the drawing from jumping.
+  if (message.type === "cursor" && (message.explanation || !training.value || training.value.failure)) {
+    state.cursorRow.value = message.explanation;
+  }
   if (message.type === "select") inspect(message.node);
   if (message.type === "changed") {
     state.isStale.value = false;
