@@ -87,7 +87,9 @@ export async function benchDrawing(server) {
   const own = server ? undefined : await startServer();
   const vscode = new Workbench();
   try {
-    await vscode.open(server ?? own.server, { files: { "big.tree.json": JSON.stringify(makeTree({ splits: 15_000 })) } });
+    await vscode.open(server ?? own.server, {
+      files: { "big.tree.json": JSON.stringify(makeTree({ splits: 15_000 })) },
+    });
     return await measure(vscode);
   } finally {
     await vscode.close();

@@ -18,7 +18,9 @@ export function drive(vscode) {
     /** Until the tree on show is the one asked for, and nothing is moving. */
     async settled() {
       const frame = await vscode.panelFrame();
-      await frame.waitForFunction(() => !document.querySelector('[aria-busy="true"]') && !document.getAnimations().length);
+      await frame.waitForFunction(
+        () => !document.querySelector('[aria-busy="true"]') && !document.getAnimations().length,
+      );
     },
     async choose(label, choice) {
       const dropdown = vscode.panel.getByRole("combobox", { name: label, exact: true });
@@ -48,7 +50,9 @@ export function drive(vscode) {
       const frame = await vscode.panelFrame();
       await frame.evaluate(`globalThis.axe || (() => {${axeSource}})()`);
       const { violations } = await frame.evaluate(() => globalThis.axe.run(document, { iframes: false }));
-      return violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+      return violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      );
     },
   };
   return panel;

@@ -1,12 +1,12 @@
 // The control for one training option, made from its entry in the list of options.
 import type { VNode } from "preact";
 import { UsageError } from "../../src/base/problems";
+import { withOption } from "../../src/engine/change-option";
 import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptions } from "../../src/model/options";
 import type { ColumnSummary, TableSummary } from "../../src/model/views";
 import { modelNames } from "../../src/model/words";
 import { Checkbox, type Choice, Dropdown, Field, IconButton, NumberField } from "../controls";
 import { baseRecipe, setRecipe, view } from "../state";
-import { withOption } from "./change-option";
 
 const CHOICE_NAMES: Record<string, string> = {
   ...modelNames,

@@ -1,7 +1,8 @@
 // What else must give way when one option changes, so that a single choice never leads to a refusal.
-import type { Recipe } from "../../src/engine/protocol";
-import type { OptionName, Options } from "../../src/model/options";
-import type { TableSummary } from "../../src/model/views";
+
+import type { OptionName, Options } from "../model/options";
+import type { TableSummary } from "../model/views";
+import type { Recipe } from "./protocol";
 
 /** Options whose meaning hangs on another. They return to their defaults when it changes. */
 const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
