@@ -85,7 +85,7 @@ test("Mermaid draws every name as it is, and accepts a tree past its limits", as
   for (const model of [bush(10), chain(2000, () => 0)]) {
     const { text } = exportModel(model, { format: "mermaid" });
     expect(await page.evaluate((chart) => mermaid.parse(chart), text)).toBeTruthy();
-    expect(text.length).toBeLessThanOrEqual(await page.evaluate(() => mermaid.mermaidAPI.getConfig().maxTextSize));
+    expect(text.length).toBeLessThanOrEqual(50_000);
     expect(text).toMatch(/… [\d,]+ nodes below/);
   }
 });
