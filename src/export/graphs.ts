@@ -61,7 +61,7 @@ export function treeDot(model: SavedModel, title: string): string {
   return `digraph tree {\n${statements.map((statement) => `  ${statement};\n`).join("")}}\n`;
 }
 
-/** Mermaid refuses a larger chart, and a chart cannot raise the limits itself. */
+/** Mermaid refuses a larger chart (its latest versions take more edges), and a chart cannot raise the limits itself. */
 const MERMAID_LIMITS = { edges: 500, characters: 50_000 };
 
 /** Whatever could be markup, Markdown, a formula, an icon or a directive is written as its character code. */
