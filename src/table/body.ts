@@ -21,7 +21,8 @@ export class Body {
   constructor(readonly records: CsvRecord[]) {
     this.width = usualWidth(records.slice(records.length >> 1));
     const regular = records.filter(({ cells }) => this.width === 1 || cells.length === this.width);
-    const rows = regular.slice(regular.length >> 1).slice(-20);
+    const step = Math.ceil(regular.length / 40);
+    const rows = regular.slice(regular.length >> 1).filter((_, at) => at % step === 0);
     for (let field = 0; field < Math.min(this.width, FIELDS_JUDGED); field++) {
       const kinds = rows.map(({ cells }) => readCell(cells[field]).kind);
       const present = kinds.filter((kind) => kind >= Kind.Text).map(typeOfKind);

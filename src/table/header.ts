@@ -53,7 +53,15 @@ function namesWithNumbers(record: CsvRecord, body: Body): boolean {
   if (below.length === 0) return false;
   const run = runOf(record);
   if (run && below.filter((row) => runOf(row) === run).length * 10 < below.length) return true;
-  if (record.cells.join() === "0,1" && below.every(({ cells }) => cells.join().includes("."))) return true;
+  // `1,2` over two columns in which every value has decimals.
+  const [first] = body.typed;
+  const countsOverFractions = body.typed.every(
+    ({ field }, at) =>
+      record.cells[field] === String(Number(record.cells[first.field]) + at) &&
+      /^\d+$/.test(record.cells[field]) &&
+      below.every(({ cells }) => /[.,]/.test(cells[field] ?? "")),
+  );
+  if (countsOverFractions && body.typed.length > 1 && below.length > 1) return true;
   const recurring = body.recurring(record);
   const isWord = (field: number): boolean => readCell(record.cells[field] ?? "").kind === Kind.Text;
   // One stray word among numbers is no name, if the record's labels are those of other rows.
@@ -65,6 +73,11 @@ function namesWithNumbers(record: CsvRecord, body: Body): boolean {
   });
 }
 
+/** A sentence with commas in it: each is followed by a space, as in no row below. */
+function isProse({ cells }: CsvRecord, next: CsvRecord): boolean {
+  return cells.slice(1).every((cell) => cell.startsWith(" ")) && !next.cells.some((cell) => cell.startsWith(" "));
+}
+
 /** Of several rows of words above the data: the fullest, but not units, and not group names over the real ones. */
 function bestNames(pool: CsvRecord[], body: Body): CsvRecord | undefined {
   const groups = ({ cells }: CsvRecord): boolean =>
@@ -74,7 +87,8 @@ function bestNames(pool: CsvRecord[], body: Body): CsvRecord | undefined {
     const isUnits = hasOnlyUnits(record, body);
     const fullness = body.fullness(record);
     const isFuller = fullness > body.fullness(best) || (record.cells.length > best.cells.length && fullness === 1);
-    const isBetter = isFuller ? !isUnits || body.fullness(best) <= 0.5 : groups(best) && !groups(record) && !isUnits;
+    const isTitle = (groups(best) && !groups(record)) || (fullness === 1 && isProse(best, record));
+    const isBetter = isFuller ? !isUnits || body.fullness(best) <= 0.5 : isTitle && !isUnits;
     if (isBetter && body.fit(record).values === 0) best = record;
   }
   return best;
@@ -102,14 +116,15 @@ function headerAboveLabels(records: CsvRecord[], body: Body): CsvRecord | undefi
   const isUnique = (record: CsvRecord): boolean => body.recurring(record).length === 0;
   if (second && candidates.length > at + 4 && body.fullness(second) === 1) {
     const isApart = second.line > first.lastLine + 1 && candidates[at + 2].line === second.lastLine + 1;
-    const isTitle = body.fullness(first) < 1 || first.cells.length < second.cells.length - 1 || isApart;
+    const isTitle =
+      body.fullness(first) < 1 || first.cells.length < second.cells.length - 1 || isApart || isProse(first, second);
     if (isTitle && isUnique(second) && !candidates.slice(at + 2, at + 5).every(isUnique)) return second;
   }
   // Columns named `a` and `b` may well hold the labels a and b.
   const names = first.cells.map((cell) => cell.trim());
   const couldBeChance = names.every((name, field) => name.length <= 1 && (field === 0 || name > names[field - 1]));
   const recurring = body.recurring(first).length;
-  return !couldBeChance && recurring > 1 && recurring * 3 >= Math.min(names.length, FIELDS_JUDGED) * 2
+  return !couldBeChance && recurring > 1 && recurring >= Math.min(names.length, FIELDS_JUDGED) * 0.75
     ? undefined
     : first;
 }

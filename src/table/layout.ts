@@ -41,6 +41,11 @@ function labelsRows(rows: CsvRecord[], mayRepeat: boolean): boolean {
   return areDistinct && (kinds.includes(Kind.Text) || kinds.every((kind) => typeOfKind(kind) !== "number"));
 }
 
+/** As NumPy writes a header, and not as in `# of rooms` or `# rooms,# baths`. */
+function isCommentedOut([first, ...rest]: string[]): boolean {
+  return /^# (?!of )\S/i.test(first) && !rest.some((name) => name.startsWith("#"));
+}
+
 function headingNotices(head: CsvRecord[], { header, subheadings, dataLine }: Heading, isGiven: boolean): Notice[] {
   const notices: Notice[] = [];
   const lines = head
@@ -113,8 +118,7 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
     rows.some(({ cells }) => filledWidth(cells) > headerCells.length);
   const shift = header && isOneShort && labelsRows(rows, false) ? 1 : 0;
   if (shift) headerCells.unshift("");
-  else if (header && /^# \S/.test(headerCells[0]) && !/^# of /i.test(headerCells[0]))
-    headerCells[0] = headerCells[0].slice(2);
+  else if (isCommentedOut(headerCells)) headerCells[0] = headerCells[0].slice(2);
   if (headerCells.length > limits.columns) {
     const count = `${formatCount(headerCells.length)} columns, and the limit is ${formatCount(limits.columns)}`;
     throw new InputError(`${name} has ${count}. Remove some, or check the separator (--delimiter).`);

@@ -37,14 +37,14 @@ const TOTAL =
   /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|totale|totaal|total général|итого|合計|合计|总计|總計|합계)(?: ?:| \(.*\))?$/i;
 /** What is a total wherever it stands. */
 const SUBTOTAL = /^(?:sub-?|grand )total/i;
-const COMMENT = /^(?:#(?!\d|[A-Z/0]+[!?]?$)|\/\/|\s*[-=+]{3,}\s*$)/;
+export const COMMENT = /^(?:#(?!\d|[A-Z/0]+[!?]?$)|\/\/|\s*[-=+]{3,}\s*$)/;
 
 export function startsWithValues(rows: CsvRecord[]): boolean {
   return rows.filter(({ cells }) => isValue(cells[0])).length * 2 > rows.length;
 }
 
 /** A word such as "Total", then nothing but numbers. */
-function isTotals({ cells }: CsvRecord): boolean {
+export function isTotals({ cells }: CsvRecord): boolean {
   const [label = "", ...rest] = cells.filter(isFilled);
   if (!TOTAL.test(label.trim())) return false;
   const kinds = rest.map((cell) => readCell(cell).kind).filter((kind) => kind !== Kind.Marker);
@@ -81,31 +81,4 @@ export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFin
     else rows.push({ ...record, cells: cells.concat(new Array(shape.width - cells.length).fill("")) });
   }
   return rows;
-}
-
-/** The line on which the totals and notes below the table begin, given the file's last records. */
-export function findEndLine(last: CsvRecord[], firstRows: CsvRecord[], shape: RowShape): number {
-  const records = last.filter((record) => !isBlank(record));
-  const isNote = ({ cells }: CsvRecord): boolean => {
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS ends a file with SUB.
-    if (/^(?:```|\u001a)/.test(cells[0])) return true;
-    if (shape.named > 1 && cells.length === 1 && COMMENT.test(cells[0])) return true;
-    if (shape.named === 1 || filledWidth(cells) > 1 || readCell(cells[0]).kind !== Kind.Text) return false;
-    return (
-      shape.startsWithValues || /: |^[#*(]/.test(cells[0]) || (cells.length === 1 && cells[0].trim().includes(" "))
-    );
-  };
-  // "Total" or "mean" is an ordinary label in a column that has it higher up as well.
-  const isLabel = (record: CsvRecord): boolean => {
-    const field = record.cells.findIndex(isFilled);
-    const hasIt = ({ line, cells }: CsvRecord): boolean => line < record.line && cells[field] === record.cells[field];
-    return firstRows.some(hasIt) || records.some(hasIt);
-  };
-  let end = records.length;
-  while (end > 1 && records.length - end < 20) {
-    const record = records[end - 1];
-    if (!isNote(record) && !(isTotals(record) && !isLabel(record))) break;
-    end--;
-  }
-  return records[end]?.line ?? Infinity;
 }

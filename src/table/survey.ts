@@ -4,10 +4,10 @@ import type { Crew } from "../base/crew";
 import { deriveSeed, Random } from "../base/random";
 import type { Reading } from "../base/reading";
 import { readBlocks } from "./blocks";
+import { findEndLine } from "./footer";
 import type { Layout } from "./layout";
 import { checkTableSize, memoryAtHand } from "./limits";
 import { type CsvRecord, parseRecords } from "./records";
-import { findEndLine } from "./rows";
 import type { Bytes } from "./source";
 import type { Block } from "./types";
 
