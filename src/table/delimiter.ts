@@ -54,8 +54,9 @@ function isSpaced(text: string): boolean {
   const records = wholeRecords(text, " ").filter(({ cells }) => cells.length > 0 && !cells[0].startsWith("#"));
   const [first, ...rows] = records.slice(0, 200);
   const width = usualWidth(rows);
-  const isRow = ({ cells }: CsvRecord): boolean =>
-    cells.length === width && cells.slice(0, 50).some(isValue) && !isValue(cells.join(" "));
+  const isRow = ({ cells }: CsvRecord): boolean => cells.length === width && cells.slice(0, 50).some(isValue);
+  // One column of values such as `5 kg` or `31 Jan 2024`.
+  if (text.split("\n", 200).filter(isValue).length * 2 > rows.length) return false;
   return rows.length > 1 && first.cells.length >= Math.max(2, width - 1) && rows.every(isRow);
 }
 

@@ -32,13 +32,13 @@ export interface Layout {
   notices: Notice[];
 }
 
-/** Whether the first field could be row labels: whole numbers, or names that are all different. */
-function labelsRows(rows: CsvRecord[], mayRepeat: boolean): boolean {
+/** Whether the first field could be row labels: whole numbers, or names that are all different. R quotes its own. */
+function labelsRows(rows: CsvRecord[], isQuoted: boolean, mayRepeat: boolean): boolean {
   const labels = rows.map(({ cells }) => cells[0]);
   const kinds = labels.map((label) => readCell(label).kind);
   const areDistinct = new Set(labels).size === labels.length;
   if (kinds.every((kind) => kind === Kind.Whole)) return mayRepeat || areDistinct;
-  return areDistinct && (kinds.includes(Kind.Text) || kinds.every((kind) => typeOfKind(kind) !== "number"));
+  return areDistinct && (isQuoted || kinds.includes(Kind.Text) || kinds.every((kind) => typeOfKind(kind) !== "number"));
 }
 
 /** As NumPy writes a header, and not as in `# of rooms` or `# rooms,# baths`. */
@@ -116,7 +116,8 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
     rows.length > 0 &&
     rows.every(({ cells }) => cells.length === headerCells.length + 1) &&
     rows.some(({ cells }) => filledWidth(cells) > headerCells.length);
-  const shift = header && isOneShort && labelsRows(rows, false) ? 1 : 0;
+  const isQuoted = text.split("\n")[dataLine - 1]?.startsWith('"') ?? false;
+  const shift = header && isOneShort && labelsRows(rows, isQuoted, false) ? 1 : 0;
   if (shift) headerCells.unshift("");
   else if (isCommentedOut(headerCells)) headerCells[0] = headerCells[0].slice(2);
   if (headerCells.length > limits.columns) {
@@ -136,14 +137,12 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   };
   const firstRows = takeRows(rows.slice(0, 200), shape, noRowFindings());
   const isUnnamed = header !== undefined && /^(?:|Unnamed: 0(?:\.\d+)?|\.\.\.1)$/.test(headerCells[0].trim());
-  const hasRowIndex = isUnnamed && names.length > 1 && labelsRows(firstRows, true);
+  const hasRowIndex = isUnnamed && names.length > 1 && labelsRows(firstRows, isQuoted, true);
   if (shift) {
     const message =
       "The header has one name fewer than the rows have cells, so the first cell is read as a row label, as R writes it. " +
       "If that is wrong, add the missing name, or put quotes around cells that hold the separator.";
-    // R puts its names in quotes.
-    const level = text.split("\n")[dataLine - 1].startsWith('"') ? "info" : "warning";
-    notices.push({ kind: "row-labels", level, message, column: names[0] });
+    notices.push({ kind: "row-labels", level: isQuoted ? "info" : "warning", message, column: names[0] });
   }
   const offsetOf = (line: number): number => bytes.lengthOfLines(raw, line - 1);
   return {

@@ -53,6 +53,13 @@ test.each([
     "repeated-header",
   ],
   ["a title with a comma", "Scales, final\nmass,y\n1,a\n2,b\n", 'mass,y | 1,"a" | 2,"b"', "preamble"],
+  [
+    "R's numeric row names",
+    '"a" "b"\n"1.5" 100 247\n"2.5" 101 300\n',
+    "(index),a,b | 1.5,100,247 | 2.5,101,300",
+    "row-labels",
+  ],
+  ["one column with spaces", "net mass\n5 kg\n6 kg\n", "net mass | 5 | 6", "unit"],
   ["numbered names", "id,1,2\na,5.5,3.1\nb,2.5,1.1\n", 'id,1,2 | "a",5.5,3.1 | "b",2.5,1.1', ""],
   ["names that count things", "# rooms,# baths\n1,2\n", "# rooms,# baths | 1,2", ""],
   ["one column", "kg\n1,5\n2,5\n", "kg | 1.5 | 2.5", ""],
