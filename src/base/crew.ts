@@ -42,3 +42,17 @@ interface ArrayKind<Values> {
 export function sharedArray<Values>(Kind: ArrayKind<Values>, length: number): Values {
   return new Kind(new SharedArrayBuffer(length * Kind.BYTES_PER_ELEMENT));
 }
+
+/** `Promise.all` that fails only once every job has ended, so that none is still writing to memory they share. */
+export async function allEnded<Result>(jobs: Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
+}
+
+/** `items` in at most `count` consecutive batches of nearly equal length. */
+export function batches<Item>(items: readonly Item[], count: number): Item[][] {
+  const length = Math.ceil(items.length / count);
+  return Array.from({ length: Math.ceil(items.length / length) || 0 }, (_, at) =>
+    items.slice(at * length, (at + 1) * length),
+  );
+}

@@ -25,7 +25,7 @@ export class Random {
     return Math.floor(((scramble(this.state) >>> 0) / 2 ** 32) * limit);
   }
 
-  shuffle(items: Int32Array): Int32Array {
+  shuffle<Items extends Int32Array | Float64Array | number[]>(items: Items): Items {
     for (let last = items.length - 1; last > 0; last--) {
       const other = this.below(last + 1);
       const item = items[last];

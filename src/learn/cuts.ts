@@ -1,0 +1,101 @@
+// What every kind of search shares: the node it looks at, the cut it finds, and which cuts are allowed.
+import type { LevelBranches, Question } from "../model/tree";
+import { ROW_SHIFT, type Rules } from "./dataset";
+import { classCounts, type NodeSummary, type Stretch, summarize } from "./impurity";
+import type { Scan, Totals } from "./scan";
+import { type ColumnRange, columnRange, type Span } from "./workspace";
+
+/** C4.5 compares sizes and gains to within this. */
+export const C45_MARGIN = 1e-6;
+
+export interface NodeSpan extends Span {
+  summary: NodeSummary;
+}
+
+/** A way to split a node. */
+export interface Cut {
+  column: number;
+  /** The cost that it removes: weight times gain. For C4.5, less the penalty. */
+  improvement: number;
+  /** A number's neighbours on each side of the cut; NaN for levels. Infinity divides present from missing. */
+  below: number;
+  above: number;
+  levels?: LevelBranches;
+  multiway?: boolean;
+  /** Present when the search chose a side for the rows with no value. */
+  missingGoesTo?: number;
+  /** C4.5's, in bits. */
+  penalty?: number;
+  splitInformation?: number;
+  gainRatio?: number;
+}
+
+export function summarizeSpan({ space, start, end }: Span, { criterion }: Rules): NodeSpan {
+  return { space, start, end, summary: summarize(space, { entries: space.entries, from: start, to: end }, criterion) };
+}
+
+/** The threshold shown is the threshold used: the midpoint to 15 digits, if that still separates the neighbours. */
+export function midpoint(below: number, above: number): number {
+  const middle = Number((below / 2 + above / 2).toPrecision(15));
+  return below <= middle && middle < above ? middle : below;
+}
+
+export function questionOf({ column, below, above, levels }: Cut): Question {
+  return { column, threshold: levels ? Number.NaN : midpoint(below, above), levels };
+}
+
+/** Improvements closer than this are equal: rounding must not decide a tie. */
+export function toleranceAt({ space, summary }: NodeSpan, { algorithm }: Rules): number {
+  if (algorithm === "c45") return C45_MARGIN * summary.weight;
+  return 1e-10 * summary.weight * (space.data.classCount > 0 ? 1 : summary.impurity);
+}
+
+/** What the size limits add up: weights in C4.5, and otherwise rows. Absent when each member counts as one. */
+export function sizesIn({ space }: Span, { algorithm }: Rules): Float64Array | undefined {
+  return algorithm === "c45" ? space.weights : space.shares;
+}
+
+/** The totals of the node's rows that have a value in the column. */
+export function presentTotals({ space, summary }: NodeSpan, { gapsFrom, to }: ColumnRange): Totals {
+  if (gapsFrom === to) return summary;
+  const { entries, targets, weights } = space;
+  let { weight, drift, outputs } = summary;
+  if (space.data.classCount > 0) {
+    const missing = classCounts(space, { entries, from: gapsFrom, to });
+    outputs = outputs.map((count, label) => count - missing[label]);
+    for (const count of missing) weight -= count;
+    return { weight, outputs, drift };
+  }
+  for (let at = gapsFrom; at < to; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    weight -= weights ? weights[member] : 1;
+    drift -= (weights ? weights[member] : 1) * (targets[member] - outputs[0]);
+  }
+  return { weight, outputs, drift };
+}
+
+/** A scan of the cuts that leave at least `minSize` on each side. */
+export function scanOf(node: NodeSpan, stretch: Stretch, totals: Totals, rules: Rules, minSize: number): Scan {
+  const { entries, from, to } = stretch;
+  const sizes = sizesIn(node, rules);
+  const least = minSize - C45_MARGIN;
+  let first = from + Math.ceil(least);
+  let last = to - Math.ceil(least);
+  if (sizes) {
+    first = from;
+    last = to;
+    for (let size = 0; size < least && first < to; first++) size += sizes[entries[first] >> ROW_SHIFT];
+    for (let size = 0; size < least && last > from; last--) size += sizes[entries[last - 1] >> ROW_SHIFT];
+  }
+  return { entries, from, to, first, last, totals, tolerance: toleranceAt(node, rules) };
+}
+
+/** Whether any column's present values differ among the span's rows. */
+export function hasDistinctRows(span: Span): boolean {
+  const { entries, rows, data } = span.space;
+  return data.inputs.some((values, column) => {
+    const { from, gapsFrom } = columnRange(span, column);
+    const valueAt = (at: number): number => values[rows[entries[at] >> ROW_SHIFT]];
+    return gapsFrom - from > 1 && valueAt(from) !== valueAt(gapsFrom - 1);
+  });
+}

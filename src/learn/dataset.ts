@@ -1,0 +1,67 @@
+// What the learners work on. It holds no text, so it crosses threads at little cost.
+import type { Inputs } from "../model/model";
+import type { Algorithm, Criterion, MissingRule } from "../model/options";
+
+/**
+ * An order lists rows by a column's value, the missing last. Each entry is a row's number above two flags, so a
+ * search never has to look at the values.
+ */
+export const ROW_SHIFT = 2;
+/** This entry's value differs from the one before it, so a cut may fall between them. */
+export const NEW_VALUE = 1;
+export const MISSING = 2;
+
+export interface Dataset {
+  rowCount: number;
+  inputs: Inputs;
+  orders: Int32Array[];
+  /** 0 for a column of numbers. */
+  levelCounts: number[];
+  /** 0 for regression. */
+  classCount: number;
+  /** A class's index or the number, for each row; NaN where there is none. */
+  targets: Float64Array;
+}
+
+/** Some of a dataset's rows. The other arrays run in step with `rows`, and are all ones where absent. */
+export interface Sample {
+  rows: Int32Array;
+  weights?: Float64Array;
+  /** How much of each row is here, once rows with a missing value have been shared out. `weights` includes it. */
+  shares?: Float64Array;
+}
+
+/** How a tree grows. A limit of Infinity is none. */
+export interface Rules {
+  algorithm: Algorithm;
+  criterion: Criterion;
+  missing: MissingRule;
+  surrogates: number;
+  maxDepth: number;
+  maxLeaves: number;
+  minSplit: number;
+  minLeaf: number;
+  /** A node whose weight times impurity is no more than this is not split, since pruning would undo it. */
+  minCost: number;
+  /** C4.5 distrusts a category with at least this many levels. */
+  manyLevels: number;
+  /** Bagged trees search only so many columns at a node, in an order drawn from the seed. */
+  draw?: { columns: number; seed: number };
+}
+
+/** The dataset with only one of its columns. */
+export function onlyColumn(data: Dataset, column: number): Dataset {
+  const { inputs, orders, levelCounts } = data;
+  return { ...data, inputs: [inputs[column]], orders: [orders[column]], levelCounts: [levelCounts[column]] };
+}
+
+export function cellCount(data: Dataset, { rows }: Sample): number {
+  return rows.length * data.inputs.length;
+}
+
+/** `values` at each of `rows`. */
+export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
+  const gathered = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) gathered[at] = values[rows[at]];
+  return gathered;
+}

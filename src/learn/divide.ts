@@ -1,0 +1,130 @@
+// Makes a chosen cut: places every row, those with no value too, and gives each child its span.
+import type { Crew } from "../base/crew";
+import { firstWhere } from "../base/numbers";
+import { largestAt } from "../model/nodes";
+import { answer, branchBySurrogates, UNPLACED } from "../model/route";
+import { ALL_BRANCHES, type Question, type Split, type SplitDetails } from "../model/tree";
+import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "./cuts";
+import { ROW_SHIFT, type Rules } from "./dataset";
+import { type Stretch, sizeOf } from "./impurity";
+import { levelsAt } from "./levels";
+import { partitionTask, scatter } from "./partition";
+import { findSurrogates, sideWeights } from "./surrogates";
+import { acrossColumns, columnRange, entryValue, type Span } from "./workspace";
+
+export interface Divided {
+  split: Split;
+  children: NodeSpan[];
+}
+
+export interface Dividing {
+  rules: Rules;
+  crew: Crew;
+  /** Every column's index. */
+  columns: number[];
+  /** Whether a child will be searched. If none will, the other orders need not be rearranged. */
+  goesOn(child: NodeSpan): boolean;
+}
+
+export type Piece = Stretch & { branch: number };
+
+/** The span in its column's order, cut where the question's answer changes. The last piece holds the missing. */
+export function piecesOf(span: Span, question: Question): Piece[] {
+  const { column, threshold } = question;
+  const { entries } = span.space;
+  const { from, gapsFrom, to } = columnRange(span, column);
+  const gaps = { entries, from: gapsFrom, to, branch: UNPLACED };
+  if (question.levels) {
+    const levels = levelsAt(span, column, false);
+    return [...levels.map(({ from, to, code }) => ({ entries, from, to, branch: answer(question, code) })), gaps];
+  }
+  const middle = firstWhere(from, gapsFrom, (at) => entryValue(span.space, column, entries[at]) > threshold);
+  return [{ entries, from, to: middle, branch: 0 }, { entries, from: middle, to: gapsFrom, branch: 1 }, gaps];
+}
+
+function detailsOf({ levels, multiway, gainRatio, splitInformation }: Cut): SplitDetails | undefined {
+  return levels || gainRatio !== undefined ? { levels, multiway, gainRatio, splitInformation } : undefined;
+}
+
+/** For a branch for each level, and for rows that are shared out. */
+function divideByCopying(node: NodeSpan, split: Split, pieces: Piece[], { rules, crew }: Dividing): NodeSpan[] {
+  const weights: number[] = [];
+  for (const piece of pieces) {
+    if (piece.branch >= 0) weights[piece.branch] = (weights[piece.branch] ?? 0) + sizeOf(node.space.weights, piece);
+  }
+  split.fallback = rules.missing === "fractional" ? ALL_BRANCHES : largestAt(weights);
+  const offset = pieces[0].from;
+  const branches = new Int32Array(node.end - node.start);
+  for (const { from, to, branch } of pieces)
+    branches.fill(branch < 0 ? split.fallback : branch, from - offset, to - offset);
+  return scatter(node, split.column, branches, weights.length, crew).map((child) => summarizeSpan(child, rules));
+}
+
+function markSide({ space: { sides } }: Span, { entries, from, to }: Stretch, branch: number): void {
+  const side = branch === UNPLACED ? 0 : 1 - 2 * branch;
+  for (let at = from; at < to; at++) sides[entries[at] >> ROW_SHIFT] = side;
+}
+
+/** Places the unplaced rows by surrogates, and then with the majority. Returns that majority. */
+async function placeBySurrogates(node: NodeSpan, split: Split, unplaced: Piece[], how: Dividing): Promise<number> {
+  const { space, start, end } = node;
+  const placed = sideWeights(space, { entries: space.entries, from: start, to: end });
+  const majority = largestAt(placed);
+  const columns = how.columns.filter((column) => column !== split.column);
+  const count = how.rules.missing === "surrogate" ? how.rules.surrogates : 0;
+  const surrogates = count > 0 ? await findSurrogates({ span: node, columns, placed }, count, how.crew) : [];
+  if (surrogates.length > 0) split.details = { ...split.details, surrogates };
+  for (const { entries, from, to } of unplaced) {
+    for (let at = from; at < to; at++) {
+      const member = entries[at] >> ROW_SHIFT;
+      const branch = branchBySurrogates(surrogates, space.data.inputs, space.rows[member]);
+      space.sides[member] = 1 - 2 * (branch === UNPLACED ? majority : branch);
+    }
+  }
+  return majority;
+}
+
+function countFirst({ space: { entries, sides }, start, end }: Span): number {
+  let second = 0;
+  for (let at = start; at < end; at++) second += sides[entries[at] >> ROW_SHIFT] >>> 31;
+  return end - start - second;
+}
+
+/** Where a row that nothing else places will go: to the larger child, on a tie as scikit-learn or as rpart has it. */
+function fallbackFor([{ summary: first }, { summary: second }]: NodeSpan[], { missing }: Rules): number {
+  if (missing === "fractional") return ALL_BRANCHES;
+  return missing === "learned" ? +(second.rows >= first.rows) : +(second.weight > first.weight);
+}
+
+export async function divide(node: NodeSpan, cut: Cut, how: Dividing): Promise<Divided> {
+  const { rules, crew } = how;
+  const { space, start, end } = node;
+  const question = questionOf(cut);
+  const split: Split = { column: cut.column, threshold: question.threshold, fallback: 0, details: detailsOf(cut) };
+  const pieces = piecesOf(node, question);
+  if (cut.missingGoesTo !== undefined) {
+    for (const piece of pieces) if (piece.branch === UNPLACED) piece.branch = cut.missingGoesTo;
+  }
+  const unplaced = pieces.filter(({ from, to, branch }) => branch === UNPLACED && from < to);
+  if (cut.multiway || (rules.missing === "fractional" && unplaced.length > 0)) {
+    return { split, children: divideByCopying(node, split, pieces, how) };
+  }
+
+  for (const piece of pieces) markSide(node, piece, piece.branch);
+  const needsSurrogates = unplaced.length > 0 || (rules.missing === "surrogate" && rules.surrogates > 0);
+  const majority = needsSurrogates ? await placeBySurrogates(node, split, unplaced, how) : 0;
+  const middle = start + countFirst(node);
+  // Summaries read the first column's order.
+  partitionTask.run({ span: node, columns: [0] }, crew);
+  const children = [
+    summarizeSpan({ space, start, end: middle }, rules),
+    summarizeSpan({ space, start: middle, end }, rules),
+  ];
+  if (children.some(how.goesOn))
+    await acrossColumns(partitionTask, { span: node, columns: how.columns.slice(1) }, crew);
+
+  split.fallback = cut.missingGoesTo ?? fallbackFor(children, rules);
+  if (unplaced.length > 0 && majority !== split.fallback)
+    split.details = { ...split.details, trainingFallback: majority };
+  return { split, children };
+}

@@ -1,0 +1,162 @@
+// The one grower. Near the root the crew shares each node's columns; further down, each takes whole branches.
+import FlatQueue from "flatqueue";
+import { allEnded, type Crew, type Task } from "../base/crew";
+import { range } from "../base/numbers";
+import { InputError } from "../base/problems";
+import { Random } from "../base/random";
+import { formatCount } from "../base/text";
+import type { StopReason } from "../model/format";
+import { flatten, newLeaf, type Tree, type TreeNode, unflatten } from "../model/tree";
+import { observedThresholds } from "./c45";
+import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "./cuts";
+import type { Dataset, Rules, Sample } from "./dataset";
+import { divide } from "./divide";
+import { acceptableCuts, bestCuts, searchTask } from "./search";
+import { acrossColumns, withWorkspace } from "./workspace";
+
+const MAX_NODES = 4_000_000;
+const MAX_CLASS_COUNTS = 100_000_000;
+const MAX_TIES_LISTED = 10;
+
+/** A leaf that may yet be split. */
+interface Bud {
+  node: TreeNode;
+  span: NodeSpan;
+  depth: number;
+}
+
+function stopBeforeSearch({ summary }: NodeSpan, depth: number, rules: Rules): StopReason | undefined {
+  if (summary.isPure) return "pure";
+  if (depth >= rules.maxDepth) return "max-depth";
+  const size = (rules.algorithm === "c45" ? summary.weight : summary.rows) + C45_MARGIN;
+  if (size < rules.minSplit) return "min-split";
+  if (size < 2 * rules.minLeaf) return "min-leaf";
+  return rules.minCost > 0 && summary.weight * summary.impurity <= rules.minCost ? "pruned" : undefined;
+}
+
+class Grower {
+  /** Buds with their best cuts: the largest improvement first under a leaf budget, and otherwise the deepest. */
+  private readonly frontier = new FlatQueue<{ bud: Bud; cuts: Cut[] }>();
+  private readonly handedOff: Bud[] = [];
+  private readonly columns: number[];
+  private readonly random?: Random;
+  private readonly handOffSize: number;
+  private readonly maxNodes: number;
+  private nodes = 1;
+  private leaves = 1;
+
+  constructor(
+    private readonly root: NodeSpan,
+    private readonly rules: Rules,
+    private readonly crew: Crew,
+  ) {
+    const { data } = root.space;
+    this.columns = range(data.inputs.length);
+    this.random = rules.draw && new Random(rules.draw.seed);
+    const canHandOff = crew.size > 1 && rules.maxLeaves === Number.POSITIVE_INFINITY;
+    this.handOffSize = canHandOff ? (root.end - root.start) / (4 * crew.size) : 0;
+    this.maxNodes = Math.min(MAX_NODES, Math.floor(MAX_CLASS_COUNTS / data.classCount));
+  }
+
+  async grow(depth: number, forced?: Cut): Promise<TreeNode> {
+    const root = { node: newLeaf(this.root.summary), span: this.root, depth };
+    await (forced ? this.split(root, [forced]) : this.open(root));
+    for (let next = this.frontier.pop(); next; next = this.frontier.pop()) {
+      this.crew.checkCancelled();
+      const [{ multiway, levels }] = next.cuts;
+      const added = multiway && levels ? levels.codes.length - 1 : 1;
+      if (this.leaves + added > this.rules.maxLeaves) next.bud.node.stop = "max-leaves";
+      else await this.split(next.bud, next.cuts);
+    }
+    await this.growHandedOff();
+    return root.node;
+  }
+
+  /** Finds a bud's best cuts and queues it, or says why it stays a leaf. */
+  private async open(bud: Bud): Promise<void> {
+    const { node, span, depth } = bud;
+    const { rules } = this;
+    node.stop = stopBeforeSearch(span, depth, rules);
+    if (node.stop) return;
+    if (span.space.isShared && span.end - span.start <= this.handOffSize) {
+      this.handedOff.push(bud);
+      return;
+    }
+    const columns = this.random?.shuffle(this.columns.slice()) ?? this.columns;
+    const found = await acrossColumns(searchTask, { span, columns, rules }, this.crew);
+    const cuts = bestCuts(acceptableCuts(found, span, rules), span, rules);
+    if (cuts.length > 0) {
+      this.frontier.push({ bud, cuts }, Number.isFinite(rules.maxLeaves) ? -cuts[0].improvement : -depth);
+    } else {
+      node.stop = found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical";
+    }
+  }
+
+  private async split({ node, span, depth }: Bud, cuts: Cut[]): Promise<void> {
+    const { rules, crew, columns } = this;
+    const goesOn = (child: NodeSpan): boolean => !stopBeforeSearch(child, depth + 1, rules);
+    const { split, children } = await divide(span, cuts[0], { rules, crew, columns, goesOn });
+    if (cuts.length > 1 && !rules.draw) {
+      split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
+    }
+    node.split = split;
+    node.children = children.map(({ summary }) => newLeaf(summary));
+    this.leaves += children.length - 1;
+    this.countNodes(children.length);
+    for (let branch = 0; branch < children.length; branch++) {
+      await this.open({ node: node.children[branch], span: children[branch], depth: depth + 1 });
+    }
+  }
+
+  private async growHandedOff(): Promise<void> {
+    const size = ({ span }: Bud): number => span.end - span.start;
+    const jobs = this.handedOff
+      .sort((a, b) => size(b) - size(a))
+      .map(async ({ node, span, depth }) => {
+        const branch = await this.crew.run(branchTask, { span, depth, rules: this.rules });
+        this.countNodes(branch.size - 1);
+        Object.assign(node, unflatten(branch));
+      });
+    await allEnded(jobs);
+  }
+
+  private countNodes(added: number): void {
+    this.nodes += added;
+    if (this.nodes <= this.maxNodes) return;
+    throw new InputError(
+      `The tree would have more than ${formatCount(this.maxNodes)} nodes. Limit its depth (--max-depth) or its leaves (--max-leaves), or raise the minimum leaf (--min-leaf).`,
+    );
+  }
+}
+
+/** Grows a branch from a span at some depth. `forced` is made first, whatever the limits. */
+export function growBranch(span: NodeSpan, rules: Rules, crew: Crew, depth: number, forced?: Cut): Promise<TreeNode> {
+  return new Grower(span, rules, crew).grow(depth, forced);
+}
+
+export const branchTask: Task<{ span: NodeSpan; depth: number; rules: Rules }, Tree> = {
+  name: "grow-branch",
+  run: async ({ span, depth, rules }, crew) => flatten(await growBranch(span, rules, crew, depth)),
+};
+
+/** C4.5 splits at values that the training `rows` hold. A threshold set by hand stays as it was typed. */
+export function lowerThresholds(tree: Tree, data: Dataset, rows: Int32Array): Tree {
+  const lower = observedThresholds(data, rows);
+  for (let id = 0; id < tree.size; id++) {
+    if (tree.column[id] < 0 || tree.details.get(id)?.manual) continue;
+    tree.threshold[id] = lower(tree.column[id], tree.threshold[id]);
+  }
+  return tree;
+}
+
+export async function growTree(data: Dataset, sample: Sample, rules: Rules, crew: Crew): Promise<Tree> {
+  const root = await withWorkspace(data, sample, crew, (span) =>
+    growBranch(summarizeSpan(span, rules), rules, crew, 0),
+  );
+  return rules.algorithm === "c45" ? lowerThresholds(flatten(root), data, sample.rows) : flatten(root);
+}
+
+export const growTask: Task<{ data: Dataset; sample: Sample; rules: Rules }, Tree> = {
+  name: "grow",
+  run: ({ data, sample, rules }, crew) => growTree(data, sample, rules, crew),
+};

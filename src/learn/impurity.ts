@@ -1,0 +1,135 @@
+// How mixed some rows are, and what they predict.
+import { ExactSum } from "../base/numbers";
+import type { Criterion } from "../model/options";
+import type { Summary } from "../model/tree";
+import { type Dataset, ROW_SHIFT, type Sample } from "./dataset";
+import { CLASS_MASK, type Outcomes, outcomesOf } from "./workspace";
+
+type Counts = ArrayLike<number>;
+
+export function gini(counts: Counts, total: number): number {
+  let unlike = 0;
+  for (let label = 0; label < counts.length; label++) unlike += counts[label] * (total - counts[label]);
+  return unlike / (total * total);
+}
+
+/** In bits. */
+export function entropy(counts: Counts, total: number): number {
+  let bits = 0;
+  for (let label = 0; label < counts.length; label++) {
+    if (counts[label] > 0) bits -= (counts[label] / total) * Math.log2(counts[label] / total);
+  }
+  return bits;
+}
+
+export function classificationError(counts: Counts, total: number): number {
+  let most = 0;
+  for (let label = 0; label < counts.length; label++) most = Math.max(most, counts[label]);
+  return (total - most) / total;
+}
+
+export function classImpurity(criterion: Criterion): (counts: Counts, total: number) => number {
+  return criterion === "gini" ? gini : criterion === "entropy" ? entropy : classificationError;
+}
+
+export interface NodeSummary extends Summary {
+  isPure: boolean;
+  /** The weighted sum of the targets' distances from their mean: not quite 0, since the mean was rounded. */
+  drift: number;
+}
+
+/** Some entries of an order. */
+export interface Stretch {
+  entries: Int32Array;
+  from: number;
+  to: number;
+}
+
+/** The total of `sizes` over a stretch, where an absent array is all ones. */
+export function sizeOf(sizes: Float64Array | undefined, { entries, from, to }: Stretch): number {
+  if (!sizes) return to - from;
+  const size = new ExactSum();
+  for (let at = from; at < to; at++) size.add(sizes[entries[at] >> ROW_SHIFT]);
+  return size.total;
+}
+
+export function classCounts({ data, labels, weights }: Outcomes, { entries, from, to }: Stretch): number[] {
+  const counts: number[] = new Array(data.classCount).fill(0);
+  for (let at = from; at < to; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    counts[labels[member] & CLASS_MASK] += weights ? weights[member] : 1;
+  }
+  return counts;
+}
+
+function summarizeClasses(outcomes: Outcomes, stretch: Stretch, criterion: Criterion): NodeSummary {
+  const outputs = classCounts(outcomes, stretch);
+  let weight = 0;
+  let classes = 0;
+  for (const count of outputs) {
+    weight += count;
+    classes += +(count > 0);
+  }
+  const impurity = classes > 1 ? classImpurity(criterion)(outputs, weight) : 0;
+  return { rows: sizeOf(outcomes.shares, stretch), weight, impurity, outputs, isPure: classes <= 1, drift: 0 };
+}
+
+/** Where exactly half the weight lies on each side of a gap, its middle. */
+export function median({ targets, weights }: Outcomes, stretch: Stretch): number {
+  const members = stretch.entries.slice(stretch.from, stretch.to).map((entry) => entry >> ROW_SHIFT);
+  if (!weights) {
+    const sorted = Float64Array.from(members, (member) => targets[member]).sort();
+    return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+  }
+  members.sort((a, b) => targets[a] - targets[b]);
+  const half = sizeOf(weights, stretch) / 2;
+  let at = 0;
+  let reached = weights[members[0]];
+  while (reached < half * (1 - 1e-12)) reached += weights[members[++at]];
+  const next = reached <= half * (1 + 1e-12) ? at + 1 : at;
+  return (targets[members[at]] + targets[members[next]]) / 2;
+}
+
+function mean({ targets, weights }: Outcomes, { entries, from, to }: Stretch, weight: number): number {
+  const total = new ExactSum();
+  for (let at = from; at < to; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    total.add(weights ? weights[member] * targets[member] : targets[member]);
+  }
+  return total.total / weight;
+}
+
+/** Two passes, so that a large offset does not cancel the variance. */
+function summarizeNumbers(outcomes: Outcomes, stretch: Stretch, criterion: Criterion): NodeSummary {
+  const { targets, weights, shares } = outcomes;
+  const { entries, from, to } = stretch;
+  const rows = sizeOf(shares, stretch);
+  const weight = sizeOf(weights, stretch);
+  const first = targets[entries[from] >> ROW_SHIFT];
+  let same = from;
+  while (same < to && targets[entries[same] >> ROW_SHIFT] === first) same++;
+  if (same === to) return { rows, weight, impurity: 0, outputs: [to > from ? first : 0], isPure: true, drift: 0 };
+
+  const isAbsolute = criterion === "mae";
+  const centre = isAbsolute ? median(outcomes, stretch) : mean(outcomes, stretch, weight);
+  const loss = new ExactSum();
+  let drift = 0;
+  for (let at = from; at < to; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    const distance = targets[member] - centre;
+    const weighted = weights ? weights[member] * distance : distance;
+    drift += weighted;
+    loss.add(isAbsolute ? Math.abs(weighted) : weighted * distance);
+  }
+  return { rows, weight, impurity: loss.total / weight, outputs: [centre], isPure: false, drift };
+}
+
+export function summarize(outcomes: Outcomes, stretch: Stretch, criterion: Criterion): NodeSummary {
+  return (outcomes.data.classCount > 0 ? summarizeClasses : summarizeNumbers)(outcomes, stretch, criterion);
+}
+
+export function summarizeSample(data: Dataset, sample: Sample, criterion: Criterion): NodeSummary {
+  const entries = new Int32Array(sample.rows.length);
+  for (let member = 0; member < entries.length; member++) entries[member] = member << ROW_SHIFT;
+  return summarize(outcomesOf(data, sample), { entries, from: 0, to: entries.length }, criterion);
+}

@@ -1,0 +1,105 @@
+// Rearranges a node's orders into its children's. Both ways are stable, so nothing is ever sorted again.
+import type { Crew, Task } from "../base/crew";
+import { InputError } from "../base/problems";
+import { ALL_BRANCHES } from "../model/tree";
+import { gather, MISSING, NEW_VALUE, ROW_SHIFT } from "./dataset";
+import { regroup } from "./samples";
+import { spare } from "./scratch";
+import { newWorkspace, type Span, type Workspace } from "./workspace";
+
+const MAX_SHARED_OUT_CELLS = 2 ** 28;
+
+/**
+ * Every entry is written to both sides and kept on one, so there is no branch to guess. An entry that goes the other
+ * way leaves its `NEW_VALUE` with the next one to come this way.
+ */
+function partitionOrder({ entries, sides }: Workspace, from: number, to: number, held: Int32Array): void {
+  let first = from;
+  let second = 0;
+  let firstIsNew = 0;
+  let secondIsNew = 0;
+  for (let at = from; at < to; at++) {
+    const entry = entries[at];
+    const goesSecond = sides[entry >> ROW_SHIFT] >>> 31;
+    const asFirst = entry | firstIsNew;
+    const asSecond = entry | secondIsNew;
+    entries[first] = asFirst;
+    held[second] = asSecond;
+    firstIsNew = asFirst & goesSecond;
+    secondIsNew = asSecond & (goesSecond ^ 1);
+    first = (first + (goesSecond ^ 1)) | 0;
+    second = (second + goesSecond) | 0;
+  }
+  if (second > 200) entries.set(held.subarray(0, second), first);
+  else for (let at = 0; at < second; at++) entries[first + at] = held[at];
+}
+
+/** In place, in two, by the workspace's `sides`. */
+export const partitionTask: Task<{ span: Span; columns: number[] }, never[]> = {
+  name: "partition",
+  run({ span: { space, start, end }, columns }, crew) {
+    const held = spare[0].borrow(end - start + 1);
+    for (const column of columns) {
+      if (end - start > 1000) crew.checkCancelled();
+      const offset = column * space.rows.length;
+      partitionOrder(space, offset + start, offset + end, held);
+    }
+    return [];
+  },
+};
+
+function checkSharedOut(branches: Int32Array, branchCount: number, columnCount: number): void {
+  const shared = branches.reduce((count, branch) => count + +(branch === ALL_BRANCHES), 0);
+  if (shared * (branchCount - 1) * columnCount <= MAX_SHARED_OUT_CELLS) return;
+  throw new InputError(
+    "Too many rows with a missing value would be shared among too many branches. Handle missing values another way (--missing learned), or leave out the column with the most levels.",
+  );
+}
+
+/**
+ * Into a new workspace, for any number of children, and for rows that go to all of them. `branches` runs in step with
+ * the span's entries in the order of column `by`.
+ */
+export function scatter(span: Span, by: number, branches: Int32Array, branchCount: number, crew: Crew): Span[] {
+  const { space, start, end } = span;
+  const { data, entries } = space;
+  const stride = space.rows.length;
+  checkSharedOut(branches, branchCount, data.inputs.length);
+  const members = entries.slice(by * stride + start, by * stride + end).map((entry) => entry >> ROW_SHIFT);
+  const sample = {
+    rows: members.map((member) => space.rows[member]),
+    weights: space.weights && gather(space.weights, members),
+    shares: space.shares && gather(space.shares, members),
+  };
+  const regrouped = regroup(sample, branches, branchCount);
+  const { starts, sharedCount, places } = regrouped;
+  const size = regrouped.rows.length;
+  const scattered = new Int32Array(size * data.inputs.length);
+  const branchOf = spare[0].borrow(stride);
+  const placeOf = spare[1].borrow(stride);
+  members.forEach((member, at) => {
+    branchOf[member] = branches[at];
+    placeOf[member] = places[at];
+  });
+
+  const next = new Int32Array(branchCount);
+  // Runs of equal values are numbered, so a branch can tell whether a value is new to it.
+  const lastRun = new Int32Array(branchCount);
+  for (let column = 0; column < data.inputs.length; column++) {
+    crew.checkCancelled();
+    for (let branch = 0; branch < branchCount; branch++) next[branch] = column * size + starts[branch];
+    for (let at = column * stride + start, run = 0; at < column * stride + end; at++) {
+      const entry = entries[at];
+      const own = branchOf[entry >> ROW_SHIFT];
+      const isShared = own === ALL_BRANCHES;
+      run += entry & NEW_VALUE;
+      for (let branch = isShared ? 0 : own; branch < (isShared ? branchCount : own + 1); branch++) {
+        const place = placeOf[entry >> ROW_SHIFT] + (isShared ? starts[branch + 1] - sharedCount : 0);
+        scattered[next[branch]++] = (place << ROW_SHIFT) | (entry & MISSING) | +(lastRun[branch] !== run);
+        lastRun[branch] = run;
+      }
+    }
+  }
+  const children = newWorkspace(data, regrouped, scattered, false);
+  return starts.slice(1).map((childEnd, branch) => ({ space: children, start: starts[branch], end: childEnd }));
+}

@@ -1,0 +1,164 @@
+// The best place to cut a stretch of ordered rows in two.
+//   cost         weight times impurity
+//   improvement  the stretch's cost less that of its two sides
+// A scan moves rows from the right side to the left one by one, and keeps running sums from which the improvement of
+// each cut follows in a few steps. Only a better cut, by more than the tolerance, replaces an earlier one.
+import type { Criterion } from "../model/options";
+import { CostMeter, xLog2X } from "./accumulators";
+import { NEW_VALUE, ROW_SHIFT } from "./dataset";
+import type { NodeSummary, Stretch } from "./impurity";
+import { Scratch } from "./scratch";
+import { CLASS_BITS, CLASS_MASK, type Outcomes } from "./workspace";
+
+export type Totals = Pick<NodeSummary, "weight" | "outputs" | "drift">;
+
+export interface Scan extends Stretch {
+  /** The right side may start at any `NEW_VALUE` from `first` to `last`, both included. */
+  first: number;
+  last: number;
+  /** Of the whole stretch. */
+  totals: Totals;
+  tolerance: number;
+}
+
+export interface Found {
+  /** Where the right side starts; -1 if no cut is allowed. */
+  at: number;
+  improvement: number;
+}
+
+const leftCounts = new Int32Array(CLASS_MASK + 1);
+const allCounts = new Int32Array(CLASS_MASK + 1);
+
+function startCounts(counts: number[]): void {
+  for (let label = 0; label < counts.length; label++) {
+    leftCounts[label] = 0;
+    allCounts[label] = counts[label];
+  }
+}
+
+/** A side's cost is `weight - squares / weight`, for the sum of its squared class counts. Only a winner is divided. */
+function scanGini({ labels }: Outcomes, { entries, from, first, last, totals, tolerance }: Scan): Found {
+  const { weight, outputs } = totals;
+  startCounts(outputs);
+  let rightSquares = 0;
+  for (const count of outputs) rightSquares += count * count;
+  const uncut = rightSquares / weight;
+  let leftSquares = 0;
+  let left = 0;
+  let bestAt = -1;
+  let bar = -1;
+  for (let at = from; at <= last; at++) {
+    const entry = entries[at];
+    const right = weight - left;
+    const score = leftSquares * right + rightSquares * left;
+    if (+(score > bar * left * right) & entry & NEW_VALUE && at >= first) {
+      bar = score / (left * right) + tolerance;
+      bestAt = at;
+    }
+    const label = labels[entry >> ROW_SHIFT];
+    const moved = label >> CLASS_BITS;
+    const before = leftCounts[label & CLASS_MASK];
+    leftCounts[label & CLASS_MASK] = before + moved;
+    leftSquares += moved * (2 * before + moved);
+    rightSquares -= moved * (2 * (allCounts[label & CLASS_MASK] - before) - moved);
+    left += moved;
+  }
+  return { at: bestAt, improvement: bar - tolerance - uncut };
+}
+
+const xLog2XTable = new Scratch<Float64Array>((length) => new Float64Array(length).map((_, x) => xLog2X(x)));
+
+/** A side's cost is `f(weight) - Σ f(count)` with `f(x) = x log2 x`, which for whole weights comes from a table. */
+function scanEntropy({ labels }: Outcomes, { entries, from, first, last, totals, tolerance }: Scan): Found {
+  const weight = totals.weight | 0;
+  const f = xLog2XTable.borrow(weight + 1);
+  startCounts(totals.outputs);
+  // Σ f(count) over both sides, less its value at the start, plus f(weight).
+  let terms = f[weight];
+  let left = 0;
+  let bestAt = -1;
+  let bar = -1;
+  for (let at = from; at <= last; at++) {
+    const entry = entries[at];
+    const improvement = terms - f[left] - f[weight - left];
+    if (+(improvement > bar) & entry & NEW_VALUE && at >= first) {
+      bar = improvement + tolerance;
+      bestAt = at;
+    }
+    const label = labels[entry >> ROW_SHIFT];
+    const moved = label >> CLASS_BITS;
+    const onLeft = leftCounts[label & CLASS_MASK];
+    const onRight = allCounts[label & CLASS_MASK] - onLeft;
+    leftCounts[label & CLASS_MASK] = onLeft + moved;
+    terms += f[onLeft + moved] - f[onLeft] + (f[onRight - moved] - f[onRight]);
+    left += moved;
+  }
+  return { at: bestAt, improvement: bar - tolerance };
+}
+
+/** With targets measured from their mean, the improvement is `leftSum² · weight / (left · right)`. */
+function scanSquaredError({ targets, weights }: Outcomes, scan: Scan): Found {
+  const { entries, from, first, last, totals, tolerance } = scan;
+  const { weight } = totals;
+  const mean = totals.outputs[0];
+  const correction = totals.drift / weight;
+  let leftSum = 0;
+  let left = 0;
+  let bestAt = -1;
+  let bar = -1;
+  for (let at = from; at <= last; at++) {
+    const entry = entries[at];
+    const sides = left * (weight - left);
+    if (+(leftSum * leftSum > bar * sides) & entry & NEW_VALUE && at >= first && sides > 0) {
+      bar = (leftSum * leftSum) / sides + tolerance / weight;
+      bestAt = at;
+    }
+    const moved = weights ? weights[entry >> ROW_SHIFT] : 1;
+    leftSum += moved * (targets[entry >> ROW_SHIFT] - mean - correction);
+    left += moved;
+  }
+  return { at: bestAt, improvement: bar * weight - tolerance };
+}
+
+const improvementScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
+
+/** For any criterion and any weights: the improvement of each allowed cut, at its position less `from`. */
+export function everyImprovement(outcomes: Outcomes, scan: Scan, criterion: Criterion): Float64Array {
+  const { entries, from, to, first, last, totals } = scan;
+  const improvements = improvementScratch.borrow(to - from);
+  const right = new CostMeter(outcomes, criterion, totals.outputs[0]);
+  for (let at = to - 1; at >= from; at--) {
+    right.add(entries[at]);
+    if (entries[at] & NEW_VALUE) improvements[at - from] = right.cost();
+  }
+  const uncut = right.cost();
+  const left = new CostMeter(outcomes, criterion, totals.outputs[0]);
+  for (let at = from; at <= last; at++) {
+    if (at >= first && entries[at] & NEW_VALUE) improvements[at - from] = uncut - improvements[at - from] - left.cost();
+    left.add(entries[at]);
+  }
+  return improvements;
+}
+
+function scanAny(outcomes: Outcomes, scan: Scan, criterion: Criterion): Found {
+  const { entries, from, first, last, tolerance } = scan;
+  const improvements = everyImprovement(outcomes, scan, criterion);
+  const best = { at: -1, improvement: Number.NEGATIVE_INFINITY };
+  for (let at = first; at <= last; at++) {
+    if (entries[at] & NEW_VALUE && improvements[at - from] > best.improvement + tolerance) {
+      best.at = at;
+      best.improvement = improvements[at - from];
+    }
+  }
+  return best;
+}
+
+export function bestCut(outcomes: Outcomes, scan: Scan, criterion: Criterion): Found {
+  if (scan.first > scan.last) return { at: -1, improvement: 0 };
+  if (criterion === "mse") return scanSquaredError(outcomes, scan);
+  if (criterion === "gini" && outcomes.hasWholeWeights) return scanGini(outcomes, scan);
+  // A table far longer than the rows would cost more than it saves.
+  const fitsTable = outcomes.hasWholeWeights && scan.totals.weight <= 4 * outcomes.data.rowCount;
+  return criterion === "entropy" && fitsTable ? scanEntropy(outcomes, scan) : scanAny(outcomes, scan, criterion);
+}

@@ -1,0 +1,68 @@
+// The best threshold on a column of numbers.
+import { minSideOf, withGainRatio } from "./c45";
+import { type Cut, type NodeSpan, presentTotals, scanOf } from "./cuts";
+import { MISSING, NEW_VALUE, type Rules } from "./dataset";
+import { bestCut, type Scan } from "./scan";
+import { spare } from "./scratch";
+import { columnRange, entryValue, runEnd } from "./workspace";
+
+/** In a node with more rows than this, cuts that all gain nothing give way to the middle one. */
+const PEELING_ROWS = 256;
+
+export interface ThresholdScan {
+  scan: Scan;
+  missingGoesTo?: number;
+}
+
+/** The present rows alone; or, to learn where the missing ones go, all rows with those last and then first. */
+export function thresholdScans(node: NodeSpan, column: number, rules: Rules): ThresholdScan[] {
+  const { entries } = node.space;
+  const range = columnRange(node, column);
+  const { from, gapsFrom, to } = range;
+  if (gapsFrom === from) return [];
+  const learnsSide = gapsFrom < to && rules.missing === "learned";
+  const totals = learnsSide ? node.summary : presentTotals(node, range);
+  const minSide = rules.algorithm === "c45" ? minSideOf(totals, rules) : rules.minLeaf;
+  if (!learnsSide) return [{ scan: scanOf(node, { entries, from, to: gapsFrom }, totals, rules, minSide) }];
+
+  const rotated = spare[0].borrow(to - from);
+  rotated.set(entries.subarray(gapsFrom, to));
+  rotated.set(entries.subarray(from, gapsFrom), to - gapsFrom);
+  // The first scan has already tried present against missing.
+  rotated[to - gapsFrom] &= ~NEW_VALUE;
+  return [
+    { scan: scanOf(node, { entries, from, to }, totals, rules, minSide), missingGoesTo: 1 },
+    { scan: scanOf(node, { entries: rotated, from: 0, to: to - from }, totals, rules, minSide), missingGoesTo: 0 },
+  ];
+}
+
+/** The neighbours of the cut before position `at`. */
+export function neighboursAt(node: NodeSpan, column: number, { entries }: Scan, at: number): [number, number] {
+  if (entries[at] & MISSING) return [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+  return [entryValue(node.space, column, entries[at - 1]), entryValue(node.space, column, entries[at])];
+}
+
+/**
+ * Classification error and absolute error are often flat. The lowest of the tied cuts would then peel off one row
+ * after another, which takes quadratic time.
+ */
+function avoidPeeling(scan: Scan, at: number, improvement: number, { criterion }: Rules): number {
+  const isFlat = (criterion === "error" || criterion === "mae") && improvement <= scan.tolerance;
+  if (!isFlat || scan.to - scan.from <= PEELING_ROWS) return at;
+  const middle = runEnd(scan.entries, Math.max(at, Math.floor((scan.from + scan.to) / 2)) - 1, scan.to);
+  return middle <= scan.last ? middle : at;
+}
+
+export function searchThresholds(node: NodeSpan, column: number, rules: Rules): Cut | undefined {
+  let best: Cut | undefined;
+  for (const { scan, missingGoesTo } of thresholdScans(node, column, rules)) {
+    const found = bestCut(node.space, scan, rules.criterion);
+    const { improvement } = found;
+    if (found.at < 0 || (best && improvement <= best.improvement + scan.tolerance)) continue;
+    const at = avoidPeeling(scan, found.at, improvement, rules);
+    const [below, above] = neighboursAt(node, column, scan, at);
+    best = { column, improvement, below, above, missingGoesTo };
+    if (rules.algorithm === "c45") best = withGainRatio(best, node, scan, at);
+  }
+  return best;
+}
