@@ -168,6 +168,7 @@ class Prediction {
     let text = "";
     for (const [row, { cells }] of rows.entries()) {
       const line = cells.slice(0, width);
+      while (line.length < width) line.push("");
       // A long row's spare cells stay in its last one, so that none is lost and ours stand under their names.
       if (cells.slice(width).some(Boolean)) line[width - 1] = cells.slice(width - 1).join(this.stream.layout.delimiter);
       line.push(spell(answers[row]));

@@ -18,7 +18,13 @@ export class Body {
   readonly typed: { field: number; type: string }[] = [];
   private readonly used: number[] = [];
 
-  constructor(readonly records: CsvRecord[]) {
+  private readonly records: CsvRecord[];
+
+  constructor(all: CsvRecord[]) {
+    // Comments may outnumber the rows in sight.
+    const uncommented = all.filter(({ cells }) => !/^#[# ]/.test(cells[0]));
+    const records = uncommented.length > 1 ? uncommented : all;
+    this.records = records;
     this.width = usualWidth(records.slice(records.length >> 1));
     const regular = records.filter(({ cells }) => this.width === 1 || cells.length === this.width);
     const step = Math.ceil(regular.length / 40);

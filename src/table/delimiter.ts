@@ -26,7 +26,7 @@ export function wholeRecords(text: string, delimiter: string): CsvRecord[] {
 function score(text: string, delimiter: string, knownNames: ReadonlySet<string>): number {
   if (!text.includes(delimiter)) return 0;
   const all = wholeRecords(text, delimiter).filter(({ cells }) => cells.length > 0);
-  const uncommented = all.filter(({ cells }) => !/^(?:# |```)/.test(cells[0]));
+  const uncommented = all.filter(({ cells }) => !/^(?:#[# ]|```)/.test(cells[0]));
   const records = (uncommented.length > 0 ? uncommented : all).slice(0, 200);
   const first = records.findIndex(({ cells }) => cells.length > 1);
   if (first < 0) return 0;

@@ -71,7 +71,7 @@ export function fillValues(
   // A marker such as -999 would pass for a number.
   const triesPlain = plan.type === "number" && !plan.missingMarkers?.some((marker) => /\d/.test(marker));
   for (let index = 0; index < rows.length; index++) {
-    const raw = rows[index].cells[field];
+    const raw = rows[index].cells[field] ?? "";
     const row = firstRow + index;
     let kind = triesPlain ? readPlainNumber(raw, decimalComma, values, row) : Kind.Text;
     if (kind === Kind.Text && triesPlain) kind = readPlainNumber(raw.trim(), decimalComma, values, row);
@@ -91,7 +91,7 @@ export function fillCodes(
   spellings: Spellings,
 ): void {
   for (let index = 0; index < rows.length; index++) {
-    codes[firstRow + index] = spellings.add(rows[index].cells[field], rows[index].line, 1);
+    codes[firstRow + index] = spellings.add(rows[index].cells[field] ?? "", rows[index].line, 1);
   }
 }
 
@@ -104,11 +104,10 @@ export function tallyRows(
   tally: Tally = emptyTally(),
 ): Tally {
   for (const { cells, line } of rows) {
+    const raw = cells[field] ?? "";
     const kind =
-      choices.missingMarkers?.length || choices.type === "date"
-        ? Kind.Text
-        : readPlainNumber(cells[field], false, scratch, 0);
-    if (kind === Kind.Text || kind >= Kind.PointOrThousands) tallyCell(tally, cells[field], choices, line);
+      choices.missingMarkers?.length || choices.type === "date" ? Kind.Text : readPlainNumber(raw, false, scratch, 0);
+    if (kind === Kind.Text || kind >= Kind.PointOrThousands) tallyCell(tally, raw, choices, line);
     else tally.kinds[kind]++;
   }
   return tally;
@@ -131,7 +130,7 @@ export function tallySpellings(spellings: Spellings, plan: Plan, rowCount: numbe
 /** Whether a column that is called a date holds a spreadsheet's day counts, or days written as `20240131`. */
 export function holdsSerialDates(name: string, rows: CsvRecord[], field: number): boolean {
   if (!/ (?:date|datum|fecha) /.test(wordsOf(name))) return false;
-  const cells = rows.map(({ cells }) => cells[field].trim()).filter((cell) => readCell(cell).kind > Kind.Marker);
+  const cells = rows.map(({ cells }) => cells[field]?.trim() ?? "").filter((cell) => readCell(cell).kind > Kind.Marker);
   const isSerial = (cell: string): boolean =>
     /^(?:\d{5}(?:[.,]\d+)?|\d{8})$/.test(cell) && readCell(cell, { type: "date" }).kind === Kind.Serial;
   return cells.length > 0 && cells.every(isSerial);

@@ -8,6 +8,7 @@ import { type Bytes, undecodable, withLineFeeds } from "./source";
 
 const HEAD_BYTES = 64 * 1024;
 const HEAD_LINES = 50;
+const MOST_HEAD_LINES = 100_000;
 /** A very wide table shows its layout in fewer lines. */
 const WIDE_BYTES = 2 ** 20;
 const WIDE_LINES = 12;
@@ -39,9 +40,13 @@ export function readHead(bytes: Bytes, headerLine: number = 0): { raw: Buffer; t
     if (/^\ufffe|(?:[^\0]\0){3}|^[^\0]\0/.test(text.slice(0, 40))) throw undecodable(bytes.source, 1);
     const isLong = length >= limits.rowBytes;
     if (isLong && raw.length === 0) throw lineTooLong(name, 1);
-    // Lines inside one long quoted cell show nothing of the table.
-    const lines = Math.min(countLineFeeds(text), measureRecords(text, ",").records + wantedLines - 5);
-    if (isLong || length >= bytes.size || lines >= wantedLines) return { raw: Buffer.from(raw), text };
+    // Comments, and lines inside one long quoted cell, show nothing of the table.
+    const lines = countLineFeeds(text);
+    const table = text.replace(/^#.*\n/gm, "");
+    const showsTable = lines >= wantedLines && measureRecords(table, ",").records >= Math.min(wantedLines, 10);
+    if (isLong || length >= bytes.size || showsTable || lines > headerLine + MOST_HEAD_LINES) {
+      return { raw: Buffer.from(raw), text };
+    }
   }
 }
 

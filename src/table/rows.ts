@@ -67,7 +67,7 @@ function problemOf(record: CsvRecord, shape: RowShape): RowProblem | undefined {
   return header?.every((name, field) => tidyLabel(cells[field] ?? "") === name) ? "header" : undefined;
 }
 
-/** The records that are rows, each with a cell for every field. */
+/** The records that are rows. A short one is not filled up, which could take far more memory than the file. */
 export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFindings): CsvRecord[] {
   const rows: CsvRecord[] = [];
   for (const record of records) {
@@ -77,8 +77,7 @@ export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFin
     const problem = isEmpty ? "empty" : problemOf(record, shape);
     if (problem) addOccurrence(findings[problem], record.line, String(cells.length));
     if (problem && problem !== "short" && problem !== "empty" && !(problem === "long" && shape.keepsLongRows)) continue;
-    if (cells.length >= shape.width) rows.push(record);
-    else rows.push({ ...record, cells: cells.concat(new Array(shape.width - cells.length).fill("")) });
+    rows.push(record);
   }
   return rows;
 }

@@ -20,6 +20,7 @@ describe("gives the clean table", () => {
     ["doubled line ends", "kg,y\r\r\n1.5,a\r\r\n2.5,b\r\r\n3.5,b\r\r\n", ""],
     ["a title", `Readings,\n,\nkg,y\n${ROWS}`, "preamble"],
     ["comments with separators and a lone quote", `# by tool; v2, 5" disk\n# a;b;c\nkg,y\n${ROWS}`, "preamble"],
+    ["thousands of comments", `${"## setting=1,other=2;3\n".repeat(5000)}kg,y\n${ROWS}`, "preamble"],
     ["export details", `Exported,2024-01-31\nRows,3\n\nkg,y\n${ROWS}`, "preamble"],
     ["a commented header", `# kg,y\n${ROWS}`, ""],
     ["a units row", `kg,y\n(kg),\n${ROWS}`, "units-row"],
