@@ -139,12 +139,11 @@ export const branchTask: Task<{ span: NodeSpan; depth: number; rules: Rules }, T
   run: async ({ span, depth, rules }, crew) => flatten(await growBranch(span, rules, crew, depth)),
 };
 
-/** C4.5 splits at values that the training `rows` hold. A threshold set by hand stays as it was typed. */
+/** C4.5 splits at values that the training `rows` hold. */
 export function lowerThresholds(tree: Tree, data: Dataset, rows: Int32Array): Tree {
   const lower = observedThresholds(data, rows);
   for (let id = 0; id < tree.size; id++) {
-    if (tree.column[id] < 0 || tree.details.get(id)?.manual) continue;
-    tree.threshold[id] = lower(tree.column[id], tree.threshold[id]);
+    if (tree.column[id] >= 0) tree.threshold[id] = lower(tree.column[id], tree.threshold[id]);
   }
   return tree;
 }

@@ -1,0 +1,102 @@
+// AdaBoost: each round's tree attends to the rows that earlier ones got wrong. SAMME for classes (Zhu and others,
+// 2009), and AdaBoost.R2 with linear loss for a number (Drucker, 1997).
+import type { Task } from "../base/crew";
+import { firstWhere, sum } from "../base/numbers";
+import type { Notice } from "../base/problems";
+import { deriveSeed, Random } from "../base/random";
+import { countOf } from "../base/text";
+import type { Committee } from "../model/model";
+import type { ResolvedOptions } from "../model/options";
+import { decide, treeOutputs } from "../model/predict";
+import type { Tree } from "../model/tree";
+import { drawnSample } from "./bagging";
+import type { Dataset, Sample } from "./dataset";
+import { rulesFor } from "./defaults";
+import { growTree } from "./grow";
+import type { CommitteeFit } from "./trainer";
+
+export interface Boosting {
+  data: Dataset;
+  sample: Sample;
+  options: ResolvedOptions;
+}
+
+export function endedEarly(message: string): Notice[] {
+  return [{ kind: "ended-early", level: "warning", message }];
+}
+
+/** R2 learns from rows drawn in proportion to their weights, which total 1. */
+function drawByWeight(rows: Int32Array, weights: Float64Array, random: Random): Sample {
+  const reached = weights.slice();
+  for (let at = 1; at < reached.length; at++) reached[at] += reached[at - 1];
+  const counts = new Int32Array(rows.length);
+  for (let draw = 0; draw < rows.length; draw++) {
+    const point = random.below(2 ** 32) / 2 ** 32;
+    counts[firstWhere(0, rows.length - 1, (at) => reached[at] > point)]++;
+  }
+  return drawnSample({ rows }, counts);
+}
+
+/** From 0 to 1: whether the class is wrong, or the miss as a share of the largest. */
+function lossesOf({ inputs, targets, classCount }: Dataset, tree: Tree, rows: Int32Array): Float64Array {
+  const predicted = decide(treeOutputs(tree, { inputs, rows, classCount }), classCount);
+  const misses = predicted.map((answer, at) => Math.abs(answer - targets[rows[at]]));
+  if (classCount > 0) return misses.map(Math.sign);
+  const largest = misses.reduce((most, miss) => Math.max(most, miss), 0);
+  return largest > 0 ? misses.map((miss) => miss / largest) : misses;
+}
+
+/** Totalling 1, and none so small that it is lost beside the rest. */
+function normalize(weights: Float64Array): Float64Array {
+  const total = sum(weights);
+  return weights.map((weight) => Math.max(Number.EPSILON, weight / total));
+}
+
+function noBetterThanChance(round: number): Notice[] {
+  if (round > 0)
+    return endedEarly(`AdaBoost ended after ${countOf(round, "round")}: the next tree was no better than chance.`);
+  return endedEarly(
+    "AdaBoost's first tree is no better than chance, so there is nothing to boost. Allow deeper trees (--max-depth).",
+  );
+}
+
+export const adaBoostTask: Task<Boosting, CommitteeFit> = {
+  name: "adaboost",
+  async run({ data, sample, options }, crew) {
+    const { rows } = sample;
+    const { trees: rounds = 1, learningRate = 1 } = options;
+    const rules = rulesFor(options, rows.length);
+    const random = new Random(deriveSeed(options.seed, 1));
+    // How many wrong answers there are for each right one, when guessing.
+    const odds = Math.max(1, data.classCount - 1);
+    const trees: Committee["trees"] = [];
+    let weights = normalize(sample.weights ?? new Float64Array(rows.length).fill(1));
+    const result = (notices: Notice[]): CommitteeFit => ({
+      committee: { method: "adaboost", learningRate, trees },
+      notices,
+      finalWeights: weights,
+    });
+    for (let round = 0; round < rounds; round++) {
+      crew.report({ message: `Round ${round + 1} of ${rounds}`, share: round / rounds });
+      const attended = data.classCount > 0 ? { rows, weights } : drawByWeight(rows, weights, random);
+      const tree = await growTree(data, attended, rules, crew);
+      const losses = lossesOf(data, tree, rows);
+      const error = sum(losses.map((loss, at) => loss * weights[at])) / sum(weights);
+      if (error === 0) {
+        trees.push({ tree, vote: 1, error });
+        return result(
+          endedEarly(`AdaBoost ended at round ${round + 1}: its tree makes no error, so nothing is left to boost.`),
+        );
+      }
+      if (error >= odds / (odds + 1) - 1e-12) {
+        if (round === 0) trees.push({ tree, vote: 1, error });
+        return result(noBetterThanChance(round));
+      }
+      const vote = learningRate * Math.log((odds * (1 - error)) / error);
+      trees.push({ tree, vote, error });
+      // Shrinking the right rows gives the same shares as swelling the wrong ones, and cannot overflow.
+      weights = normalize(weights.map((weight, at) => weight * Math.exp(vote * (losses[at] - 1))));
+    }
+    return result([]);
+  },
+};

@@ -1,0 +1,115 @@
+// Gradient boosting (Friedman, 2001): each round's tree is fitted to what the rounds before it left unexplained.
+// The loss is the squared error for a number, and the log loss for classes, with one Newton step in each leaf.
+import { sharedArray, type Task } from "../base/crew";
+import { InputError } from "../base/problems";
+import { countOf, formatCount } from "../base/text";
+import type { Committee } from "../model/model";
+import { scoresToOutputs } from "../model/predict";
+import { descend } from "../model/route";
+import type { Tree } from "../model/tree";
+import { type Boosting, endedEarly } from "./adaboost";
+import type { Dataset, Sample } from "./dataset";
+import { rulesFor } from "./defaults";
+import { growTree } from "./grow";
+import { summarizeSample } from "./impurity";
+import type { CommitteeFit } from "./trainer";
+import { shareSample } from "./workspace";
+
+const MAX_TREES = 50_000;
+/** Past this the scores are running away, and soon their squares would overflow. */
+const MAX_SCORE = 1e110;
+
+/** The mean; the log odds of the second of two classes; or the log share of each of more. */
+function initialScores(data: Dataset, sample: Sample): number[] {
+  const { outputs, weight } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
+  if (data.classCount === 0) return outputs;
+  const logShares = outputs.map((count) => Math.log(Math.max(1e-15, count / weight)));
+  return data.classCount === 2 ? [logShares[1] - logShares[0]] : logShares;
+}
+
+/** Writes each row's negative gradient for one output, by table row. */
+function fillResiduals(
+  data: Dataset,
+  rows: Int32Array,
+  outputs: Float64Array,
+  label: number,
+  residuals: Float64Array,
+): void {
+  const { targets, classCount } = data;
+  for (let at = 0; at < rows.length; at++) {
+    const target = targets[rows[at]];
+    residuals[rows[at]] =
+      classCount === 0 ? target - outputs[at] : +(target === label) - outputs[at * classCount + label];
+  }
+}
+
+function leavesOf({ inputs }: Dataset, tree: Tree, rows: Int32Array, leaves: Int32Array): void {
+  for (let at = 0; at < rows.length; at++) leaves[at] = descend(tree, inputs, rows[at]);
+}
+
+/** Replaces each leaf's mean residual by the sum of its residuals over the sum of `p (1 - p)`. */
+function takeNewtonSteps(
+  tree: Tree,
+  leaves: Int32Array,
+  sample: Sample,
+  residuals: Float64Array,
+  classCount: number,
+): void {
+  const gradients = new Float64Array(tree.size);
+  const curvatures = new Float64Array(tree.size);
+  for (let at = 0; at < leaves.length; at++) {
+    const weight = sample.weights ? sample.weights[at] : 1;
+    const residual = residuals[sample.rows[at]];
+    gradients[leaves[at]] += weight * residual;
+    curvatures[leaves[at]] += weight * Math.abs(residual) * (1 - Math.abs(residual));
+  }
+  const scale = classCount > 2 ? (classCount - 1) / classCount : 1;
+  for (let id = 0; id < tree.size; id++) {
+    if (tree.column[id] >= 0) continue;
+    tree.outputs[id] = curvatures[id] > 1e-50 * tree.weight[id] ? (scale * gradients[id]) / curvatures[id] : 0;
+  }
+}
+
+export const boostingTask: Task<Boosting, CommitteeFit> = {
+  name: "gradient-boosting",
+  async run({ data, sample: given, options }, crew) {
+    const sample = crew.size > 1 ? shareSample(given) : given;
+    const { rows } = sample;
+    const { classCount } = data;
+    const { trees: rounds = 1, learningRate = 1 } = options;
+    const initial = initialScores(data, sample);
+    const width = initial.length;
+    if (rounds * width > MAX_TREES) {
+      throw new InputError(
+        `Gradient boosting grows a tree for each class in each round, and the limit is ${formatCount(MAX_TREES)} trees. Use at most ${Math.floor(MAX_TREES / width)} rounds (--trees).`,
+      );
+    }
+    const rules = { ...rulesFor(options, rows.length), criterion: "mse" as const };
+    const residuals = sharedArray(Float64Array, data.rowCount);
+    const unexplained = { ...data, classCount: 0, targets: residuals };
+    const scores = new Float64Array(rows.length * width).map((_, at) => initial[at % width]);
+    const leaves = new Int32Array(rows.length);
+    const committee: Committee = { method: "boosting", initial, learningRate, trees: [] };
+    for (let round = 1; round <= rounds; round++) {
+      crew.report({ message: `Round ${round} of ${rounds}`, share: (round - 1) / rounds });
+      const outputs = scoresToOutputs(scores, classCount);
+      for (let output = 0; output < width; output++) {
+        fillResiduals(data, rows, outputs, classCount === 2 ? 1 : output, residuals);
+        const tree = await growTree(unexplained, sample, rules, crew);
+        leavesOf(data, tree, rows, leaves);
+        if (classCount > 0) takeNewtonSteps(tree, leaves, sample, residuals, classCount);
+        for (let at = 0; at < rows.length; at++) scores[at * width + output] += learningRate * tree.outputs[leaves[at]];
+        committee.trees.push({ tree });
+      }
+      const latest = committee.trees.slice(-width).map(({ tree }) => tree);
+      const ended = `Gradient boosting ended after ${countOf(round, "round")}`;
+      if (latest.every(({ size }) => size === 1) && round < rounds) {
+        return { committee, notices: endedEarly(`${ended}: no split is left that would explain anything.`) };
+      }
+      if (latest.some(({ outputs: steps }) => steps.some((step) => Math.abs(step) > MAX_SCORE))) {
+        return { committee, notices: endedEarly(`${ended}: its errors grew without bound. Lower the learning rate.`) };
+      }
+    }
+    return { committee, notices: [] };
+  },
+};

@@ -1,0 +1,78 @@
+// Blends and stacks. How the parts are combined is learned only from their answers for rows they had not seen.
+import { soloCrew } from "../base/crew";
+import { range, sum } from "../base/numbers";
+import type { ResolvedOptions } from "../model/options";
+import { allRows, stackInputs, widthOf } from "../model/predict";
+import type { Tree } from "../model/tree";
+import { gather, type Sample } from "./dataset";
+import { rulesFor } from "./defaults";
+import { growTree } from "./grow";
+import { sortColumns } from "./sort";
+import type { Trainer } from "./trainer";
+
+const TOP_DEPTH = 3;
+const WEIGHT_SWEEPS = 200;
+
+/** Each part's outputs for the sample's rows, from a model that had not seen them. */
+export interface OutOfFold {
+  sample: Sample;
+  outputs: Float64Array[];
+}
+
+/** The weights, none negative and totalling 1, with the least squared error (for classes, the Brier score). */
+export function learnWeights({ problem: { data } }: Trainer, { sample, outputs }: OutOfFold): number[] {
+  const width = widthOf(data.classCount);
+  const misses = outputs.map((part) =>
+    part.map((output, at) => {
+      const member = Math.floor(at / width);
+      const target = data.targets[sample.rows[member]];
+      const truth = data.classCount > 0 ? +(target === at % width) : target;
+      return (output - truth) * Math.sqrt(sample.weights?.[member] ?? 1);
+    }),
+  );
+  const products = misses.map((a) => misses.map((b) => a.reduce((total, miss, at) => total + miss * b[at], 0)));
+  const weights = outputs.map(() => 1 / outputs.length);
+  const slope = (part: number): number => sum(weights.map((weight, other) => weight * products[part][other]));
+  const pairs = range(outputs.length).flatMap((a) => range(a).map((b) => [a, b]));
+  // The error is a parabola in the weight moved between two parts, so each move goes to its bottom or to a bound.
+  for (let sweep = 0; sweep < WEIGHT_SWEEPS; sweep++) {
+    for (const [a, b] of pairs) {
+      const curvature = products[a][a] + products[b][b] - 2 * products[a][b];
+      if (!(curvature > 0)) continue;
+      const moved = Math.max(-weights[a], Math.min(weights[b], (slope(b) - slope(a)) / curvature));
+      weights[a] += moved;
+      weights[b] -= moved;
+    }
+  }
+  return weights;
+}
+
+/** A small tree whose columns are the parts' outputs. */
+export async function learnTop(
+  trainer: Trainer,
+  { sample, outputs }: OutOfFold,
+  options: ResolvedOptions,
+): Promise<Tree> {
+  const { classCount, targets } = trainer.problem.data;
+  const crew = soloCrew(trainer.crew);
+  const rowCount = sample.rows.length;
+  const inputs = stackInputs(outputs, widthOf(classCount));
+  const orders = await sortColumns(inputs, crew);
+  const data = {
+    rowCount,
+    inputs,
+    orders,
+    levelCounts: inputs.map(() => 0),
+    classCount,
+    targets: gather(targets, sample.rows),
+  };
+  const rules = {
+    ...rulesFor({ ...options, missing: "learned" }, rowCount),
+    // Every class needs a leaf, however many there are.
+    maxDepth: Number.POSITIVE_INFINITY,
+    maxLeaves: Math.max(2 ** TOP_DEPTH, 2 * classCount),
+    minSplit: 2,
+    minLeaf: Math.max(1, Math.floor(rowCount / Math.max(20, 10 * classCount))),
+  };
+  return growTree(data, { rows: allRows(rowCount), weights: sample.weights }, rules, crew);
+}
