@@ -58,8 +58,8 @@ export interface Methods {
   /** Of one tree, or with `whole` of the ensemble. */
   regions(request: OfTree & { x: string; y: string; whole?: boolean }): View.Regions;
   listRows(request: OfTree & { filter: View.RowFilter; offset: number; limit: number }): View.RowPage;
-  /** The first and last line of each run of neighbouring rows. */
-  rowLines(request: OfTree & { filter: View.RowFilter }): [number, number][];
+  /** The first and last line of each run of neighbouring rows; with `within`, of the rows on those lines only. */
+  rowLines(request: OfTree & { filter: View.RowFilter; within?: [number, number] }): [number, number][];
   rowsAsCsv(request: OfTree & { filter: View.RowFilter }): string;
   /** Null when no row is on that line. */
   explainRow(request: OfTree & { line: number }): View.RowExplanation | null;

@@ -60,43 +60,59 @@ function noBetterThanChance(round: number): Notice[] {
   );
 }
 
+/** Shrinking the right rows gives the same shares as swelling the wrong ones, and cannot overflow. */
+function reweigh(weights: Float64Array, losses: Float64Array, vote: number): Float64Array {
+  return normalize(weights.map((weight, at) => weight * Math.exp(vote * (losses[at] - 1))));
+}
+
+/** The rows' weights once these trees have had their rounds. */
+export function attendedWeights({ data, sample }: Boosting, trees: Committee["trees"]): Float64Array {
+  return trees.reduce(
+    (weights, { tree, vote = 1 }) => reweigh(weights, lossesOf(data, tree, sample.rows), vote),
+    normalize(sample.weights ?? new Float64Array(sample.rows.length).fill(1)),
+  );
+}
+
+/** What the round after these trees learns from. */
+export function attendedSample(
+  boosting: Boosting,
+  trees: Committee["trees"],
+  weights: Float64Array = attendedWeights(boosting, trees),
+): Sample {
+  const { data, sample, options } = boosting;
+  if (data.classCount > 0) return { rows: sample.rows, weights };
+  return drawByWeight(sample.rows, weights, new Random(deriveSeed(options.seed, trees.length + 1)));
+}
+
 export const adaBoostTask: Task<Boosting, CommitteeFit> = {
   name: "adaboost",
-  async run({ data, sample, options }, crew) {
-    const { rows } = sample;
+  async run(boosting, crew) {
+    const { data, sample, options } = boosting;
     const { trees: rounds = 1, learningRate = 1 } = options;
-    const rules = rulesFor(options, rows.length);
-    const random = new Random(deriveSeed(options.seed, 1));
+    const rules = rulesFor(options, sample.rows.length);
     // How many wrong answers there are for each right one, when guessing.
     const odds = Math.max(1, data.classCount - 1);
     const trees: Committee["trees"] = [];
-    let weights = normalize(sample.weights ?? new Float64Array(rows.length).fill(1));
-    const result = (notices: Notice[]): CommitteeFit => ({
-      committee: { method: "adaboost", learningRate, trees },
-      notices,
-      finalWeights: weights,
-    });
+    const committee: Committee = { method: "adaboost", learningRate, trees };
+    let weights = attendedWeights(boosting, trees);
     for (let round = 0; round < rounds; round++) {
       crew.report({ message: `Round ${round + 1} of ${rounds}`, share: round / rounds });
-      const attended = data.classCount > 0 ? { rows, weights } : drawByWeight(rows, weights, random);
-      const tree = await growTree(data, attended, rules, crew);
-      const losses = lossesOf(data, tree, rows);
+      const tree = await growTree(data, attendedSample(boosting, trees, weights), rules, crew);
+      const losses = lossesOf(data, tree, sample.rows);
       const error = sum(losses.map((loss, at) => loss * weights[at])) / sum(weights);
       if (error === 0) {
         trees.push({ tree, vote: 1, error });
-        return result(
-          endedEarly(`AdaBoost ended at round ${round + 1}: its tree makes no error, so nothing is left to boost.`),
-        );
+        const perfect = `AdaBoost ended at round ${round + 1}: its tree is perfect, so no error is left to boost.`;
+        return { committee, notices: endedEarly(perfect) };
       }
       if (error >= odds / (odds + 1) - 1e-12) {
         if (round === 0) trees.push({ tree, vote: 1, error });
-        return result(noBetterThanChance(round));
+        return { committee, notices: noBetterThanChance(round) };
       }
       const vote = learningRate * Math.log((odds * (1 - error)) / error);
       trees.push({ tree, vote, error });
-      // Shrinking the right rows gives the same shares as swelling the wrong ones, and cannot overflow.
-      weights = normalize(weights.map((weight, at) => weight * Math.exp(vote * (losses[at] - 1))));
+      weights = reweigh(weights, losses, vote);
     }
-    return result([]);
+    return { committee, notices: [] };
   },
 };

@@ -4,7 +4,7 @@ import { sharedArray, type Task } from "../base/crew";
 import { InputError } from "../base/problems";
 import { countOf, formatCount } from "../base/text";
 import type { Committee } from "../model/model";
-import { scoresToOutputs } from "../model/predict";
+import { predictOutputs, scoresToOutputs } from "../model/predict";
 import { descend } from "../model/route";
 import type { Tree } from "../model/tree";
 import { type Boosting, endedEarly } from "./adaboost";
@@ -41,6 +41,15 @@ function fillResiduals(
     residuals[rows[at]] =
       classCount === 0 ? target - outputs[at] : +(target === label) - outputs[at * classCount + label];
   }
+}
+
+/** The regression that one of a committee's trees was fitted to. */
+export function unexplainedBy(committee: Committee, tree: number, data: Dataset, rows: Int32Array): Dataset {
+  const width = committee.initial?.length ?? 1;
+  const earlier = { ...committee, trees: committee.trees.slice(0, tree - (tree % width)) };
+  const residuals = new Float64Array(data.rowCount);
+  fillResiduals(data, rows, predictOutputs(earlier, { ...data, rows }), data.classCount === 2 ? 1 : tree % width, residuals);
+  return { ...data, classCount: 0, targets: residuals };
 }
 
 function leavesOf({ inputs }: Dataset, tree: Tree, rows: Int32Array, leaves: Int32Array): void {

@@ -10,7 +10,7 @@ import { growTree } from "./grow";
 import { sortColumns } from "./sort";
 import type { Trainer } from "./trainer";
 
-const TOP_DEPTH = 3;
+const TOP_LEAVES = 8;
 const WEIGHT_SWEEPS = 200;
 
 /** Each part's outputs for the sample's rows, from a model that had not seen them. */
@@ -70,7 +70,7 @@ export async function learnTop(
     ...rulesFor({ ...options, missing: "learned" }, rowCount),
     // Every class needs a leaf, however many there are.
     maxDepth: Number.POSITIVE_INFINITY,
-    maxLeaves: Math.max(2 ** TOP_DEPTH, 2 * classCount),
+    maxLeaves: Math.max(TOP_LEAVES, 2 * classCount),
     minSplit: 2,
     minLeaf: Math.max(1, Math.floor(rowCount / Math.max(20, 10 * classCount))),
   };

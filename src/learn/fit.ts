@@ -12,7 +12,7 @@ import { fitTree, type TreeFit } from "./fit-tree";
 import type { Fold, Part } from "./folds";
 import type { CommitteeFit, Trainer } from "./trainer";
 
-export interface Fit extends Pick<TreeFit, "pruning">, Pick<CommitteeFit, "finalWeights"> {
+export interface Fit extends Pick<TreeFit, "pruning"> {
   predictor: Predictor;
   notices: Notice[];
 }

@@ -21,8 +21,6 @@ export interface CommitteeFit {
   committee: Committee;
   /** Why it ended early. */
   notices: Notice[];
-  /** AdaBoost's weights after the last round, in step with the part's rows. */
-  finalWeights?: Float64Array;
 }
 
 function numbersIn({ size, width, details }: Tree): number {
@@ -31,7 +29,6 @@ function numbersIn({ size, width, details }: Tree): number {
 
 /** What is remembered for as long as its problem is. */
 class Workshop {
-  readonly dealer: Dealer;
   readonly trees = new Memo<Tree>(REMEMBERED_NUMBERS, numbersIn);
   /** For each tree's key without its depth limit, the deepest limit that it was grown to. */
   readonly depths = new Map<string, number>();
@@ -40,9 +37,7 @@ class Workshop {
   );
   readonly outputs = new Memo<Float64Array>(REMEMBERED_NUMBERS / 3, ({ length }) => length);
 
-  constructor(problem: Problem) {
-    this.dealer = new Dealer(problem);
-  }
+  constructor(readonly dealer: Dealer) {}
 }
 
 const workshops = new WeakMap<Problem, Workshop>();
@@ -54,15 +49,27 @@ function truncate(tree: Tree, maxDepth: number): Tree {
   );
 }
 
-export class Trainer {
-  readonly kept: Workshop;
+function workshopOf(problem: Problem): Workshop {
+  const workshop = workshops.get(problem) ?? new Workshop(new Dealer(problem));
+  workshops.set(problem, workshop);
+  return workshop;
+}
 
+export class Trainer {
   constructor(
     readonly problem: Problem,
     readonly crew: Crew,
-  ) {
-    this.kept = workshops.get(problem) ?? new Workshop(problem);
-    workshops.set(problem, this.kept);
+    readonly kept: Workshop = workshopOf(problem),
+  ) {}
+
+  /** One that has grown nothing yet. */
+  afresh(): Trainer {
+    return new Trainer(this.problem, this.crew, new Workshop(this.kept.dealer));
+  }
+
+  /** One that leaves the reporting of progress to its caller. */
+  quietly(): Trainer {
+    return new Trainer(this.problem, { ...this.crew, report: () => {} }, this.kept);
   }
 
   /** The weights of `rows`. Balanced classes are balanced within `part`, so held-out rows have no say in them. */
@@ -100,6 +107,19 @@ export class Trainer {
     });
     await allEnded(lanes);
     return results;
+  }
+
+  /** Like `each`, but hands the results over in order, and holds no more of them than must wait their turn. */
+  async inOrder<Item, Result>(
+    items: readonly Item[],
+    work: (item: Item) => Promise<Result>,
+    take: (result: Result, item: Item) => void,
+  ): Promise<void> {
+    let turn: Promise<void> = Promise.resolve();
+    await this.each(items, (item) => {
+      turn = allEnded<unknown>([work(item), turn]).then(([result]) => take(result as Result, item));
+      return turn;
+    });
   }
 
   /** The unpruned tree. One that was grown deeper is cut to depth, and not grown again. */

@@ -1,0 +1,137 @@
+// Every kind of model on the same folds, and what that says of the user's tree.
+import { sum } from "../base/numbers";
+import { InputError, UsageError } from "../base/problems";
+import { formatCount } from "../base/text";
+import { committeeMethods, isEnsemble, resolveOptions } from "../learn/defaults";
+import { fit } from "../learn/fit";
+import type { Fold } from "../learn/folds";
+import { problemOptions } from "../learn/problem";
+import type { Trainer } from "../learn/trainer";
+import { type Predictor, treesOf } from "../model/model";
+import type { Options } from "../model/options";
+import { predictOutputs } from "../model/predict";
+import { leafCount } from "../model/tree";
+import type { Comparison, Contender } from "../model/views";
+import { formatMeasure, formatPercent, modelNames } from "../model/words";
+import { baselineOutputs, batchOf, Scoreboard, scoringPlan } from "./evaluate";
+import { headline } from "./scores";
+
+type Result = NonNullable<Contender["result"]>;
+type Finished = Contender & { result: Result };
+
+const COMBINATIONS = ["blend", "weighted-blend", "stack"] as const;
+
+function contendersFor(current: Options, shared: Options, hasEdits: boolean): Contender[] {
+  const name = isEnsemble(current) ? "Your model" : "Your tree";
+  return [
+    { id: "baseline", label: "Baseline" },
+    ...(["id3", "c45", "cart"] as const).map((id) => ({ id, label: modelNames[id], options: { ...shared, algorithm: id } })),
+    { id: "current", label: hasEdits ? `${name}, before your edits` : name, options: current },
+    ...[...committeeMethods, ...COMBINATIONS].map((id) => ({ id, label: modelNames[id], options: { ...shared, ensemble: id } })),
+  ];
+}
+
+function sizeOf(predictor: Predictor): Pick<Result, "trees" | "leaves"> {
+  const trees = treesOf(predictor);
+  return { trees: trees.length, leaves: sum(trees.map(leafCount)) };
+}
+
+/** A single tree's size is that of the tree that opens; an ensemble's is that of its last fold. */
+async function measure(trainer: Trainer, folds: Fold[], method: Comparison["method"], asked?: Options): Promise<Result> {
+  const { problem } = trainer;
+  const started = performance.now();
+  const board = new Scoreboard(problem);
+  const foldScores: number[] = [];
+  let size = { trees: 0, leaves: 1 };
+  if (asked) {
+    const [options] = resolveOptions(asked, problem);
+    await trainer.inOrder(
+      folds,
+      ({ training }) => fit(trainer, training, options),
+      ({ predictor }, fold) => {
+        foldScores.push(board.add(fold, (rows) => predictOutputs(predictor, batchOf(trainer, rows))));
+        size = sizeOf(predictor);
+      },
+    );
+    if (!isEnsemble(options)) size = sizeOf((await fit(trainer, trainer.kept.dealer.main(options).training, options)).predictor);
+  } else {
+    for (const fold of folds) {
+      const outputsFor = baselineOutputs(problem, fold.training);
+      foldScores.push(board.add(fold, ({ length }) => outputsFor(length)));
+    }
+  }
+  const scores = board.result(method);
+  return { score: headline(scores), standardError: scores.standardError, foldScores, ...size, ms: performance.now() - started };
+}
+
+/** The contenders whose remembered work this one builds on, so that its time is what it would take alone. */
+function buildsOn(id: string): readonly string[] {
+  if (id === "stack") return [...committeeMethods, "weighted-blend"];
+  return id === "blend" || id === "weighted-blend" ? committeeMethods : [];
+}
+
+export function verdictOf({ contenders, metric }: Comparison): string {
+  const finished = contenders.filter((each): each is Finished => each.result !== undefined);
+  const [baseline, ...models] = finished;
+  const current = models.find(({ id }) => id === "current");
+  const show = (score: number): string => (metric === "accuracy" ? formatPercent(score) : `R² ${formatMeasure(score)}`);
+  const best = models.reduce((top, each) => (each.result.score > top.result.score ? each : top), current ?? baseline);
+  const bar = best.result.score - best.result.standardError;
+  if (baseline.result.score >= bar) {
+    return `No model beats the baseline (${show(baseline.result.score)}) by more than one standard error.`;
+  }
+  const theBest = `the best model, ${best.label} (${show(best.result.score)})`;
+  if (!current) return `Nothing beats ${theBest}.`;
+  const { trees, leaves, score } = current.result;
+  const yours = trees === 1 ? `The ${formatCount(leaves)}-leaf tree` : `Your ensemble of ${formatCount(trees)} trees`;
+  if (best === current) return `${yours} (${show(score)}) scores as well as any model here.`;
+  if (score >= bar) return `${yours} (${show(score)}) is within one standard error of ${theBest}.`;
+  const gap = best.result.score - score;
+  const lost = metric === "accuracy" ? `${(100 * gap).toFixed(1)} points of accuracy` : `${formatMeasure(gap)} of R²`;
+  return `${yours} (${show(score)}) gives up ${lost} to ${theBest}.`;
+}
+
+export interface Comparing {
+  options: Options;
+  hasEdits: boolean;
+  /** Gives a contender's result, remembered or by `measure`. */
+  recall(key: string, measure: () => Promise<Result>): Promise<Result>;
+  onPartial(partial: Comparison): void;
+}
+
+export async function compareModels(given: Trainer, { options, hasEdits, recall, onPartial }: Comparing): Promise<Comparison> {
+  const { problem, crew } = given;
+  // Turning scores off makes no sense here.
+  const current = { ...options, folds: options.folds || undefined };
+  const [resolved] = resolveOptions(current, problem);
+  const [folds, method] = scoringPlan(given, resolved);
+  if (folds.length === 0) throw new InputError("One row is too few to compare models on. Add rows to the table.");
+  const { classWeight, holdout, seed } = options;
+  const shared = { ...problemOptions(options), classWeight, holdout, seed, folds: method.folds };
+  const metric = resolved.task === "classification" ? "accuracy" : "r2";
+  const contenders = contendersFor(current, shared, hasEdits);
+  const comparison: Comparison = { target: resolved.target, metric, method, contenders };
+  const ownTimes = new Map<string, number>();
+  // Nothing that was grown before may shorten the times.
+  const trainer = given.afresh();
+  for (const [at, contender] of contenders.entries()) {
+    onPartial(comparison);
+    const progress = { message: `Scoring ${contender.label}`, share: at / contenders.length };
+    crew.report(progress);
+    const { id } = contender;
+    if (metric === "r2" && (id === "id3" || id === "c45")) {
+      contender.skipped = "It predicts only classes.";
+      continue;
+    }
+    try {
+      const scorer = (id === "current" ? given.afresh() : trainer).quietly();
+      const result = await recall(JSON.stringify([id, contender.options ?? shared]), () => measure(scorer, folds, method, contender.options));
+      ownTimes.set(id, result.ms);
+      contender.result = { ...result, ms: Math.round(result.ms + sum(buildsOn(id).map((part) => ownTimes.get(part) ?? 0))) };
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof UsageError)) throw error;
+      contender.skipped = error.message;
+    }
+  }
+  return { ...comparison, verdict: verdictOf(comparison) };
+}

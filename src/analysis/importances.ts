@@ -1,0 +1,87 @@
+// How much each column matters: by the gain of its splits, and by the score lost when it is shuffled.
+import { range, spread, sum } from "../base/numbers";
+import { deriveSeed, Random } from "../base/random";
+import { gather } from "../learn/dataset";
+import type { Trainer } from "../learn/trainer";
+import { type Feature, type Inputs, type Predictor, treesOf } from "../model/model";
+import { allRows, predictOutputs } from "../model/predict";
+import { gainAt, type Tree } from "../model/tree";
+import { headline, Scorer } from "./scores";
+
+/** Each fold shuffles its columns of most gain, on as many rows as these limits leave it. */
+const MAX_SHUFFLED_COLUMNS = 50;
+const MAX_SHUFFLED_ROWS = 10_000;
+const MAX_ROWS_TIMES_TREES = 200_000;
+
+function toShares(values: number[]): number[] {
+  const total = sum(values);
+  return total > 0 ? values.map((value) => value / total) : values;
+}
+
+function weightedSum(lists: number[][], weightOf: (at: number) => number): number[] {
+  return lists[0].map((_, column) => sum(lists.map((list, at) => weightOf(at) * list[column])));
+}
+
+function gains(tree: Tree, columnCount: number): number[] {
+  const byColumn: number[] = new Array(columnCount).fill(0);
+  for (let id = 0; id < tree.size; id++) {
+    if (tree.column[id] >= 0) byColumn[tree.column[id]] += tree.weight[id] * gainAt(tree, id);
+  }
+  return byColumn;
+}
+
+/** Each column's share of the weighted gain, as scikit-learn combines them for each kind of model. */
+export function gainShares(predictor: Predictor, columnCount: number): number[] {
+  if (predictor.method === "tree") return toShares(gains(predictor.tree, columnCount));
+  if ("parts" in predictor) {
+    const shares = predictor.parts.map((part) => gainShares(part, columnCount));
+    return toShares(weightedSum(shares, (part) => predictor.weights?.[part] ?? 1));
+  }
+  const { method, trees } = predictor;
+  const byTree = trees.map(({ tree }) => gains(tree, columnCount));
+  return toShares(weightedSum(method === "boosting" ? byTree : byTree.map(toShares), (at) => trees[at].vote ?? 1));
+}
+
+export function byName(features: readonly Feature[], values: Iterable<[number, number]>): Record<string, number> {
+  return Object.fromEntries(Array.from(values, ([column, value]) => [features[column].name, value]));
+}
+
+export class PermutationImportances {
+  private readonly drops = new Map<number, number>();
+
+  constructor(
+    private readonly trainer: Trainer,
+    private readonly foldCount: number,
+    private readonly seed: number,
+  ) {}
+
+  add(predictor: Predictor, heldOut: Int32Array): void {
+    const { problem, crew } = this.trainer;
+    const { data, rowWeights } = problem;
+    const { classCount } = data;
+    const limit = Math.min(MAX_SHUFFLED_ROWS, MAX_ROWS_TIMES_TREES / treesOf(predictor).length) / this.foldCount;
+    const chosen = spread(heldOut, Math.max(100, Math.floor(limit)));
+    const inputs = data.inputs.map((values) => gather(values, chosen));
+    const [rows, targets, weights] = [allRows(chosen.length), gather(data.targets, chosen), rowWeights && gather(rowWeights, chosen)];
+    const score = (given: Inputs): number => {
+      const outputs = predictOutputs(predictor, { inputs: given, rows, classCount, checkCancelled: crew.checkCancelled });
+      return headline(new Scorer(classCount).add(outputs, targets, weights).scores());
+    };
+    const intact = score(inputs);
+    const shares = gainShares(predictor, inputs.length);
+    const used = range(inputs.length).filter((column) => shares[column] > 0);
+    for (const column of used.sort((a, b) => shares[b] - shares[a]).slice(0, MAX_SHUFFLED_COLUMNS)) {
+      const shuffled = new Random(deriveSeed(this.seed, column)).shuffle(inputs[column].slice());
+      const drop = (intact - score(inputs.with(column, shuffled))) / this.foldCount;
+      this.drops.set(column, (this.drops.get(column) ?? 0) + drop);
+    }
+  }
+
+  /** The mean over the folds, for the columns that some fold's model used. */
+  result(): Record<string, number> {
+    return byName(
+      this.trainer.problem.signature.features,
+      [...this.drops].sort(([a], [b]) => a - b),
+    );
+  }
+}

@@ -1,0 +1,122 @@
+// Signs that a result should not be taken at its word.
+import type { Notice } from "../base/problems";
+import { countOf, listSome } from "../base/text";
+import { onlyColumn } from "../learn/dataset";
+import { rulesFor } from "../learn/defaults";
+import { growTree } from "../learn/grow";
+import { summarizeSample } from "../learn/impurity";
+import type { Problem } from "../learn/problem";
+import { distinctCount } from "../learn/sort";
+import type { Trainer } from "../learn/trainer";
+import type { SavedModel } from "../model/format";
+import type { Predictor } from "../model/model";
+import { largestAt } from "../model/nodes";
+import type { ResolvedOptions } from "../model/options";
+import { treeOutputs } from "../model/predict";
+import { formatMeasure, formatPercent } from "../model/words";
+import { addScores } from "./evaluate";
+import { headline, Scorer } from "./scores";
+
+const LEAK = { rows: 500, score: 0.98, errorLeft: 0.05, smallestLeaf: 10 };
+const RARE = { rows: 5, share: 0.02 };
+const DUPLICATES = { share: 0.05, roomPerRow: 100 };
+const LARGE_GAP = 0.15;
+
+type Results = Pick<SavedModel, "training" | "evaluation" | "importances" | "pruning">;
+
+function warning(kind: string, message: string, column?: string): Notice[] {
+  return [{ kind, level: "warning", message, column }];
+}
+
+function targetWarnings({ data, rows, signature: { target, classes } }: Problem): Notice[] {
+  const { isPure, outputs } = summarizeSample(data, { rows }, classes.length > 0 ? "gini" : "mse");
+  if (isPure) {
+    const only = classes.length > 0 ? `one class, "${classes[largestAt(outputs)]}"` : `one value, ${outputs[0]}`;
+    return warning("constant-target", `"${target}" has only ${only}, so there is nothing to tell apart. Choose another target.`, target);
+  }
+  const even = rows.length / classes.length;
+  const rare = classes.flatMap((label, at) => {
+    const isRare = outputs[at] < even / 4 && (outputs[at] < RARE.rows || outputs[at] < RARE.share * rows.length);
+    return isRare ? [`"${label}" (${countOf(outputs[at], "row")})`] : [];
+  });
+  if (rare.length === 0) return [];
+  const subject = rare.length === 1 ? "One class is rare" : `${rare.length} classes are rare`;
+  return warning(
+    "rare-class",
+    `${subject}: ${listSome(rare, 3)}. Accuracy hides how rare classes fare, so read their recall, or balance the class weights.`,
+    target,
+  );
+}
+
+/** Grows a tree on the most important column alone, with leaves too large to learn rows by heart. */
+async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: Results): Promise<Notice[]> {
+  const { problem, crew } = trainer;
+  const { rows, signature } = problem;
+  if (rows.length < LEAK.rows || !results.training || headline(results.training) < LEAK.score) return [];
+  const column = largestAt(signature.features.map(({ name }) => results.importances?.[name] ?? 0));
+  const data = onlyColumn(problem.data, column);
+  if (data.levelCounts[0] > rows.length / LEAK.smallestLeaf) return [];
+  const criterion = data.classCount > 0 ? "gini" : "mse";
+  const maxLeaves = Math.max(32, 2 * data.classCount);
+  const plain = { ...options, algorithm: "cart", criterion, missing: "learned", maxDepth: undefined } as const;
+  const tree = await growTree(data, { rows }, rulesFor({ ...plain, maxLeaves, minLeaf: LEAK.smallestLeaf }, rows.length), crew);
+  const score = headline(addScores(new Scorer(data.classCount), problem, rows, treeOutputs(tree, { ...data, rows })).scores());
+  const baseline = data.classCount > 0 ? Math.max(...tree.outputs.subarray(0, tree.width)) / rows.length : 0;
+  if (score < LEAK.score || 1 - score > LEAK.errorLeft * (1 - baseline) || tree.size === 1) return [];
+  const { name } = signature.features[column];
+  const shown = data.classCount > 0 ? `accuracy ${formatPercent(score)}` : `R² ${formatMeasure(score)}`;
+  return warning(
+    "leak",
+    `"${name}" alone predicts "${signature.target}" suspiciously well (${shown}). If it is derived from the target, or known only afterwards, leave it out.`,
+    name,
+  );
+}
+
+/** Where the columns allow few different rows, repeats are to be expected, and new rows will repeat them too. */
+function duplicateWarning({ problem: { rows, data }, kept }: Trainer): Notice[] {
+  const duplicates = kept.dealer.duplicateCount();
+  if (duplicates < Math.max(2, DUPLICATES.share * rows.length)) return [];
+  const possibleRows = data.orders.reduce((product, order) => product * Math.max(1, distinctCount(order)), 1);
+  if (possibleRows < DUPLICATES.roomPerRow * (rows.length - duplicates)) return [];
+  return warning(
+    "duplicate-rows",
+    `${countOf(duplicates, "row")} (${formatPercent(duplicates / rows.length)}) are duplicates of others. A held-out row whose twin was trained on flatters the score: remove them if they are copies.`,
+  );
+}
+
+function scoreWarnings(options: ResolvedOptions, { training, evaluation, pruning }: Results, predictor: Predictor): Notice[] {
+  const baseline = options.task === "classification" ? "the commonest class" : "the mean";
+  if (predictor.method === "tree" && predictor.tree.size === 1 && options.prune === "cv" && (pruning?.grownLeaves ?? 1) > 1) {
+    return warning(
+      "no-better-than-baseline",
+      `On rows they had not seen, no tree did better than the baseline of always predicting ${baseline}, so this one is a single leaf. Turn pruning off to see the larger tree.`,
+    );
+  }
+  if (!evaluation || !training) return [];
+  const measure = options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : headline;
+  const [trained, heldOut] = [measure(training), measure(evaluation)];
+  const show = options.task === "classification" ? formatPercent : (score: number) => `R² ${formatMeasure(score)}`;
+  if (heldOut <= measure(evaluation.baseline)) {
+    return warning(
+      options.prune === "none" ? "below-baseline" : "no-better-than-baseline",
+      `On rows it had not seen, this model (${show(heldOut)}) does no better than the baseline of always predicting ${baseline} (${show(measure(evaluation.baseline))}).`,
+    );
+  }
+  // Bagged trees fit their training rows by design.
+  if (predictor.method !== "tree" || trained - heldOut < Math.max(LARGE_GAP, 2 * evaluation.standardError)) return [];
+  return warning(
+    "overfit",
+    `The tree scores ${show(trained)} on its training rows but ${show(heldOut)} on held-out rows: it overfits, having learned their noise. Trust the held-out score, and prune more.`,
+  );
+}
+
+export async function findWarnings(trainer: Trainer, options: ResolvedOptions, results: Results, predictor: Predictor): Promise<Notice[]> {
+  const ofTarget = targetWarnings(trainer.problem);
+  if (ofTarget[0]?.kind === "constant-target") return ofTarget;
+  return [
+    ...(await leakWarning(trainer, options, results)),
+    ...scoreWarnings(options, results, predictor),
+    ...ofTarget,
+    ...(results.evaluation ? duplicateWarning(trainer) : []),
+  ];
+}

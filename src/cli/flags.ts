@@ -1,0 +1,88 @@
+// The command line's flags. Those for training come from the one list of options.
+import { basename, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import * as v from "valibot";
+import { columnTypeSchema, type Reading, type Source } from "../base/reading";
+import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptions } from "../model/options";
+
+export interface ReadingFlags extends Pick<Reading, "delimiter" | "headerLine" | "decimal" | "dateOrder"> {
+  encoding?: string;
+  missingMarker?: string[];
+  type?: Reading["columns"];
+  sample?: number;
+  seed?: number;
+  threads?: number;
+}
+
+function toNumber(text: string): number {
+  if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}
+
+export function wholeFrom(least: number): (text: string) => number {
+  return (text) => {
+    if (Number.isSafeInteger(toNumber(text)) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number of at least ${least}.`);
+  };
+}
+
+function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+function collectType(text: string, earlier: Reading["columns"] = []): Reading["columns"] {
+  const at = text.lastIndexOf("=");
+  const type = text.slice(at + 1);
+  if (at > 0 && v.is(columnTypeSchema, type)) return [...earlier, { name: text.slice(0, at), type }];
+  throw new InvalidArgumentError(`It must be a column's name, "=", and one of ${columnTypeSchema.options.join(", ")}.`);
+}
+
+function flagFor(name: string, spec: OptionSpec): Option {
+  const flag = `--${spec.flag ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  switch (spec.kind) {
+    case "switch":
+      return new Option(flag, spec.description);
+    case "choice":
+      return new Option(`${flag} <name>`, spec.description).choices(spec.choices);
+    case "column":
+      return new Option(`${flag} <column>`, spec.description);
+    case "columns":
+      return new Option(`${flag} <column>`, `${spec.description} Repeatable.`).argParser(collect);
+    default:
+      return new Option(`${flag} <number>`, spec.description).argParser(toNumber);
+  }
+}
+
+export function withTrainingFlags(command: Command): Command {
+  command.optionsGroup("Training:");
+  for (const [name, spec] of Object.entries(optionSpecs)) command.addOption(flagFor(name, spec));
+  return withReadingFlags(command).option("--sample <rows>", "Read only a seeded sample of this many rows.", wholeFrom(1));
+}
+
+export function withReadingFlags(command: Command): Command {
+  return command
+    .optionsGroup("Reading (found from the file unless given):")
+    .option("--encoding <name>", "The text's encoding, such as windows1252 or utf16le. Default: utf8.")
+    .option("--delimiter <character>", "The separator: a character, or tab.")
+    .option("--header-line <line>", "The line that names the columns; 0 for none.", wholeFrom(0))
+    .option("--missing-marker <text>", "Another cell that means no value. Repeatable.", collect)
+    .addOption(new Option("--decimal <mark>", "The decimal mark.").choices([".", ","]))
+    .addOption(new Option("--date-order <order>", "The order of day, month and year.").choices(["dmy", "mdy", "ymd"]))
+    .option("--type <column=type>", "Read a column as number, category or date. Repeatable.", collectType)
+    .option("--threads <count>", "How many threads to work on. Default: one for each core.", wholeFrom(1));
+}
+
+export function optionsFrom(flags: Record<string, unknown>): Options {
+  const names = Object.keys(optionSpecs) as OptionName[];
+  return parseOptions(Object.fromEntries(names.map((name) => [name, flags[(optionSpecs[name] as OptionSpec).flag ?? name]])));
+}
+
+export function sourceAt(path: string, encoding?: string): Source & { path: string } {
+  return { id: resolve(path), path: resolve(path), name: basename(path), encoding };
+}
+
+export function readingFrom(flags: ReadingFlags): Reading {
+  const { delimiter, headerLine, decimal, dateOrder, missingMarker, type, sample, seed = 0 } = flags;
+  const reading = { delimiter, headerLine, decimal, dateOrder, missingMarkers: missingMarker, columns: type, sample: sample && { rows: sample, seed } };
+  return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
+}

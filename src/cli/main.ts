@@ -1,0 +1,76 @@
+// dtree: arguments in, text or JSON out. Exits with 1 for bad input and 2 for a wrong call.
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { Command, CommanderError, Option } from "commander";
+import { version } from "../../package.json";
+import { toFailure } from "../base/problems";
+import { exportFormats, scikitLearnSnippet, sqlDialects } from "../engine/api";
+import { DirectEngine } from "../engine/direct";
+import { type Action, compare, exportTo, type Flags, predict, splits, train } from "./commands";
+import { wholeFrom, withReadingFlags, withTrainingFlags } from "./flags";
+import { showProgress, tell, write } from "./terminal";
+
+const MAX_THREADS = 64;
+const TIMINGS = "End standard error with the milliseconds taken, as JSON.";
+
+const program = new Command("dtree")
+  .description("Train decision trees on CSV files, explain them, and put them to use.")
+  .version(version)
+  .showHelpAfterError("Add --help to see what it takes.")
+  .exitOverride();
+
+function command(usage: string, description: string, action: Action): Command {
+  const added = program.command(usage).description(description);
+  return added.action(async () => {
+    const flags = added.opts<Flags>();
+    const threads = Math.min(MAX_THREADS, flags.threads ?? availableParallelism());
+    const engine = new DirectEngine(join(__dirname, "worker.js"), threads, showProgress);
+    await action(engine, added.args, flags).finally(() => engine.close());
+  });
+}
+
+withTrainingFlags(
+  command("train <file>", "Train a tree or an ensemble, and score it.", train)
+    .option("--json", "Print the model as JSON.")
+    .option("--out <file>", "Save the model, as NAME.tree.json.")
+    .option("--timings", TIMINGS),
+);
+withTrainingFlags(
+  command("splits <file>", "List each column's best split, best first.", splits)
+    .option("--json", "Print the splits as JSON.")
+    .option("--timings", TIMINGS),
+);
+withTrainingFlags(
+  command("compare <file>", "Score every kind of model on the same folds.", compare)
+    .option("--json", "Print the comparison as JSON.")
+    .option("--timings", TIMINGS),
+);
+withReadingFlags(
+  command("predict <model> <file>", "Apply a saved model to a table, and print it with the predictions.", predict)
+    .option("--json", "Print only the predictions, as JSON.")
+    .option("--out <file>", "Write the table with its predictions to this file."),
+);
+command("export <model>", "Print a saved model as code, rules, a picture or a report.", exportTo)
+  .addOption(new Option("--to <format>", "What to make.").choices([...exportFormats, "png"]).makeOptionMandatory())
+  .option("--out <file>", "Write it to this file.")
+  .addOption(new Option("--dialect <name>", "For SQL. The standard one runs on SQLite and PostgreSQL.").choices(sqlDialects))
+  .option("--table <name>", "The table that the SQL selects from. Default: data.")
+  .option("--tree <number>", "Which of an ensemble's trees to draw. Default: 1.", wholeFrom(1));
+command("scikit-learn", "Print a Python function that saves a scikit-learn tree as a .tree.json.", () => write(scikitLearnSnippet));
+
+// A reader such as `head` has had enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") tell(`error: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+});
+
+program.parseAsync().catch((error: unknown) => {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  const { kind, message } = toFailure(error);
+  tell(`error: ${message}`);
+  process.exitCode = kind === "usage" ? 2 : 1;
+});

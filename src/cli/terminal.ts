@@ -1,0 +1,75 @@
+// Writing to the terminal: results to standard output, everything else to standard error.
+import { once } from "node:events";
+import type { Progress } from "../base/crew";
+import type { Notice } from "../base/problems";
+
+const CLEAR_LINE = "\r\u001b[K";
+const PROGRESS_EVERY_MS = 200;
+
+let progressShownAt = performance.now();
+let isProgressShown = false;
+
+/** A label must not be able to move the cursor, or to start a line of its own. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => (control === "\n" ? "\\n" : `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`));
+}
+
+function clearProgress(): void {
+  if (isProgressShown) process.stderr.write(CLEAR_LINE);
+  isProgressShown = false;
+}
+
+export function showProgress({ message, share }: Progress): void {
+  if (!process.stderr.isTTY || performance.now() - progressShownAt < PROGRESS_EVERY_MS) return;
+  const line = `${printable(message)}${share === undefined ? "" : ` ${Math.round(share * 100)}%`}`;
+  process.stderr.write(CLEAR_LINE + line.slice(0, process.stderr.columns - 1));
+  progressShownAt = performance.now();
+  isProgressShown = true;
+}
+
+export function tell(line: string): void {
+  clearProgress();
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+/** The flag that answers a notice, where the message itself names none. */
+function flagFor({ kind, column }: Notice): string {
+  if (kind === "identifier" || kind === "free-text") return ` To use it: --include ${JSON.stringify(column)}`;
+  return { "no-better-than-baseline": " (--prune none)", "inferred-task": " (--task regression)" }[kind] ?? "";
+}
+
+export function tellNotices(notices: readonly Notice[]): void {
+  for (const notice of notices) tell(`${notice.level === "info" ? "note" : "warning"}: ${notice.message}${flagFor(notice)}`);
+}
+
+export async function write(output: string | Uint8Array): Promise<void> {
+  clearProgress();
+  if (!process.stdout.write(output)) await once(process.stdout, "drain");
+}
+
+export async function writeLines(lines: Iterable<string>): Promise<void> {
+  let text = "";
+  for (const line of lines) {
+    text += `${printable(line)}\n`;
+    if (text.length < 65_536) continue;
+    await write(text);
+    text = "";
+  }
+  await write(text);
+}
+
+export function writeJson(value: unknown): Promise<void> {
+  return write(`${JSON.stringify(value)}\n`);
+}
+
+/** Rows as aligned columns. */
+export function aligned(rows: readonly string[][]): string[] {
+  const shown = rows.map((row) => row.map(printable));
+  const widths = shown[0].map((_, column) => shown.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0));
+  return shown.map((row) =>
+    row
+      .map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column]) : cell))
+      .join("  ")
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,68 @@
+// The engine from a thread that must never block. It starts on the first call, and again after a crash.
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { sharedArray } from "../base/crew";
+import { Cancelled, fromFailure } from "../base/problems";
+import type { CallOptions, Engine, Method } from "./api";
+import type { CallMessage, CallReply, WorkerRole } from "./messages";
+import { crashError } from "./pool";
+
+interface PendingCall extends CallOptions<never> {
+  resolve(value: never): void;
+  reject(error: Error): void;
+}
+
+/** `workerFile` is the bundle of worker.ts. */
+export function startEngine({ workerFile, threads = availableParallelism() }: { workerFile: string; threads?: number }): Engine {
+  const pending = new Map<number, PendingCall>();
+  let coordinator: Worker | undefined;
+  let lastId = 0;
+
+  function receive(reply: CallReply): void {
+    const call = pending.get(reply.id);
+    if (reply.type === "progress") call?.onProgress?.(reply.progress);
+    else if (reply.type === "partial") call?.onPartial?.(reply.value as never);
+    else {
+      pending.delete(reply.id);
+      if (reply.type === "failure") call?.reject(fromFailure(reply.failure));
+      else call?.resolve(reply.value as never);
+    }
+  }
+
+  async function stop(thread: Worker | undefined, reason: Error): Promise<void> {
+    if (thread !== coordinator) return;
+    coordinator = undefined;
+    for (const call of pending.values()) call.reject(reason);
+    pending.clear();
+    await thread?.terminate();
+  }
+
+  function start(): Worker {
+    const thread = new Worker(workerFile, { workerData: { role: "coordinator", workerFile, threads } satisfies WorkerRole });
+    return thread
+      .on("message", receive)
+      .on("error", (cause) => stop(thread, crashError(cause)))
+      .on("exit", () => stop(thread, crashError()));
+  }
+
+  function send(method: Method, request: unknown, isEncoded: boolean, options: CallOptions<never> = {}): Promise<never> {
+    return new Promise<never>((resolve, reject) => {
+      if (options.signal?.aborted) throw new Cancelled();
+      const id = ++lastId;
+      const cancelled = sharedArray(Int32Array, 1);
+      coordinator ??= start();
+      coordinator.postMessage({ id, method, request, isEncoded, cancelled } satisfies CallMessage);
+      pending.set(id, { ...options, resolve, reject });
+      options.signal?.addEventListener("abort", () => {
+        Atomics.store(cancelled, 0, 1);
+        if (pending.delete(id)) reject(new Cancelled());
+      });
+    });
+  }
+
+  return {
+    call: (method, request, options) => send(method, request, false, options),
+    callEncoded: (method, request, options) => send(method, request, true, options),
+    dispose: () => stop(coordinator, new Cancelled()),
+  };
+}
