@@ -62,7 +62,13 @@ function thresholdWriter({ rules, data, trainingRows }: Setup): (cut: Cut) => nu
 export function settingOf({ signature, rules }: Setup, summary: Summary): Setting {
   const { target, task, classes } = signature;
   const hasClasses = task === "classification";
-  return { target, task, criterion: rules.criterion, classes: hasClasses ? classes : undefined, node: saveGroup(summary, hasClasses) };
+  return {
+    target,
+    task,
+    criterion: rules.criterion,
+    classes: hasClasses ? classes : undefined,
+    node: saveGroup(summary, hasClasses),
+  };
 }
 
 /** Groups of equally good cuts, best first, each in the order of the columns. The first is the grower's own choice. */

@@ -51,7 +51,9 @@ function levelRelation(node: NodeSpan, { signature, rules }: Setup): Relation {
   return {
     kind: "levels",
     levels: shown.map(({ code }) => signature.features[0].levels?.[code] ?? ""),
-    groups: shown.map((level) => saveGroup(summarize(node.space, level, rules.criterion), signature.classes.length > 0)),
+    groups: shown.map((level) =>
+      saveGroup(summarize(node.space, level, rules.criterion), signature.classes.length > 0),
+    ),
     otherLevels: present.length - shown.length,
   };
 }
@@ -63,11 +65,14 @@ function numberRelation(node: NodeSpan): Relation {
   const valueAt = (at: number): number => entryValue(space, 0, entries[at]);
   const shown = spread(entries.subarray(from, gapsFrom), SCATTER_POINTS);
   const x = shown.map((entry) => entryValue(space, 0, entry));
-  if (space.data.classCount === 0) return { kind: "scatter", x, y: shown.map((entry) => space.targets[entry >> ROW_SHIFT]) };
+  if (space.data.classCount === 0)
+    return { kind: "scatter", x, y: shown.map((entry) => space.targets[entry >> ROW_SHIFT]) };
   if (x.length === 0) return { kind: "levels", levels: [], groups: [], otherLevels: 0 };
   const edges = binEdges(x[0], x[x.length - 1], x.every(Number.isInteger));
   const ends = edges.map((edge, bin) => (bin === 0 ? from : firstWhere(from, gapsFrom, (at) => valueAt(at) > edge)));
-  const counts = range(edges.length - 1).map((bin) => classCounts(space, { entries, from: ends[bin], to: ends[bin + 1] }));
+  const counts = range(edges.length - 1).map((bin) =>
+    classCounts(space, { entries, from: ends[bin], to: ends[bin + 1] }),
+  );
   return { kind: "histogram", edges, counts };
 }
 
@@ -97,7 +102,13 @@ export async function describeColumn(
   const best = splits.find((split) => split.column === name);
   return withWorkspace(setup.data, sample, crew, (span) => {
     const node = summarizeSpan(span, setup.rules);
-    const feature = { ...about, type: signature.features[column].type, role: "feature", best, ranked: splits.length } as const;
+    const feature = {
+      ...about,
+      type: signature.features[column].type,
+      role: "feature",
+      best,
+      ranked: splits.length,
+    } as const;
     if (feature.type === "category") return { ...feature, relation: levelRelation(node, setup) };
     return { ...feature, curve: best && gainCurve(node, setup, best), relation: numberRelation(node) };
   });

@@ -3,7 +3,7 @@ import { sum } from "../base/numbers";
 import { InputError, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
 import { committeeMethods, isEnsemble, resolveOptions } from "../learn/defaults";
-import { fit } from "../learn/fit";
+import { fitModel } from "../learn/fit";
 import type { Fold } from "../learn/folds";
 import { problemOptions } from "../learn/problem";
 import type { Trainer } from "../learn/trainer";
@@ -25,9 +25,17 @@ function contendersFor(current: Options, shared: Options, hasEdits: boolean): Co
   const name = isEnsemble(current) ? "Your model" : "Your tree";
   return [
     { id: "baseline", label: "Baseline" },
-    ...(["id3", "c45", "cart"] as const).map((id) => ({ id, label: modelNames[id], options: { ...shared, algorithm: id } })),
+    ...(["id3", "c45", "cart"] as const).map((id) => ({
+      id,
+      label: modelNames[id],
+      options: { ...shared, algorithm: id },
+    })),
     { id: "current", label: hasEdits ? `${name}, before your edits` : name, options: current },
-    ...[...committeeMethods, ...COMBINATIONS].map((id) => ({ id, label: modelNames[id], options: { ...shared, ensemble: id } })),
+    ...[...committeeMethods, ...COMBINATIONS].map((id) => ({
+      id,
+      label: modelNames[id],
+      options: { ...shared, ensemble: id },
+    })),
   ];
 }
 
@@ -37,7 +45,12 @@ function sizeOf(predictor: Predictor): Pick<Result, "trees" | "leaves"> {
 }
 
 /** A single tree's size is that of the tree that opens; an ensemble's is that of its last fold. */
-async function measure(trainer: Trainer, folds: Fold[], method: Comparison["method"], asked?: Options): Promise<Result> {
+async function measure(
+  trainer: Trainer,
+  folds: Fold[],
+  method: Comparison["method"],
+  asked?: Options,
+): Promise<Result> {
   const { problem } = trainer;
   const started = performance.now();
   const board = new Scoreboard(problem);
@@ -47,13 +60,14 @@ async function measure(trainer: Trainer, folds: Fold[], method: Comparison["meth
     const [options] = resolveOptions(asked, problem);
     await trainer.inOrder(
       folds,
-      ({ training }) => fit(trainer, training, options),
+      ({ training }) => fitModel(trainer, training, options),
       ({ predictor }, fold) => {
         foldScores.push(board.add(fold, (rows) => predictOutputs(predictor, batchOf(trainer, rows))));
         size = sizeOf(predictor);
       },
     );
-    if (!isEnsemble(options)) size = sizeOf((await fit(trainer, trainer.kept.dealer.main(options).training, options)).predictor);
+    if (!isEnsemble(options))
+      size = sizeOf((await fitModel(trainer, trainer.kept.dealer.main(options).training, options)).predictor);
   } else {
     for (const fold of folds) {
       const outputsFor = baselineOutputs(problem, fold.training);
@@ -61,7 +75,13 @@ async function measure(trainer: Trainer, folds: Fold[], method: Comparison["meth
     }
   }
   const scores = board.result(method);
-  return { score: headline(scores), standardError: scores.standardError, foldScores, ...size, ms: performance.now() - started };
+  return {
+    score: headline(scores),
+    standardError: scores.standardError,
+    foldScores,
+    ...size,
+    ms: performance.now() - started,
+  };
 }
 
 /** The contenders whose remembered work this one builds on, so that its time is what it would take alone. */
@@ -99,7 +119,10 @@ export interface Comparing {
   onPartial(partial: Comparison): void;
 }
 
-export async function compareModels(given: Trainer, { options, hasEdits, recall, onPartial }: Comparing): Promise<Comparison> {
+export async function compareModels(
+  given: Trainer,
+  { options, hasEdits, recall, onPartial }: Comparing,
+): Promise<Comparison> {
   const { problem, crew } = given;
   // Turning scores off makes no sense here.
   const current = { ...options, folds: options.folds || undefined };
@@ -125,9 +148,14 @@ export async function compareModels(given: Trainer, { options, hasEdits, recall,
     }
     try {
       const scorer = (id === "current" ? given.afresh() : trainer).quietly();
-      const result = await recall(JSON.stringify([id, contender.options ?? shared]), () => measure(scorer, folds, method, contender.options));
+      const result = await recall(JSON.stringify([id, contender.options ?? shared]), () =>
+        measure(scorer, folds, method, contender.options),
+      );
       ownTimes.set(id, result.ms);
-      contender.result = { ...result, ms: Math.round(result.ms + sum(buildsOn(id).map((part) => ownTimes.get(part) ?? 0))) };
+      contender.result = {
+        ...result,
+        ms: Math.round(result.ms + sum(buildsOn(id).map((part) => ownTimes.get(part) ?? 0))),
+      };
     } catch (error) {
       if (!(error instanceof InputError || error instanceof UsageError)) throw error;
       contender.skipped = error.message;

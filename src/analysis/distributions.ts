@@ -1,5 +1,5 @@
 // A table's columns at a glance.
-import { ticks, tickStep } from "d3-array";
+import { tickStep, ticks } from "d3-array";
 import type { Crew } from "../base/crew";
 import { firstWhere, range } from "../base/numbers";
 import { inferTask, likelyTarget, whyLeftOut } from "../learn/roles";
@@ -63,7 +63,12 @@ export function levelCounts(levels: readonly string[], counts: ArrayLike<number>
   const shown = commonest(counts, LEVELS_SHOWN);
   let others = 0;
   for (let code = 0; code < counts.length; code++) if (!shown.includes(code)) others += counts[code];
-  return { kind: "levels", levels: shown.map((code) => levels[code]), counts: shown.map((code) => counts[code]), others };
+  return {
+    kind: "levels",
+    levels: shown.map((code) => levels[code]),
+    counts: shown.map((code) => counts[code]),
+    others,
+  };
 }
 
 export function distributionOf(column: Column): Distribution {

@@ -1,7 +1,7 @@
 // A look inside an ensemble: its score as trees are added, how stable its roots are, and which rows it found hard.
 import { range, spread } from "../base/numbers";
 import { attendedWeights } from "../learn/adaboost";
-import { fit } from "../learn/fit";
+import { fitModel } from "../learn/fit";
 import type { Committee, Model } from "../model/model";
 import { Tally } from "../model/predict";
 import type { EnsembleDetail } from "../model/views";
@@ -20,7 +20,12 @@ function treesPerRound({ initial }: Committee): number {
 }
 
 /** Calls `visit` once each of the ascending `rounds` has been added. A committee that ended early stays as it ended. */
-function replay(committee: Committee, rounds: number[], add: (tree: number) => void, visit: (at: number) => void): void {
+function replay(
+  committee: Committee,
+  rounds: number[],
+  add: (tree: number) => void,
+  visit: (at: number) => void,
+): void {
   let added = 0;
   rounds.forEach((round, at) => {
     while (added < Math.min(committee.trees.length, round * treesPerRound(committee))) add(added++);
@@ -28,7 +33,10 @@ function replay(committee: Committee, rounds: number[], add: (tree: number) => v
   });
 }
 
-async function scoreCurve(study: Study, committee: Committee): Promise<Pick<EnsembleDetail, "curve" | "heldOutMethod">> {
+async function scoreCurve(
+  study: Study,
+  committee: Committee,
+): Promise<Pick<EnsembleDetail, "curve" | "heldOutMethod">> {
   const { trainer, options, training } = study;
   const { problem } = trainer;
   const all = range(committee.trees.length / treesPerRound(committee)).map((at) => at + 1);
@@ -36,7 +44,12 @@ async function scoreCurve(study: Study, committee: Committee): Promise<Pick<Ense
   const [trained, unseen] = [0, 1].map(() => rounds.map(() => new Scorer(problem.data.classCount)));
   const score = (model: Committee, rows: Int32Array, scorers: Scorer[]): void => {
     const tally = new Tally(model, batchOf(trainer, rows));
-    replay(model, rounds, (tree) => tally.add(tree), (at) => addScores(scorers[at], problem, rows, tally.outputs()));
+    replay(
+      model,
+      rounds,
+      (tree) => tally.add(tree),
+      (at) => addScores(scorers[at], problem, rows, tally.outputs()),
+    );
   };
   score(committee, training.rows, trained);
 
@@ -52,7 +65,8 @@ async function scoreCurve(study: Study, committee: Committee): Promise<Pick<Ense
   }
   await trainer.inOrder(
     folds,
-    async (fold) => (fold.training.isFold ? ((await fit(trainer, fold.training, options)).predictor as Committee) : committee),
+    async (fold) =>
+      fold.training.isFold ? ((await fitModel(trainer, fold.training, options)).predictor as Committee) : committee,
     (model, fold) => score(model, fold.heldOut, unseen),
   );
   const isScored = isOutOfBag || folds.length > 0;
@@ -67,7 +81,10 @@ async function scoreCurve(study: Study, committee: Committee): Promise<Pick<Ense
 function rootShares({ trees }: Committee, { features }: Model): EnsembleDetail["roots"] {
   const counts = features.map(() => 0);
   for (const { tree } of trees) if (tree.column[0] >= 0) counts[tree.column[0]]++;
-  return commonest(counts, counts.length).map((column) => ({ column: features[column].name, share: counts[column] / trees.length }));
+  return commonest(counts, counts.length).map((column) => ({
+    column: features[column].name,
+    share: counts[column] / trees.length,
+  }));
 }
 
 function heaviestRows({ trainer, training, options }: Study, { trees }: Committee): EnsembleDetail["heaviestRows"] {
@@ -85,7 +102,10 @@ export async function describeEnsemble(model: Model, study?: Study): Promise<Ens
   const detail: EnsembleDetail = { metric: model.task === "classification" ? "accuracy" : "r2", curve: [] };
   if (predictor.method === "tree") return detail;
   if ("parts" in predictor) {
-    return { ...detail, parts: predictor.parts.map(({ method }, at) => ({ label: modelNames[method], weight: predictor.weights?.[at] })) };
+    return {
+      ...detail,
+      parts: predictor.parts.map(({ method }, at) => ({ label: modelNames[method], weight: predictor.weights?.[at] })),
+    };
   }
   if (predictor.method === "bagging" || predictor.method === "forest") detail.roots = rootShares(predictor, model);
   if (!study) return detail;

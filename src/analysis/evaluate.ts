@@ -1,12 +1,13 @@
 // Honest scores: each row is answered by a model that learned nothing from it, not even its size.
-import type { Evaluation, Scores } from "../model/format";
+
 import { bootstrapCounts } from "../learn/bagging";
 import { gather } from "../learn/dataset";
-import { fit } from "../learn/fit";
+import { fitModel } from "../learn/fit";
 import type { Fold, Part } from "../learn/folds";
 import { summarizeSample } from "../learn/impurity";
 import type { Problem } from "../learn/problem";
 import type { Trainer } from "../learn/trainer";
+import type { Evaluation, Scores } from "../model/format";
 import type { Committee, Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { allRows, type Batch, decide, predictOutputs, Tally, widthOf } from "../model/predict";
@@ -27,7 +28,11 @@ export function batchOf({ problem: { data }, crew }: Trainer, rows: Int32Array):
 }
 
 export function addScores(scorer: Scorer, problem: Problem, rows: Int32Array, outputs: Float64Array): Scorer {
-  return scorer.add(outputs, gather(problem.data.targets, rows), problem.rowWeights && gather(problem.rowWeights, rows));
+  return scorer.add(
+    outputs,
+    gather(problem.data.targets, rows),
+    problem.rowWeights && gather(problem.rowWeights, rows),
+  );
 }
 
 function* stretchesOf(rows: Int32Array, classCount: number): Iterable<Int32Array> {
@@ -61,7 +66,8 @@ export function baselineOutputs({ data, rowWeights }: Problem, { rows }: Part): 
   const sample = { rows, weights: rowWeights && gather(rowWeights, rows) };
   const { outputs } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
   // One class wins outright, so that AUC is a half and not the noise between folds.
-  const answer = data.classCount > 0 ? outputs.map((_, label) => +(label === outputs.indexOf(Math.max(...outputs)))) : outputs;
+  const answer =
+    data.classCount > 0 ? outputs.map((_, label) => +(label === outputs.indexOf(Math.max(...outputs)))) : outputs;
   return (count) => new Float64Array(count * answer.length).map((_, at) => answer[at % answer.length]);
 }
 
@@ -116,12 +122,18 @@ export class Scoreboard {
 }
 
 /** How the options say to score: on their held-out rows, or on folds. No folds means no score. */
-export function scoringPlan(trainer: Trainer, options: ResolvedOptions): [Fold[], Pick<Evaluation, "method" | "folds">] {
+export function scoringPlan(
+  trainer: Trainer,
+  options: ResolvedOptions,
+): [Fold[], Pick<Evaluation, "method" | "folds">] {
   const { dealer } = trainer.kept;
   const { training, heldOut } = dealer.main(options);
   if (heldOut) return [[{ training, heldOut }], { method: "holdout" }];
   const folds = dealer.scoringFolds(training, options);
-  return [folds, folds.length === 1 ? { method: "validation-split" } : { method: "cross-validation", folds: folds.length }];
+  return [
+    folds,
+    folds.length === 1 ? { method: "validation-split" } : { method: "cross-validation", folds: folds.length },
+  ];
 }
 
 /** Bagged trees each leave out a third of the rows, which serve unless a way of scoring was asked for. */
@@ -162,7 +174,11 @@ function evaluateOutOfBag(trainer: Trainer, committee: Committee, options: Resol
 }
 
 /** `shown` is the model that was fitted on the main part, edits and all. */
-export async function evaluate(trainer: Trainer, options: ResolvedOptions, shown: Predictor): Promise<Evaluated | undefined> {
+export async function evaluate(
+  trainer: Trainer,
+  options: ResolvedOptions,
+  shown: Predictor,
+): Promise<Evaluated | undefined> {
   if (isScoredOutOfBag(shown, options)) return evaluateOutOfBag(trainer, shown, options);
   const [folds, method] = scoringPlan(trainer, options);
   if (folds.length === 0) return undefined;
@@ -171,7 +187,7 @@ export async function evaluate(trainer: Trainer, options: ResolvedOptions, shown
   let done = 0;
   await trainer.inOrder(
     folds,
-    async ({ training }) => (training.isFold ? (await fit(trainer, training, options)).predictor : shown),
+    async ({ training }) => (training.isFold ? (await fitModel(trainer, training, options)).predictor : shown),
     (predictor, fold) => {
       board.add(fold, (rows) => predictOutputs(predictor, batchOf(trainer, rows)));
       permutation.add(predictor, fold.heldOut);

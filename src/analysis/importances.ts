@@ -62,9 +62,18 @@ export class PermutationImportances {
     const limit = Math.min(MAX_SHUFFLED_ROWS, MAX_ROWS_TIMES_TREES / treesOf(predictor).length) / this.foldCount;
     const chosen = spread(heldOut, Math.max(100, Math.floor(limit)));
     const inputs = data.inputs.map((values) => gather(values, chosen));
-    const [rows, targets, weights] = [allRows(chosen.length), gather(data.targets, chosen), rowWeights && gather(rowWeights, chosen)];
+    const [rows, targets, weights] = [
+      allRows(chosen.length),
+      gather(data.targets, chosen),
+      rowWeights && gather(rowWeights, chosen),
+    ];
     const score = (given: Inputs): number => {
-      const outputs = predictOutputs(predictor, { inputs: given, rows, classCount, checkCancelled: crew.checkCancelled });
+      const outputs = predictOutputs(predictor, {
+        inputs: given,
+        rows,
+        classCount,
+        checkCancelled: crew.checkCancelled,
+      });
       return headline(new Scorer(classCount).add(outputs, targets, weights).scores());
     };
     const intact = score(inputs);

@@ -1,6 +1,7 @@
 // A model's answers over the plane of two columns, with every other column held at a typical value.
-import { InputError } from "../base/problems";
+
 import { range, spread } from "../base/numbers";
+import { InputError } from "../base/problems";
 import { findColumn } from "../learn/columns";
 import { gather } from "../learn/dataset";
 import type { Problem } from "../learn/problem";
@@ -77,7 +78,8 @@ function treeBoxes(tree: Tree, plane: Box, [x, y]: Axis[], held: number[], hasCl
 }
 
 function gridBoxes(predictor: Predictor, plane: Box, [x, y]: Axis[], held: number[], classCount: number): Box[] {
-  const between = (from: number, to: number, step: number): number => from * (1 - step / GRID_CELLS) + to * (step / GRID_CELLS);
+  const between = (from: number, to: number, step: number): number =>
+    from * (1 - step / GRID_CELLS) + to * (step / GRID_CELLS);
   const cells = range(GRID_CELLS ** 2).map((cell) => {
     const [across, up] = [cell % GRID_CELLS, Math.floor(cell / GRID_CELLS)];
     const [x0, x1] = [across, across + 1].map((step) => between(plane.x0, plane.x1, step));
@@ -100,7 +102,9 @@ export function regionsOf(study: Study, asked: { x: string; y: string; member?: 
   const [x, y] = axes;
   const { tree, signature } = memberAt(model, asked.member);
   // A boosted tree predicts corrections and a stack's top reads other columns, so only the whole has regions.
-  const isWhole = model.predictor.method !== "tree" && (asked.whole || signature.task !== model.task || isStackTop(model, asked.member));
+  const isWhole =
+    model.predictor.method !== "tree" &&
+    (asked.whole || signature.task !== model.task || isStackTop(model, asked.member));
   const trees = isWhole ? treesOf(model.predictor).slice(isStackTop(model) ? 1 : 0) : [tree];
   const used = new Set<number>();
   for (const each of trees) for (const column of each.column) used.add(column);
@@ -110,13 +114,22 @@ export function regionsOf(study: Study, asked: { x: string; y: string; member?: 
   return {
     x: x.shown,
     y: y.shown,
-    points: spread(plotted, MAX_POINTS).map((row) => ({ row, x: x.values[row], y: y.values[row], target: problem.data.targets[row] })),
+    points: spread(plotted, MAX_POINTS).map((row) => ({
+      row,
+      x: x.values[row],
+      y: y.values[row],
+      target: problem.data.targets[row],
+    })),
     boxes: isWhole
       ? gridBoxes(model.predictor, plane, axes, held, model.classes.length)
       : treeBoxes(tree, plane, axes, held, model.classes.length > 0),
     slice: model.features.flatMap(({ name, levels, type }, column) => {
       if (!used.has(column) || column === x.feature || column === y.feature) return [];
-      const value = levels ? levels[held[column]] : Number.isNaN(held[column]) ? undefined : formatValue(held[column], type);
+      const value = levels
+        ? levels[held[column]]
+        : Number.isNaN(held[column])
+          ? undefined
+          : formatValue(held[column], type);
       return [{ column: name, value: value ?? "missing" }];
     }),
   };

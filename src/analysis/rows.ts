@@ -53,7 +53,12 @@ function rowsAtNode(study: Study, member: number | undefined, node: number): Int
 }
 
 /** Ascending, unless the filter lists them. A filter on the evaluation needs `evaluated`. */
-export function filterRows(study: Study, member: number | undefined, filter: RowFilter, evaluated?: Evaluated): Int32Array {
+export function filterRows(
+  study: Study,
+  member: number | undefined,
+  filter: RowFilter,
+  evaluated?: Evaluated,
+): Int32Array {
   const { trainer, model, training } = study;
   const { targets, rowCount, classCount } = trainer.problem.data;
   if ("rows" in filter) return Int32Array.from(filter.rows.filter((row) => row >= 0 && row < rowCount));
@@ -87,7 +92,12 @@ function answerTo({ column, threshold }: Question, features: Feature[], inputs: 
   return `${feature.name} ${text} ${value <= threshold ? "≤" : ">"} ${formatValue(threshold, feature.type)}`;
 }
 
-function reasonFor(tree: Tree, { node, by, surrogate }: Step, next: number, say: (question: Question) => string): string {
+function reasonFor(
+  tree: Tree,
+  { node, by, surrogate }: Step,
+  next: number,
+  say: (question: Question) => string,
+): string {
   const own = say(splitAt(tree, node));
   if (by === "value") return own;
   const gap = own.endsWith(" is missing") ? own : `${own}, which this node never saw`;

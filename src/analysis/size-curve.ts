@@ -1,10 +1,10 @@
 // Training and held-out error along the pruning path.
 import { range, spread } from "../base/numbers";
 import { trySizes } from "../learn/fit-tree";
-import { alphasToTry, errorsAt } from "../learn/tuning";
-import type { SizeCurve } from "../model/views";
 import type { Trainer } from "../learn/trainer";
+import { alphasToTry, errorsAt } from "../learn/tuning";
 import type { ResolvedOptions } from "../model/options";
+import type { SizeCurve } from "../model/views";
 
 /** Every one of the smallest trees is offered, and a spread of the rest. */
 const SMALLEST_STEPS = 100;
@@ -17,7 +17,11 @@ export async function sizeCurve(trainer: Trainer, options: ResolvedOptions): Pro
   const sample = trainer.sample(training, options);
   const trainingErrors = errorsAt(data, [{ tree: grown, sample }], alphasToTry(steps), options.criterion);
   const all = range(steps.length).reverse();
-  const offered = new Set([...all.slice(0, SMALLEST_STEPS), ...spread(all.slice(SMALLEST_STEPS), OTHER_STEPS), recommended]);
+  const offered = new Set([
+    ...all.slice(0, SMALLEST_STEPS),
+    ...spread(all.slice(SMALLEST_STEPS), OTHER_STEPS),
+    recommended,
+  ]);
   const shown = all.filter((step) => offered.has(step));
   const numberError = options.criterion === "mae" ? "mean absolute error" : "mean squared error";
   return {

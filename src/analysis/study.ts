@@ -54,7 +54,11 @@ export function isStackTop({ predictor }: Model, member: number = 0): boolean {
 }
 
 /** What a member reads for some table rows, and their numbers there. A stack's top tree reads its parts' answers. */
-export function memberInputs({ trainer, model }: Study, member: number | undefined, rows: Int32Array): { inputs: Inputs; rows: Int32Array } {
+export function memberInputs(
+  { trainer, model }: Study,
+  member: number | undefined,
+  rows: Int32Array,
+): { inputs: Inputs; rows: Int32Array } {
   const { predictor, classes } = model;
   if (!("parts" in predictor) || !isStackTop(model, member)) return { inputs: trainer.problem.data.inputs, rows };
   const outputs = predictor.parts.map((part) => predictOutputs(part, batchOf(trainer, rows)));
@@ -76,7 +80,11 @@ function committeeSetup({ trainer, training, options: given }: Study, committee:
     return { ...setup, sample: attendedSample({ data, sample, options }, committee.trees.slice(0, index)) };
   }
   if (committee.method === "boosting") {
-    return { ...setup, data: unexplainedBy(committee, index, data, sample.rows), rules: { ...rules, criterion: "mse" } };
+    return {
+      ...setup,
+      data: unexplainedBy(committee, index, data, sample.rows),
+      rules: { ...rules, criterion: "mse" },
+    };
   }
   return { ...setup, sample: drawnSample(sample, bootstrapCounts(sample.rows.length, options.seed, index)) };
 }

@@ -32,7 +32,11 @@ function targetWarnings({ data, rows, signature: { target, classes } }: Problem)
   const { isPure, outputs } = summarizeSample(data, { rows }, classes.length > 0 ? "gini" : "mse");
   if (isPure) {
     const only = classes.length > 0 ? `one class, "${classes[largestAt(outputs)]}"` : `one value, ${outputs[0]}`;
-    return warning("constant-target", `"${target}" has only ${only}, so there is nothing to tell apart. Choose another target.`, target);
+    return warning(
+      "constant-target",
+      `"${target}" has only ${only}, so there is nothing to tell apart. Choose another target.`,
+      target,
+    );
   }
   const even = rows.length / classes.length;
   const rare = classes.flatMap((label, at) => {
@@ -59,8 +63,15 @@ async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: 
   const criterion = data.classCount > 0 ? "gini" : "mse";
   const maxLeaves = Math.max(32, 2 * data.classCount);
   const plain = { ...options, algorithm: "cart", criterion, missing: "learned", maxDepth: undefined } as const;
-  const tree = await growTree(data, { rows }, rulesFor({ ...plain, maxLeaves, minLeaf: LEAK.smallestLeaf }, rows.length), crew);
-  const score = headline(addScores(new Scorer(data.classCount), problem, rows, treeOutputs(tree, { ...data, rows })).scores());
+  const tree = await growTree(
+    data,
+    { rows },
+    rulesFor({ ...plain, maxLeaves, minLeaf: LEAK.smallestLeaf }, rows.length),
+    crew,
+  );
+  const score = headline(
+    addScores(new Scorer(data.classCount), problem, rows, treeOutputs(tree, { ...data, rows })).scores(),
+  );
   const baseline = data.classCount > 0 ? Math.max(...tree.outputs.subarray(0, tree.width)) / rows.length : 0;
   if (score < LEAK.score || 1 - score > LEAK.errorLeft * (1 - baseline) || tree.size === 1) return [];
   const { name } = signature.features[column];
@@ -84,16 +95,26 @@ function duplicateWarning({ problem: { rows, data }, kept }: Trainer): Notice[] 
   );
 }
 
-function scoreWarnings(options: ResolvedOptions, { training, evaluation, pruning }: Results, predictor: Predictor): Notice[] {
+function scoreWarnings(
+  options: ResolvedOptions,
+  { training, evaluation, pruning }: Results,
+  predictor: Predictor,
+): Notice[] {
   const baseline = options.task === "classification" ? "the commonest class" : "the mean";
-  if (predictor.method === "tree" && predictor.tree.size === 1 && options.prune === "cv" && (pruning?.grownLeaves ?? 1) > 1) {
+  if (
+    predictor.method === "tree" &&
+    predictor.tree.size === 1 &&
+    options.prune === "cv" &&
+    (pruning?.grownLeaves ?? 1) > 1
+  ) {
     return warning(
       "no-better-than-baseline",
       `On rows they had not seen, no tree did better than the baseline of always predicting ${baseline}, so this one is a single leaf. Turn pruning off to see the larger tree.`,
     );
   }
   if (!evaluation || !training) return [];
-  const measure = options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : headline;
+  const measure =
+    options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : headline;
   const [trained, heldOut] = [measure(training), measure(evaluation)];
   const show = options.task === "classification" ? formatPercent : (score: number) => `R² ${formatMeasure(score)}`;
   if (heldOut <= measure(evaluation.baseline)) {
@@ -110,7 +131,12 @@ function scoreWarnings(options: ResolvedOptions, { training, evaluation, pruning
   );
 }
 
-export async function findWarnings(trainer: Trainer, options: ResolvedOptions, results: Results, predictor: Predictor): Promise<Notice[]> {
+export async function findWarnings(
+  trainer: Trainer,
+  options: ResolvedOptions,
+  results: Results,
+  predictor: Predictor,
+): Promise<Notice[]> {
   const ofTarget = targetWarnings(trainer.problem);
   if (ofTarget[0]?.kind === "constant-target") return ofTarget;
   return [

@@ -34,7 +34,11 @@ export const train: Action = async (engine, [file], flags) => {
   const trained = await engine.train(training);
   tellNotices(trained.notices);
   // Without --out, where the model will be kept is unknown, so the table is taken to be beside it.
-  const sourcePath = out ? relative(dirname(resolve(out)), resolve(file)).split(sep).join("/") : training.source.name;
+  const sourcePath = out
+    ? relative(dirname(resolve(out)), resolve(file))
+        .split(sep)
+        .join("/")
+    : training.source.name;
   const saved = out || json ? await trained.save(sourcePath) : undefined;
   const writeModel = async (writePiece: (text: string) => Promise<void>): Promise<void> => {
     for (const piece of saved ? serializeModel(saved) : []) await writePiece(piece);
@@ -45,7 +49,12 @@ export const train: Action = async (engine, [file], flags) => {
 };
 
 /** Runs a question about a table between its notices and its timings. */
-async function withTable(engine: DirectEngine, subject: Training, flags: Flags, ask: () => Promise<void>): Promise<void> {
+async function withTable(
+  engine: DirectEngine,
+  subject: Training,
+  flags: Flags,
+  ask: () => Promise<void>,
+): Promise<void> {
   const started = performance.now();
   const readMs = await engine.read(subject);
   tellNotices(await engine.notices(subject));
@@ -75,11 +84,17 @@ export const predict: Action = async (engine, [model, file], flags) => {
     throw new InputError(`${out} is the model itself. Write the predictions to another file.`);
   }
   const input = { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
-  const report = await engine.predict(sourceAt(model), { input, out, collect: json, write: json || out ? undefined : write });
+  const report = await engine.predict(sourceAt(model), {
+    input,
+    out,
+    collect: json,
+    write: json || out ? undefined : write,
+  });
   tellNotices(report.notices);
   if (json) return writeJson(report);
   if (out) tell(`Wrote ${countOf(report.rows, "prediction")} to ${out}.`);
-  for (const line of report.scores ? scoreLines([[countOf(report.scores.rows, "scored row"), report.scores]]) : []) tell(line);
+  for (const line of report.scores ? scoreLines([[countOf(report.scores.rows, "scored row"), report.scores]]) : [])
+    tell(line);
 };
 
 export const exportTo: Action = async (engine, [model], { to = "rules", out, dialect, table, tree }) => {

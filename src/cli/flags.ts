@@ -56,7 +56,11 @@ function flagFor(name: string, spec: OptionSpec): Option {
 export function withTrainingFlags(command: Command): Command {
   command.optionsGroup("Training:");
   for (const [name, spec] of Object.entries(optionSpecs)) command.addOption(flagFor(name, spec));
-  return withReadingFlags(command).option("--sample <rows>", "Read only a seeded sample of this many rows.", wholeFrom(1));
+  return withReadingFlags(command).option(
+    "--sample <rows>",
+    "Read only a seeded sample of this many rows.",
+    wholeFrom(1),
+  );
 }
 
 export function withReadingFlags(command: Command): Command {
@@ -74,7 +78,9 @@ export function withReadingFlags(command: Command): Command {
 
 export function optionsFrom(flags: Record<string, unknown>): Options {
   const names = Object.keys(optionSpecs) as OptionName[];
-  return parseOptions(Object.fromEntries(names.map((name) => [name, flags[(optionSpecs[name] as OptionSpec).flag ?? name]])));
+  return parseOptions(
+    Object.fromEntries(names.map((name) => [name, flags[(optionSpecs[name] as OptionSpec).flag ?? name]])),
+  );
 }
 
 export function sourceAt(path: string, encoding?: string): Source & { path: string } {
@@ -83,6 +89,14 @@ export function sourceAt(path: string, encoding?: string): Source & { path: stri
 
 export function readingFrom(flags: ReadingFlags): Reading {
   const { delimiter, headerLine, decimal, dateOrder, missingMarker, type, sample, seed = 0 } = flags;
-  const reading = { delimiter, headerLine, decimal, dateOrder, missingMarkers: missingMarker, columns: type, sample: sample && { rows: sample, seed } };
+  const reading = {
+    delimiter,
+    headerLine,
+    decimal,
+    dateOrder,
+    missingMarkers: missingMarker,
+    columns: type,
+    sample: sample && { rows: sample, seed },
+  };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
 }

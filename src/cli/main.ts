@@ -53,10 +53,14 @@ withReadingFlags(
 command("export <model>", "Print a saved model as code, rules, a picture or a report.", exportTo)
   .addOption(new Option("--to <format>", "What to make.").choices([...exportFormats, "png"]).makeOptionMandatory())
   .option("--out <file>", "Write it to this file.")
-  .addOption(new Option("--dialect <name>", "For SQL. The standard one runs on SQLite and PostgreSQL.").choices(sqlDialects))
+  .addOption(
+    new Option("--dialect <name>", "For SQL. The standard one runs on SQLite and PostgreSQL.").choices(sqlDialects),
+  )
   .option("--table <name>", "The table that the SQL selects from. Default: data.")
   .option("--tree <number>", "Which of an ensemble's trees to draw. Default: 1.", wholeFrom(1));
-command("scikit-learn", "Print a Python function that saves a scikit-learn tree as a .tree.json.", () => write(scikitLearnSnippet));
+command("scikit-learn", "Print a Python function that saves a scikit-learn tree as a .tree.json.", () =>
+  write(scikitLearnSnippet),
+);
 
 // A reader such as `head` has had enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

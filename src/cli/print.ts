@@ -3,7 +3,16 @@ import { countOf, formatCount, listSome } from "../base/text";
 import type { SavedModel, SavedNode, Scores } from "../model/format";
 import { treeDepth } from "../model/nodes";
 import type { Comparison, Ranking } from "../model/views";
-import { condition, evaluationName, formatMeasure, formatPercent, modelNames, predictionOf, splitTitle, stopReasons } from "../model/words";
+import {
+  condition,
+  evaluationName,
+  formatMeasure,
+  formatPercent,
+  modelNames,
+  predictionOf,
+  splitTitle,
+  stopReasons,
+} from "../model/words";
 import { aligned } from "./terminal";
 
 const LEVELS_SHOWN = 8;
@@ -12,7 +21,13 @@ const MAX_INDENT = 30;
 
 function nodeFacts({ rows, impurity, counts, split, stop }: SavedNode, criterion: string): string {
   return [
-    countOf(rows, "row") + (counts ? ` [${listSome(counts.map((count) => Number(count.toFixed(2))), LEVELS_SHOWN)}]` : ""),
+    countOf(rows, "row") +
+      (counts
+        ? ` [${listSome(
+            counts.map((count) => Number(count.toFixed(2))),
+            LEVELS_SHOWN,
+          )}]`
+        : ""),
     `${criterion} ${formatMeasure(impurity)}`,
     split && `gain ${formatMeasure(split.gain)}`,
     split?.gainRatio !== undefined && `gain ratio ${formatMeasure(split.gainRatio)}`,
@@ -56,7 +71,10 @@ const measures = [
 export function scoreLines(columns: [title: string, scores: Scores][]): string[] {
   const rows = measures
     .filter(([key]) => columns.some(([, scores]) => scores[key] !== undefined))
-    .map(([key, label, format]) => [label, ...columns.map(([, scores]) => (scores[key] === undefined ? "" : format(scores[key])))]);
+    .map(([key, label, format]) => [
+      label,
+      ...columns.map(([, scores]) => (scores[key] === undefined ? "" : format(scores[key]))),
+    ]);
   return aligned([["", ...columns.map(([title]) => title)], ...rows]);
 }
 
@@ -64,7 +82,12 @@ function classLines({ classes = [], evaluation, training }: SavedModel): string[
   const { precision = [], recall = [], confusion } = evaluation ?? training ?? {};
   if (!confusion || classes.length > 20) return [];
   const share = (value: number | null): string => (value === null ? "-" : formatPercent(value));
-  const rows = classes.map((label, at) => [label, share(precision[at]), share(recall[at]), ...confusion[at].map(formatCount)]);
+  const rows = classes.map((label, at) => [
+    label,
+    share(precision[at]),
+    share(recall[at]),
+    ...confusion[at].map(formatCount),
+  ]);
   const title = `actual (${evaluation ? "held out" : "training"})`;
   return ["", ...aligned([[title, "precision", "recall", ...classes.map((label) => `as ${label}`)], ...rows])];
 }
@@ -75,14 +98,21 @@ function importanceLines({ importances = {}, evaluation }: SavedModel): string[]
     .filter(([, share]) => share > 0)
     .sort(([, a], [, b]) => b - a)
     .slice(0, 10)
-    .map(([name, share]) => [name, formatPercent(share), shuffled.has(name) ? formatMeasure(shuffled.get(name) ?? 0) : ""]);
-  return rows.length > 0 ? ["", ...aligned([["importance", "by gain", shuffled.size > 0 ? "by permutation" : ""], ...rows])] : [];
+    .map(([name, share]) => [
+      name,
+      formatPercent(share),
+      shuffled.has(name) ? formatMeasure(shuffled.get(name) ?? 0) : "",
+    ]);
+  return rows.length > 0
+    ? ["", ...aligned([["importance", "by gain", shuffled.size > 0 ? "by permutation" : ""], ...rows])]
+    : [];
 }
 
 export function* modelLines(model: SavedModel, size: { trees: number; leaves: number }): Iterable<string> {
   const { options: { ensemble = "none", algorithm = "cart" } = {}, nodes, training, evaluation, classes } = model;
   const leaves = countOf(size.leaves, "leaf", "leaves");
-  const shape = ensemble === "none" ? `${leaves}, depth ${treeDepth(nodes)}` : `${countOf(size.trees, "tree")}, ${leaves}`;
+  const shape =
+    ensemble === "none" ? `${leaves}, depth ${treeDepth(nodes)}` : `${countOf(size.trees, "tree")}, ${leaves}`;
   const target = classes ? `${model.target} [${listSome(classes, LEVELS_SHOWN)}]` : model.target;
   yield `${modelNames[ensemble === "none" ? algorithm : ensemble]} for ${target}: ${shape}`;
   if (nodes.length > 0) {
@@ -102,12 +132,18 @@ export function rankingLines({ target, criterion, node, splits, unsplittable }: 
     formatMeasure(split.gain),
     ...(hasRatio ? [formatMeasure(split.gainRatio ?? 0) + (split.belowAverage ? " (gain below average)" : "")] : []),
     formatMeasure(split.after),
-    listSome(split.branches.map((branch) => formatCount(branch.rows)), LEVELS_SHOWN).replaceAll(", ", " | "),
+    listSome(
+      split.branches.map((branch) => formatCount(branch.rows)),
+      LEVELS_SHOWN,
+    ).replaceAll(", ", " | "),
   ]);
   return [
     `${target}: ${countOf(node.rows, "row")}, ${criterion} ${formatMeasure(node.impurity)}`,
     "",
-    ...aligned([["rank", "best split", "gain", ...(hasRatio ? ["gain ratio"] : []), `${criterion} after`, "rows"], ...rows]),
+    ...aligned([
+      ["rank", "best split", "gain", ...(hasRatio ? ["gain ratio"] : []), `${criterion} after`, "rows"],
+      ...rows,
+    ]),
     ...(unsplittable.length > 0 ? ["", `No split is possible on ${listSome(unsplittable, 20)}.`] : []),
   ];
 }
@@ -117,7 +153,9 @@ export function comparisonLines({ target, metric, method, contenders, verdict = 
   const rows = contenders.flatMap(({ label, result }) => {
     if (!result) return [];
     const { score, standardError, trees, leaves, ms } = result;
-    return [[label, format(score), format(standardError), formatCount(trees), formatCount(leaves), `${formatCount(ms)} ms`]];
+    return [
+      [label, format(score), format(standardError), formatCount(trees), formatCount(leaves), `${formatCount(ms)} ms`],
+    ];
   });
   return [
     `${target}, scored on ${evaluationName(method)}`,

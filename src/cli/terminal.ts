@@ -11,7 +11,9 @@ let isProgressShown = false;
 
 /** A label must not be able to move the cursor, or to start a line of its own. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => (control === "\n" ? "\\n" : `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`));
+  return text.replace(/\p{Cc}/gu, (control) =>
+    control === "\n" ? "\\n" : `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
 }
 
 function clearProgress(): void {
@@ -39,7 +41,8 @@ function flagFor({ kind, column }: Notice): string {
 }
 
 export function tellNotices(notices: readonly Notice[]): void {
-  for (const notice of notices) tell(`${notice.level === "info" ? "note" : "warning"}: ${notice.message}${flagFor(notice)}`);
+  for (const notice of notices)
+    tell(`${notice.level === "info" ? "note" : "warning"}: ${notice.message}${flagFor(notice)}`);
 }
 
 export async function write(output: string | Uint8Array): Promise<void> {
@@ -65,7 +68,9 @@ export function writeJson(value: unknown): Promise<void> {
 /** Rows as aligned columns. */
 export function aligned(rows: readonly string[][]): string[] {
   const shown = rows.map((row) => row.map(printable));
-  const widths = shown[0].map((_, column) => shown.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0));
+  const widths = shown[0].map((_, column) =>
+    shown.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
   return shown.map((row) =>
     row
       .map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column]) : cell))

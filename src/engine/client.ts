@@ -13,7 +13,13 @@ interface PendingCall extends CallOptions<never> {
 }
 
 /** `workerFile` is the bundle of worker.ts. */
-export function startEngine({ workerFile, threads = availableParallelism() }: { workerFile: string; threads?: number }): Engine {
+export function startEngine({
+  workerFile,
+  threads = availableParallelism(),
+}: {
+  workerFile: string;
+  threads?: number;
+}): Engine {
   const pending = new Map<number, PendingCall>();
   let coordinator: Worker | undefined;
   let lastId = 0;
@@ -38,14 +44,21 @@ export function startEngine({ workerFile, threads = availableParallelism() }: { 
   }
 
   function start(): Worker {
-    const thread = new Worker(workerFile, { workerData: { role: "coordinator", workerFile, threads } satisfies WorkerRole });
+    const thread = new Worker(workerFile, {
+      workerData: { role: "coordinator", workerFile, threads } satisfies WorkerRole,
+    });
     return thread
       .on("message", receive)
       .on("error", (cause) => stop(thread, crashError(cause)))
       .on("exit", () => stop(thread, crashError()));
   }
 
-  function send(method: Method, request: unknown, isEncoded: boolean, options: CallOptions<never> = {}): Promise<never> {
+  function send(
+    method: Method,
+    request: unknown,
+    isEncoded: boolean,
+    options: CallOptions<never> = {},
+  ): Promise<never> {
     return new Promise<never>((resolve, reject) => {
       if (options.signal?.aborted) throw new Cancelled();
       const id = ++lastId;

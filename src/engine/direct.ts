@@ -1,16 +1,16 @@
 // The engine on the calling thread, for a program that has nothing else to do meanwhile.
 import { type Crew, type Progress, sharedArray } from "../base/crew";
 import type { Notice } from "../base/problems";
+import type { Source } from "../base/reading";
 import type { SavedModel } from "../model/format";
 import { treesOf } from "../model/model";
+import { saveNodes } from "../model/save";
 import { leafCount } from "../model/tree";
 import type { Method, Reply, Request, Training } from "./api";
 import { createHandlers, type Handlers } from "./methods";
 import { Pool } from "./pool";
 import { type PredictFileRequest, predictFile } from "./predict-file";
 import { Runs, savedForm } from "./runs";
-import type { Source } from "../base/reading";
-import { saveNodes } from "../model/save";
 
 export { svgToPng } from "../export/png";
 export { writeWhole } from "../table/output";
@@ -37,7 +37,11 @@ export class DirectEngine {
     this.crew = this.pool.crew(sharedArray(Int32Array, 1), onProgress);
   }
 
-  call<Name extends Method>(method: Name, request: Request<Name>, onPartial: (partial: Reply<Name>) => void = () => {}): Promise<Reply<Name>> {
+  call<Name extends Method>(
+    method: Name,
+    request: Request<Name>,
+    onPartial: (partial: Reply<Name>) => void = () => {},
+  ): Promise<Reply<Name>> {
     return (this.handlers[method] as Handlers[Name])(request, this.crew, onPartial);
   }
 

@@ -28,13 +28,22 @@ import { treeView } from "./tree-view";
 const ANSWERS_KEPT = 64;
 
 export type Handlers = {
-  [Name in Method]: (request: Request<Name>, crew: Crew, onPartial: (partial: Reply<Name>) => void) => Promise<Reply<Name>>;
+  [Name in Method]: (
+    request: Request<Name>,
+    crew: Crew,
+    onPartial: (partial: Reply<Name>) => void,
+  ) => Promise<Reply<Name>>;
 };
 
 const answers = new WeakMap<object, Memo<unknown>>();
 
 /** An answer that is kept for as long as what it is about. */
-function remember<Answer>(about: object, key: unknown[], crew: Crew, compute: () => Answer | Promise<Answer>): Promise<Answer> {
+function remember<Answer>(
+  about: object,
+  key: unknown[],
+  crew: Crew,
+  compute: () => Answer | Promise<Answer>,
+): Promise<Answer> {
   const memo = answers.get(about) ?? new Memo<unknown>(ANSWERS_KEPT);
   answers.set(about, memo);
   return memo.get(JSON.stringify(key), crew, compute) as Promise<Answer>;
@@ -48,16 +57,26 @@ interface Place {
   setup(): Setup;
 }
 
-async function placeOf(runs: Runs, asked: { subject: Subject; member?: number; node?: number }, crew: Crew): Promise<Place> {
+async function placeOf(
+  runs: Runs,
+  asked: { subject: Subject; member?: number; node?: number },
+  crew: Crew,
+): Promise<Place> {
   const { subject, member, node } = asked;
   if (node !== undefined) {
     const run = await runs.of(subject, crew);
-    return { basis: basisOf(run), about: run, key: [member ?? 0, node], setup: () => nodeSetup(studyOf(run, crew), member, node) };
+    return {
+      basis: basisOf(run),
+      about: run,
+      key: [member ?? 0, node],
+      setup: () => nodeSetup(studyOf(run, crew), member, node),
+    };
   }
   const basis = await runs.basisOf(subject, crew);
   const { problem, options } = basis;
   const { algorithm, criterion, missing, minLeaf, classWeight } = options;
-  const setup = (): Setup => partSetup(new Trainer(problem, crew), options, { id: "all", rows: problem.rows, isFold: false });
+  const setup = (): Setup =>
+    partSetup(new Trainer(problem, crew), options, { id: "all", rows: problem.rows, isFold: false });
   return { basis, about: problem, key: [algorithm, criterion, missing, minLeaf, classWeight], setup };
 }
 
@@ -155,7 +174,8 @@ export function createHandlers(runs: Runs): Handlers {
       return exportModel(saved, { ...choices, notices: run.notices });
     },
     async predict({ subject, ...request }, crew) {
-      const saved = "modelFile" in subject ? runs.readModel(subject.modelFile, crew) : savedForm(await runs.of(subject, crew));
+      const saved =
+        "modelFile" in subject ? runs.readModel(subject.modelFile, crew) : savedForm(await runs.of(subject, crew));
       return predictFile(await saved, request, crew);
     },
   };

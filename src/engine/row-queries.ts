@@ -21,7 +21,11 @@ function isOfEvaluation(filter: RowFilter): boolean {
   return "scores" in filter && filter.scores === "evaluation";
 }
 
-export async function rowsOf(run: Run, { member, filter }: Asked, crew: Crew): Promise<{ source: Source; table: Table; rows: Int32Array }> {
+export async function rowsOf(
+  run: Run,
+  { member, filter }: Asked,
+  crew: Crew,
+): Promise<{ source: Source; table: Table; rows: Int32Array }> {
   const recent = lists.get(run) ?? new Memo<Int32Array>(3);
   lists.set(run, recent);
   const rows = await recent.get(JSON.stringify([member, filter]), crew, async () => {
@@ -34,7 +38,11 @@ export async function rowsOf(run: Run, { member, filter }: Asked, crew: Crew): P
   return { source, table, rows };
 }
 
-export async function listRows(run: Run, asked: Asked & { offset: number; limit: number }, crew: Crew): Promise<RowPage> {
+export async function listRows(
+  run: Run,
+  asked: Asked & { offset: number; limit: number },
+  crew: Crew,
+): Promise<RowPage> {
   const { source, table, rows } = await rowsOf(run, asked, crew);
   const { trainer, model, training } = studyOf(run, crew);
   const { targets, classCount } = trainer.problem.data;
@@ -58,7 +66,11 @@ export async function listRows(run: Run, asked: Asked & { offset: number; limit:
   };
 }
 
-export async function rowLines(run: Run, asked: Asked & { within?: [number, number] }, crew: Crew): Promise<[number, number][]> {
+export async function rowLines(
+  run: Run,
+  asked: Asked & { within?: [number, number] },
+  crew: Crew,
+): Promise<[number, number][]> {
   const { table, rows: listed } = await rowsOf(run, asked, crew);
   const rows = "rows" in asked.filter ? listed.toSorted() : listed;
   const [from, to] = asked.within ?? [1, Number.POSITIVE_INFINITY];

@@ -10,7 +10,7 @@ import type { Source } from "../base/reading";
 import { formatCount } from "../base/text";
 import { resolveOptions } from "../learn/defaults";
 import { applyEdits } from "../learn/edits";
-import { fit } from "../learn/fit";
+import { fitModel } from "../learn/fit";
 import type { Problem } from "../learn/problem";
 import { Trainer } from "../learn/trainer";
 import type { Edit, SavedModel } from "../model/format";
@@ -55,7 +55,7 @@ async function train(basis: Basis, edits: Edit[], notices: Notice[], crew: Crew)
   const trainer = new Trainer(problem, crew);
   const { training } = trainer.kept.dealer.main(options);
   crew.report({ message: "Growing" });
-  const { pruning, ...fitted } = await fit(trainer, training, options);
+  const { pruning, ...fitted } = await fitModel(trainer, training, options);
   let { predictor } = fitted;
   let editsApplied = edits.map(() => false);
   if (predictor.method === "tree") {
@@ -67,7 +67,8 @@ async function train(basis: Basis, edits: Edit[], notices: Notice[], crew: Crew)
   crew.report({ message: "Scoring" });
   const evaluated = await evaluate(trainer, options, predictor);
   const applied = edits.filter((_, at) => editsApplied[at]);
-  if (evaluated && applied.length > 0 && evaluated.evaluation.method !== "holdout") evaluated.evaluation.excludesEdits = true;
+  if (evaluated && applied.length > 0 && evaluated.evaluation.method !== "holdout")
+    evaluated.evaluation.excludesEdits = true;
   const { signature, table } = problem;
   const head = {
     ...saveSignature(signature),
@@ -136,7 +137,11 @@ export class Runs {
   }
 
   private async open({ modelFile, source }: Saved, crew: Crew): Promise<Run> {
-    const key = JSON.stringify([modelFile.id, await versionOf(modelFile), source && [source.id, await versionOf(source)]]);
+    const key = JSON.stringify([
+      modelFile.id,
+      await versionOf(modelFile),
+      source && [source.id, await versionOf(source)],
+    ]);
     return this.opened.get(key, crew, async () => {
       const saved = await this.readModel(modelFile, crew);
       const { nodes: _nodes, ensemble: _ensemble, ...head } = saved;
@@ -193,6 +198,10 @@ export async function savedForm(run: Run, sourcePath?: string): Promise<SavedMod
     );
   }
   const encoding = basis?.shelf.source.encoding;
-  const source = basis && { path: sourcePath, sha256: await basis.shelf.hash(), encoding: /^utf-?8$/i.test(encoding ?? "") ? undefined : encoding };
+  const source = basis && {
+    path: sourcePath,
+    sha256: await basis.shelf.hash(),
+    encoding: /^utf-?8$/i.test(encoding ?? "") ? undefined : encoding,
+  };
   return { ...head, source, ...savePredictor(model) };
 }

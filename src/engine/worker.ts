@@ -43,7 +43,11 @@ async function coordinate(port: MessagePort, workerFile: string, threads: number
     };
     try {
       checkFlag(cancelled);
-      const handler = handlers[method] as (request: unknown, crew: Crew, onPartial: (value: unknown) => void) => unknown;
+      const handler = handlers[method] as (
+        request: unknown,
+        crew: Crew,
+        onPartial: (value: unknown) => void,
+      ) => unknown;
       sendValue("result", await handler(request, pool.crew(cancelled, report), (value) => sendValue("partial", value)));
     } catch (error) {
       send({ id, type: "failure", failure: toFailure(error) });

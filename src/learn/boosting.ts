@@ -48,7 +48,13 @@ export function unexplainedBy(committee: Committee, tree: number, data: Dataset,
   const width = committee.initial?.length ?? 1;
   const earlier = { ...committee, trees: committee.trees.slice(0, tree - (tree % width)) };
   const residuals = new Float64Array(data.rowCount);
-  fillResiduals(data, rows, predictOutputs(earlier, { ...data, rows }), data.classCount === 2 ? 1 : tree % width, residuals);
+  fillResiduals(
+    data,
+    rows,
+    predictOutputs(earlier, { ...data, rows }),
+    data.classCount === 2 ? 1 : tree % width,
+    residuals,
+  );
   return { ...data, classCount: 0, targets: residuals };
 }
 

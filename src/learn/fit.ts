@@ -85,7 +85,7 @@ async function fitCombination(trainer: Trainer, part: Part, options: ResolvedOpt
   return { method, parts, weights: learnWeights(trainer, answers) };
 }
 
-export async function fit(trainer: Trainer, part: Part, options: ResolvedOptions): Promise<Fit> {
+export async function fitModel(trainer: Trainer, part: Part, options: ResolvedOptions): Promise<Fit> {
   const { ensemble = "none" } = options;
   if (ensemble === "none") {
     const { tree, pruning } = await fitTree(trainer, part, options);

@@ -32,7 +32,7 @@ async function isFileOf(source: Source, file: BigIntStats): Promise<boolean> {
 export async function writeWhole<Result>(
   path: string,
   input: Source,
-  produce: (write: (text: string) => Promise<void>) => Promise<Result>,
+  produce: (write: (content: string | Uint8Array) => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   const existing = await statusOf(path);
   if (existing && !existing.isFile())
@@ -47,7 +47,7 @@ export async function writeWhole<Result>(
   };
   const file = await open(temporary, "wx", existing && Number(existing.mode)).catch(explain);
   try {
-    const result = await produce((text) => file.writeFile(text).catch(explain));
+    const result = await produce((content) => file.writeFile(content).catch(explain));
     await file.sync().catch(explain);
     await file.close();
     await rename(temporary, target).catch(explain);
