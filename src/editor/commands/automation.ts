@@ -1,0 +1,85 @@
+// The commands as programs call them.
+import type * as vscode from "vscode";
+import { UsageError } from "../../base/problems";
+import { engine, withProgress } from "../engine";
+import { nameOf } from "../files/addresses";
+import { loadInputs, subjectOf } from "../files/inputs";
+import { openSavedTree } from "../panel/open";
+import type { Tree } from "../panel/panel";
+import { panels } from "../panel/registry";
+import { startingRecipe } from "../recipes";
+import { type Arguments, type AutomatedName, required } from "./arguments";
+import { openExport, render, showExport, writeExport } from "./export";
+import { tableAtHand } from "./pick-file";
+import { predictTable } from "./predict";
+import { saveTree } from "./save";
+import { readTable } from "./train";
+import { savedTree, withPanel } from "./trees";
+
+async function treeOfTable({ file, options, reading }: Arguments): Promise<Tree> {
+  const uri = file ?? tableAtHand();
+  if (!uri) throw new UsageError('No table is open. Name one with the argument "file".');
+  const read = await readTable(uri, reading);
+  const origin = { uri, isSaved: false };
+  return { origin, inputs: await loadInputs(origin), recipe: startingRecipe(uri, read.table, read.reading, options) };
+}
+
+function treeOf(given: Arguments): Promise<Tree> {
+  if (given.model) return savedTree(given.model);
+  const namesTable = given.file ?? given.options ?? given.reading;
+  return namesTable || panels.length === 0 ? treeOfTable(given) : panels[0].tree();
+}
+
+function pathOf(uri: vscode.Uri): string {
+  return uri.scheme === "file" ? uri.fsPath : uri.toString();
+}
+
+export const automated: Record<AutomatedName, (given: Arguments) => Promise<unknown>> = {
+  async train(given) {
+    const tree = await treeOfTable(given);
+    const subject = subjectOf(tree.inputs, tree.recipe);
+    const title = `Training on ${nameOf(tree.origin.uri)}`;
+    const saved = await withProgress(title, (call) => engine().call("serialize", { subject }, call));
+    if (given.show ?? true) await withPanel(tree);
+    return JSON.parse(new TextDecoder().decode(saved));
+  },
+
+  async compare(given) {
+    const tree = await treeOf(given);
+    const subject = subjectOf(tree.inputs, tree.recipe);
+    const comparison = await withProgress("Comparing models", (call) => engine().call("compare", { subject }, call));
+    if (given.show ?? true) (await withPanel(tree)).panel.show(tree.recipe, "compare");
+    return comparison;
+  },
+
+  async open(given) {
+    const uri = required(given, "model");
+    const { inputs } = await savedTree(uri);
+    await openSavedTree(uri);
+    return inputs.saved?.summary;
+  },
+
+  async save(given) {
+    const out = required(given, "out");
+    await saveTree(await treeOf(given), out);
+    return pathOf(out);
+  },
+
+  async predict(given) {
+    const { out, show = !out } = given;
+    const input = required(given, "input");
+    return predictTable(await treeOf(given), { input, out, show });
+  },
+
+  async export(given) {
+    const { out, show = !out, dialect, table } = given;
+    const format = required(given, "format");
+    if (format === "png") required(given, "out");
+    const found = await treeOf(given);
+    const tree = { ...(format === "png" ? await withPanel(found) : found), member: given.member ?? found.member };
+    const rendered = await render(tree, { format, dialect, table });
+    if (out) await writeExport(tree, rendered, out);
+    if (show) await (out ? openExport(tree, out) : showExport(tree, rendered));
+    return out ? pathOf(out) : rendered.text;
+  },
+};

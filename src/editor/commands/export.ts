@@ -1,0 +1,87 @@
+// "Export Decision Tree": code opens beside the tree, and pictures go to a file.
+import * as vscode from "vscode";
+import { Cancelled } from "../../base/problems";
+import type { Exported, ExportFormat, ExportRequest } from "../../engine/api";
+import { engine, withProgress } from "../engine";
+import { nameOf } from "../files/addresses";
+import { subjectOf } from "../files/inputs";
+import { columnBeside, showText } from "../files/show";
+import { SMALL_FILE_BYTES } from "../files/snapshot";
+import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
+import { tell } from "../messages";
+import { linkToCode } from "../panel/code-link";
+import type { Tree } from "../panel/panel";
+
+type Format = ExportFormat | "png";
+type Choices = Pick<ExportRequest, "dialect" | "table"> & { format: Format };
+
+/** What has a language is read as text. */
+const formats: Record<Format, { ending: string; language?: string }> = {
+  python: { ending: ".py", language: "python" },
+  typescript: { ending: ".ts", language: "typescript" },
+  javascript: { ending: ".mjs", language: "javascript" },
+  sql: { ending: ".sql", language: "sql" },
+  rules: { ending: "-rules.txt", language: "plaintext" },
+  dot: { ending: ".dot", language: "dot" },
+  mermaid: { ending: ".mmd", language: "mermaid" },
+  svg: { ending: ".svg" },
+  png: { ending: ".png" },
+  html: { ending: ".html" },
+};
+
+const menu: (vscode.QuickPickItem & { choices?: Choices })[] = [
+  { label: "code", kind: vscode.QuickPickItemKind.Separator },
+  { label: "Python", choices: { format: "python" } },
+  { label: "TypeScript", choices: { format: "typescript" } },
+  { label: "JavaScript", choices: { format: "javascript" } },
+  { label: "SQL", description: "SQLite and PostgreSQL", choices: { format: "sql" } },
+  { label: "SQL for MySQL", choices: { format: "sql", dialect: "mysql" } },
+  { label: "SQL for Spark", choices: { format: "sql", dialect: "spark" } },
+  { label: "Rules", description: "in plain words", choices: { format: "rules" } },
+  { label: "picture", kind: vscode.QuickPickItemKind.Separator },
+  { label: "SVG", choices: { format: "svg" } },
+  { label: "PNG", choices: { format: "png" } },
+  { label: "DOT", description: "for Graphviz", choices: { format: "dot" } },
+  { label: "Mermaid", choices: { format: "mermaid" } },
+  { label: "HTML report", description: "tree, scores, importances and assumptions", choices: { format: "html" } },
+];
+
+async function pickFormat(): Promise<Choices> {
+  const item = await vscode.window.showQuickPick(menu, { placeHolder: "Export the tree as", matchOnDescription: true });
+  if (!item?.choices) throw new Cancelled();
+  return item.choices;
+}
+
+/** `treeKey` names the panel's tree as it was when the export was asked for. */
+type Rendered = Exported & { format: Format; treeKey?: string };
+
+/** A PNG's text is the SVG that it will be drawn from. */
+export async function render({ inputs, recipe, member, panel }: Tree, { format, ...choices }: Choices): Promise<Rendered> {
+  const treeKey = member === panel?.showing.member ? panel?.treeKey : undefined;
+  const request = { ...choices, subject: subjectOf(inputs, recipe), member, format: format === "png" ? "svg" : format };
+  return { ...(await withProgress("Exporting", (call) => engine().call("export", request, call))), format, treeKey };
+}
+
+export async function writeExport({ origin, inputs, panel }: Tree, { format, text }: Rendered, out: vscode.Uri): Promise<void> {
+  refuseToReplace(out, [origin.uri, inputs.tableUri]);
+  await writeFile(out, format === "png" && panel ? await panel.rasterize(text) : text);
+}
+
+export async function showExport({ panel }: Tree, { format, text, spans, treeKey }: Rendered): Promise<void> {
+  const document = await showText(text, formats[format].language ?? format, panel?.view.viewColumn);
+  if (panel && treeKey && spans) linkToCode(panel, treeKey, document, spans);
+}
+
+export function openExport({ panel }: Tree, file: vscode.Uri): Thenable<unknown> {
+  return vscode.commands.executeCommand("vscode.open", file, columnBeside(panel?.view.viewColumn));
+}
+
+export async function exportTree(tree: Tree, format?: Format): Promise<void> {
+  const rendered = await render(tree, format ? { format } : await pickFormat());
+  const { ending, language } = formats[rendered.format];
+  if (language && rendered.text.length <= SMALL_FILE_BYTES) return showExport(tree, rendered);
+  const out = await askWhereToSave(tree.origin.uri, ending, "Export Decision Tree");
+  await writeExport(tree, rendered, out);
+  const isForBrowser = rendered.format === "html" && !vscode.env.remoteName;
+  tell("info", `Exported ${nameOf(out)}.`, { Open: () => (isForBrowser ? vscode.env.openExternal(out) : openExport(tree, out)) });
+}

@@ -1,0 +1,40 @@
+// Every command. From a menu, the palette or a link it asks for what it lacks and shows what went wrong. Given an
+// object it asks nothing, returns its result and throws.
+import * as vscode from "vscode";
+import type { CommandName } from "../context";
+import { reopenWithEncoding } from "../files/encoding";
+import { reportingFailure } from "../messages";
+import { openSavedTree } from "../panel/open";
+import { isAutomated, parseArguments, toUri } from "./arguments";
+import { automated } from "./automation";
+import { exportTree } from "./export";
+import { findTable, pickSample, pickSavedTree } from "./pick-file";
+import { predict } from "./predict";
+import { saveTree } from "./save";
+import { insertScikitLearnFunction } from "./scikit-learn";
+import { changeTarget, compareModels, train } from "./train";
+import { findTree, withPanel } from "./trees";
+
+const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> = {
+  train: async (uri) => train(uri ?? (await findTable())),
+  trainSample: async () => train(await pickSample()),
+  compare: compareModels,
+  chooseTarget: async (uri) => changeTarget(uri ?? (await findTable())),
+  open: async (uri) => openSavedTree(uri ?? (await pickSavedTree())),
+  save: async (uri) => saveTree(await findTree(uri)),
+  predict: async (uri) => predict(await findTree(uri)),
+  export: async (uri) => exportTree(await withPanel(await findTree(uri))),
+  insertScikitLearnFunction,
+  reopenWithEncoding: async (uri) => reopenWithEncoding(uri ?? (await findTable())),
+};
+
+export async function runCommand(name: CommandName, argument: unknown): Promise<unknown> {
+  const isPlace = argument instanceof vscode.Uri || typeof argument === "string";
+  if (!isPlace && typeof argument === "object" && argument !== null && isAutomated(name)) {
+    const given = parseArguments(name, argument);
+    const result = await automated[name](given);
+    return given.json ? JSON.stringify(result) : result;
+  }
+  await reportingFailure(() => interactive[name](isPlace ? toUri(argument) : undefined));
+  return undefined;
+}

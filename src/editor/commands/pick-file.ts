@@ -1,0 +1,113 @@
+// Finds the table at hand, or asks for a file.
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import { Cancelled } from "../../base/problems";
+import { asLabel } from "../escape";
+import { documentOf, nameOf, uriOfTab } from "../files/addresses";
+import { globFor, hasTableEnding, isTable, tableEndings } from "../files/kinds";
+import { copyOf, samples } from "../files/samples";
+import { panels } from "../panel/registry";
+
+const MAX_LISTED = 1000;
+
+interface Choice extends vscode.QuickPickItem {
+  resolve?(): Promise<vscode.Uri | undefined>;
+}
+
+/** Pasted or `.txt` text whose first lines have the same number of some separator. */
+function looksLikeTable(document: vscode.TextDocument): boolean {
+  const isPlain = document.languageId === "plaintext";
+  if (!document.isUntitled && !isPlain) return false;
+  const head = document.getText(new vscode.Range(0, 0, 10, 0));
+  if (document.isUntitled && isPlain) return /[,;\t|]/.test(head);
+  const [first, second] = head.split("\n").filter((line) => line.trim());
+  const isEven = (mark: string): boolean =>
+    first.includes(mark) && first.split(mark).length === second.split(mark).length;
+  return second !== undefined && [",", ";", "\t", "|"].some(isEven);
+}
+
+function holdsTable(uri: vscode.Uri | undefined): uri is vscode.Uri {
+  if (!uri) return false;
+  const document = documentOf(uri);
+  return hasTableEnding(uri) || (document !== undefined && (isTable(document) || looksLikeTable(document)));
+}
+
+/** The active tab's, or the active panel's, or one in view in another group. */
+export function tableAtHand(): vscode.Uri | undefined {
+  const { activeTabGroup, all } = vscode.window.tabGroups;
+  const active = uriOfTab(activeTabGroup.activeTab) ?? vscode.window.activeTextEditor?.document.uri;
+  const ofPanel = panels.find(({ view }) => view.active)?.files.tableUri;
+  return ofPanel ?? [active, ...all.map(({ activeTab }) => uriOfTab(activeTab))].find(holdsTable);
+}
+
+function section(label: string, choices: Choice[]): Choice[] {
+  return choices.length ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...choices] : [];
+}
+
+function fileChoice(uri: vscode.Uri): Choice {
+  const folder = posix.dirname(vscode.workspace.asRelativePath(uri).replaceAll("\\", "/"));
+  return { label: asLabel(nameOf(uri)), description: folder === "." ? "" : asLabel(folder), resolve: async () => uri };
+}
+
+async function workspaceFiles(endings: string[]): Promise<vscode.Uri[]> {
+  const found = await vscode.workspace.findFiles(
+    globFor(endings),
+    "**/{node_modules,site-packages,.git}/**",
+    MAX_LISTED,
+  );
+  const depth = ({ path }: vscode.Uri): number => path.split("/").length;
+  return found.sort((a, b) => depth(a) - depth(b) || a.path.localeCompare(b.path));
+}
+
+function browseChoice(filters: Record<string, string[]>): Choice {
+  const resolve = async (): Promise<vscode.Uri | undefined> =>
+    (await vscode.window.showOpenDialog({ filters: { ...filters, "All files": ["*"] } }))?.[0];
+  return { label: "Browse…", alwaysShow: true, resolve };
+}
+
+function sampleChoices(): Choice[] {
+  return samples.map((sample) => ({
+    label: posix.parse(sample.name).name,
+    description: sample.about,
+    detail: `Data: ${sample.credit}`,
+    resolve: () => copyOf(sample),
+  }));
+}
+
+async function pick(placeHolder: string, choices: Choice[] | Promise<Choice[]>): Promise<vscode.Uri> {
+  const choice = await vscode.window.showQuickPick(Promise.resolve(choices), { placeHolder, matchOnDescription: true });
+  const uri = await choice?.resolve?.();
+  if (!uri) throw new Cancelled();
+  return uri;
+}
+
+async function tableChoices(extra: Choice[]): Promise<Choice[]> {
+  const inWorkspace = await workspaceFiles(tableEndings);
+  const listed = new Set(inWorkspace.map(String));
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(uriOfTab));
+  const open = tabs.filter(holdsTable).filter((uri) => !listed.has(String(uri)));
+  return [
+    ...section("open", open.map(fileChoice)),
+    ...section("workspace", inWorkspace.map(fileChoice)),
+    ...section("samples", extra),
+    ...section("", [browseChoice({ Tables: tableEndings })]),
+  ];
+}
+
+export async function findTable(): Promise<vscode.Uri> {
+  return tableAtHand() ?? pick("Choose a table to train on", tableChoices(sampleChoices()));
+}
+
+export function pickSample(): Promise<vscode.Uri> {
+  return pick("Choose a sample table", sampleChoices());
+}
+
+export function pickTableToPredict(): Promise<vscode.Uri> {
+  return pick("Choose the table to make predictions for", tableChoices([]));
+}
+
+export function pickSavedTree(): Promise<vscode.Uri> {
+  const browse = browseChoice({ "Saved trees": ["json"] });
+  const choices = workspaceFiles(["tree.json"]).then((found) => [...found.map(fileChoice), browse]);
+  return pick('Choose a saved tree, or make one with "Train Decision Tree"', choices);
+}

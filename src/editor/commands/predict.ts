@@ -1,0 +1,79 @@
+// "Predict with Decision Tree".
+import * as vscode from "vscode";
+import { toFailure, UsageError } from "../../base/problems";
+import { countOf } from "../../base/text";
+import type { Reply } from "../../engine/api";
+import { engine, withProgress } from "../engine";
+import { folderOf, isSame, nameOf } from "../files/addresses";
+import { reopenWithEncoding } from "../files/encoding";
+import { subjectOf, tableRequestOf } from "../files/inputs";
+import { recall } from "../files/memory";
+import { showFile, showText } from "../files/show";
+import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
+import { askWhereToSave, refuseToReplace } from "../files/write";
+import { type Offers, reportFailure, tell } from "../messages";
+import type { Tree } from "../panel/panel";
+import { scoreText } from "../score-text";
+import { pickTableToPredict } from "./pick-file";
+
+type Report = Reply<"predict">;
+
+interface Job {
+  input: vscode.Uri;
+  /** Without it the predictions are returned as text. */
+  out?: vscode.Uri;
+  show: boolean;
+}
+
+function announce({ rows, scores, notices }: Report, input: vscode.Uri): void {
+  const score = scores ? ` Against its own target: ${scoreText(scores)}.` : "";
+  const summary = `Predicted ${countOf(rows, "row")} of ${nameOf(input)}.${score}`;
+  const warnings = notices.filter(({ level }) => level === "warning");
+  const [first, ...others] = [...warnings, ...notices.filter((notice) => !warnings.includes(notice))];
+  const offers: Offers = {};
+  if (first) {
+    const detail = [first, ...others].map(({ message }) => message).join("\n\n");
+    offers[others.length ? `Show All ${others.length + 1} Notes` : "Details"] = () =>
+      vscode.window.showInformationMessage(summary, { modal: true, detail });
+  }
+  tell(warnings.length ? "warning" : "info", first ? `${summary} ${first.message}` : summary, offers);
+}
+
+export async function predictTable(
+  { origin, inputs, recipe, panel }: Tree,
+  { input, out, show }: Job,
+): Promise<Report> {
+  if (out) {
+    refuseToReplace(out, [input, origin.uri, inputs.tableUri]);
+    if (out.scheme !== "file")
+      throw new UsageError("Predictions are streamed to disk. Choose a place on this machine.");
+    await vscode.workspace.fs.createDirectory(folderOf(out));
+  }
+  const report = await withProgress(`Predicting ${nameOf(input)}`, async (call) => {
+    const { source } = await takeSnapshot(input);
+    const chosen = isSame(input, inputs.table?.uri) ? tableRequestOf(inputs, recipe).reading : recall(input)?.reading;
+    // Every row is predicted, though the tree may have been trained on a sample.
+    const reading = chosen && { ...chosen, sample: undefined };
+    const request = { subject: subjectOf(inputs, recipe), input: { source, reading }, out: out?.fsPath, asText: !out };
+    return engine().call("predict", request, call);
+  });
+  if (show) {
+    const beside = panel?.view.viewColumn;
+    await (out ? showFile(out, { beside }) : showText(report.text ?? "", "csv", beside));
+    announce(report, input);
+  }
+  return report;
+}
+
+/** A small result opens unsaved, and a large one goes to a file. */
+export async function predict(tree: Tree, chosen?: vscode.Uri): Promise<void> {
+  const input = chosen ?? (await pickTableToPredict());
+  const isLarge = (await takeSnapshot(input)).size > SMALL_FILE_BYTES / 4;
+  const out = isLarge ? await askWhereToSave(input, "-predictions.csv", "Save the Predictions") : undefined;
+  try {
+    await predictTable(tree, { input, out, show: true });
+  } catch (error) {
+    const reopen = async (): Promise<unknown> => (await reopenWithEncoding(input)) && predict(tree, input);
+    reportFailure(error, toFailure(error).remedy === "reopen-with-encoding" ? { "Reopen with Encoding": reopen } : {});
+  }
+}

@@ -1,0 +1,111 @@
+// "Train Decision Tree", "Compare Models", and the hover's link that changes the target.
+import type * as vscode from "vscode";
+import { toFailure } from "../../base/problems";
+import type { Reading } from "../../base/reading";
+import { formatCount } from "../../base/text";
+import type { Recipe } from "../../engine/protocol";
+import type { TableSummary } from "../../model/views";
+import { engine, withProgress } from "../engine";
+import { nameOf, tabsOf } from "../files/addresses";
+import { reopenWithEncoding } from "../files/encoding";
+import { isSavedTree } from "../files/kinds";
+import { recall, remember } from "../files/memory";
+import { showFile } from "../files/show";
+import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
+import { type Offers, reportFailure } from "../messages";
+import { openPanel } from "../panel/open";
+import { panelOf, panelOfTable, panels } from "../panel/registry";
+import { rememberRecipe, startingRecipe, withOptions } from "../recipes";
+import { findTable } from "./pick-file";
+import { pickTarget } from "./pick-target";
+import { findTree, withPanel } from "./trees";
+
+const SAMPLE_ROWS = 100_000;
+
+export async function readTable(
+  uri: vscode.Uri,
+  reading: Reading = recall(uri)?.reading ?? {},
+): Promise<{ table: TableSummary; reading: Reading; size: number }> {
+  return withProgress(`Reading ${nameOf(uri)}`, async (call) => {
+    const { source, size } = await takeSnapshot(uri);
+    return { table: await engine().call("describeTable", { source, reading }, call), reading, size };
+  });
+}
+
+/** For a table that could not be read, when there is no panel yet to offer them. */
+function remediesFor(error: unknown, uri: vscode.Uri, retry: () => Promise<void>): Offers {
+  const { kind, remedy, line } = toFailure(error);
+  const reading = recall(uri)?.reading ?? {};
+  const retryWith = (next: Reading) => (): Promise<void> => {
+    remember(uri, { reading: next });
+    return retry();
+  };
+  const offers: Offers = {};
+  if (remedy === "reopen-with-encoding") {
+    offers["Reopen with Encoding"] = async () => (await reopenWithEncoding(uri)) && retry();
+  }
+  if (remedy === "sample") {
+    const rows = reading.sample ? Math.ceil(reading.sample.rows / 2) : SAMPLE_ROWS;
+    offers[`Use a Sample of ${formatCount(rows)} Rows`] = retryWith({ ...reading, sample: { rows, seed: 0 } });
+  }
+  if (line !== undefined) offers[`Go to Line ${line}`] = () => showFile(uri, { line });
+  if (kind !== "internal" && Object.keys(reading).length > 0) offers["Forget My Reading Choices"] = retryWith({});
+  return offers;
+}
+
+/** An open panel keeps its options, so that asking again loses nothing. */
+async function askForRecipe(
+  uri: vscode.Uri,
+  table: TableSummary,
+  reading: Reading,
+  shown?: Recipe | null,
+): Promise<Recipe> {
+  const before = shown ?? startingRecipe(uri, table, reading);
+  // A lone column leaves nothing to ask. The panel says what is wrong, and can change the separator.
+  if (table.columns.length < 2) return before;
+  const isThere = table.columns.some(({ name }) => name === before.options.target);
+  const target = await pickTarget(table, isThere ? before.options.target : table.likelyTarget);
+  return shown ? withOptions(shown, table, { target }) : startingRecipe(uri, table, reading, { target });
+}
+
+export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
+  try {
+    const { table, reading, size } = await readTable(uri);
+    const panel = panelOf(uri);
+    const recipe = await askForRecipe(uri, table, reading, panel?.showing.recipe);
+    const isInView = tabsOf(uri).some(({ isActive }) => isActive);
+    if (!isInView && size <= SMALL_FILE_BYTES) {
+      const inTheWay = panel ?? panels.find(({ view }) => view.active);
+      await showFile(uri, { beside: inTheWay?.view.viewColumn });
+    }
+    await openPanel(uri, recipe, tab);
+  } catch (error) {
+    reportFailure(
+      error,
+      remediesFor(error, uri, () => train(uri, tab)),
+    );
+  }
+}
+
+export async function compareModels(named?: vscode.Uri): Promise<void> {
+  const uri = named ?? panels.find(({ view }) => view.active)?.origin.uri ?? (await findTable());
+  if (!panelOf(uri) && !isSavedTree(uri)) return train(uri, "compare");
+  const { panel, recipe } = await withPanel(await findTree(uri));
+  panel.show(recipe, "compare");
+}
+
+/** For the hovers, and for the panel if there is one. */
+export async function changeTarget(uri: vscode.Uri): Promise<void> {
+  const tree = await panelOfTable(uri)?.tree();
+  const model = tree?.inputs.saved?.summary.model;
+  const asSaved = model && {
+    options: { target: model.target, ...model.options },
+    reading: model.reading ?? {},
+    edits: model.edits ?? [],
+  };
+  const shown = tree?.recipe ?? asSaved;
+  const { table, reading } = await readTable(uri, shown?.reading);
+  const recipe = await askForRecipe(uri, table, reading, shown);
+  if (tree?.panel) tree.panel.show(recipe);
+  else rememberRecipe(uri, recipe);
+}

@@ -1,0 +1,30 @@
+// Which tree a command is about.
+import * as vscode from "vscode";
+import { uriOfTab } from "../files/addresses";
+import { loadInputs } from "../files/inputs";
+import { isSavedTree } from "../files/kinds";
+import { openPanel, openSavedTree } from "../panel/open";
+import type { Tree, TreePanel } from "../panel/panel";
+import { panelOf, panels } from "../panel/registry";
+import { pickSavedTree } from "./pick-file";
+
+export async function savedTree(uri: vscode.Uri): Promise<Tree> {
+  const origin = { uri, isSaved: true };
+  return { origin, inputs: await loadInputs(origin), recipe: null };
+}
+
+/** The one named, or the active tab's, or the last one used, or else a saved one that the user picks. */
+export async function findTree(named?: vscode.Uri): Promise<Tree> {
+  const uri = named ?? uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
+  const own = uri && panelOf(uri);
+  if (own) return own.tree();
+  if (uri && isSavedTree(uri)) return savedTree(uri);
+  return panels[0]?.tree() ?? savedTree(await pickSavedTree());
+}
+
+export async function withPanel(tree: Tree): Promise<Tree & { panel: TreePanel }> {
+  const { origin, recipe } = tree;
+  tree.panel?.view.reveal(undefined, true);
+  const panel = tree.panel ?? (await (recipe ? openPanel(origin.uri, recipe) : openSavedTree(origin.uri)));
+  return { ...tree, panel };
+}

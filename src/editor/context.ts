@@ -1,0 +1,35 @@
+// The extension's names in the manifest, and what VS Code hands it on activation.
+import * as vscode from "vscode";
+
+export const PREFIX = "decisionTreeExplorer";
+export const PANEL_VIEW = `${PREFIX}.panel`;
+export const SAVED_TREE_VIEW = `${PREFIX}.savedTree`;
+
+export const commandNames = [
+  "train",
+  "trainSample",
+  "compare",
+  "chooseTarget",
+  "open",
+  "save",
+  "predict",
+  "export",
+  "insertScikitLearnFunction",
+  "reopenWithEncoding",
+] as const;
+export type CommandName = (typeof commandNames)[number];
+
+export function commandId(name: CommandName): string {
+  return `${PREFIX}.${name}`;
+}
+
+export let context: vscode.ExtensionContext;
+
+export function setContext(given: vscode.ExtensionContext): void {
+  context = given;
+}
+
+/** For the manifest's `when` clauses and the walkthrough's ticks. */
+export function setFlag(name: "hasTree" | "nodeSelected" | "columnHovered", value: boolean = true): void {
+  vscode.commands.executeCommand("setContext", `${PREFIX}.${name}`, value);
+}

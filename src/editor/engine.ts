@@ -1,0 +1,50 @@
+// The window's one engine, and long calls to it that the user can watch and cancel.
+import * as vscode from "vscode";
+import type { Progress } from "../base/crew";
+import type { Engine } from "../engine/api";
+import { startEngine } from "../engine/client";
+import { context } from "./context";
+import { asNotification } from "./escape";
+
+/** Work that ends sooner shows no notification, which would only flash. */
+const QUIET_MS = 400;
+
+let started: Engine | undefined;
+
+export function engine(): Engine {
+  if (!started) {
+    started = startEngine({ workerFile: context.asAbsolutePath("dist/worker.js") });
+    context.subscriptions.push(started);
+  }
+  return started;
+}
+
+export interface Watched {
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export async function withProgress<Result>(title: string, work: (call: Watched) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  let bar: vscode.Progress<{ message?: string; increment?: number }> | undefined;
+  let shownShare = 0;
+  const result = work({
+    signal: controller.signal,
+    onProgress({ message, share }) {
+      if (!bar) return;
+      // A bar cannot move back, so a later stage shows once it passes the earlier one.
+      const step = Math.max(0, (share ?? 0) - shownShare);
+      shownShare += step;
+      bar.report({ message: asNotification(message), increment: step ? step * 100 : undefined });
+    },
+  });
+  const timer = setTimeout(() => {
+    const options = { title: asNotification(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+    vscode.window.withProgress(options, (progress, token) => {
+      bar = progress;
+      token.onCancellationRequested(() => controller.abort());
+      return Promise.allSettled([result]);
+    });
+  }, QUIET_MS);
+  return result.finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,113 @@
+// Holds the version of a tree's files that its questions are about, and moves on when they are edited.
+import * as vscode from "vscode";
+import { folderOf, isSame } from "./addresses";
+import { haveChanged, type Inputs, loadInputs, type Origin } from "./inputs";
+import { isOverwritten, SMALL_FILE_BYTES } from "./snapshot";
+
+const PAUSE_MS = 400;
+
+export class Follower implements vscode.Disposable {
+  /**
+   * `current`: the inputs are the files' text. `edited`: they may not be, and the user is still typing.
+   * `stale`: they are not, and the table is too large to read again unasked.
+   */
+  state: "current" | "edited" | "stale" = "current";
+  /** Goes up whenever the inputs are replaced. */
+  revision = 0;
+  tableUri?: vscode.Uri;
+
+  private inputs: Promise<Inputs>;
+  private timer?: NodeJS.Timeout;
+  private edits = 0;
+  private isDisposed = false;
+  private readonly watchers = new Map<string, vscode.Disposable>();
+  private readonly changes = new vscode.EventEmitter<void>();
+  private readonly subscriptions: vscode.Disposable;
+  /** Of the state or the revision. */
+  readonly onDidChange = this.changes.event;
+
+  constructor(readonly origin: Origin) {
+    const { workspace } = vscode;
+    this.subscriptions = vscode.Disposable.from(
+      this.changes,
+      workspace.onDidChangeTextDocument(({ document }) => this.notice(document.uri)),
+      workspace.onDidOpenTextDocument(({ uri }) => this.notice(uri)),
+      workspace.onDidCloseTextDocument(({ uri }) => this.notice(uri)),
+    );
+    this.tableUri = origin.isSaved ? undefined : origin.uri;
+    this.watch(origin.uri);
+    this.inputs = this.load();
+  }
+
+  async current(): Promise<Inputs> {
+    const inputs = this.inputs;
+    const { table } = await inputs;
+    if (table && (await isOverwritten(table)) && inputs === this.inputs) this.refresh();
+    return this.inputs;
+  }
+
+  /** Takes up the edits at once, whatever the table's size. */
+  async catchUp(): Promise<void> {
+    if (await this.inputs.then(haveChanged, () => true)) this.refresh();
+  }
+
+  refresh(): void {
+    clearTimeout(this.timer);
+    this.edits++;
+    this.inputs = this.load();
+    this.revision++;
+    this.enter("current");
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.edits++;
+    clearTimeout(this.timer);
+    vscode.Disposable.from(this.subscriptions, ...this.watchers.values()).dispose();
+  }
+
+  private load(): Promise<Inputs> {
+    const loading = loadInputs(this.origin);
+    loading.then(
+      ({ tableUri }) => {
+        this.tableUri = tableUri;
+        if (tableUri) this.watch(tableUri);
+      },
+      // Whoever asks for the inputs gets the error.
+      () => {},
+    );
+    return loading;
+  }
+
+  /** Watches the whole folder, since a file's name may hold characters that mean something in a glob. */
+  private watch(uri: vscode.Uri): void {
+    const folder = folderOf(uri);
+    if (this.isDisposed || uri.scheme === "untitled" || this.watchers.has(folder.toString())) return;
+    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "*"));
+    for (const on of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) on((file) => this.notice(file));
+    this.watchers.set(folder.toString(), watcher);
+  }
+
+  private notice(uri: vscode.Uri): void {
+    if (!isSame(uri, this.origin.uri) && !isSame(uri, this.tableUri)) return;
+    this.edits++;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.settle(), PAUSE_MS);
+    if (this.state === "current") this.enter("edited");
+  }
+
+  private async settle(): Promise<void> {
+    const { edits } = this;
+    const inputs = await this.inputs.catch(() => undefined);
+    const hasChanged = !inputs || (await haveChanged(inputs));
+    if (edits !== this.edits) return;
+    if (hasChanged && (inputs?.table?.size ?? 0) > SMALL_FILE_BYTES) this.enter("stale");
+    else if (hasChanged || this.state === "stale") this.refresh();
+    else this.enter("current");
+  }
+
+  private enter(state: Follower["state"]): void {
+    this.state = state;
+    this.changes.fire();
+  }
+}

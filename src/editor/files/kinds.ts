@@ -1,0 +1,28 @@
+// Which files are tables and which are saved trees.
+import { posix } from "node:path";
+import type * as vscode from "vscode";
+import { recall } from "./memory";
+
+export const tableEndings = ["csv", "tsv"];
+/** Rainbow CSV's. Without it a table is plain text. */
+const tableLanguages = ["csv", "tsv", "csv (semicolon)", "csv (pipe)", "csv (whitespace)", "dynamic csv"];
+
+export function hasTableEnding(uri: vscode.Uri): boolean {
+  return tableEndings.includes(posix.extname(uri.path).slice(1).toLowerCase());
+}
+
+export function isSavedTree(uri: vscode.Uri): boolean {
+  return /\.tree\.json$/i.test(uri.path);
+}
+
+/** Whatever has been trained on counts too, whatever its name. */
+export function isTable({ uri, languageId }: vscode.TextDocument): boolean {
+  return hasTableEnding(uri) || tableLanguages.includes(languageId) || recall(uri) !== undefined;
+}
+
+/** A glob for names with these endings, in any letter case. */
+export function globFor(endings: readonly string[]): string {
+  const anyCase = (ending: string): string =>
+    ending.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+  return `**/*.{${endings.map(anyCase).join(",")}}`;
+}

@@ -1,0 +1,40 @@
+// The tables that come with the extension.
+import * as vscode from "vscode";
+import { context } from "../context";
+import { folderOf, isFile, isSame } from "./addresses";
+import { recall, remember } from "./memory";
+
+export const samples = [
+  { name: "iris.csv", target: "species", about: "150 flowers of 3 species", credit: "R. A. Fisher" },
+  {
+    name: "penguins.csv",
+    target: "species",
+    about: "344 penguins, with categories and gaps",
+    credit: "K. Gorman, Palmer Station LTER; A. Horst (CC0)",
+  },
+  {
+    name: "diabetes.csv",
+    target: "progression",
+    about: "442 patients, and a number to predict",
+    credit: "Efron, Hastie, Johnstone and Tibshirani, 2004",
+  },
+];
+export type Sample = (typeof samples)[number];
+
+function copiesFolder(): vscode.Uri {
+  return vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), "samples");
+}
+
+export function isSample(uri: vscode.Uri): boolean {
+  return isSame(folderOf(uri), copiesFolder());
+}
+
+/** The user's own copy, which they may edit, and which outlasts an update of the extension. */
+export async function copyOf({ name, target }: Sample): Promise<vscode.Uri> {
+  const copy = vscode.Uri.joinPath(copiesFolder(), name);
+  if (!(await isFile(copy))) {
+    await vscode.workspace.fs.copy(vscode.Uri.joinPath(context.extensionUri, "media/samples", name), copy);
+  }
+  if (!recall(copy)) remember(copy, { options: { target } });
+  return copy;
+}

@@ -1,0 +1,41 @@
+// Puts files and new text in front of the user.
+import * as vscode from "vscode";
+import type { TextRange } from "../../base/reading";
+import { tabsOf } from "./addresses";
+
+export function toRange({ line, character, endLine, endCharacter }: TextRange): vscode.Range {
+  return new vscode.Range(line - 1, character, endLine - 1, endCharacter);
+}
+
+/** The group before the given one, where a panel's table usually is, or else the one after it. */
+export function columnBeside(column: vscode.ViewColumn | undefined): vscode.ViewColumn {
+  if (column === undefined) return vscode.ViewColumn.Active;
+  return column > vscode.ViewColumn.One ? column - 1 : vscode.ViewColumn.Two;
+}
+
+/** Works on files too large for `showTextDocument`. `beside` is a group to leave in view. */
+export async function showFile(
+  uri: vscode.Uri,
+  { line, beside, preserveFocus }: { line?: number; beside?: vscode.ViewColumn; preserveFocus?: boolean } = {},
+): Promise<void> {
+  const open = tabsOf(uri).find(({ group }) => group.viewColumn !== beside);
+  const options: vscode.TextDocumentShowOptions = {
+    viewColumn: open?.group.viewColumn ?? columnBeside(beside),
+    selection: line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0),
+    preview: false,
+    preserveFocus,
+  };
+  await vscode.commands.executeCommand("vscode.openWith", uri, "default", options);
+}
+
+/** As an untitled document, in plain text if no extension knows the language. */
+export async function showText(
+  content: string,
+  language: string,
+  beside?: vscode.ViewColumn,
+): Promise<vscode.TextDocument> {
+  const isKnown = (await vscode.languages.getLanguages()).includes(language);
+  const document = await vscode.workspace.openTextDocument({ content, language: isKnown ? language : "plaintext" });
+  await vscode.window.showTextDocument(document, { viewColumn: columnBeside(beside), preview: false });
+  return document;
+}

@@ -1,0 +1,108 @@
+// The hover on a table's column: its best split against the target.
+import * as vscode from "vscode";
+import { toFailure } from "../../base/problems";
+import { hoverChart } from "../../drawing/hover-chart";
+import type { ColumnDetail } from "../../model/views";
+import { PREFIX, setFlag } from "../context";
+import { engine } from "../engine";
+import { asMarkdown } from "../escape";
+import { subjectOf, tableRequestOf } from "../files/inputs";
+import { recall } from "../files/memory";
+import { toRange } from "../files/show";
+import { takeSnapshot } from "../files/snapshot";
+import { panelOfTable } from "../panel/registry";
+import { startingRecipe } from "../recipes";
+import { columnText, nodeText } from "./column-text";
+import { commandLink, hoverOf } from "./markdown";
+
+/** VS Code cuts a hover's Markdown at 100,000 characters. */
+const MAX_CHART_LENGTH = 80_000;
+
+let reading: { key: string; controller: AbortController } | undefined;
+
+/**
+ * Work goes on when the mouse moves away, or a large table would never get read, and stops when the text changes or
+ * another table is hovered.
+ */
+function signalFor({ uri, version }: vscode.TextDocument): AbortSignal {
+  const key = `${uri} ${version}`;
+  if (reading?.key !== key) {
+    reading?.controller.abort();
+    reading = { key, controller: new AbortController() };
+  }
+  return reading.controller.signal;
+}
+
+function chartImage(detail: ColumnDetail): string | undefined {
+  const { Light, HighContrastLight } = vscode.ColorThemeKind;
+  const isLight = [Light, HighContrastLight].includes(vscode.window.activeColorTheme.kind);
+  const data = Buffer.from(hoverChart(detail, isLight ? "light" : "dark")).toString("base64");
+  if (!data || data.length > MAX_CHART_LENGTH) return undefined;
+  const label = detail.role === "feature" && detail.curve ? "Gain against threshold" : "Rows by value";
+  return `![${label}](data:image/svg+xml;base64,${data})`;
+}
+
+async function describeCell(
+  document: vscode.TextDocument,
+  { line, character }: vscode.Position,
+  token: vscode.CancellationToken,
+  headerOnly: boolean,
+): Promise<vscode.Hover | undefined> {
+  const { uri } = document;
+  const call = { signal: signalFor(document) };
+  const panel = panelOfTable(uri);
+  const tree = await panel?.tree();
+  const hasNode = panel?.matchesText && panel.showing.node !== undefined;
+  const node = hasNode ? panel.showing.node : undefined;
+  // The panel's copy of the text where it is current, so that the engine has the table already.
+  const inputs =
+    tree && panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
+  const remembered = recall(uri);
+  const request = tableRequestOf(
+    inputs,
+    tree ? tree.recipe : { options: {}, reading: remembered?.reading ?? {}, edits: [] },
+  );
+
+  const cell = await engine().call("locate", { ...request, line: line + 1, character }, call);
+  if (!cell || (headerOnly && !cell.isHeader) || token.isCancellationRequested) return undefined;
+  const recipe = tree
+    ? tree.recipe
+    : startingRecipe(uri, await engine().call("describeTable", request, call), request.reading ?? {});
+  const question = { subject: subjectOf(inputs, recipe), column: cell.column };
+  const [detail, inNode] = await Promise.all([
+    engine().call("describeColumn", question, call),
+    node ? engine().call("describeColumn", { ...question, member: tree?.member, node }, call) : undefined,
+  ]);
+
+  setFlag("columnHovered");
+  const isGuess = !tree && remembered?.options?.target !== detail.target;
+  const target = [
+    `Target${isGuess ? " (guessed)" : ""}: **${asMarkdown(detail.target, 40)}**`,
+    commandLink("Change target", "chooseTarget", uri),
+    ...(tree ? [] : [commandLink("Train a tree", "train", uri)]),
+  ];
+  const [headline, ...rest] = columnText(detail);
+  const paragraphs = [target.join(" · "), headline, inNode && nodeText(inNode), ...rest, chartImage(detail)];
+  return hoverOf(paragraphs, toRange(cell.range));
+}
+
+export async function columnHover(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  token: vscode.CancellationToken,
+): Promise<vscode.Hover | undefined> {
+  const where = vscode.workspace.getConfiguration(PREFIX, document.uri).get("hover.columns");
+  if (where === "off") return undefined;
+  try {
+    return await describeCell(document, position, token, where === "header");
+  } catch (error) {
+    const { kind, message, remedy } = toFailure(error);
+    if (kind === "internal") throw error;
+    const link =
+      (remedy === "reopen-with-encoding" && commandLink("Reopen with Encoding", "reopenWithEncoding", document.uri)) ||
+      (remedy === "choose-target" && commandLink("Change target", "chooseTarget", document.uri));
+    // A file that is no table to train on must not nag at every move of the mouse.
+    const isWanted = where === "header" ? position.line === 0 : Boolean(link) || position.line === 0;
+    return kind !== "cancelled" && isWanted ? hoverOf([asMarkdown(message, 500), link || undefined]) : undefined;
+  }
+}

@@ -1,0 +1,51 @@
+// What the panel's buttons ask the editor to do.
+import type { PanelAction } from "../../engine/protocol";
+import type { RowFilter } from "../../model/views";
+import { exportTree } from "../commands/export";
+import { predict } from "../commands/predict";
+import { saveTree } from "../commands/save";
+import { engine, withProgress } from "../engine";
+import { reopenWithEncoding } from "../files/encoding";
+import { subjectOf } from "../files/inputs";
+import { showFile, showText } from "../files/show";
+import { SMALL_FILE_BYTES } from "../files/snapshot";
+import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
+import type { Tree, TreePanel } from "./panel";
+
+async function openRows({ origin, inputs, recipe, member, panel }: Tree, filter: RowFilter): Promise<void> {
+  const request = { subject: subjectOf(inputs, recipe), member, filter };
+  const text = await withProgress("Collecting the rows", (call) => engine().call("rowsAsCsv", request, call));
+  const beside = panel?.view.viewColumn;
+  if (text.length <= SMALL_FILE_BYTES) {
+    await showText(text, "csv", beside);
+    return;
+  }
+  const destination = await askWhereToSave(origin.uri, "-rows.csv", "Save the Rows");
+  refuseToReplace(destination, [origin.uri, inputs.tableUri]);
+  await writeFile(destination, text);
+  await showFile(destination, { beside });
+}
+
+export async function perform(panel: TreePanel, action: PanelAction): Promise<unknown> {
+  const beside = panel.view.viewColumn;
+  // A saved tree that does not load has no table, and its faults are on its own lines.
+  const file = panel.files.tableUri ?? panel.origin.uri;
+  switch (action.name) {
+    case "save":
+      return saveTree(await panel.tree());
+    case "predict":
+      return predict(await panel.tree());
+    case "export":
+      return exportTree(await panel.tree(), action.format);
+    case "openRows":
+      return openRows(await panel.tree(), action.filter);
+    case "openSource":
+      return showFile(file, { beside });
+    case "revealLine":
+      return showFile(file, { beside, line: action.line, preserveFocus: true });
+    case "reopenWithEncoding":
+      return (await reopenWithEncoding(file, beside)) && panel.files.refresh();
+    case "refresh":
+      return panel.files.refresh();
+  }
+}

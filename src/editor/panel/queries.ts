@@ -1,0 +1,54 @@
+// Passes the page's questions to the engine, and the answers back unparsed.
+import { toFailure } from "../../base/problems";
+import type { Request } from "../../engine/api";
+import type { FromPanel, QueryMethod, ToPanel } from "../../engine/protocol";
+import { engine } from "../engine";
+import type { Follower } from "../files/follower";
+import { subjectOf, tableRequestOf } from "../files/inputs";
+
+export type Query = Extract<FromPanel, { type: "query" }>;
+
+export class Queries {
+  private readonly running = new Map<number, { controller: AbortController; isOrphan?: boolean }>();
+
+  constructor(
+    private readonly files: Follower,
+    private readonly post: (message: ToPanel) => void,
+  ) {}
+
+  /** Says whether the page got an answer. */
+  async answer({ id, method, recipe, arguments: given }: Query): Promise<boolean> {
+    const controller = new AbortController();
+    this.running.set(id, { controller });
+    try {
+      const inputs = await this.files.current();
+      const isAboutTable = method === "describeTable" || method === "distributions";
+      const about = isAboutTable ? tableRequestOf(inputs, recipe) : { subject: subjectOf(inputs, recipe) };
+      const json = await engine().callEncoded(method, { ...given, ...about } as Request<QueryMethod>, {
+        signal: controller.signal,
+        onProgress: (progress) => this.post({ type: "progress", id, progress }),
+        onPartial: (partial) => this.post({ type: "partial", id, json: partial }),
+      });
+      this.post({ type: "reply", id, json });
+      return !controller.signal.aborted;
+    } catch (error) {
+      this.post({ type: "failure", id, failure: toFailure(error) });
+      return false;
+    } finally {
+      this.running.delete(id);
+    }
+  }
+
+  /** The page was replaced. Its work goes on, since the new page will ask the same, until that one cancels anything. */
+  orphanAll(): void {
+    for (const query of this.running.values()) query.isOrphan = true;
+  }
+
+  cancel(cancelled: number): void {
+    for (const [id, { controller, isOrphan }] of this.running) if (id === cancelled || isOrphan) controller.abort();
+  }
+
+  dispose(): void {
+    for (const { controller } of this.running.values()) controller.abort();
+  }
+}

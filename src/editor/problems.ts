@@ -1,0 +1,75 @@
+// A trained-on table's bad cells and rows in the Problems list, kept true while the table or its tree is open.
+import * as vscode from "vscode";
+import { toFailure } from "../base/problems";
+import type { Reading } from "../base/reading";
+import { context } from "./context";
+import { engine } from "./engine";
+import { tabsOf } from "./files/addresses";
+import { Follower } from "./files/follower";
+import { toRange } from "./files/show";
+import type { Snapshot } from "./files/snapshot";
+import { panelOfTable } from "./panel/registry";
+
+const collection = vscode.languages.createDiagnosticCollection("Decision Tree Explorer");
+const checks = new Map<string, Check>();
+context.subscriptions.push(collection, vscode.window.tabGroups.onDidChangeTabs(dropClosed));
+
+class Check {
+  private reading?: Reading;
+  private readonly follower: Follower;
+  private running?: AbortController;
+
+  constructor(readonly uri: vscode.Uri) {
+    this.follower = new Follower({ uri, isSaved: false });
+    let { revision } = this.follower;
+    this.follower.onDidChange(async () => {
+      if (this.follower.state === "stale") collection.delete(uri);
+      if (revision === this.follower.revision) return;
+      revision = this.follower.revision;
+      const { table } = await this.follower.current();
+      if (table) await this.run(table, this.reading);
+    });
+  }
+
+  async run({ source }: Snapshot, reading: Reading | undefined): Promise<void> {
+    this.reading = reading;
+    this.running?.abort();
+    this.running = new AbortController();
+    const { signal } = this.running;
+    let found: vscode.Diagnostic[];
+    try {
+      const flaws = await engine().call("diagnostics", { source, reading }, { signal });
+      found = flaws.map(({ range, message }) => diagnostic(toRange(range), message, vscode.DiagnosticSeverity.Warning));
+    } catch (error) {
+      const { line, message } = toFailure(error);
+      const range = line && new vscode.Range(line - 1, 0, line, 0);
+      found = range ? [diagnostic(range, message, vscode.DiagnosticSeverity.Error)] : [];
+    }
+    if (!signal.aborted) collection.set(this.uri, found);
+  }
+
+  dispose(): void {
+    this.running?.abort();
+    this.follower.dispose();
+    collection.delete(this.uri);
+  }
+}
+
+function diagnostic(range: vscode.Range, message: string, severity: vscode.DiagnosticSeverity): vscode.Diagnostic {
+  return Object.assign(new vscode.Diagnostic(range, message, severity), { source: collection.name });
+}
+
+export function dropClosed(): void {
+  for (const [key, check] of checks) {
+    if (tabsOf(check.uri).length > 0 || panelOfTable(check.uri)) continue;
+    check.dispose();
+    checks.delete(key);
+  }
+}
+
+export function listProblems(table: Snapshot, reading: Reading | undefined): void {
+  const key = table.uri.toString();
+  const check = checks.get(key) ?? new Check(table.uri);
+  checks.set(key, check);
+  check.run(table, reading);
+}
