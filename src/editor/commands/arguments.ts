@@ -24,7 +24,10 @@ const place = v.pipe(v.custom<string | vscode.Uri>(isPlace, "Expected a path or 
 const fields = {
   file: place,
   model: place,
-  options: v.pipe(v.looseObject({}), v.transform((given) => parseOptions(given))),
+  options: v.pipe(
+    v.looseObject({}),
+    v.transform((given) => parseOptions(given)),
+  ),
   reading: v.strictObject(readingSchema.entries),
   input: place,
   out: place,

@@ -56,13 +56,20 @@ async function pickFormat(): Promise<Choices> {
 type Rendered = Exported & { format: Format; treeKey?: string };
 
 /** A PNG's text is the SVG that it will be drawn from. */
-export async function render({ inputs, recipe, member, panel }: Tree, { format, ...choices }: Choices): Promise<Rendered> {
+export async function render(
+  { inputs, recipe, member, panel }: Tree,
+  { format, ...choices }: Choices,
+): Promise<Rendered> {
   const treeKey = member === panel?.showing.member ? panel?.treeKey : undefined;
   const request = { ...choices, subject: subjectOf(inputs, recipe), member, format: format === "png" ? "svg" : format };
   return { ...(await withProgress("Exporting", (call) => engine().call("export", request, call))), format, treeKey };
 }
 
-export async function writeExport({ origin, inputs, panel }: Tree, { format, text }: Rendered, out: vscode.Uri): Promise<void> {
+export async function writeExport(
+  { origin, inputs, panel }: Tree,
+  { format, text }: Rendered,
+  out: vscode.Uri,
+): Promise<void> {
   refuseToReplace(out, [origin.uri, inputs.tableUri]);
   await writeFile(out, format === "png" && panel ? await panel.rasterize(text) : text);
 }
@@ -83,5 +90,7 @@ export async function exportTree(tree: Tree, format?: Format): Promise<void> {
   const out = await askWhereToSave(tree.origin.uri, ending, "Export Decision Tree");
   await writeExport(tree, rendered, out);
   const isForBrowser = rendered.format === "html" && !vscode.env.remoteName;
-  tell("info", `Exported ${nameOf(out)}.`, { Open: () => (isForBrowser ? vscode.env.openExternal(out) : openExport(tree, out)) });
+  tell("info", `Exported ${nameOf(out)}.`, {
+    Open: () => (isForBrowser ? vscode.env.openExternal(out) : openExport(tree, out)),
+  });
 }

@@ -1,5 +1,5 @@
 // The open panels, the most recently used first.
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { setFlag } from "../context";
 import { isSame } from "../files/addresses";
 import type { TreePanel } from "./panel";
