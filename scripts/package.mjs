@@ -10,7 +10,7 @@ export function build() {
 
 /** Packs the extension in `folder`. `out` is a file, or a folder for vsce's usual name. */
 export function pack(out, folder = root) {
-  const flags = ["--no-dependencies", "--no-rewrite-relative-links", "--allow-missing-repository"];
+  const flags = ["--no-dependencies", "--no-rewrite-relative-links", "--allow-missing-repository", "--skip-license"];
   const vsce = join(root, "node_modules/@vscode/vsce/vsce");
   run(process.execPath, [vsce, "package", ...flags, "--out", out], { cwd: folder, stdio: ["ignore", "ignore", 2] });
 }

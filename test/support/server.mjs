@@ -5,13 +5,21 @@ import { join } from "node:path";
 import { startCodeServer } from "../../scripts/code-server.mjs";
 import { build, pack } from "../../scripts/package.mjs";
 
-/** With UNPACKED=1 nothing is packaged, and windows load the extension from the working tree. */
-export async function startServer() {
-  build();
+/**
+ * `companions` are the folders of other extensions to install. `vsix` is ours, if it is packed already.
+ * With UNPACKED=1 ours is not packed, and windows load it from the working tree.
+ */
+export async function startServer({ vsix: given, companions = [], restricted } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "dtree-ui-"));
-  const vsix = process.env.UNPACKED ? undefined : join(folder, "extension.vsix");
-  if (vsix) pack(vsix);
-  const { url, stop } = await startCodeServer({ extensions: vsix ? [vsix] : [] });
+  const packed = (source, index) => {
+    const file = join(folder, `${index}.vsix`);
+    pack(file, source);
+    return file;
+  };
+  if (!given) build();
+  const vsix = given ?? (process.env.UNPACKED ? undefined : packed(undefined, "extension"));
+  const extensions = [...(vsix ? [vsix] : []), ...companions.map(packed)];
+  const { url, stop } = await startCodeServer({ extensions, restricted });
   return {
     server: { url, vsix },
     async stop() {

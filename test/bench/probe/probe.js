@@ -1,0 +1,39 @@
+// Shares the extension host with the extension under test, and writes what it sees to the workspace.
+const { renameSync, writeFileSync } = require("node:fs");
+const { join } = require("node:path");
+const vscode = require("vscode");
+
+const TICK_MS = 5;
+const COLUMNS = 20;
+const hovers = [];
+/** The time, and the processor time that all the host's threads have used, in milliseconds. */
+const ticks = [];
+
+async function timeHovers() {
+  const { document } = vscode.window.activeTextEditor;
+  setInterval(() => {
+    const { user, system } = process.cpuUsage();
+    ticks.push([Date.now(), (user + system) / 1000]);
+  }, TICK_MS);
+  for (let column = 0; column < COLUMNS; column++) {
+    const line = document.lineAt(1 + column * 4999);
+    const character = line.text.split(",").slice(0, column).join(",").length + 2;
+    const start = performance.now();
+    const position = new vscode.Position(line.lineNumber, character);
+    const [hover] = await vscode.commands.executeCommand("vscode.executeHoverProvider", document.uri, position);
+    hovers.push(performance.now() - start);
+    if (!hover?.contents[0].value.includes(`x${column} ≤`)) throw new Error(`No split in the hover of x${column}.`);
+  }
+  write("hovers.json", hovers);
+}
+
+function write(name, value) {
+  const path = join(vscode.workspace.workspaceFolders[0].uri.fsPath, name);
+  writeFileSync(`${path}.part`, JSON.stringify(value));
+  renameSync(`${path}.part`, path);
+}
+
+exports.activate = () => {
+  vscode.commands.registerCommand("probe.hovers", timeHovers);
+  vscode.commands.registerCommand("probe.report", () => write("ticks.json", ticks));
+};
