@@ -60,7 +60,7 @@ function idleFrom(ticks, since) {
   return ticks.find((tick) => tick[0] >= since && isIdle(tick))?.[0] ?? Infinity;
 }
 
-/** Rows of `{ work, ms, targetMs }`. */
+/** Rows of `{ name, ms, targetMs }`. */
 export async function benchEditor() {
   const { server, stop } = await startServer({ companions: [join(root, "test/bench/probe")] });
   const workbench = new Workbench();
@@ -80,11 +80,11 @@ export async function benchEditor() {
     const ticks = await probe(workbench, "Probe Report", "ticks.json");
     const longestGap = ticks.reduce((most, [time], at) => Math.max(most, time - (ticks[at - 1]?.[0] ?? time)), 0);
     return [
-      { work: "first hover", ms: first, targetMs: 1000 },
-      { work: "later hovers, each on a new column (median)", ms: median(later), targetMs: 20 },
-      { work: "redraw after a changed depth (median)", ms: median(redraws), targetMs: 300 },
-      { work: "longest block of the extension host", ms: longestGap, targetMs: 50 },
-      { work: "Cancel, until the workers are idle", ms: idleFrom(ticks, clickedAt) - clickedAt, targetMs: 200 },
+      { name: "first hover", ms: first, targetMs: 1000 },
+      { name: "later hovers, each on a new column (median)", ms: median(later), targetMs: 20 },
+      { name: "redraw after a changed depth (median)", ms: median(redraws), targetMs: 300 },
+      { name: "longest block of the extension host", ms: longestGap, targetMs: 50 },
+      { name: "Cancel, until the workers are idle", ms: idleFrom(ticks, clickedAt) - clickedAt, targetMs: 200 },
     ].map((row) => ({ ...row, ms: Math.round(row.ms) }));
   } finally {
     await workbench.close();

@@ -127,7 +127,9 @@ export class Workbench {
 
   /** The text editor that shows this file. */
   editor(name) {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${encodeURI(name)}"]`);
+    // VS Code also escapes the few marks that `encodeURIComponent` leaves.
+    const escaped = encodeURIComponent(name).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="${escaped.replaceAll("%2F", "/")}" i]`);
   }
 
   /** Opens a file at the top of the workspace, in the first editor group. */
