@@ -1,8 +1,8 @@
 // A table's starting recipe: the settings, then what is remembered for the file, then what was asked for.
 import * as vscode from "vscode";
-import { withOption } from "../../webview/shell/change-option";
 import { UsageError } from "../base/problems";
 import type { Reading } from "../base/reading";
+import { withOption } from "../engine/change-option";
 import type { Recipe } from "../engine/protocol";
 import { type OptionName, type Options, optionSpecs, parseOptions, type Task } from "../model/options";
 import type { TableSummary } from "../model/views";

@@ -14,6 +14,7 @@ export class Follower implements vscode.Disposable {
   state: "current" | "edited" | "stale" = "current";
   /** Goes up whenever the inputs are replaced. */
   revision = 0;
+  /** Undefined for a saved tree that names no table, and for an untitled table once it is closed. */
   tableUri?: vscode.Uri;
 
   private inputs: Promise<Inputs>;
@@ -32,7 +33,10 @@ export class Follower implements vscode.Disposable {
       this.changes,
       workspace.onDidChangeTextDocument(({ document }) => this.notice(document.uri)),
       workspace.onDidOpenTextDocument(({ uri }) => this.notice(uri)),
-      workspace.onDidCloseTextDocument(({ uri }) => this.notice(uri)),
+      workspace.onDidCloseTextDocument(({ uri, isUntitled, isClosed }) => {
+        if (isUntitled && isClosed && isSame(uri, origin.uri)) this.abandon();
+        else this.notice(uri);
+      }),
     );
     this.tableUri = origin.isSaved ? undefined : origin.uri;
     this.watch(origin.uri);
@@ -52,6 +56,7 @@ export class Follower implements vscode.Disposable {
   }
 
   refresh(): void {
+    if (this.isDisposed) return;
     clearTimeout(this.timer);
     this.edits++;
     this.inputs = this.load();
@@ -66,10 +71,18 @@ export class Follower implements vscode.Disposable {
     vscode.Disposable.from(this.subscriptions, ...this.watchers.values()).dispose();
   }
 
+  /** An untitled document's name passes to the next one, so the last text is kept and nothing more is followed. */
+  private abandon(): void {
+    this.tableUri = undefined;
+    this.enter("current");
+    this.dispose();
+  }
+
   private load(): Promise<Inputs> {
     const loading = loadInputs(this.origin);
     loading.then(
       ({ tableUri }) => {
+        if (this.isDisposed) return;
         this.tableUri = tableUri;
         if (tableUri) this.watch(tableUri);
       },
@@ -82,7 +95,7 @@ export class Follower implements vscode.Disposable {
   /** Watches the whole folder, since a file's name may hold characters that mean something in a glob. */
   private watch(uri: vscode.Uri): void {
     const folder = folderOf(uri);
-    if (this.isDisposed || uri.scheme === "untitled" || this.watchers.has(folder.toString())) return;
+    if (uri.scheme === "untitled" || this.watchers.has(folder.toString())) return;
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "*"));
     for (const on of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) on((file) => this.notice(file));
     this.watchers.set(folder.toString(), watcher);

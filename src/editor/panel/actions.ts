@@ -1,10 +1,13 @@
 // What the panel's buttons ask the editor to do.
+import type * as vscode from "vscode";
+import { InputError } from "../../base/problems";
 import type { PanelAction } from "../../engine/protocol";
 import type { RowFilter } from "../../model/views";
 import { exportTree } from "../commands/export";
 import { predict } from "../commands/predict";
 import { saveTree } from "../commands/save";
 import { engine, withProgress } from "../engine";
+import { nameOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
 import { subjectOf } from "../files/inputs";
 import { showFile, showText } from "../files/show";
@@ -26,10 +29,14 @@ async function openRows({ origin, inputs, recipe, member, panel }: Tree, filter:
   await showFile(destination, { beside });
 }
 
+/** A saved tree that does not load has no table, and its faults are on its own lines. */
+function fileOf({ files, origin }: TreePanel): vscode.Uri {
+  if (!files.tableUri && !origin.isSaved) throw new InputError(`${nameOf(origin.uri)} has been closed.`);
+  return files.tableUri ?? origin.uri;
+}
+
 export async function perform(panel: TreePanel, action: PanelAction): Promise<unknown> {
   const beside = panel.view.viewColumn;
-  // A saved tree that does not load has no table, and its faults are on its own lines.
-  const file = panel.files.tableUri ?? panel.origin.uri;
   switch (action.name) {
     case "save":
       return saveTree(await panel.tree());
@@ -40,11 +47,11 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
     case "openRows":
       return openRows(await panel.tree(), action.filter);
     case "openSource":
-      return showFile(file, { beside });
+      return showFile(fileOf(panel), { beside });
     case "revealLine":
-      return showFile(file, { beside, line: action.line, preserveFocus: true });
+      return showFile(fileOf(panel), { beside, line: action.line, preserveFocus: true });
     case "reopenWithEncoding":
-      return (await reopenWithEncoding(file, beside)) && panel.files.refresh();
+      return (await reopenWithEncoding(fileOf(panel), beside)) && panel.files.refresh();
     case "refresh":
       return panel.files.refresh();
   }

@@ -26,12 +26,13 @@ function attach(view: vscode.WebviewPanel, origin: Origin, recipe: Recipe | null
   panel.onAction((action) => reportingFailure(() => perform(panel, action)));
   panel.onDidChange(() => {
     const { recipe: chosen, node } = panel.showing;
-    if (chosen && !origin.isSaved) rememberRecipe(origin.uri, chosen);
+    if (chosen && !origin.isSaved && panel.files.tableUri) rememberRecipe(origin.uri, chosen);
     if (node !== undefined) setFlag("nodeSelected");
   });
   panel.onDidDraw(async () => {
     const { inputs, recipe: drawn } = await panel.tree();
-    if (inputs.table && panel.matchesText) listProblems(inputs.table, tableRequestOf(inputs, drawn).reading);
+    if (!inputs.table || !panel.matchesText || !panel.files.tableUri) return;
+    listProblems(inputs.table, tableRequestOf(inputs, drawn).reading);
   });
   return panel;
 }
@@ -81,7 +82,9 @@ export function showSavedTree(view: vscode.WebviewPanel, uri: vscode.Uri): void 
 
 export function restorePanel(view: vscode.WebviewPanel, state: unknown): void {
   const { uri, recipe = null } = (state ?? {}) as Partial<PanelIdentity>;
+  const table = uri === undefined ? undefined : vscode.Uri.parse(uri);
+  const isGone = !table || (table.scheme === "untitled" && tabsOf(table).length === 0);
   // A hidden panel is restored only when it is shown, and by then its table may have another.
-  if (!uri || panelOf(vscode.Uri.parse(uri))) view.dispose();
-  else attach(view, { uri: vscode.Uri.parse(uri), isSaved: false }, recipe);
+  if (isGone || panelOf(table)) view.dispose();
+  else attach(view, { uri: table, isSaved: false }, recipe);
 }

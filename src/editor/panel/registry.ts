@@ -21,7 +21,7 @@ export function markClosed(panel: TreePanel): void {
 
 /** The panel of this table or saved tree itself. */
 export function panelOf(uri: vscode.Uri): TreePanel | undefined {
-  return panels.find(({ origin }) => isSame(origin.uri, uri));
+  return panels.find(({ origin, files }) => isSame(origin.isSaved ? origin.uri : files.tableUri, uri));
 }
 
 /** The panel that a table's editor follows, which may be a saved tree's. */
