@@ -7,10 +7,9 @@ import { type Bytes, withLineFeeds } from "./source";
 import type { Block } from "./types";
 
 /** Small enough that a block's cells are collected young, and that one parses within a hover's millisecond. */
-export const BLOCK_BYTES = 32 * 1024;
+const BLOCK_BYTES = 32 * 1024;
 
-export interface TextBlock extends Block {
-  text: string;
+interface MeasuredBlock extends Block {
   /** Its records, empty lines aside: the most rows it can give. */
   records: number;
 }
@@ -70,7 +69,7 @@ export function* readBlocks(
   from: Pick<Block, "start" | "line">,
   delimiter: string,
   blockBytes: number = BLOCK_BYTES,
-): Generator<TextBlock> {
+): Generator<MeasuredBlock> {
   const { name } = bytes.source;
   let { start, line } = from;
   let length = blockBytes;
@@ -91,7 +90,7 @@ export function* readBlocks(
     }
     const end = start + (unclosed ? bytes.lengthOfLines(raw, extent.lines) : raw.length);
     if (line + extent.lines > limits.lines) throw new InputError(`${name} has over two billion lines. Split it first.`);
-    yield { start, end, line, records: extent.records, text: text.slice(0, extent.length) };
+    yield { start, end, line, records: extent.records };
     start = end;
     line += extent.lines;
     // Long rows come in numbers, and the next should not have to be read twice.

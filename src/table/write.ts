@@ -21,7 +21,7 @@ function couldRun(cell: string): boolean {
 }
 
 /** An apostrophe before a cell makes a spreadsheet show it as text. */
-export function csvCell(cell: string, delimiter: string): string {
+function csvCell(cell: string, delimiter: string): string {
   const safe = couldRun(cell) ? `'${cell}` : cell;
   return NEEDS_QUOTES.test(safe) || safe.includes(delimiter) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
