@@ -74,7 +74,7 @@ function SplitDetail({ split, ranking }: { split: RankedCandidate; ranking: Rank
               <NameCell name={branchLabel(split, at, split.type, 30)} />
               <td class="number">{formatCount(group.rows)}</td>
               <td class="number">{formatMeasure(group.impurity)}</td>
-              <td class="mix">
+              <td class="branch-mix">
                 {group.counts && <MixBar counts={group.counts} />} {mixOf(group, { classes, criterion })}
               </td>
             </tr>

@@ -2,10 +2,11 @@
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../../src/base/text";
 import { mixOf, type Scene } from "../../../src/drawing/node-text";
-import { largestAt, pathTo } from "../../../src/model/nodes";
+import { largestAt } from "../../../src/model/nodes";
 import type { Regions, TreeView } from "../../../src/model/views";
-import { mergedConditions, predictionOf } from "../../../src/model/words";
+import { predictionOf } from "../../../src/model/words";
 import { LinkButton } from "../../controls";
+import { Rule } from "../../detail/node-facts";
 import { Answer, ClassName, Message, Sized } from "../../parts";
 import { scene, selected, tab, view } from "../../state";
 import { inspect } from "../../tree/tree-state";
@@ -15,9 +16,8 @@ import { AxisPickers, type Plane, planeOf } from "./axes";
 import { RegionPicker } from "./region-picker";
 import { RegionsChart, RegionsLegend, regionsFrame, SliceNote } from "./regions-chart";
 
-function Selection({ id, view, scene }: { id: number; view: TreeView; scene: Scene }): VNode {
+function Selection({ id, scene }: { id: number; scene: Scene }): VNode {
   const node = scene.nodes[id];
-  const rule = mergedConditions(pathTo(scene.nodes, id, scene.parents), view.model.columns).join(" and ");
   const prediction = predictionOf(node, scene.classes);
   const show = (): void => {
     tab.value = "tree";
@@ -36,7 +36,7 @@ function Selection({ id, view, scene }: { id: number; view: TreeView; scene: Sce
         </span>
         <span class="spacer" /> <LinkButton onClick={show}>Show in the tree</LinkButton>
       </p>
-      <p>{rule || "All rows"}</p>
+      <Rule scene={scene} id={id} />
     </div>
   );
 }
@@ -94,7 +94,7 @@ function RegionsOn({ plane, view, scene }: { plane: Plane; view: TreeView; scene
         {id === undefined ? (
           <p class="note">Choose a region to see its leaf and rows.</p>
         ) : (
-          <Selection id={id} view={view} scene={scene} />
+          <Selection id={id} scene={scene} />
         )}
       </div>
       {id !== undefined && <NodeRows node={id} />}
