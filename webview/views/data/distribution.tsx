@@ -1,7 +1,7 @@
 // A column's distribution: small for a table's cell, and in full.
-import { max, sum } from "d3-array";
+import { max, maxIndex, sum } from "d3-array";
 import type { VNode } from "preact";
-import { formatCount, listSome } from "../../../src/base/text";
+import { countOf, formatCount, listSome } from "../../../src/base/text";
 import { domainOf, frameOf } from "../../../src/drawing/chart";
 import { classColor } from "../../../src/drawing/palette";
 import { ClassHistogram, LevelBars, tallestBin } from "../../../src/drawing/split-charts";
@@ -26,9 +26,10 @@ function inWords({ column, distribution }: Props): string {
       distribution.levels.slice(0, 3).map((level, at) => `${level} (${formatCount(distribution.counts[at])})`),
     );
   }
-  return `From ${domainOf(distribution.edges)
-    .map((edge) => formatValue(edge, column.type))
-    .join(" to ")}`;
+  const { edges, counts } = distribution;
+  const peak = maxIndex(counts);
+  const [from, to] = [edges[peak], edges[peak + 1]].map((edge) => formatValue(edge, column.type));
+  return `Peak of ${countOf(counts[peak], "row")} between ${from} and ${to}`;
 }
 
 /** Bins touch, and levels stand apart. */
@@ -61,7 +62,7 @@ export function DistributionChart({ column, distribution }: Props): VNode {
   }
   const { edges } = distribution;
   const counts = distribution.counts.map((count) => [count]);
-  const x = { domain: domainOf(edges), type: column.type, title: inWords({ column, distribution }).toLowerCase() };
+  const x = { domain: domainOf(edges), type: column.type, title: column.name };
   const y = { domain: [0, tallestBin(counts)] as const, title: "rows", whole: true };
   return (
     <Sized>

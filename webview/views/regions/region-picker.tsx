@@ -43,7 +43,7 @@ export function RegionPicker({ regions, frame, scene }: { regions: Regions; fram
   return (
     <div class="region-picker" role="listbox" aria-label="Regions">
       {leaves.map((leaf, index) => {
-        const { x, y, width, height } = rectOf(leaf, regions, frame);
+        const { x, y, width, height } = rectOf(leaf, frame);
         const node = scene.nodes[leaf.node];
         const where = [...span(regions.x, leaf.x0, leaf.x1), ...span(regions.y, leaf.y0, leaf.y1)].join(" and ");
         const label = `${predictionOf(node, scene.classes)}, ${countOf(node.rows, "row")}: ${where || "everywhere"}`;

@@ -3,7 +3,7 @@ import "./regions.css";
 import { groups } from "d3-array";
 import type { ComponentChildren, VNode } from "preact";
 import { countOf, listSome } from "../../../src/base/text";
-import { Chart, domainOf, type Frame, frameOf } from "../../../src/drawing/chart";
+import { type Axis, Chart, domainOf, type Frame, frameOf } from "../../../src/drawing/chart";
 import { useInk } from "../../../src/drawing/ink";
 import { ClassMark, LABEL_SIZE, Label } from "../../../src/drawing/marks";
 import { classColor, valueColor } from "../../../src/drawing/palette";
@@ -14,28 +14,16 @@ import { ClassLegend } from "../../parts";
 
 type Box = Regions["boxes"][number];
 
-/** Room around the outermost points, as a share of the axis. */
-const MARGIN = 0.04;
 const MAX_NAMED_BOXES = 200;
 
 export function regionsFrame({ x, y }: Regions, width: number, height: number): Frame {
-  const axis = ({ column, type, min, max }: Regions["x"]): Parameters<typeof frameOf>[0]["x"] => {
-    const margin = (max - min) * MARGIN || 1;
-    return { domain: [min - margin, max + margin], title: column, type };
-  };
+  const axis = ({ column, type, min, max }: Regions["x"]): Axis => ({ domain: [min, max], title: column, type });
   return frameOf({ width, height, x: axis(x), y: axis(y) });
 }
 
-/** A box in pixels. One that reaches the outermost rows goes on to the edge of the plot. */
-export function rectOf(
-  box: Box,
-  { x, y }: Regions,
-  frame: Frame,
-): { x: number; y: number; width: number; height: number } {
-  const left = box.x0 <= x.min ? frame.left : round(frame.x(box.x0));
-  const right = box.x1 >= x.max ? frame.right : round(frame.x(box.x1));
-  const top = box.y1 >= y.max ? frame.top : round(frame.y(box.y1));
-  const bottom = box.y0 <= y.min ? frame.bottom : round(frame.y(box.y0));
+/** A box in pixels. */
+export function rectOf({ x0, x1, y0, y1 }: Box, frame: Frame): { x: number; y: number; width: number; height: number } {
+  const [left, right, top, bottom] = [frame.x(x0), frame.x(x1), frame.y(y1), frame.y(y0)].map(round);
   return { x: left, y: top, width: round(right - left), height: round(bottom - top) };
 }
 
@@ -48,25 +36,22 @@ interface RegionsChartProps {
   frame: Frame;
   /** Absent when the target is a number. */
   classes?: readonly string[];
-  /** The boxes hold a boosting round's corrections, which are neither classes nor on the target's scale. */
-  corrections?: boolean;
 }
 
-function Boxes({ regions, frame, classes, corrections }: RegionsChartProps): VNode {
+function Boxes({ regions, frame, classes }: RegionsChartProps): VNode {
   const ink = useInk();
   const { boxes } = regions;
-  const range = corrections ? domainOf(boxes.map(({ prediction }) => prediction)) : targetRange(regions);
-  const byClass = classes && !corrections;
-  const colorOf = ({ prediction }: Box): string => (byClass ? classColor(prediction) : valueColor(prediction, range));
+  const range = targetRange(regions);
+  const colorOf = ({ prediction }: Box): string => (classes ? classColor(prediction) : valueColor(prediction, range));
   const outline = (some: Box[]): string =>
     some
-      .map((box) => rectOf(box, regions, frame))
+      .map((box) => rectOf(box, frame))
       .map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`)
       .join("");
   return (
     <g shape-rendering="crispEdges">
       {groups(boxes, colorOf).map(([color, some]) => (
-        <path key={color} d={outline(some)} fill={color} opacity={byClass ? 0.2 : 0.36} />
+        <path key={color} d={outline(some)} fill={color} opacity={classes ? 0.2 : 0.36} />
       ))}
       <path d={outline(boxes.filter(({ node }) => node !== undefined))} fill="none" stroke={ink.line} />
     </g>
@@ -74,15 +59,15 @@ function Boxes({ regions, frame, classes, corrections }: RegionsChartProps): VNo
 }
 
 /** Each leaf's prediction in its corner, where it fits, so that a region reads without its colour. */
-function BoxNames({ regions, frame, classes, corrections }: RegionsChartProps): VNode {
+function BoxNames({ regions, frame, classes }: RegionsChartProps): VNode {
   const ink = useInk();
   const leaves = regions.boxes.filter(({ node }) => node !== undefined);
   return (
     <g stroke={ink.background} stroke-width={2.5} stroke-opacity={0.7} stroke-linejoin="round" paint-order="stroke">
       {leaves.length <= MAX_NAMED_BOXES &&
         leaves.map((box) => {
-          const { x, y, width, height } = rectOf(box, regions, frame);
-          const text = classes && !corrections ? classes[box.prediction] : formatMeasure(box.prediction);
+          const { x, y, width, height } = rectOf(box, frame);
+          const text = classes ? classes[box.prediction] : formatMeasure(box.prediction);
           const fits = height >= 18 && width >= Math.min(90, textWidth(text, LABEL_SIZE)) + 8;
           return (
             fits && <Label key={`${x} ${y}`} text={text} x={x + 4} y={y + 13} maxWidth={width - 8} color={ink.text} />
@@ -148,7 +133,13 @@ export function RegionsLegend({
   return (
     <p class="ramp">
       <span class="ellipsis">{target}</span> {low}
-      <span role="img" aria-label="to" style={{ background: `linear-gradient(90deg, ${stops.join()})` }} /> {high}
+      <span
+        class="colors"
+        role="img"
+        aria-label="to"
+        style={{ background: `linear-gradient(90deg, ${stops.join()})` }}
+      />{" "}
+      {high}
     </p>
   );
 }

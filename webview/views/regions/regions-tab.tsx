@@ -41,6 +41,11 @@ function Selection({ id, scene }: { id: number; scene: Scene }): VNode {
   );
 }
 
+/** An ensemble's regions are the cells of a grid. */
+function hasLeaves({ boxes }: Regions): boolean {
+  return boxes[0]?.node !== undefined;
+}
+
 interface PlotProps {
   regions: Regions;
   view: TreeView;
@@ -50,22 +55,15 @@ interface PlotProps {
 }
 
 function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: PlotProps): VNode {
-  const name = ensemble ? `tree (${ensemble.members[ensemble.member].label})` : "tree";
-  const corrections = ensemble?.method === "boosting" || (model.classes !== undefined && scene.classes.length === 0);
+  const name = !hasLeaves(regions) ? "ensemble" : ensemble ? "tree on show" : "tree";
   return (
     <>
       <Sized max={760}>
         {(width) => {
           const frame = regionsFrame(regions, width, Math.round(Math.min(440, width * 0.72)));
           return (
-            <RegionsChart
-              name={`the ${name}`}
-              regions={regions}
-              frame={frame}
-              classes={model.classes}
-              corrections={corrections}
-            >
-              {isCurrent && <RegionPicker regions={regions} frame={frame} scene={scene} />}
+            <RegionsChart name={`the ${name}`} regions={regions} frame={frame} classes={model.classes}>
+              {isCurrent && hasLeaves(regions) && <RegionPicker regions={regions} frame={frame} scene={scene} />}
             </RegionsChart>
           );
         }}
@@ -82,8 +80,10 @@ function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: P
 }
 
 function RegionsOn({ plane, view, scene }: { plane: Plane; view: TreeView; scene: Scene }): VNode {
-  const query = useQuery("regions", plane);
-  const id = selected.value;
+  // A boosted tree's corrections mean little beside the rows' own values.
+  const query = useQuery("regions", { ...plane, whole: view.ensemble?.method === "boosting" });
+  const canChoose = query.latest !== undefined && hasLeaves(query.latest);
+  const id = canChoose ? selected.value : undefined;
   return (
     <div class="page">
       <div class="stack padded">
@@ -92,7 +92,7 @@ function RegionsOn({ plane, view, scene }: { plane: Plane; view: TreeView; scene
           {(regions) => <Plot regions={regions} view={view} scene={scene} isCurrent={regions === query.data} />}
         </Answer>
         {id === undefined ? (
-          <p class="note">Choose a region to see its leaf and rows.</p>
+          canChoose && <p class="note">Choose a region to see its leaf and rows.</p>
         ) : (
           <Selection id={id} scene={scene} />
         )}

@@ -4,20 +4,21 @@ import { pathTo } from "../../../src/model/nodes";
 import { Checkbox } from "../../controls";
 import { Section } from "../../parts";
 import { persisted } from "../../persist";
-import { scene } from "../../state";
+import { scene, view } from "../../state";
 import { RowList } from "./row-list";
 
 const wantsWrongOnly = persisted("wrongOnly", false);
 
 export function NodeRows({ node }: { node: number }): VNode | null {
   if (!scene.value) return null;
-  const { nodes, parents, classes } = scene.value;
-  const wrongOnly = wantsWrongOnly.value && classes.length > 0;
+  const { nodes, parents } = scene.value;
+  const hasClasses = view.value?.model.classes !== undefined;
+  const wrongOnly = wantsWrongOnly.value && hasClasses;
   const asked = [...pathTo(nodes, node, parents), nodes[node].split].flatMap((rule) => (rule ? [rule.column] : []));
   return (
     <Section title="Rows">
       <RowList filter={wrongOnly ? { node, wrongOnly } : { node }} label="Rows of the node" leading={asked}>
-        {classes.length > 0 && (
+        {hasClasses && (
           <Checkbox
             label="Wrong predictions only"
             value={wrongOnly}

@@ -31,7 +31,7 @@ function fieldsToShow(header: string[], leading: string[]): number[] {
   return [...new Set([...first, ...header.keys()])].slice(0, MAX_COLUMNS);
 }
 
-function RowTable({ page, label, leading = [], extra }: { page: RowPage } & Omit<RowListProps, "filter">): VNode {
+function RowTable({ page, filter, label, leading = [], extra }: { page: RowPage } & RowListProps): VNode {
   const { model, table } = view.value ?? {};
   const fields = fieldsToShow(page.header, model ? [model.target, ...leading] : leading);
   const align = (field: number): string | undefined =>
@@ -76,7 +76,7 @@ function RowTable({ page, label, leading = [], extra }: { page: RowPage } & Omit
                       <Icon name="close" />
                     </span>
                   )}
-                  {predicted} {heldOut && <span class="badge">held out</span>}
+                  {predicted} {heldOut && "node" in filter && <span class="badge">held out</span>}
                 </td>
                 {fields.map((field) => (
                   <td key={field} class={align(field)} title={cells[field]}>
@@ -128,7 +128,7 @@ export function RowList({ filter, children, ...rest }: RowListProps): VNode {
         {(rows) =>
           rows.total > 0 && (
             <>
-              <RowTable page={rows} {...rest} />
+              <RowTable page={rows} filter={filter} {...rest} />
               <Pager page={page} total={rows.total} noun="rows" />
             </>
           )

@@ -1,7 +1,7 @@
 // The confusion matrix as a grid: one stop for Tab, arrow keys within, and headings that stay put while it scrolls.
 import { sum } from "d3-array";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../src/base/text";
 import { formatPercent } from "../../../src/model/words";
 import { ClassName } from "../../parts";
@@ -52,6 +52,11 @@ function tint(share: number, isRight: boolean): string {
 
 export function ConfusionGrid({ classes, shown, counts, chosen, onChoose }: GridProps): VNode {
   const [stop, setStop] = useState<Place>([0, 0]);
+  const grid = useRef<HTMLTableElement | null>(null);
+  // A cell may be chosen from the list of mistakes, far from those in view.
+  useLayoutEffect(() => {
+    grid.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [chosen]);
   const placeOf = ({ target }: Event): Place | undefined => {
     const cell = (target as Element).closest<HTMLTableCellElement>("tbody td");
     return cell ? [(cell.parentElement as HTMLTableRowElement).sectionRowIndex, cell.cellIndex - 1] : undefined;
@@ -75,6 +80,7 @@ export function ConfusionGrid({ classes, shown, counts, chosen, onChoose }: Grid
   return (
     <div class="scroller confusion-frame">
       <table
+        ref={grid}
         class={shown.length > MOST_SIDE_BY_SIDE ? "confusion dense" : "confusion"}
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA allows a table to be a grid
         role="grid"
