@@ -3,6 +3,8 @@ import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Progress } from "../src/base/crew";
 import { ClassBar, ClassMark } from "../src/drawing/marks";
+import { valueColor } from "../src/drawing/palette";
+import { formatMeasure } from "../src/model/words";
 import { Icon, LinkButton } from "./controls";
 import { persisted } from "./persist";
 import type { Query } from "./use-query";
@@ -76,6 +78,23 @@ export function ClassLegend({ classes }: { classes: readonly string[] }): VNode 
         </li>
       ))}
     </ul>
+  );
+}
+
+/** The colours of a range of numbers. */
+export function RampLegend({ name, range: [low, high] }: { name: string; range: readonly [number, number] }): VNode {
+  const stops = [0, 0.5, 1].map((share) => valueColor(share, [0, 1]));
+  return (
+    <p class="ramp">
+      <span class="muted ellipsis">{name}</span> {formatMeasure(low)}
+      <span
+        class="colors"
+        role="img"
+        aria-label="to"
+        style={{ background: `linear-gradient(90deg, ${stops.join()})` }}
+      />{" "}
+      {formatMeasure(high)}
+    </p>
   );
 }
 

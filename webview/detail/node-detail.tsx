@@ -63,8 +63,10 @@ function EditButtons({ scene, id, canSplit }: NodeProps & { canSplit: boolean })
 
 export function NodeDetail({ scene, id }: NodeProps): VNode {
   const { split, stop, impurity } = scene.nodes[id];
-  const hasTable = view.value?.table !== undefined;
-  const canEdit = hasTable && !view.value?.ensemble;
+  const { table, ensemble } = view.value ?? {};
+  // The first tree of a stack splits on the other trees' outputs, which are in no table.
+  const hasTable = table !== undefined && !(ensemble?.method === "stack" && ensemble.member === 0);
+  const canEdit = hasTable && !ensemble;
   // No split of a pure leaf can gain anything.
   const canQuestion = hasTable && stop !== "pure";
   const trial = useTrial(scene, id, canQuestion);

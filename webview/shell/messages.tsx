@@ -3,17 +3,19 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Failure, Notice } from "../../src/base/problems";
 import { countOf, formatCount } from "../../src/base/text";
+import { withOption } from "../../src/engine/change-option";
+import type { OptionName, Options } from "../../src/model/options";
 import { IconButton, LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
 import { persisted } from "../persist";
 import { retryTraining, training } from "../session";
-import { baseRecipe, canUndo, changeRecipe, isCurrent, isStale, recipe, undo, view } from "../state";
+import { baseRecipe, canUndo, changeRecipe, isCurrent, isStale, recipe, setRecipe, undo, view } from "../state";
 
 const SAMPLE_ROWS = 100_000;
 const SHOWN_AT_FIRST = 2;
 /** These are about the tree, whatever their level. The reader's other assumptions are in the Data view. */
-const ACTIONABLE = ["identifier", "free-text", "no-better-than-baseline"];
+const ACTIONABLE = ["identifier", "free-text", "inferred-task", "no-better-than-baseline"];
 
 const dismissed = persisted<string[]>("dismissed", []);
 
@@ -60,19 +62,27 @@ function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
 
 function remedyOf({ kind, column, lines }: Notice): VNode | undefined {
   const { options } = baseRecipe.value;
-  if (!view.value?.table) return undefined;
+  const table = view.value?.table;
+  if (!view.value || !table) return undefined;
+  const set =
+    <Name extends OptionName>(name: Name, value: Options[Name]) =>
+    (): void =>
+      setRecipe(withOption(baseRecipe.value, table, name, value));
+  if (kind === "inferred-task") return <LinkButton onClick={set("task", "regression")}>Predict an amount</LinkButton>;
+  if (kind === "leak" && column !== undefined) {
+    return <LinkButton onClick={set("ignore", [...(options.ignore ?? []), column])}>Leave it out</LinkButton>;
+  }
   if ((kind === "identifier" || kind === "free-text") && column !== undefined) {
     const include = [...new Set(options.include).add(column)];
     return (
-      <LinkButton label={`Use it anyway: ${column}`} onClick={() => changeRecipe({ options: { ...options, include } })}>
+      <LinkButton label={`Use it anyway: ${column}`} onClick={set("include", include)}>
         Use it anyway
       </LinkButton>
     );
   }
   const isUnpruned = view.value.options?.prune === "none" && options.ccpAlpha === undefined;
   if (kind === "no-better-than-baseline" && !isUnpruned && !view.value.ensemble) {
-    const larger = { ...options, prune: "none" as const, ccpAlpha: undefined, confidence: undefined };
-    return <LinkButton onClick={() => changeRecipe({ options: larger })}>Open the larger tree</LinkButton>;
+    return <LinkButton onClick={set("prune", "none")}>Open the larger tree</LinkButton>;
   }
   const line = lines?.[0];
   return line === undefined ? undefined : (

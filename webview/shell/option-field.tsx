@@ -37,13 +37,17 @@ export function inEffect(): Options {
   return { ...view.value?.options, ...baseRecipe.value.options };
 }
 
-function choicesOf(name: OptionName, all: readonly string[]): Choice<string>[] {
-  const { task, algorithm = "cart" } = inEffect();
-  const fits = (criterion: string): boolean =>
-    algorithm === "cart"
-      ? !task || FOR_NUMBERS.includes(criterion) === (task === "regression")
-      : criterion === "entropy";
-  return (name === "criterion" ? all.filter(fits) : all).map((value) => ({ value, label: CHOICE_NAMES[value] }));
+/** Whether the engine would take a choice, given the other options. */
+function fits(name: OptionName, choice: string, table: TableSummary): boolean {
+  const { task, algorithm = "cart", ensemble = "none", target } = inEffect();
+  if (name === "criterion" && algorithm !== "cart") return choice === "entropy";
+  if (choice === "mae" && ensemble === "boosting") return false;
+  if (name === "criterion") return !task || FOR_NUMBERS.includes(choice) === (task === "regression");
+  if (choice === "pessimistic") return task !== "regression";
+  if (choice === "fractional") return ensemble === "none";
+  if (choice === "regression")
+    return table.columns.some((column) => column.name === target && column.type === "number");
+  return true;
 }
 
 function columnChoices(columns: ColumnSummary[]): Choice<string | undefined>[] {
@@ -108,7 +112,8 @@ function Control({ name, table }: FieldProps): VNode {
   const onChange = (next: unknown): void => setRecipe(withOption(baseRecipe.value, table, name, next as never));
   switch (spec.kind) {
     case "choice": {
-      const choices = choicesOf(name, spec.choices);
+      const offered = spec.choices.filter((choice) => choice === value || fits(name, choice, table));
+      const choices = offered.map((choice) => ({ value: choice, label: CHOICE_NAMES[choice] }));
       return (
         <Dropdown<unknown>
           label={label}

@@ -3,10 +3,8 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../src/base/text";
 import { type Scene, valueName } from "../../src/drawing/node-text";
-import { valueColor } from "../../src/drawing/palette";
-import { formatMeasure } from "../../src/model/words";
 import { IconButton, TextField } from "../controls";
-import { ClassLegend } from "../parts";
+import { ClassLegend, RampLegend } from "../parts";
 import { selected } from "../state";
 import { matches, openSearch, searchRequests, searchText } from "./search-state";
 import { canResize, inspect, toggleTool, tool } from "./tree-state";
@@ -62,18 +60,6 @@ function Search({ text }: { text: string }): VNode {
   );
 }
 
-function Ramp({ range, criterion }: Scene): VNode {
-  const stops = [0, 0.5, 1].map((share) => valueColor(share, [0, 1]));
-  return (
-    <p class="ramp">
-      <span class="muted">{valueName(criterion)}</span> {formatMeasure(range[0])}
-      <span class="colors" style={{ backgroundImage: `linear-gradient(to right, ${stops.join(", ")})` }} />
-      <span class="visually-hidden"> to </span>
-      {formatMeasure(range[1])}
-    </p>
-  );
-}
-
 export function Toolbar({ scene }: { scene: Scene }): VNode {
   const text = searchText.value;
   return (
@@ -83,7 +69,7 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
       ) : scene.classes.length ? (
         <ClassLegend classes={scene.classes} />
       ) : (
-        <Ramp {...scene} />
+        <RampLegend name={valueName(scene.criterion)} range={scene.range} />
       )}
       <div class="actions">
         <IconButton
