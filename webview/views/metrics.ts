@@ -1,5 +1,5 @@
 // How the views name and write the one figure that models are compared by.
-import type { Axis } from "../../src/drawing/chart";
+import { formatTick } from "../../src/drawing/chart";
 import type { Comparison } from "../../src/model/views";
 import { formatMeasure, formatPercent } from "../../src/model/words";
 
@@ -8,7 +8,7 @@ interface Metric {
   format(score: number): string;
   /** A standard error, or a fall in the score, in the score's own unit. */
   formatGap(gap: number): string;
-  tick?: Axis["format"];
+  tick(score: number): string;
 }
 
 /** Always with one decimal, so that a column of them lines up. */
@@ -16,7 +16,7 @@ export function formatShare(share: number): string {
   return `${Number.parseFloat(formatPercent(share)).toFixed(1)}%`;
 }
 
-export function percentTick(share: number): string {
+function percentTick(share: number): string {
   return `${Number((share * 100).toPrecision(6))}%`;
 }
 
@@ -31,6 +31,7 @@ export const metrics: Record<Comparison["metric"], Metric> = {
     name: "R²",
     format: (score) => (Math.abs(score) < 10 ? rounded(score, 3) : formatMeasure(score)),
     formatGap: (gap) => rounded(gap, 3),
+    tick: formatTick,
   },
 };
 

@@ -14,6 +14,7 @@ type Result = NonNullable<Contender["result"]>;
 
 const ROW_HEIGHT = 26;
 const AXIS_HEIGHT = 18;
+const MIN_TICK_GAP = 34;
 
 function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.max(1, Math.round(ms))} ms`;
@@ -32,6 +33,16 @@ function scoreDomain({ contenders, metric }: Comparison): [number, number] {
   const [from, to] = models.length > 0 && low - all[0] > high - low ? [low, high] : all;
   const margin = (to - from) * 0.06 || 0.02;
   return [metric === "accuracy" ? Math.max(0, from - margin) : from - margin, Math.min(1, to + margin)];
+}
+
+function plotFrame(comparison: Comparison, width: number): Frame {
+  const frame = frameOf({ width, height: AXIS_HEIGHT, left: 16, x: { domain: scoreDomain(comparison) } });
+  const { tick } = metrics[comparison.metric];
+  // A chart's usual spacing can leave so narrow a plot one tick, which is no scale.
+  const values = frame.x.ticks(Math.max(3, Math.floor(width / 60)));
+  const xTicks = values.map((value) => ({ at: round(frame.x(value)), text: tick(value) }));
+  const crowded = xTicks.length > 1 && xTicks[1].at - xTicks[0].at < MIN_TICK_GAP;
+  return { ...frame, xTicks: xTicks.filter((_, at) => !crowded || at % 2 === 0) };
 }
 
 function ScoreMark({ frame, result, best }: { frame: Frame; result?: Result; best?: Result }): VNode {
@@ -80,12 +91,7 @@ export function ContenderTable({ comparison, running, openId, onOpen }: Contende
   const plot = useRef<HTMLTableCellElement | null>(null);
   const { width } = useSize(plot);
   const metric = metrics[comparison.metric];
-  const frame = frameOf({
-    width,
-    height: AXIS_HEIGHT,
-    left: 12,
-    x: { domain: scoreDomain(comparison), format: metric.tick },
-  });
+  const frame = plotFrame(comparison, width);
   const results = comparison.contenders.flatMap(({ result }) => result ?? []);
   const best = greatest(results, ({ score }) => score);
   return (

@@ -97,7 +97,7 @@ function ColumnRow({ isOpen, onToggle, ...props }: ColumnProps & { isOpen: boole
 
 /** `isCurrent` is false while `table` is still the one from before a change of reading. */
 export function Columns({ table, isCurrent }: { table: TableSummary; isCurrent: boolean }): VNode {
-  const distributions = useQuery("distributions", {}).data;
+  const { data: distributions, loading } = useQuery("distributions", {});
   const [search, setSearch] = useState("");
   const [opened, setOpened] = useState<string | undefined>(undefined);
   const wanted = search.trim().toLowerCase();
@@ -114,7 +114,7 @@ export function Columns({ table, isCurrent }: { table: TableSummary; isCurrent: 
           onChange={setSearch}
         />
       )}
-      <table class="columns" aria-label="Columns">
+      <table class="columns" aria-label="Columns" aria-busy={loading || !isCurrent}>
         <thead>
           <tr>
             <th scope="col">Use</th>

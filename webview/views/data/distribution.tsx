@@ -38,7 +38,7 @@ export function Spark(props: Props): VNode | null {
   const counts = kind === "levels" ? all.slice(0, SPARK_LEVELS) : all;
   const most = max(counts);
   if (!most) return null;
-  const step = SPARK_WIDTH / counts.length;
+  const step = SPARK_WIDTH / Math.max(counts.length, kind === "levels" ? SPARK_LEVELS / 2 : 1);
   const width = round(kind === "levels" ? step - 2 : step);
   const bars = counts.map((count, at) => {
     const height = count && round(Math.max(1, (count / most) * SPARK_HEIGHT));

@@ -1,5 +1,5 @@
 // How an ensemble grows: its score against the number of trees, and AdaBoost's error and vote in each round.
-import { greatest, max } from "d3-array";
+import { bisectCenter, greatest, max } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { countOf } from "../../../src/base/text";
@@ -28,8 +28,10 @@ export function ScoreCurve({ detail, unit }: { detail: EnsembleDetail; unit: str
   const { curve, heldOutMethod } = detail;
   const metric = metrics[detail.metric];
   const [read, setRead] = useState(Infinity);
-  const at = Math.min(read, curve.length - 1);
-  const point = curve[at];
+  const counts = curve.map(({ trees }) => trees);
+  const [fewest, most] = domainOf(counts);
+  const at = Math.min(read, most);
+  const point = curve[bisectCenter(counts, at)];
   const training = curve.map(({ trees, training }): [number, number] => [trees, training]);
   const heldOut = curve.flatMap(({ trees, heldOut }): [number, number][] =>
     heldOut === undefined ? [] : [[trees, heldOut]],
@@ -43,7 +45,7 @@ export function ScoreCurve({ detail, unit }: { detail: EnsembleDetail; unit: str
           const frame = frameOf({
             width,
             height: 170,
-            x: { domain: domainOf(curve.map(({ trees }) => trees)), whole: true },
+            x: { domain: [fewest, most], whole: true },
             y: { domain: [Math.min(low, high - 0.02), high], title: metric.name, nice: true, format: metric.tick },
           });
           const x = round(frame.x(point.trees));
@@ -72,7 +74,8 @@ export function ScoreCurve({ detail, unit }: { detail: EnsembleDetail; unit: str
               >
                 <Slider
                   label={`Read the score at a number of ${unit}s`}
-                  max={curve.length - 1}
+                  min={fewest}
+                  max={most}
                   value={at}
                   valueText={countOf(point.trees, unit)}
                   onChange={setRead}

@@ -20,7 +20,8 @@ export function MemberTable({ ensemble }: { ensemble: NonNullable<TreeView["ense
   const { members, method } = ensemble;
   const [shown, pager] = usePaged([...members.keys()], 10, "trees", method);
   const hasErrors = members.some(({ error }) => error !== undefined);
-  const mostVote = max(members, ({ vote }) => vote);
+  const votesDiffer = members.some(({ vote }) => vote !== members[0].vote);
+  const mostVote = votesDiffer ? max(members, ({ vote }) => vote) : undefined;
   return (
     <>
       <table class="bars" aria-label="Trees">
@@ -60,6 +61,9 @@ export function MemberTable({ ensemble }: { ensemble: NonNullable<TreeView["ense
         </tbody>
       </table>
       {pager}
+      {!votesDiffer && members[0].vote !== undefined && (
+        <p class="note">Each has the same vote, {formatMeasure(members[0].vote)}.</p>
+      )}
     </>
   );
 }

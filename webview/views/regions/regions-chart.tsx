@@ -10,7 +10,7 @@ import { classColor, valueColor } from "../../../src/drawing/palette";
 import { round, textWidth } from "../../../src/drawing/text";
 import type { Regions } from "../../../src/model/views";
 import { formatMeasure } from "../../../src/model/words";
-import { ClassLegend } from "../../parts";
+import { ClassLegend, RampLegend } from "../../parts";
 
 type Box = Regions["boxes"][number];
 
@@ -82,7 +82,7 @@ function Points({ regions, frame, classes }: RegionsChartProps): VNode {
   const { points } = regions;
   const range = targetRange(regions);
   const roomEach = ((frame.right - frame.left) * (frame.bottom - frame.top)) / points.length;
-  const size = Math.max(3.5, Math.min(7.5, Math.sqrt(roomEach) / 3));
+  const size = Math.max(4, Math.min(7.5, Math.sqrt(roomEach) / 2.4));
   return (
     <g class="points" stroke={ink.background} stroke-width={size > 5 ? 0.75 : 0.3}>
       {points.map(({ row, x, y, target }) =>
@@ -127,32 +127,27 @@ export function RegionsLegend({
   classes,
   target,
 }: Pick<RegionsChartProps, "regions" | "classes"> & { target: string }): VNode {
-  if (classes) return <ClassLegend classes={classes} />;
-  const stops = [0, 0.5, 1].map((share) => valueColor(share, [0, 1]));
-  const [low, high] = targetRange(regions).map((value) => Number(formatMeasure(value)));
-  return (
-    <p class="ramp">
-      <span class="ellipsis">{target}</span> {low}
-      <span
-        class="colors"
-        role="img"
-        aria-label="to"
-        style={{ background: `linear-gradient(90deg, ${stops.join()})` }}
-      />{" "}
-      {high}
-    </p>
-  );
+  return classes ? <ClassLegend classes={classes} /> : <RampLegend name={target} range={targetRange(regions)} />;
 }
 
 /** Whether the regions are the whole truth about the model, which `name` names. */
-export function SliceNote({ regions: { slice }, name }: { regions: Regions; name: string }): VNode {
+export function SliceNote({
+  regions: { slice },
+  name,
+  children,
+}: {
+  regions: Regions;
+  name: string;
+  children?: ComponentChildren;
+}): VNode {
   const held = slice.map(({ column, value }) => `${column} = ${value}`);
   return (
     <p class="note">
       <span class="badge">{slice.length > 0 ? "Slice" : "Exact"}</span>{" "}
       {slice.length > 0
-        ? `The ${name} uses other columns too, held here at ${listSome(held, 4)}. A row may fall in another region than it seems to.`
-        : `The ${name} uses no other columns.`}
+        ? `The ${name} uses other columns too, held here at ${listSome(held, 4)}. A row may belong to another region than the one it lies over.`
+        : `The ${name} uses no other columns.`}{" "}
+      {children}
     </p>
   );
 }

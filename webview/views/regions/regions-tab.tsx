@@ -2,13 +2,14 @@
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../../src/base/text";
 import { mixOf, type Scene } from "../../../src/drawing/node-text";
+import { withOption } from "../../../src/engine/change-option";
 import { largestAt } from "../../../src/model/nodes";
 import type { Regions, TreeView } from "../../../src/model/views";
 import { predictionOf } from "../../../src/model/words";
 import { LinkButton } from "../../controls";
 import { Rule } from "../../detail/node-facts";
 import { Answer, ClassName, Message, Sized } from "../../parts";
-import { scene, selected, tab, view } from "../../state";
+import { baseRecipe, scene, selected, setRecipe, tab, view } from "../../state";
 import { inspect } from "../../tree/tree-state";
 import { useQuery } from "../../use-query";
 import { NodeRows } from "../rows/node-rows";
@@ -68,13 +69,26 @@ function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: P
           );
         }}
       </Sized>
-      <RegionsLegend regions={regions} classes={model.classes} target={model.target} />
-      <SliceNote regions={regions} name={name} />
-      {table && regions.points.length < table.rows && (
-        <p class="note">
-          {formatCount(regions.points.length)} of {countOf(table.rows, "row")} are drawn.
-        </p>
-      )}
+      <div class="row">
+        <RegionsLegend regions={regions} classes={model.classes} target={model.target} />
+        <span class="spacer" />
+        {table && regions.points.length < table.rows && (
+          <span class="note">
+            {formatCount(regions.points.length)} of {countOf(table.rows, "row")}
+          </span>
+        )}
+      </div>
+      <SliceNote regions={regions} name={name}>
+        {table && regions.slice.length > 0 && (
+          <LinkButton
+            onClick={() =>
+              setRecipe(withOption(baseRecipe.value, table, "features", [regions.x.column, regions.y.column]))
+            }
+          >
+            Train on only these two
+          </LinkButton>
+        )}
+      </SliceNote>
     </>
   );
 }

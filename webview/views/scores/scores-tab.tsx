@@ -10,6 +10,12 @@ import { Importances } from "../importances";
 import { Confusion } from "./confusion";
 import { ClassScores, OverallScores, scoreSetsOf } from "./score-tables";
 
+const USUAL_FOLDS = 5;
+
+function scoreWith(folds: number | undefined): void {
+  changeRecipe({ options: { ...baseRecipe.value.options, folds } });
+}
+
 function howScored({ method, folds, rows }: Evaluation): string {
   const count = countOf(rows, "row");
   return {
@@ -22,14 +28,27 @@ function howScored({ method, folds, rows }: Evaluation): string {
 
 function NotScored({ canRetrain }: { canRetrain: boolean }): VNode {
   const { options } = baseRecipe.value;
-  const score = (): void => changeRecipe({ options: { ...options, folds: undefined } });
   return (
     <Message
       level="warning"
-      actions={canRetrain && options.folds === 0 && <LinkButton onClick={score}>Score it</LinkButton>}
+      actions={
+        canRetrain && options.folds === 0 && <LinkButton onClick={() => scoreWith(undefined)}>Score it</LinkButton>
+      }
     >
       This model was not scored on unseen rows, and training scores flatter it.
     </Message>
+  );
+}
+
+/** Only bagged trees can be scored out of bag, which they are unless folds are asked for. */
+function OtherScoring({ method }: Evaluation): VNode | null {
+  const { table, ensemble } = view.value ?? {};
+  if (!table || method === "holdout" || (ensemble?.method !== "bagging" && ensemble?.method !== "forest")) return null;
+  const folds = method === "out-of-bag" ? USUAL_FOLDS : undefined;
+  return (
+    <LinkButton onClick={() => scoreWith(folds)}>
+      {folds ? "Cross-validate instead" : "Score out of bag instead"}
+    </LinkButton>
   );
 }
 
@@ -37,8 +56,8 @@ function Explanation({ model: { evaluation, classes } }: { model: SavedModel }):
   if (!evaluation) return null;
   return (
     <p class="note">
-      {howScored(evaluation)} ± is one standard error. Training scores come from rows the model learned from, so they
-      flatter it. The baseline always predicts the {classes ? "commonest class" : "mean"}.
+      {howScored(evaluation)} ± is one standard error. Training scores flatter the model. The baseline always predicts
+      the {classes ? "commonest class" : "mean"}. <OtherScoring {...evaluation} />
     </p>
   );
 }
