@@ -29,7 +29,13 @@ export function setContext(given: vscode.ExtensionContext): void {
   context = given;
 }
 
-/** For the manifest's `when` clauses and the walkthrough's ticks. */
-export function setFlag(name: "hasTree" | "nodeSelected" | "columnHovered", value: boolean = true): void {
+/** For the manifest's `when` clauses. */
+export function setFlag(name: string, value: boolean): void {
   vscode.commands.executeCommand("setContext", `${PREFIX}.${name}`, value);
+}
+
+/** The walkthrough sees only the changes made after it has loaded, so the flag is raised anew each time. */
+export function tickStep(name: "treeDrawn" | "nodeSelected" | "columnHovered"): void {
+  setFlag(name, false);
+  setFlag(name, true);
 }

@@ -9,14 +9,14 @@ const weather = `outlook,play\n${repeat(2, "sunny,yes")}${repeat(3, "sunny,no")}
 exports["a column's hover gives its best split before any training"] = async () => {
   const iris = await open("fresh.csv", read("iris.csv"));
   const text = await hover(iris, "sepal_length");
-  assert.match(text, /Target \(guessed\): species/);
+  assert.match(text, /target species \(guessed\)/);
   assert.match(text, /sepal_length ≤ 5\.45 · gain 0\.228 · rank 3 of 4/);
   assert.match(text, /gini 0\.667 → 0\.439/);
   assert.match(text, /≤ 5\.45 \| 52 \| 0\.237 \| setosa 45, versicolor 6, virginica 1/);
   assert.match(text, /> 5\.45 \| 98 \| 0\.546 \| setosa 5, versicolor 44, virginica 49/);
   assert.equal(await hover(iris, "5.1,3.5"), text);
   assert.match(await hover(iris, "petal_width"), /rank 1 of 4 \(tied\)/);
-  assert.match(await hover(iris, "setosa"), /species is the target · 150 rows · 3 classes · gini 0\.667/);
+  assert.match(await hover(iris, "setosa"), /species is the target.*150 rows · 3 classes · gini 0\.667/s);
   const [, chart] = (await hoverMarkdown(iris, "sepal_length")).match(/data:image\/svg\+xml;base64,([^)]+)/);
   assert.match(Buffer.from(chart, "base64").toString(), /^<svg.*5\.45/s);
 };
@@ -33,7 +33,7 @@ exports["the hover finds its column after quoted separators and line breaks"] = 
   const table = await open("QUOTED.CSV", 'note,size,kind\r\n"a,b\r\nc,d,e",111,x\r\n"😀,😀",222,y\r\nplain,333,y\r\n');
   assert.match(await hover(table, "111"), /size ≤ 166\.5/);
   assert.match(await hover(table, "222"), /size ≤ 166\.5/);
-  assert.match(await hover(table, "d,e"), /\nnote /);
+  assert.match(await hover(table, "d,e"), /^note /);
 };
 
 exports["the hover follows unsaved edits"] = async () => {
@@ -57,7 +57,7 @@ exports["a setting limits the hover to the header, or turns it off"] = async () 
 exports["the hover follows the panel's algorithm, with the gain ratio for C4.5"] = async () => {
   const table = await open("weather.csv", weather);
   await run("train", { options: { algorithm: "id3" } });
-  assert.match(await hover(table, "outlook"), /Target: play.*outlook · gain 0\.247 .*entropy 0\.940 → 0\.694/s);
+  assert.match(await hover(table, "outlook"), /outlook · gain 0\.247 .*entropy 0\.940 → 0\.694 · target play ·/s);
   await run("train", { file: "weather.csv", options: { algorithm: "c45" } });
   await eventually(async () =>
     assert.match(await hover(table, "outlook"), /gain ratio 0\.156 · gain 0\.247 .*split information 1\.577/s),

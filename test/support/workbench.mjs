@@ -92,29 +92,44 @@ export class Workbench {
     return this.quickInput.locator(".quick-input-list .monaco-list-row");
   }
 
-  async #quickOpen(text) {
+  async #quickOpen(text, timeout) {
     // Keys pressed in a webview reach the workbench late, so the text is typed once the box is there.
     if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
     await this.page.keyboard.press("F1");
-    await this.quickInput.locator("input[type=text]").fill(text);
+    await this.quickInput.locator("input[type=text]").fill(text, { timeout });
   }
 
   /** Runs the command with exactly this title from the palette. */
   async command(title) {
-    await this.#quickOpen(`>${title}`);
-    await this.#click(title);
+    // A palette opened before the extensions are registered never lists their commands.
+    await this.#withRetries(async (timeout) => {
+      await this.#quickOpen(`>${title}`, timeout);
+      await this.#labelled(title).waitFor({ timeout });
+    });
+    await this.#labelled(title).click();
+  }
+
+  /** Each attempt may take longer than the last. */
+  async #withRetries(step) {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await step(attempt * 3000);
+      } catch (error) {
+        if (attempt === 5) throw error;
+      }
+    }
   }
 
   /** Picks the item with exactly this label in the open quick pick. */
   async pick(label) {
     await this.choices.first().waitFor();
     await this.quickInput.locator("input[type=text]").fill(label);
-    await this.#click(label);
+    await this.#labelled(label).click();
   }
 
-  async #click(label) {
+  #labelled(label) {
     const exactly = new RegExp(`^\\s*${label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`);
-    await this.choices.locator(".label-name").filter({ hasText: exactly }).first().click();
+    return this.choices.locator(".label-name").filter({ hasText: exactly }).first();
   }
 
   explorerItem(name) {
@@ -224,15 +239,11 @@ export class Workbench {
   /** Hovers `text` and returns what the hover says, with its white space collapsed. */
   async hover(name, text) {
     // Just after a file opens, the extension may not have started, and VS Code does not ask again by itself.
-    for (let attempt = 1; ; attempt++) {
+    return this.#withRetries(async (timeout) => {
       await this.pointAt(name, text);
-      try {
-        await this.hoverWidget.filter({ hasText: /\S/, hasNotText: "Loading..." }).waitFor({ timeout: attempt * 2000 });
-        return (await this.hoverWidget.innerText()).replace(/\s+/g, " ").trim();
-      } catch (error) {
-        if (attempt === 5) throw error;
-      }
-    }
+      await this.hoverWidget.filter({ hasText: /\S/, hasNotText: "Loading..." }).waitFor({ timeout });
+      return (await this.hoverWidget.innerText()).replace(/\s+/g, " ").trim();
+    });
   }
 
   notification(text) {

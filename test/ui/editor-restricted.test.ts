@@ -26,7 +26,7 @@ test("in Restricted Mode, with Rainbow CSV's language ids, hovers and training w
   await vscode.quickInput.getByPlaceholder(/Language Mode/).waitFor();
   await vscode.pick("CSV (semicolon)");
   await vscode.page.locator(".statusbar").getByText("CSV (semicolon)").waitFor();
-  expect(await vscode.hover("iris.csv", "sepal_length")).toMatch(/Target: species.*≤ 5\.45/);
+  expect(await vscode.hover("iris.csv", "sepal_length")).toMatch(/≤ 5\.45.*target species ·/);
   await vscode.editor("iris.csv").getByText("sepal_length").click();
   await vscode.page.keyboard.press("End");
   await vscode.page.keyboard.type("\n5,3,2.8,0.2,setosa");

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, beforeEach, expect, test } from "vitest";
 import { useVsCode } from "../support/vscode.mjs";
 import { drive } from "./panel-driver.mjs";
 
@@ -14,10 +14,8 @@ const root = async () => (await panel.labels())[0];
 const messages = () => panel.text(panel.region("Messages"))();
 const untitled = () => vscode.editor("Untitled-1");
 
-afterEach(async () => {
-  expect(vscode.consoleErrors).toEqual([]);
-  await vscode.reset();
-});
+beforeEach(() => vscode.reset());
+afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 
 /** Accepts the name that the save dialog suggests. */
 async function saveAs(name: string) {

@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, beforeEach, expect, test } from "vitest";
 import { useVsCode } from "../support/vscode.mjs";
 import { drive } from "./panel-driver.mjs";
 
@@ -23,14 +23,12 @@ const panel = drive(vscode);
 const root = async () => (await panel.labels())[0];
 const litLines = (name: string) => vscode.editor(name).locator('.view-overlays [class*="TextEditorDecorationType"]');
 
-afterEach(async () => {
-  expect(vscode.consoleErrors).toEqual([]);
-  await vscode.reset();
-});
+beforeEach(() => vscode.reset());
+afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 
 test("from the palette, one Enter gives the tree; hovers and highlights follow it; it survives a reload", async () => {
   await vscode.openFile("iris.csv");
-  expect(await vscode.hover("iris.csv", "sepal_length")).toMatch(/guessed\): species.*≤ 5\.45 · gain 0\.228/);
+  expect(await vscode.hover("iris.csv", "sepal_length")).toMatch(/≤ 5\.45 · gain 0\.228.*target species \(guessed\)/);
   await expect.poll(() => vscode.hoverWidget.locator("img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
 
   await vscode.command("Train Decision Tree");
@@ -44,7 +42,7 @@ test("from the palette, one Enter gives the tree; hovers and highlights follow i
   await panel.node(/^petal_width ≤ 1\.75/).click();
   await expect
     .poll(() => vscode.hover("iris.csv", "sepal_length"))
-    .toMatch(/≤ 5\.55 · gain 0\.557.*selected node \(100 rows\): sepal_length ≤ 6\.15/);
+    .toMatch(/Selected node \(100 rows\): ≤ 6\.15 .*≤ 5\.55 · gain 0\.557/);
   expect(await litLines("iris.csv").count()).toBe(0);
   await panel.node(/^Predicts setosa/).click();
   await expect.poll(() => litLines("iris.csv").count()).toBeGreaterThan(20);
@@ -72,6 +70,7 @@ test("the explorer's, the editor's and the tab's menus and the title bar's butto
   await vscode.chooseTarget("island");
   await expect.poll(root).toMatch(/^species/);
 
+  await vscode.tab("penguins.csv").click();
   await vscode.page.locator(".editor-actions").getByRole("button", { name: "Train Decision Tree" }).click();
   await vscode.chooseTarget("species");
   await expect.poll(root).toMatch(/flipper_length_mm ≤ 206\.5/);
@@ -89,10 +88,10 @@ test("with no table at hand it offers the workspace's, and the samples with thei
 test("the hover's link changes the target, which is remembered", async () => {
   await vscode.openFile("target.csv");
   await vscode.hover("target.csv", "sepal_length");
-  await vscode.hoverWidget.getByText("Change target").click();
+  await vscode.hoverWidget.getByText("Change").click();
   await vscode.chooseTarget("petal_width");
-  await expect.poll(() => vscode.hover("target.csv", "sepal_length")).toMatch(/Target: petal_width.*mse/);
-  await vscode.hoverWidget.getByText("Train a tree").click();
+  await expect.poll(() => vscode.hover("target.csv", "sepal_length")).toMatch(/mse .*target petal_width ·/);
+  await vscode.hoverWidget.getByText("Train").click();
   await vscode.chooseTarget();
   await expect.poll(root).toMatch(/mse 0\.577/);
 });
@@ -102,8 +101,8 @@ test("markup in names and labels stays text, and links carry an odd file name", 
   await vscode.openFile(name);
   expect(await vscode.hover(name, "8,")).toContain(markup.slice(0, 39));
   expect(await vscode.hoverWidget.innerText()).toMatch(/&lt; 2.*`b` 1/s);
-  expect(await vscode.hoverWidget.locator("a").allInnerTexts()).toEqual(["Change target", "Train a tree"]);
-  await vscode.hoverWidget.getByText("Train a tree").click();
+  expect(await vscode.hoverWidget.locator("a").allInnerTexts()).toEqual(["Change", "Train"]);
+  await vscode.hoverWidget.getByText("Train").click();
   await expect.poll(panel.text(vscode.choices)).toContain(markup);
   await vscode.chooseTarget();
   await expect.poll(root).toContain(`${markup} ≤ 5`);

@@ -9,6 +9,10 @@ const MAX_CLASSES = 3;
 const MAX_LEVELS = 4;
 const MAX_BRANCHES = 5;
 
+function facts(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
 /** The commonest classes, in the classes' own order, or the number predicted. */
 function mixOf({ counts, value }: Group, classes: string[] = []): string {
   if (!counts) return formatMeasure(value ?? 0);
@@ -24,26 +28,25 @@ function centreName({ criterion }: ColumnDetail): string {
   return criterion === "mae" ? "median" : "mean";
 }
 
-function headline(best: RankedCandidate, ranked: number): string {
-  const ratio = best.gainRatio === undefined ? [] : [`gain ratio ${formatMeasure(best.gainRatio)}`];
-  const rank = `rank ${best.rank} of ${formatCount(ranked)}${best.tied ? " (tied)" : ""}`;
-  const title = asMarkdown(splitTitle({ ...best, column: "" }, best.type, MAX_LEVELS), 80);
-  const name = [asMarkdown(best.column, MAX_NAME), title].filter(Boolean).join(" ");
-  return [`**${name}**`, ...ratio, `gain ${formatMeasure(best.gain)}`, rank].join(" · ");
+function headline(best: RankedCandidate, ranked: number, name: string): string {
+  const title = [name, asMarkdown(splitTitle({ ...best, column: "" }, best.type, MAX_LEVELS), 60)].join(" ").trim();
+  return facts(
+    title && `**${title}**`,
+    best.gainRatio !== undefined && `gain ratio ${formatMeasure(best.gainRatio)}`,
+    `gain ${formatMeasure(best.gain)}`,
+    `rank ${best.rank} of ${formatCount(ranked)}${best.tied ? " (tied)" : ""}`,
+  );
 }
 
-/** Whatever makes the gain other than the difference of the two impurities is named. */
-function working(best: RankedCandidate, { criterion }: ColumnDetail): string {
-  const { before, after, missingRows, presentShare, penalty, splitInformation, belowAverage } = best;
-  const scaled = presentShare < 1 ? `, so the gain is scaled to ${formatPercent(presentShare)}` : "";
-  const parts = [
-    `${criterion} ${formatMeasure(before.impurity)} → ${formatMeasure(after)}`,
+/** Whatever makes the gain, or the rank, other than the fall in impurity would. */
+function corrections({ missingRows, presentShare, penalty, splitInformation, belowAverage }: RankedCandidate): string {
+  const scaled = presentShare < 1 ? `: gain × ${formatPercent(presentShare)}` : "";
+  return facts(
     splitInformation !== undefined && `split information ${formatMeasure(splitInformation)}`,
-    penalty && `less ${formatMeasure(penalty)} for choosing a threshold`,
     missingRows > 0 && `${countOf(missingRows, "row")} missing${scaled}`,
+    penalty ? `less ${formatMeasure(penalty)} for choosing a threshold` : false,
     belowAverage && "passed over: its gain is below the average",
-  ];
-  return parts.filter(Boolean).join(" · ");
+  );
 }
 
 function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
@@ -61,31 +64,51 @@ function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
   return [line(header), "|:--|--:|--:|:--|", ...rows.map(line)].join("\n");
 }
 
-function targetText(detail: Extract<ColumnDetail, { role: "target" }>): string[] {
-  const { column, node, classes, criterion, distribution, type } = detail;
-  const facts = [`**${asMarkdown(column, MAX_NAME)}** is the target`, countOf(node.rows, "row")];
-  if (classes) facts.push(countOf(classes.length, "class", "classes"));
-  facts.push(`${criterion} ${formatMeasure(node.impurity)}`);
-  if (classes || distribution.kind !== "histogram") return [facts.join(" · "), mixOf(node, classes)];
-  const [low, high] = [0, -1].map((at) => formatValue(distribution.edges.at(at) ?? 0, type));
-  return [facts.join(" · "), `${centreName(detail)} ${mixOf(node)} · from ${low} to ${high}`];
+function targetLines(detail: Extract<ColumnDetail, { role: "target" }>): string[] {
+  const { node, classes, criterion, distribution, type } = detail;
+  const edges = !classes && distribution.kind === "histogram" ? distribution.edges : undefined;
+  const impurity = `${criterion} ${formatMeasure(node.impurity)}`;
+  const range = edges && `from ${formatValue(edges[0], type)} to ${formatValue(edges[edges.length - 1], type)}`;
+  return [
+    facts(countOf(node.rows, "row"), classes && countOf(classes.length, "class", "classes"), impurity),
+    facts(summaryOf(detail), range),
+  ];
 }
 
-/** Paragraphs: a headline, and then the detail. */
-export function columnText(detail: ColumnDetail): string[] {
-  const name = `**${asMarkdown(detail.column, MAX_NAME)}**`;
-  if (detail.role === "target") return targetText(detail);
-  if (detail.role === "unused") return [`${name} is not used. ${asMarkdown(detail.reason, 300)}`];
-  const { best, ranked } = detail;
-  if (!best) return [`${name} has no split here: it does not vary, or a side would have too few rows.`];
-  return [`${headline(best, ranked)}  \n${working(best, detail)}`, branchTable(best, detail)];
+function summaryOf(detail: ColumnDetail): string {
+  return `${detail.classes ? "" : `${centreName(detail)} `}${mixOf(detail.node, detail.classes)}`;
 }
 
-/** One line on the same column among the selected node's rows. */
-export function nodeText(detail: ColumnDetail): string | undefined {
-  if (detail.role === "unused") return undefined;
-  const lead = `In the selected node (${countOf(detail.node.rows, "row")}):`;
-  if (detail.role === "feature") return `${lead} ${detail.best ? headline(detail.best, detail.ranked) : "no split"}`;
-  const mix = `${detail.classes ? "" : `${centreName(detail)} `}${mixOf(detail.node, detail.classes)}`;
-  return `${lead} ${mix} · ${detail.criterion} ${formatMeasure(detail.node.impurity)}`;
+function nodeLine(detail: ColumnDetail): string {
+  const lead = `Selected node (${countOf(detail.node.rows, "row")}):`;
+  if (detail.role === "feature")
+    return `${lead} ${detail.best ? headline(detail.best, detail.ranked, "") : "no split"}`;
+  return `${lead} ${facts(summaryOf(detail), `${detail.criterion} ${formatMeasure(detail.node.impurity)}`)}`;
+}
+
+/**
+ * Paragraphs, kept to few lines since a hover is only 250 px high. `inNode` is the same column among the selected
+ * node's rows, and `links` follow the target's name.
+ */
+export function columnText(
+  detail: ColumnDetail,
+  { inNode, isGuess, links }: { inNode?: ColumnDetail; isGuess: boolean; links: string[] },
+): string[] {
+  const name = asMarkdown(detail.column, MAX_NAME);
+  const guessed = isGuess ? " (guessed)" : "";
+  const target = facts(`target **${asMarkdown(detail.target, MAX_NAME)}**${guessed}`, ...links);
+  const lines = (first: string, ...rest: string[]): string =>
+    [...(inNode && inNode.role !== "unused" ? [nodeLine(inNode), `All rows: ${first}`] : [first]), ...rest]
+      .filter(Boolean)
+      .join("  \n");
+
+  if (detail.role === "target") {
+    const [size, mix] = targetLines(detail);
+    return [facts(`**${name}** is the target${guessed}`, ...links), lines(size, mix)];
+  }
+  if (detail.role === "unused") return [lines(`**${name}** is not used. ${asMarkdown(detail.reason, 300)}`, target)];
+  const { best, ranked, criterion } = detail;
+  if (!best) return [lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, target)];
+  const fall = `${criterion} ${formatMeasure(best.before.impurity)} → ${formatMeasure(best.after)}`;
+  return [lines(headline(best, ranked, name), facts(fall, target), corrections(best)), branchTable(best, detail)];
 }

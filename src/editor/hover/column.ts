@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { toFailure } from "../../base/problems";
 import { hoverChart } from "../../drawing/hover-chart";
 import type { ColumnDetail } from "../../model/views";
-import { PREFIX, setFlag } from "../context";
+import { PREFIX, tickStep } from "../context";
 import { engine } from "../engine";
 import { asMarkdown } from "../escape";
 import { subjectOf, tableRequestOf } from "../files/inputs";
@@ -12,7 +12,7 @@ import { toRange } from "../files/show";
 import { takeSnapshot } from "../files/snapshot";
 import { panelOfTable } from "../panel/registry";
 import { startingRecipe } from "../recipes";
-import { columnText, nodeText } from "./column-text";
+import { columnText } from "./column-text";
 import { commandLink, hoverOf } from "./markdown";
 
 /** VS Code cuts a hover's Markdown at 100,000 characters. */
@@ -74,16 +74,10 @@ async function describeCell(
     node ? engine().call("describeColumn", { ...question, member: tree?.member, node }, call) : undefined,
   ]);
 
-  setFlag("columnHovered");
+  tickStep("columnHovered");
   const isGuess = !tree && remembered?.options?.target !== detail.target;
-  const target = [
-    `Target${isGuess ? " (guessed)" : ""}: **${asMarkdown(detail.target, 40)}**`,
-    commandLink("Change target", "chooseTarget", uri),
-    ...(tree ? [] : [commandLink("Train a tree", "train", uri)]),
-  ];
-  const [headline, ...rest] = columnText(detail);
-  const paragraphs = [target.join(" · "), headline, inNode && nodeText(inNode), ...rest, chartImage(detail)];
-  return hoverOf(paragraphs, toRange(cell.range));
+  const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
+  return hoverOf([...columnText(detail, { inNode, isGuess, links }), chartImage(detail)], toRange(cell.range));
 }
 
 export async function columnHover(
@@ -100,7 +94,7 @@ export async function columnHover(
     if (kind === "internal") throw error;
     const link =
       (remedy === "reopen-with-encoding" && commandLink("Reopen with Encoding", "reopenWithEncoding", document.uri)) ||
-      (remedy === "choose-target" && commandLink("Change target", "chooseTarget", document.uri));
+      (remedy === "choose-target" && commandLink("Change the target", "chooseTarget", document.uri));
     // A file that is no table to train on must not nag at every move of the mouse.
     const isWanted = where === "header" ? position.line === 0 : Boolean(link) || position.line === 0;
     return kind !== "cancelled" && isWanted ? hoverOf([asMarkdown(message, 500), link || undefined]) : undefined;

@@ -1,7 +1,7 @@
 // Opens and restores panels, and joins each to the rest of the editor.
 import * as vscode from "vscode";
 import type { PanelIdentity, Recipe } from "../../engine/protocol";
-import { context, PANEL_VIEW, SAVED_TREE_VIEW, setFlag } from "../context";
+import { context, PANEL_VIEW, SAVED_TREE_VIEW, tickStep } from "../context";
 import { isSame, nameOf, tabsOf } from "../files/addresses";
 import { type Origin, tableRequestOf } from "../files/inputs";
 import { reportingFailure } from "../messages";
@@ -27,9 +27,10 @@ function attach(view: vscode.WebviewPanel, origin: Origin, recipe: Recipe | null
   panel.onDidChange(() => {
     const { recipe: chosen, node } = panel.showing;
     if (chosen && !origin.isSaved && panel.files.tableUri) rememberRecipe(origin.uri, chosen);
-    if (node !== undefined) setFlag("nodeSelected");
+    if (node !== undefined) tickStep("nodeSelected");
   });
   panel.onDidDraw(async () => {
+    tickStep("treeDrawn");
     const { inputs, recipe: drawn } = await panel.tree();
     if (!inputs.table || !panel.matchesText || !panel.files.tableUri) return;
     listProblems(inputs.table, tableRequestOf(inputs, drawn).reading);
