@@ -1,5 +1,5 @@
 // What an export says about its model.
-import { sum } from "d3-array";
+import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import type { SavedCommittee, SavedModel, SavedNode } from "../model/format";
 import { countLeaves, largestAt, treeDepth } from "../model/nodes";

@@ -1,4 +1,5 @@
 // A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
+import { sum } from "../base/numbers";
 import type { Rule, SavedNode } from "../model/format";
 import { fallbackOf, largestAt, weightOf } from "../model/nodes";
 import { type Input, type Inputs, levelValue, thresholdValue, type Value } from "./inputs";
@@ -42,7 +43,7 @@ export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: Inpu
   const { split, children } = nodes[id];
   if (!split || !children) return [];
   const fallback = fallbackOf(nodes, nodes[id]);
-  const total = children.reduce((weight, child) => weight + weightOf(nodes[child]), 0);
+  const total = sum(children.map((child) => weightOf(nodes[child])));
   const branches: Branch[] = children.map((node, branch) => ({
     node,
     tests: [split, ...(split.surrogates ?? [])].map((rule) => testOf(rule, branch, inputs)),
@@ -60,7 +61,7 @@ export function sharesRows(nodes: readonly SavedNode[]): boolean {
 
 /** A node's class shares, or its number, to the last digit as model/predict.ts has them. */
 export function outputsOf({ counts, value = 0 }: SavedNode): number[] {
-  const total = counts?.reduce((sum, count) => sum + count, 0) ?? 1;
+  const total = sum(counts ?? []);
   return counts?.map((count) => count / total) ?? [value];
 }
 

@@ -1,4 +1,5 @@
 // A saved model as code, rules, a picture or a report.
+import { sum } from "../base/numbers";
 import { type Notice, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
@@ -46,6 +47,6 @@ function checkChoice(what: string, given: string, known: readonly string[]): voi
 }
 
 function checkSize(trees: readonly unknown[][], limit: number): void {
-  const nodes = trees.reduce((count, { length }) => count + length, 0);
+  const nodes = sum(trees.map(({ length }) => length));
   if (nodes > limit) throw tooLarge(`it has ${formatCount(nodes)} nodes, and the limit is ${formatCount(limit)}`);
 }

@@ -1,4 +1,5 @@
 // A model as plain rules: one for each leaf, and then what to do where a value is missing.
+import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import type { SavedColumn, SavedCommittee, SavedModel, SavedNode, SavedSplit } from "../model/format";
 import { fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
@@ -105,7 +106,7 @@ function treeRules(nodes: readonly SavedNode[], subject: Subject, withShares: bo
 function conclusion(node: SavedNode, { target, classes }: Subject, withShares: boolean = false): string {
   const { counts, value } = node;
   if (!counts) return `${target} = ${value}`;
-  const total = counts.reduce((sum, count) => sum + count, 0);
+  const total = sum(counts);
   const shares = counts.flatMap((count, at) => (count > 0 ? `${classes?.[at]} ${formatPercent(count / total)}` : []));
   return `${target} = ${withShares && shares.length > 1 ? shares.join(", ") : predictionOf(node, classes)}`;
 }
@@ -128,7 +129,7 @@ function missingRules(
     return ways.join("; ");
   });
   const fallback = fallbackOf(nodes, nodes[id]);
-  const total = children.reduce((sum, child) => sum + weightOf(nodes[child]), 0);
+  const total = sum(children.map((child) => weightOf(nodes[child])));
   const mix = (): string =>
     children.map((child) => `${formatPercent(weightOf(nodes[child]) / total)} of ${rulesAt(child)}`).join(", ");
   steps.push(fallback === "all" ? `mix ${mix()}` : `use ${rulesAt(children[fallback])}`);

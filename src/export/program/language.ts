@@ -57,6 +57,8 @@ export interface Language {
   variableName(words: string[]): string;
   privateName(words: string[]): string;
   cell(column: string): string;
+  /** A level with its spacing tidied, exactly as the `text` helper tidies a value. */
+  tidy(level: string): string;
   lowerCase(text: string): string;
   isIn(value: string, levels: string[], negated: boolean): Code;
   /** The first of some answers that is known, or else `otherwise`, which may itself be absent. */

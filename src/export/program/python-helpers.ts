@@ -12,12 +12,12 @@ export const pythonHelpers: Record<HelperName, string> = {
         return math.nan`,
 
   text: `def _text(value):
-    """A level. None and NaN are missing: the empty text."""
+    """A level, with tidy spacing. None and NaN are missing: the empty text."""
     if not isinstance(value, str) and str(value) in {"None", "nan", "<NA>"}:
         return ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return unicodedata.normalize("NFC", str(value).strip())`,
+    return unicodedata.normalize("NFC", " ".join(str(value).split()))`,
 
   date: String.raw`def _date(value):
     """Milliseconds since 1970, from a date or ISO text; in UTC if it names no zone."""

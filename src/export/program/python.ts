@@ -29,6 +29,8 @@ export const python: Language = {
   variableName: (words) => words.join("_"),
   privateName: (words) => `_${words.join("_")}`,
   cell: (column) => `row.get(${quote(column)})`,
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: Python takes these for spaces too.
+  tidy: (level) => level.replace(/[\s\x1c-\x1f\x85]+/g, " ").trim(),
   lowerCase: (text) => `${text}.lower()`,
   isIn: (value, levels, negated) =>
     levels.length === 1

@@ -10,9 +10,10 @@ function number(value‹: unknown›)‹: number› {
   return Number(value);
 }`,
 
-  text: `/** A level. Null and NaN are missing: the empty text. */
+  text: String.raw`/** A level, with tidy spacing. Null and NaN are missing: the empty text. */
 function text(value‹: unknown›)‹: string› {
-  return Number.isNaN(value) ? "" : String(value ?? "").trim().normalize();
+  const spelled = Number.isNaN(value) ? "" : String(value ?? "");
+  return spelled.replace(/\s+/g, " ").trim().normalize();
 }`,
 
   date: String.raw`/** Milliseconds since 1970, from a Date or ISO text; in UTC if it names no zone. */

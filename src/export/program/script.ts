@@ -64,6 +64,7 @@ function script(isTyped: boolean): Language {
     variableName: camelCase,
     privateName: camelCase,
     cell,
+    tidy: (level) => level.replace(/\s+/g, " ").trim(),
     lowerCase: (text) => `${text}.toLowerCase()`,
     isIn: (value, levels, negated) =>
       levels.length === 1

@@ -100,7 +100,7 @@ export class Writer {
   }
 
   private literal(input: Input, value: Value): string {
-    if (typeof value === "string") return quote(value);
+    if (typeof value === "string") return quote(this.language.tidy(value));
     return input.kind === "date" ? `${this.use("date")}(${quote(spellMoment(input, value))})` : String(value);
   }
 

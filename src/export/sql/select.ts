@@ -1,4 +1,5 @@
 // A model as one SELECT. The rules for ensembles are those of model/format.ts.
+import { sum } from "../../base/numbers";
 import { UsageError } from "../../base/problems";
 import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
 import { heading } from "../about";
@@ -96,7 +97,7 @@ class Predictor {
       return classes.length > 0 ? this.link(this.defineOutputs("boosting score", scores)) : scores;
     }
     const votes = saved.map(({ vote = 1 }) => (method === "adaboost" ? vote : 1));
-    const total = votes.reduce((sum, vote) => sum + vote, 0);
+    const total = sum(votes);
     if (method === "adaboost" && classes.length === 0) {
       const ballots = trees.map((tree, at) => ({ value: tree.output(0), vote: real(votes[at]) }));
       return [votedMedian(ballots, real(total / 2))];

@@ -8,6 +8,7 @@ export const oddTexts = [
   "back\\slash",
   "ends in \\",
   "two\nlines",
+  "wide  \u00a0gap",
   "cr\r\nlf",
   "tab\there",
   "<b>bold</b> &amp; <script>alert(1)</script>",
