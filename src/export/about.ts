@@ -2,7 +2,7 @@
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import type { SavedCommittee, SavedModel, SavedNode } from "../model/format";
-import { countLeaves, largestAt, treeDepth } from "../model/nodes";
+import { countLeaves, fallbackOf, largestAt, treeDepth } from "../model/nodes";
 import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
 import { quote } from "./names";
 
@@ -40,6 +40,20 @@ export function heading(model: SavedModel): string[] {
     lines.push(`R² ${formatMeasure(evaluation.r2)} (${evaluationName(evaluation)}).`);
   }
   return lines;
+}
+
+/** The heading, and why code may look unlike the drawing. */
+export function codeHeading(model: SavedModel): string[] {
+  const lines = heading(model);
+  if (model.precision) lines.push("The thresholds allow for scikit-learn's rounding of every input to float32.");
+  if (treesOf(model).some(sharesRows)) {
+    lines.push("A row that lacks a split's value goes down every branch, and their answers are mixed.");
+  }
+  return lines;
+}
+
+export function sharesRows(nodes: readonly SavedNode[]): boolean {
+  return nodes.some((node) => node.split && fallbackOf(nodes, node) === "all");
 }
 
 /** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. */

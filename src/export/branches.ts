@@ -42,7 +42,8 @@ function testOf(
 export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: Inputs): Branch[] {
   const { split, children } = nodes[id];
   if (!split || !children) return [];
-  const fallback = fallbackOf(nodes, nodes[id]);
+  const input = inputs.get(split.column) as Input;
+  const fallback = input.isComputed ? undefined : fallbackOf(nodes, nodes[id]);
   const total = sum(children.map((child) => weightOf(nodes[child])));
   const branches: Branch[] = children.map((node, branch) => ({
     node,
@@ -50,13 +51,8 @@ export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: Inpu
     otherwise: fallback === "all" ? weightOf(nodes[node]) / total : fallback === branch,
   }));
   if (!split.multiway || !split.categories) return branches;
-  const input = inputs.get(split.column) as Input;
   const levels = split.categories.flat().map((level) => levelValue(input, level));
   return [...branches, { node: id, stops: true, tests: [{ input, kind: "noneOf", levels }], otherwise: false }];
-}
-
-export function sharesRows(nodes: readonly SavedNode[]): boolean {
-  return nodes.some((node) => node.split && fallbackOf(nodes, node) === "all");
 }
 
 /** A node's class shares, or its number, to the last digit as model/predict.ts has them. */

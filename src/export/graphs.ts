@@ -67,24 +67,30 @@ const MERMAID_LIMITS = { edges: 500, characters: 50_000 };
 /** Whatever could be markup, Markdown, a formula, an icon or a directive is written as its character code. */
 function mermaidText(...lines: string[]): string {
   const coded = lines.map((line) =>
-    line.replace(/["#$%&*:;<>\\`~|@¶°ﬂ]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, (sign) => `#${sign.charCodeAt(0)};`),
+    line.replace(
+      /["#$%&*:;<>\\`~|@¶°ﬂ]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<=^\d*)[-+.)](?= )/gu,
+      (sign) => `#${sign.charCodeAt(0)};`,
+    ),
   );
   return `"${coded.join("<br>") || " "}"`;
 }
 
 /** A tree past Mermaid's limits is drawn from the top down as far as they allow. */
-export function treeMermaid(model: SavedModel, title: string): string {
+export function treeMermaid(model: SavedModel, caption: string): string {
   const scene = sceneOf(model);
   const { nodes } = scene;
   const below = new Int32Array(nodes.length);
   for (let id = nodes.length - 1; id > 0; id--) below[scene.parents[id]] += below[id] + 1;
   const box = (id: number, isFolded: boolean): string => {
     const more = isFolded && below[id] > 0 ? [`… ${countOf(below[id], "node")} below`] : [];
+    // Mermaid's boxes are narrow, and it would part a number from its name.
+    const [title, ...lines] = boxLines(scene, id);
     const color = leafColor(scene, id);
     const style = nodes[id].split ? "" : `  style n${id} fill:${color}26,stroke:${color}\n`;
-    return `  n${id}(${mermaidText(...boxLines(scene, id), ...more)})\n${style}`;
+    return `  n${id}(${mermaidText(title, ...lines.flatMap((line) => line.split(" · ")), ...more)})\n${style}`;
   };
-  const head = `flowchart TD\n  %% ${mermaidText(fitText(title, 2 * MAX_TEXT_WIDTH, 1))}\n`;
+  // Even a comment must hold nothing that could start a directive or a tag.
+  const head = `flowchart TD\n  %% ${fitText(caption, 2 * MAX_TEXT_WIDTH, 1).replace(/[%#<\u2028\u2029]/g, " ")}\n`;
 
   const shown = [0];
   const edges = new Map<number, string>();

@@ -11,6 +11,8 @@ export interface Input {
   /** Its dates are all on 1970-01-01, which is where the reader puts a time that has no date. */
   isTimeOfDay: boolean;
   isFloat32: boolean;
+  /** A part's output, which a stack's top tree reads. It is never missing. */
+  isComputed?: boolean;
   /** Texts that mean "missing", where the code would otherwise treat them differently from a missing value. */
   markers: string[];
 }
@@ -43,7 +45,7 @@ export function inputsOf(model: SavedModel): Inputs {
 /** What a stack's top tree reads: some of the outputs of its parts. */
 export function stackedInputs(top: SavedNode[], names: readonly string[]): Inputs {
   const columns = names.map((name) => ({ name, type: "number" as const }));
-  return new Map(askedOf([top], columns, false).map(({ input }) => [input.column, input]));
+  return new Map(askedOf([top], columns, false).map(({ input }) => [input.column, { ...input, isComputed: true }]));
 }
 
 function askedOf(
@@ -114,9 +116,4 @@ function lastRoundingTo(threshold: number): number {
 export function spellMoment({ isTimeOfDay }: Input, moment: number): string {
   const text = formatValue(moment, "date");
   return isTimeOfDay ? text.slice(11) || "00:00" : text;
-}
-
-/** For the opening comment of code, since its thresholds then differ from the drawing's in their last digits. */
-export function precisionNote({ precision }: SavedModel): string[] {
-  return precision ? ["The thresholds allow for scikit-learn's rounding of every input to float32."] : [];
 }

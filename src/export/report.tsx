@@ -3,12 +3,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Notice } from "../base/problems";
-import { countOf, formatCount } from "../base/text";
+import { countOf, formatCount, listSome } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel, Scores } from "../model/format";
 import { type OptionName, optionSpecs } from "../model/options";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
 import { modelTitle, sourceName } from "./about";
+import { quote } from "./names";
 import { reportStyle } from "./report-style";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -91,7 +92,7 @@ function ScoreTables({ model: { training, evaluation, classes = [] } }: { model:
       <Table head={["Measure", ...sets.map(([label]) => label)]} rows={rows} />
       <p class="note">
         {evaluation
-          ? `The first column is from rows that the model did not learn from; the standard error of its ${score} is ` +
+          ? `The first scores are on rows that the model did not learn from; the standard error of that ${score} is ` +
             `${format(evaluation.standardError)}. The baseline always predicts ${guess}.`
           : "The model was scored only on the rows it learned from, which flatters it."}
         {evaluation?.excludesEdits && " The held-out scores are those of the tree before it was edited by hand."}
@@ -136,51 +137,58 @@ function Importances({ model: { importances, evaluation } }: { model: SavedModel
   );
 }
 
-function Notices({ title, notices }: { title: string; notices: Notice[] }): VNode | null {
-  if (notices.length === 0) return null;
+function Messages({ messages, level }: { messages: string[]; level: Notice["level"] }): VNode | null {
+  if (messages.length === 0) return null;
   return (
-    <>
-      <h2>{title}</h2>
-      <ul class={notices[0].level}>
-        {notices.map(({ message }, at) => (
-          <li key={at}>{message}</li>
-        ))}
-      </ul>
-    </>
+    <ul class={level}>
+      {messages.map((message, at) => (
+        <li key={at}>{message}</li>
+      ))}
+    </ul>
   );
 }
 
-function Method({
-  model: { options = {}, columns, reading, pruning, edits, precision },
-}: {
-  model: SavedModel;
-}): VNode {
+/** What the model itself records of how its table was read, which is known even without the table. */
+function readingMessages({ target, columns, reading = {}, precision }: SavedModel): string[] {
+  const { delimiter, headerLine, sample } = reading;
+  const used = new Set([target, ...columns.map(({ name }) => name)]);
+  const others = reading.columns?.filter(({ name }) => !used.has(name)).map(({ name }) => quote(name)) ?? [];
+  const header = headerLine ? `the header is line ${headerLine}` : "there is no header";
+  return [
+    delimiter && `Cells are separated by ${delimiter === "\t" ? "tabs" : quote(delimiter)}, and ${header}.`,
+    sample && `Only a sample of ${countOf(sample.rows, "row")} was read.`,
+    others.length > 0 && `Not used as features: ${listSome(others, 30)}.`,
+    precision && `Every input is rounded to ${precision}, as scikit-learn does.`,
+  ].filter((message) => typeof message === "string");
+}
+
+function Method({ model }: { model: SavedModel }): VNode {
+  const { columns, reading, pruning, edits } = model;
   const choices = new Map(reading?.columns?.map((column) => [column.name, column]));
   const columnRows = columns.map(({ name, type }) => {
     const { decimal, dateOrder, missingMarkers = [] } = choices.get(name) ?? {};
     const spelling = [
       decimal === "," && "decimal comma",
       dateOrder && { dmy: "day first", mdy: "month first", ymd: "year first" }[dateOrder],
-      missingMarkers.length > 0 && `missing as ${missingMarkers.join(", ")}`,
+      missingMarkers.length > 0 && `missing as ${missingMarkers.map(quote).join(", ")}`,
     ];
     return [name, [type, ...spelling].filter(Boolean).join("; ")];
   });
+  const options = { ...model.options };
+  // These are filled in even where they have no effect.
+  if (options.prune !== "pessimistic") delete options.confidence;
+  if (options.missing !== "surrogate") delete options.surrogates;
   const settings = (Object.keys(optionSpecs) as OptionName[]).flatMap((name) => {
     const value = [options[name] ?? []].flat().join(", ");
     return value ? [[optionSpecs[name].label as string, value]] : [];
   });
   if (pruning) settings.push(["Leaves before pruning", formatCount(pruning.grownLeaves)]);
   if (edits?.length) settings.push(["Edits by hand", formatCount(edits.length)]);
-  if (reading?.sample) settings.push(["Sample", countOf(reading.sample.rows, "row")]);
-  if (precision) settings.push(["Inputs rounded to", precision]);
   return (
-    <>
-      <h2>Columns and options</h2>
-      <div class="pair">
-        <Table head={["Column", "Read as"]} rows={columnRows} isText />
-        {settings.length > 0 && <Table head={["Option", "Value"]} rows={settings} isText />}
-      </div>
-    </>
+    <div class="pair">
+      <Table head={["Column", "Read as"]} rows={columnRows} isText />
+      {settings.length > 0 && <Table head={["Option", "Value"]} rows={settings} isText />}
+    </div>
   );
 }
 
@@ -193,6 +201,8 @@ export function reportHtml(
 ): string {
   const title = `What predicts ${model.target}`;
   const source = [model.training && countOf(model.training.rows, "row"), sourceName(model)].filter(Boolean);
+  const messagesAt = (level: Notice["level"]): string[] =>
+    notices.filter((notice) => notice.level === level).map(({ message }) => message);
   const page = (
     <html lang="en">
       <head>
@@ -211,7 +221,7 @@ export function reportHtml(
             {modelTitle(model)}
             {source.length > 0 && `, trained on ${source.join(" of ")}`}.
           </p>
-          <Notices title="Warnings" notices={notices.filter(({ level }) => level === "warning")} />
+          <Messages level="warning" messages={messagesAt("warning")} />
           <h2>{caption ?? "Tree"}</h2>
           <input type="checkbox" id="full-size" /> <label for="full-size">Show at full size</label>
           <section
@@ -222,7 +232,8 @@ export function reportHtml(
           />
           <ScoreTables model={model} />
           <Importances model={model} />
-          <Notices title="Assumptions" notices={notices.filter(({ level }) => level === "info")} />
+          <h2>Assumptions</h2>
+          <Messages level="info" messages={[...readingMessages(model), ...messagesAt("info")]} />
           <Method model={model} />
         </main>
         <footer class="note">Exported from Decision Tree Explorer. This page holds none of the table's rows.</footer>

@@ -23,6 +23,8 @@ interface Subject {
   target: string;
   classes?: readonly string[];
   columns: readonly SavedColumn[];
+  /** A stack's top tree, whose columns are never missing. */
+  isTop?: boolean;
 }
 
 /** A line break in a name would pass for the start of another condition. */
@@ -37,7 +39,7 @@ export function exportRules(model: SavedModel): Exported {
   if (!ensemble) blocks.push(treeRules(model.nodes, model));
   else if ("parts" in ensemble && ensemble.top) {
     const columns = ensemble.inputs?.map((name) => ({ name, type: "number" as const })) ?? [];
-    const top = treeRules(ensemble.top, { ...model, columns });
+    const top = treeRules(ensemble.top, { ...model, columns, isTop: true });
     blocks.push(linesOf("== Top tree ==\nIts columns are what the parts below predict."), top);
   } else if ("parts" in ensemble) {
     const terms = ensemble.parts.map(({ method }, at) => `${ensemble.weights?.[at]} × ${modelNames[method]}`);
@@ -97,7 +99,7 @@ function treeRules(nodes: readonly SavedNode[], subject: Subject, withShares: bo
     const body = [...clauses, outcome].map((text) => ({ text: plain(text), depth: 1, node }));
     return [{ text: `Rule ${at + 1} (${support(nodes[node])})`, node }, ...body];
   });
-  const splits = order.filter((id) => nodes[id].children);
+  const splits = subject.isTop ? [] : order.filter((id) => nodes[id].children);
   const gaps = splits.flatMap((id) => missingRules(nodes, id, subject, rulesAt));
   const title = { text: "Where a value is missing, or is a level that the rules do not name:" };
   return spaced([...rules, gaps.length > 0 ? [title, ...gaps] : []]);

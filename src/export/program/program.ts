@@ -1,9 +1,9 @@
 // A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
 import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
 import { modelNames } from "../../model/words";
-import { committeesOf, heading } from "../about";
+import { codeHeading, committeesOf } from "../about";
 import type { Exported } from "../formats";
-import { type Input, type Inputs, inputsOf, precisionNote, stackedInputs } from "../inputs";
+import { type Input, type Inputs, inputsOf, stackedInputs } from "../inputs";
 import { joinLines, type Line, linesOf, spaced } from "../lines";
 import { Names, quote } from "../names";
 import { type Code, call, type HelperName, type Language, list, type Signature, surround } from "./language";
@@ -26,7 +26,7 @@ export function exportProgram(model: SavedModel, language: Language): Exported {
     isEnsemble: model.ensemble !== undefined,
     code: helpers.join("\n"),
   });
-  const comment = [...heading(model), ...precisionNote(model)].map((text) => ({
+  const comment = codeHeading(model).map((text) => ({
     text: `${language.comment} ${text}`.trimEnd(),
   }));
   const lines = spaced([spaced([comment, ...preamble]), ...functions, ...helpers.map(linesOf)], language.gap);
@@ -146,11 +146,13 @@ class EnsembleWriter {
 
   private combination(name: string, { method, parts, weights = [], inputs = [], top }: SavedCombination): Line[][] {
     const { language, writer, isClass } = this;
+    const signature = this.ofInputs(name, this.outputs, `${modelNames[method]}.`);
+    // A top tree that is one leaf has no use for the parts.
+    if (top?.length === 1) return [language.define(signature, writer.tree(top, this.scope, this.outputs, false))];
     const prefixes = parts.map((part) => this.partNames.claim(part.method).split("_"));
     const functions = parts.map((part, at) => this.committee(language.privateName(prefixes[at]), prefixes[at], part));
     const calls = prefixes.map((prefix) => `${language.privateName(prefix)}(x)`);
-    const signature = this.ofInputs(name, this.outputs, `${modelNames[method]}.`);
-    if (method !== "stack" || !top) {
+    if (!top) {
       const weighted = list(calls.map((part, at) => `[${part}, ${weights[at]}]`));
       return [this.returning(signature, call(writer.use(isClass ? "blendShares" : "blend"), weighted)), ...functions];
     }
@@ -161,7 +163,7 @@ class EnsembleWriter {
     const spread = isClass ? language.operators.spread : "";
     const gathered = writer.statement(language.declare("outputs"), list(calls.map((part) => spread + part)));
     const body = [
-      ...(stacked.size > 0 ? gathered : []),
+      ...gathered,
       ...declarations(scope, writer, ({ column }) => `outputs[${inputs.indexOf(column)}]`),
       ...writer.tree(top, scope, this.outputs, false),
     ];

@@ -21,9 +21,10 @@ function date(value‹: unknown›)‹: number› {
   if (value instanceof Date || typeof value === "number") return Number(value);
   if (!/\d/.test(String(value))) return NaN;
   const iso = /^(\d{4}-\d\d(?:-\d\d)?)?[T ]?(\d\d:[\d:.]+)? ?(Z|[-+]\d\d:?\d\d)?$/;
-  const [whole, day = "1970-01-01", time = "00:00", zone = "Z"] = iso.exec(String(value).trim()) ?? [];
+  const parts = iso.exec(String(value).trim());
+  const [, day = "1970-01-01", time = "00:00", zone = "Z"] = parts ?? [];
   const moment = Date.parse(day + "T" + time + zone);
-  if (!whole || Number.isNaN(moment)) throw new RangeError("Not an ISO date: " + String(value));
+  if (!parts || Number.isNaN(moment)) throw new RangeError("Not an ISO date: " + String(value));
   return moment;
 }`,
 

@@ -1,7 +1,7 @@
 // Writes statements and trees in one language, and remembers which helper functions they call.
 import type { SavedNode } from "../../model/format";
-import { support } from "../about";
-import { type Branch, classOf, depthFirstRanks, sharesRows, stepsOf, type Test } from "../branches";
+import { sharesRows, support } from "../about";
+import { type Branch, classOf, depthFirstRanks, stepsOf, type Test } from "../branches";
 import { type Input, type Inputs, spellMoment, type Value } from "../inputs";
 import type { Line } from "../lines";
 import { Names, quote, wordsOf } from "../names";

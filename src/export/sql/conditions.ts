@@ -40,6 +40,11 @@ export function prepareInputs(inputs: Inputs, query: Query): Map<string, Sql> {
   return new Map(Array.from(inputs, ([column, input]) => [column, prepare(input)]));
 }
 
+/** Our reader makes every line end a line feed, where a database keeps what the file had. */
+function withEitherLineEnd(level: Value): Value[] {
+  return typeof level === "string" && /(?<!\r)\n/.test(level) ? [level, level.replace(/\r?\n/g, "\r\n")] : [level];
+}
+
 export class Conditions {
   /** How many steps must come before any of them. */
   readonly after: number;
@@ -68,8 +73,9 @@ export class Conditions {
     const value = this.valueFor(input);
     // No list may be empty. This has the answers that one would give.
     if (levels.length === 0) return `${value} ${negated ? "=" : "<>"} ${value}`;
-    const listed = levels.map((level) => this.literal(input, level)).join(", ");
-    if (levels.length === 1) return `${value} ${negated ? "<>" : "="} ${listed}`;
+    const spellings = levels.flatMap(withEitherLineEnd);
+    const listed = spellings.map((level) => this.literal(input, level)).join(", ");
+    if (spellings.length === 1) return `${value} ${negated ? "<>" : "="} ${listed}`;
     return `${value} ${negated ? "NOT IN" : "IN"} (${listed})`;
   }
 

@@ -2,9 +2,9 @@
 import { sum } from "../../base/numbers";
 import { UsageError } from "../../base/problems";
 import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
-import { heading } from "../about";
+import { codeHeading } from "../about";
 import type { ExportChoices, Exported } from "../formats";
-import { type Inputs, inputsOf, precisionNote, stackedInputs } from "../inputs";
+import { type Inputs, inputsOf, stackedInputs } from "../inputs";
 import { joinLines, spaced } from "../lines";
 import { Conditions, prepareInputs } from "./conditions";
 import { dialects } from "./dialects";
@@ -23,7 +23,7 @@ export function exportSql(model: SavedModel, { dialect = "standard", table = ROW
   const inputs = inputsOf(model);
   const conditions = new Conditions(inputs, prepareInputs(inputs, query), query);
   const select = query.select(new Predictor(model, conditions, query).prediction());
-  const comment = [...heading(model), ...precisionNote(model), "", ...expectations(inputs, query)];
+  const comment = [...codeHeading(model), "", ...expectations(inputs, query)];
   // Spark substitutes variables even in a comment.
   const lines = spaced([comment.map((text) => ({ text: `-- ${text.replaceAll("${", "$\\{")}`.trimEnd() })), select]);
   return joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes);

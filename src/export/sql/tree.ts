@@ -1,8 +1,8 @@
 // One tree in SQL: a CASE for the rows that take one way down, and a sum over the leaves for those shared out.
 import type { SavedNode } from "../../model/format";
 import { countLeaves, treeDepth } from "../../model/nodes";
-import { support } from "../about";
-import { branchesOf, classOf, outputsOf, sharesRows, stepsOf } from "../branches";
+import { sharesRows, support } from "../about";
+import { branchesOf, classOf, outputsOf, stepsOf } from "../branches";
 import type { Line } from "../lines";
 import type { Conditions } from "./conditions";
 import { MAX_TERMS, nested, type Query, type Sql, sql, stacked } from "./query";

@@ -20,13 +20,17 @@ export function caseOf(name, model, rows) {
   const inputs = bindInputs(loaded, columns, rows.length);
   const outputs = predictOutputs(loaded.predictor, { inputs, rows: allRows(rows.length), classCount });
   const expected = Array.from(decide(outputs, classCount), (value) => (classCount ? loaded.classes[value] : value));
-  const cells = rows.map((row, at) =>
-    model.columns.map(({ name, type, from }) => {
+  return { name, model, cells: cellsOf(model, rows), expected, outputs };
+}
+
+/** Rows as exported code is given them, in the order of the model's columns. */
+export function cellsOf({ columns }, rows) {
+  return rows.map((row, at) =>
+    columns.map(({ name, type, from }) => {
       const cell = row.get(name) ?? null;
       return cell !== null && (from ?? type) === "date" ? spellDate(cell, at) : cell;
     }),
   );
-  return { name, model, cells, expected, outputs };
 }
 
 /** Takes turns with the ways of writing one moment in ISO. */

@@ -2,12 +2,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import axe from "axe-core";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { chromiumFlags, ensureChromium, ensureGraphviz } from "../../../scripts/programs.mjs";
 import { root } from "../../../scripts/run.mjs";
 import { exportModel } from "../../../src/export";
 import { svgToPng } from "../../../src/export/png";
+import { engine, sampleTable, subjectOf } from "../support";
 import { seededRandom } from "./cases";
 import { bush, chain, modelOf, oddTexts, randomModel } from "./random-models";
 import { output, temporaryFolder } from "./runners";
@@ -127,4 +129,31 @@ test("the report shows names and notices as text", async () => {
   expect((await page.locator("li").allTextContents()).map(spaced)).toEqual(shownTexts);
   expect(await page.locator("script, img, i").count()).toBe(0);
   expect(events).toEqual([]);
+});
+
+test("the report holds the tree, scores, importances and assumptions, no rows, and asks for nothing", async () => {
+  const lines = sampleTable("iris").trim().split("\n");
+  const csv = lines.map((line, at) => `${at ? `plant-${at}` : "id"},${line}`).join("\n");
+  const { text } = await engine.call("export", {
+    subject: subjectOf(csv, { maxDepth: 2, prune: "none" }),
+    format: "html",
+  });
+  const { page, events } = await open("report.html", text);
+  const row = (name) => page.getByRole("row", { name }).first().locator("td").allInnerTexts();
+
+  expect(await page.locator("h2").allInnerTexts()).toEqual(["Tree", "Scores", "Importances", "Assumptions"]);
+  expect(await page.locator("g.node").first().textContent()).toContain("petal_length ≤ 2.45");
+  expect(await row(/^Accuracy/)).toEqual([expect.stringMatching(/^9\d/), "33.3%", "96%"]);
+  expect(await row(/^setosa/)).toEqual(["50", "0", "0", "100%", "100%"]);
+  expect((await row(/^petal_length/))[0]).toBe("56.2%");
+  expect(await page.locator(".warning").innerText()).toContain('"id" is left out');
+  expect(await page.locator(".info").innerText()).toContain('Cells are separated by ",", and the header is line 1.');
+  expect(text).not.toContain("plant-");
+  expect(events).toEqual([]);
+
+  await page.setViewportSize({ width: 500, height: 800 });
+  await page.getByLabel("Show at full size").check();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(500);
+  await page.evaluate(axe.source);
+  expect(await page.evaluate(async () => (await window.axe.run()).violations.map(({ id }) => id))).toEqual([]);
 });
