@@ -11,17 +11,18 @@ const STARTS_FORMULA = /^[\t\r]|^\s*[-+=@＝＋－＠]/;
 /** Opened under another separator, the text after one of these would start a cell of its own. */
 const NEEDS_QUOTES = /[",;\t|\r\n\ufeff]|^ | $/;
 
-/** A signed number calls nothing, and nor does the lone dash that stands for no value. */
+/** Most cells, which one test then clears. */
+const PLAIN = /^(?:-\d+(?:\.\d+)?|[\w.]*)$/;
+
+/** A signed number calls nothing, and nor does the lone dash that stands for no value. But `-A$1` names a cell. */
 function couldRun(cell: string): boolean {
-  if (!STARTS_FORMULA.test(cell)) return false;
-  return (
-    !/^ *(?:[-+]\d+(?:\.\d+)?|-+) *$/.test(cell) &&
-    !(/^ *[-+]/.test(cell) && cell.length < 100 && readNumber(cell.trim()))
-  );
+  if (!STARTS_FORMULA.test(cell) || /^ *-+ *$/.test(cell)) return false;
+  return !(/^ *[-+][^a-z\d]*\d/i.test(cell) && cell.length < 100 && readNumber(cell.trim()));
 }
 
 /** An apostrophe before a cell makes a spreadsheet show it as text. */
 function csvCell(cell: string, delimiter: string): string {
+  if (PLAIN.test(cell) && !cell.includes(delimiter)) return cell;
   const safe = couldRun(cell) ? `'${cell}` : cell;
   return NEEDS_QUOTES.test(safe) || safe.includes(delimiter) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }

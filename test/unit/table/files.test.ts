@@ -113,7 +113,7 @@ test("cells, flaws and rows are found again in the text", async () => {
 });
 
 test("written cells cannot run as formulas, and signed numbers stay numbers", () => {
-  const risky = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1", "=1\n+2", "-1e5+A1"];
+  const risky = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1", "=1\n+2", "-1e5+A1", "-A$1", "-USD1"];
   for (const cell of risky) expect(csvLine([cell])).toMatch(/^"?'/);
   expect(csvLine(["-5", "-1.5e-7", "+3", "-$4", "-"])).toBe("-5,-1.5e-7,+3,-$4,-\n");
   expect(csvLine(["-1,5", "a;b"], ";")).toBe('"-1,5";"a;b"\n');
