@@ -207,8 +207,9 @@ export function Checkbox({
     const { checked } = event.currentTarget as HTMLInputElement;
     if (checked !== value) onChange(checked);
   };
-  const props = { checked: value, disabled: !!disabled, "aria-label": label, onChange: toggle };
-  return h("vscode-checkbox", props, hideLabel ? null : label) as VNode;
+  const props = { checked: value, disabled: !!disabled, onChange: toggle };
+  // The toolkit names the box after its text, and overwrites any `aria-label`.
+  return h("vscode-checkbox", props, hideLabel ? <span class="visually-hidden">{label}</span> : label) as VNode;
 }
 
 /** Whole numbers from `min` to `max`. `valueText` is what a screen reader says for the value. */
