@@ -42,7 +42,10 @@ async function hoverMarkdown(document, text) {
 /** The same as it reads, without escapes, emphasis, addresses and the chart. */
 async function hover(document, text) {
   const markdown = await hoverMarkdown(document, text);
-  return markdown.replace(/\]\((command|data):[^)]*\)/g, "]").replace(/\\(.)|\*\*|&ensp;/g, "$1");
+  return markdown
+    .replace(/\]\((command|data):[^)]*\)/g, "]")
+    .replace(/\\(.)|\*\*|&ensp;/g, "$1")
+    .replaceAll("&nbsp;", " ");
 }
 
 /** Repeats `check` until it stops throwing. */

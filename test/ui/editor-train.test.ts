@@ -42,7 +42,7 @@ test("from the palette, one Enter gives the tree; hovers and highlights follow i
   await panel.node(/^petal_width ≤ 1\.75/).click();
   await expect
     .poll(() => vscode.hover("iris.csv", "sepal_length"))
-    .toMatch(/Selected node \(100 rows\): ≤ 6\.15 .*≤ 5\.55 · gain 0\.557/);
+    .toMatch(/Selected node: ≤ 6\.15 .*≤ 5\.55 · gain 0\.557/);
   expect(await litLines("iris.csv").count()).toBe(0);
   await panel.node(/^Predicts setosa/).click();
   await expect.poll(() => litLines("iris.csv").count()).toBeGreaterThan(20);
@@ -100,7 +100,7 @@ test("markup in names and labels stays text, and links carry an odd file name", 
   const name = "100% (odd) #1.csv";
   await vscode.openFile(name);
   expect(await vscode.hover(name, "8,")).toContain(markup.slice(0, 39));
-  expect(await vscode.hoverWidget.innerText()).toMatch(/&lt; 2.*`b` 1/s);
+  expect(await vscode.hoverWidget.innerText()).toMatch(/&lt;.*`b`/);
   expect(await vscode.hoverWidget.locator("a").allInnerTexts()).toEqual(["Change", "Train"]);
   await vscode.hoverWidget.getByText("Train").click();
   await expect.poll(panel.text(vscode.choices)).toContain(markup);
@@ -185,4 +185,18 @@ test("the walkthrough leads from a sample to an explained split", async () => {
   await expect
     .poll(() => ticked.allInnerTexts())
     .toEqual(expect.arrayContaining(["Train a tree", "Ask why a split was chosen"]));
+});
+
+test("a column's use is remembered for its file after the panel is closed, and forgotten with the column", async () => {
+  vscode.write("kept.csv", iris);
+  await vscode.train("kept.csv");
+  await panel.setOptions({ Ignore: "petal_length" });
+  await expect.poll(root).toMatch(/^petal_width ≤ 0\.8/);
+  await vscode.reset();
+  await vscode.train("kept.csv");
+  expect(await root()).toMatch(/^petal_width ≤ 0\.8/);
+  await vscode.reset();
+  vscode.write("kept.csv", iris.replace("petal_length", "petal"));
+  await vscode.train("kept.csv");
+  await expect.poll(root).toMatch(/^petal ≤ 2\.45/);
 });

@@ -5,7 +5,7 @@ import { branchLabel, formatMeasure, formatPercent, formatValue, splitTitle } fr
 import { asMarkdown } from "../escape";
 
 const MAX_NAME = 40;
-const MAX_CLASSES = 3;
+const MAX_CLASSES = 4;
 const MAX_LEVELS = 4;
 const MAX_BRANCHES = 5;
 
@@ -13,11 +13,17 @@ function facts(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
 
+function lines(...parts: string[]): string {
+  return parts.join("  \n");
+}
+
 /** The commonest classes, in the classes' own order, or the number predicted. */
 function mixOf({ counts, value }: Group, classes: string[] = []): string {
   if (!counts) return formatMeasure(value ?? 0);
   const present = counts.flatMap((count, index) => (count > 0 ? { count, index } : []));
-  const commonest = present.toSorted((a, b) => b.count - a.count).slice(0, MAX_CLASSES);
+  const commonest = present
+    .toSorted((a, b) => b.count - a.count)
+    .slice(0, present.length > MAX_CLASSES ? 2 : undefined);
   const shown = present.filter((entry) => commonest.includes(entry));
   const parts = shown.map(({ count, index }) => `${asMarkdown(classes[index], 20)} ${formatCount(count)}`);
   if (present.length > shown.length) parts.push(countOf(present.length - shown.length, "more class", "more classes"));
@@ -49,19 +55,27 @@ function corrections({ missingRows, presentShare, penalty, splitInformation, bel
   );
 }
 
+/** A few classes have a column each. */
 function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
+  const { classes, criterion } = detail;
+  const named = classes && classes.length <= MAX_CLASSES ? classes.map((name) => asMarkdown(name, 16)) : undefined;
+  const header = ["branch", "rows", criterion, ...(named ?? [classes ? "classes" : centreName(detail)])];
   const rows = best.branches.slice(0, MAX_BRANCHES).map((group, branch) => {
     const takesMissing = best.missingRows > 0 && best.missingGoesTo === branch && best.threshold !== null;
     const label = asMarkdown(branchLabel(best, branch, best.type, MAX_LEVELS), MAX_NAME);
-    const cells = [formatCount(group.rows), formatMeasure(group.impurity), mixOf(group, detail.classes)];
-    return [takesMissing ? `${label} or missing` : label, ...cells];
+    return [
+      `${best.categories ? label : label.replace(" ", "&nbsp;")}${takesMissing ? " or missing" : ""}`,
+      formatCount(group.rows),
+      formatMeasure(group.impurity),
+      ...(named && group.counts ? group.counts.map(formatCount) : [mixOf(group, classes)]),
+    ];
   });
   const hidden = best.branches.length - rows.length;
-  if (hidden > 0) rows.push([countOf(hidden, "more branch", "more branches"), "", "", ""]);
-  const header = ["branch", "rows", detail.criterion, detail.classes ? "classes" : centreName(detail)];
+  if (hidden > 0) rows.push([countOf(hidden, "more branch", "more branches")]);
+  const alignments = header.map((_, at) => (at === 0 || (at === 3 && classes && !named) ? ":--" : "--:"));
   // A hover's table has almost no padding of its own.
-  const line = (cells: string[]): string => `| ${cells.join("&ensp; | ")} |`;
-  return [line(header), "|:--|--:|--:|:--|", ...rows.map(line)].join("\n");
+  const line = (cells: string[]): string => `| ${cells.join(" | &ensp;")} |`;
+  return [line(header), `|${alignments.join("|")}|`, ...rows.map(line)].join("\n");
 }
 
 function targetLines(detail: Extract<ColumnDetail, { role: "target" }>): string[] {
@@ -79,36 +93,43 @@ function summaryOf(detail: ColumnDetail): string {
   return `${detail.classes ? "" : `${centreName(detail)} `}${mixOf(detail.node, detail.classes)}`;
 }
 
-function nodeLine(detail: ColumnDetail): string {
-  const lead = `Selected node (${countOf(detail.node.rows, "row")}):`;
-  if (detail.role === "feature")
-    return `${lead} ${detail.best ? headline(detail.best, detail.ranked, "") : "no split"}`;
-  return `${lead} ${facts(summaryOf(detail), `${detail.criterion} ${formatMeasure(detail.node.impurity)}`)}`;
+function nodeLine(detail: ColumnDetail | undefined): string | undefined {
+  if (!detail || detail.role === "unused") return undefined;
+  const { node, criterion } = detail;
+  if (detail.role === "target")
+    return `Selected node: ${facts(summaryOf(detail), `${criterion} ${formatMeasure(node.impurity)}`)}`;
+  return `Selected node: ${detail.best ? headline(detail.best, detail.ranked, "") : "no split"}`;
 }
 
-/**
- * Paragraphs, kept to few lines since a hover is only 250 px high. `inNode` is the same column among the selected
- * node's rows, and `links` follow the target's name.
- */
-export function columnText(
-  detail: ColumnDetail,
-  { inNode, isGuess, links }: { inNode?: ColumnDetail; isGuess: boolean; links: string[] },
-): string[] {
+interface Extras {
+  /** The same column among the selected node's rows. */
+  inNode?: ColumnDetail;
+  isGuess: boolean;
+  /** They follow the target's name. */
+  links: string[];
+  chart?: string;
+}
+
+function allRowsText(detail: ColumnDetail, { isGuess, links, chart }: Extras): (string | undefined)[] {
   const name = asMarkdown(detail.column, MAX_NAME);
   const guessed = isGuess ? " (guessed)" : "";
+  if (detail.role === "target")
+    return [lines(facts(`**${name}** is the target${guessed}`, ...links), ...targetLines(detail)), chart];
   const target = facts(`target **${asMarkdown(detail.target, MAX_NAME)}**${guessed}`, ...links);
-  const lines = (first: string, ...rest: string[]): string =>
-    [...(inNode && inNode.role !== "unused" ? [nodeLine(inNode), `All rows: ${first}`] : [first]), ...rest]
-      .filter(Boolean)
-      .join("  \n");
-
-  if (detail.role === "target") {
-    const [size, mix] = targetLines(detail);
-    return [facts(`**${name}** is the target${guessed}`, ...links), lines(size, mix)];
-  }
   if (detail.role === "unused") return [lines(`**${name}** is not used. ${asMarkdown(detail.reason, 300)}`, target)];
   const { best, ranked, criterion } = detail;
-  if (!best) return [lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, target)];
+  if (!best)
+    return [lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, target), chart];
   const fall = `${criterion} ${formatMeasure(best.before.impurity)} → ${formatMeasure(best.after)}`;
-  return [lines(headline(best, ranked, name), facts(fall, target), corrections(best)), branchTable(best, detail)];
+  return [
+    lines(headline(best, ranked, name), facts(fall, target)),
+    branchTable(best, detail),
+    chart,
+    corrections(best),
+  ];
+}
+
+/** Paragraphs, the weightiest first: past 250 px a hover scrolls. */
+export function columnText(detail: ColumnDetail, extras: Extras): (string | undefined)[] {
+  return [nodeLine(extras.inNode), ...allRowsText(detail, extras)];
 }

@@ -77,7 +77,7 @@ async function describeCell(
   tickStep("columnHovered");
   const isGuess = !tree && remembered?.options?.target !== detail.target;
   const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
-  return hoverOf([...columnText(detail, { inNode, isGuess, links }), chartImage(detail)], toRange(cell.range));
+  return hoverOf(columnText(detail, { inNode, isGuess, links, chart: chartImage(detail) }), toRange(cell.range));
 }
 
 export async function columnHover(
