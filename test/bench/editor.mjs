@@ -67,7 +67,6 @@ export async function benchEditor() {
   try {
     await workbench.open(server);
     run(process.execPath, ["test/bench/make-data.mjs", "numeric", "100000", workbench.path("large.csv")]);
-    await workbench.command("File: Refresh Explorer");
     await workbench.openFile("large.csv");
     // The window is still loading its own extensions, on the same two cores.
     await setTimeout(5000);

@@ -152,6 +152,8 @@ export class Workbench {
     if ((await this.page.locator(".editor-group-container").count()) > 1) {
       await this.command("View: Focus First Editor Group");
     }
+    // In a window's first moments nothing watches for new files.
+    if (!(await this.explorerItem(name).isVisible())) await this.command("File: Refresh Explorer");
     await this.explorerItem(name).dblclick();
     await this.page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
   }

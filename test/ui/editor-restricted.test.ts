@@ -27,7 +27,7 @@ test("in Restricted Mode, with Rainbow CSV's language ids, hovers and training w
   await vscode.pick("CSV (semicolon)");
   await vscode.page.locator(".statusbar").getByText("CSV (semicolon)").waitFor();
   expect(await vscode.hover("iris.csv", "sepal_length")).toMatch(/≤ 5\.45.*target species ·/);
-  await vscode.editor("iris.csv").getByText("sepal_length").click();
+  await vscode.editor("iris.csv").getByText("sepal_length,").click();
   await vscode.page.keyboard.press("End");
   await vscode.page.keyboard.type("\n5,3,2.8,0.2,setosa");
   await expect.poll(async () => (await panel.labels())[0]).toMatch(/petal_length ≤ 2\.9,.*151/);

@@ -104,7 +104,7 @@ test("an absent table, a changed table and a damaged file are each noticed", asy
   expect(await root()).toMatch(/≤ 2\.45/);
 
   vscode.write("iris.csv", vscode.read("moved.csv").replace("5.1,3.5,1.4", "5.1,3.5,2.8"));
-  await expect.poll(messages).toContain("iris.csv has changed");
+  await expect.poll(messages).toContain("has changed since this tree was saved");
   expect(await root()).toMatch(/≤ 2\.45/);
   await panel.button("Retrain").click();
   await expect.poll(root).toMatch(/≤ 2\.9,/);

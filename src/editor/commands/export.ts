@@ -46,7 +46,7 @@ const menu: (vscode.QuickPickItem & { choices?: Choices })[] = [
   { label: "HTML report", description: "tree, scores, importances and assumptions", choices: { format: "html" } },
 ];
 
-async function pickFormat(): Promise<Choices> {
+export async function pickFormat(): Promise<Choices> {
   const item = await vscode.window.showQuickPick(menu, { placeHolder: "Export the tree as", matchOnDescription: true });
   if (!item?.choices) throw new Cancelled();
   return item.choices;
@@ -83,8 +83,8 @@ export function openExport({ panel }: Tree, file: vscode.Uri): Thenable<unknown>
   return vscode.commands.executeCommand("vscode.open", file, columnBeside(panel?.view.viewColumn));
 }
 
-export async function exportTree(tree: Tree, format?: Format): Promise<void> {
-  const rendered = await render(tree, format ? { format } : await pickFormat());
+export async function exportTree(tree: Tree, choices: Choices): Promise<void> {
+  const rendered = await render(tree, choices);
   const { ending, language } = formats[rendered.format];
   if (language && rendered.text.length <= SMALL_FILE_BYTES) return showExport(tree, rendered);
   const out = await askWhereToSave(tree.origin.uri, ending, "Export Decision Tree");

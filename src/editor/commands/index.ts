@@ -7,7 +7,7 @@ import { reportingFailure } from "../messages";
 import { openSavedTree } from "../panel/open";
 import { isAutomated, parseArguments, toUri } from "./arguments";
 import { automated } from "./automation";
-import { exportTree } from "./export";
+import { exportTree, pickFormat } from "./export";
 import { findTable, pickSample, pickSavedTree } from "./pick-file";
 import { predict } from "./predict";
 import { saveTree } from "./save";
@@ -23,7 +23,12 @@ const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> =
   open: async (uri) => openSavedTree(uri ?? (await pickSavedTree())),
   save: async (uri) => saveTree(await findTree(uri)),
   predict: async (uri) => predict(await findTree(uri)),
-  export: async (uri) => exportTree(await withPanel(await findTree(uri))),
+  async export(uri) {
+    const tree = await findTree(uri);
+    // Asked first: a panel that is opening takes the focus, which would close the list.
+    const choices = await pickFormat();
+    await exportTree(await withPanel(tree), choices);
+  },
   insertScikitLearnFunction,
   reopenWithEncoding: async (uri) => reopenWithEncoding(uri ?? (await findTable())),
 };

@@ -31,6 +31,10 @@ export class Follower implements vscode.Disposable {
     const { workspace } = vscode;
     this.subscriptions = vscode.Disposable.from(
       this.changes,
+      // Watchers miss changes on some drives, and those are made while the user is in another program.
+      vscode.window.onDidChangeWindowState(async ({ focused }) => {
+        if (focused && (await this.inputs.then(haveChanged, () => false))) this.notice(origin.uri);
+      }),
       workspace.onDidChangeTextDocument(({ document }) => this.notice(document.uri)),
       workspace.onDidOpenTextDocument(({ uri }) => this.notice(uri)),
       workspace.onDidCloseTextDocument(({ uri, isUntitled, isClosed }) => {

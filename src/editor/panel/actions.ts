@@ -3,7 +3,7 @@ import type * as vscode from "vscode";
 import { InputError } from "../../base/problems";
 import type { PanelAction } from "../../engine/protocol";
 import type { RowFilter } from "../../model/views";
-import { exportTree } from "../commands/export";
+import { exportTree, pickFormat } from "../commands/export";
 import { predict } from "../commands/predict";
 import { saveTree } from "../commands/save";
 import { engine, withProgress } from "../engine";
@@ -43,7 +43,7 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
     case "predict":
       return predict(await panel.tree());
     case "export":
-      return exportTree(await panel.tree(), action.format);
+      return exportTree(await panel.tree(), action.format ? { format: action.format } : await pickFormat());
     case "openRows":
       return openRows(await panel.tree(), action.filter);
     case "openSource":
