@@ -153,7 +153,7 @@ export class Workbench {
       await this.command("View: Focus First Editor Group");
     }
     // In a window's first moments nothing watches for new files.
-    if (!(await this.explorerItem(name).isVisible())) await this.command("File: Refresh Explorer");
+    if (!(await this.explorerItem(name).isVisible())) await this.command("Refresh Explorer");
     await this.explorerItem(name).dblclick();
     await this.page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
   }

@@ -144,7 +144,7 @@ test("a file over 50 MB trains from a right-click and from the palette", async (
       .replaceAll("\n", `,${"x".repeat(500)}\n`)
       .repeat(1100)}`,
   );
-  await vscode.command("File: Refresh Explorer");
+  await vscode.command("Refresh Explorer");
   await vscode.contextMenu(vscode.explorerItem("huge.csv"), "Train Decision Tree");
   await vscode.chooseTarget("kind");
   await expect.poll(root).toMatch(/size ≤ 29\.5.*110,000/);
