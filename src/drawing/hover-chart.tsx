@@ -16,7 +16,7 @@ import {
 } from "./split-charts";
 
 const WIDTH = 320;
-const HEIGHT = 104;
+const HEIGHT = 92;
 const MAX_LEVELS = 8;
 
 function levelChart(all: LevelRow[], others: number, classes: readonly string[] = []): VNode {

@@ -65,14 +65,20 @@ export function valueName(criterion: Criterion): string {
   return criterion === "mae" ? "median" : "mean";
 }
 
+/** Residuals average to zero but for rounding, which must not show as `-1.81e-17`. */
+export function formatMean({ value = 0, impurity }: Group): string {
+  return formatMeasure(Math.abs(value) < 1e-12 * Math.min(impurity, Math.sqrt(impurity)) ? 0 : value);
+}
+
 export function formatCounts(counts: readonly number[]): string {
   // A thousands separator would read as another class.
   return `[${counts.map((count) => Math.round(count * 10) / 10).join(", ")}]`;
 }
 
 /** A group's class mix or mean, in a few characters. */
-export function mixOf({ counts, value }: Group, { classes, criterion }: Pick<Scene, "classes" | "criterion">): string {
-  if (!counts) return `${valueName(criterion)} ${formatMeasure(value ?? 0)}`;
+export function mixOf(group: Group, { classes, criterion }: Pick<Scene, "classes" | "criterion">): string {
+  const { counts } = group;
+  if (!counts) return `${valueName(criterion)} ${formatMean(group)}`;
   if (counts.length <= MAX_COUNTS) return formatCounts(counts);
   const top = largestAt(counts);
   return `${formatPercent(counts[top] / (sum(counts) || 1))} ${classes[top]}`;

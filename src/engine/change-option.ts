@@ -13,7 +13,17 @@ const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
   ccpAlpha: ["prune", "confidence"],
   folds: ["holdout"],
   holdout: ["folds"],
-  ensemble: ["algorithm", "prune", "ccpAlpha", "confidence", "mergeLeaves", "missing", "trees", "learningRate"],
+  ensemble: [
+    "algorithm",
+    "criterion",
+    "prune",
+    "ccpAlpha",
+    "confidence",
+    "mergeLeaves",
+    "missing",
+    "trees",
+    "learningRate",
+  ],
 };
 const TASK_DEPENDENTS: OptionName[] = [
   "criterion",

@@ -14,7 +14,10 @@ export function drive(vscode) {
     /** For `expect.poll`: what is shown, with its white space collapsed. */
     text: (locator) => async () => (await locator.allInnerTexts()).join(" | ").replace(/\s+/g, " ").trim(),
     /** What each drawn node says to a screen reader. */
-    labels: () => vscode.nodes.evaluateAll((nodes) => nodes.map((node) => node.getAttribute("aria-label"))),
+    labels: () =>
+      vscode.nodes.evaluateAll((nodes) =>
+        nodes.map((node) => node.querySelector("title").textContent.replaceAll("\n", " ")),
+      ),
     /** Until the tree on show is the one asked for, and nothing is moving. */
     async settled() {
       const frame = await vscode.panelFrame();

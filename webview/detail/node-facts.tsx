@@ -3,10 +3,10 @@ import { range, sum } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { countOf, formatCount } from "../../src/base/text";
-import { type Scene, valueName } from "../../src/drawing/node-text";
+import { formatMean, type Scene, valueName } from "../../src/drawing/node-text";
 import { pathTo } from "../../src/model/nodes";
 import type { Group } from "../../src/model/views";
-import { formatMeasure, formatPercent, mergedConditions } from "../../src/model/words";
+import { formatPercent, mergedConditions } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { ClassName } from "../parts";
 import { view } from "../state";
@@ -55,17 +55,17 @@ function Classes({ classes, counts, held }: { classes: readonly string[]; counts
 }
 
 export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
-  const { counts, value = 0 } = scene.nodes[id];
+  const { counts } = scene.nodes[id];
   const held = scene.heldOut?.[id];
   if (counts) return <Classes classes={scene.classes} counts={counts} held={held} />;
   return (
     <p class="mix">
       <span>
-        {valueName(scene.criterion)} <b>{formatMeasure(value)}</b>
+        {valueName(scene.criterion)} <b>{formatMean(scene.nodes[id])}</b>
       </span>{" "}
       {held?.rows ? (
         <span class="muted">
-          {formatMeasure(held.value ?? 0)} in {countOf(held.rows, "held-out row")}
+          {formatMean(held)} in {countOf(held.rows, "held-out row")}
         </span>
       ) : null}
     </p>

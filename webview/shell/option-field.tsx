@@ -41,7 +41,7 @@ export function inEffect(): Options {
 function fits(name: OptionName, choice: string, table: TableSummary): boolean {
   const { task, algorithm = "cart", ensemble = "none", target } = inEffect();
   if (name === "criterion" && algorithm !== "cart") return choice === "entropy";
-  if (choice === "mae" && ensemble === "boosting") return false;
+
   if (name === "criterion") return !task || FOR_NUMBERS.includes(choice) === (task === "regression");
   if (choice === "pessimistic") return task !== "regression";
   if (choice === "fractional") return ensemble === "none";
@@ -112,6 +112,18 @@ function Control({ name, table }: FieldProps): VNode {
   const onChange = (next: unknown): void => setRecipe(withOption(baseRecipe.value, table, name, next as never));
   switch (spec.kind) {
     case "choice": {
+      // Whatever the task, its trees fit residuals.
+      if (name === "criterion" && inEffect().ensemble === "boosting") {
+        return (
+          <Dropdown
+            label={label}
+            value="mse"
+            choices={[{ value: "mse", label: CHOICE_NAMES.mse }]}
+            disabled
+            onChange={onChange}
+          />
+        );
+      }
       const offered = spec.choices.filter((choice) => choice === value || fits(name, choice, table));
       const choices = offered.map((choice) => ({ value: choice, label: CHOICE_NAMES[choice] }));
       return (

@@ -29,6 +29,11 @@ import {
   wanted,
 } from "./tree-state";
 
+/** In a low viewport, the minimap of a small tree would hide more than it shows. */
+function suitsMinimap({ layout, height }: Stage): boolean {
+  return height >= (layout.placed.length > 31 ? 160 : 320);
+}
+
 const marks = computed((): Marks => {
   const isGrowing = tool.value === "growth";
   const current = isGrowing ? latestSplit.value : selected.value;
@@ -114,7 +119,9 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
           {boxes}
         </g>
       </svg>
-      {!contains(visible, layout.bounds) && <Minimap scene={scene} at={at} visible={visible} zoom={from.zoom} />}
+      {suitsMinimap(at) && !contains(visible, layout.bounds) && (
+        <Minimap scene={scene} at={at} visible={visible} zoom={from.zoom} />
+      )}
       <CameraButtons layout={layout} zoom={from.zoom} />
     </>
   );

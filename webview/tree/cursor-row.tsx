@@ -18,20 +18,21 @@ export function CursorRow(): VNode | null {
   const { line, prediction, probability, actual, reasons } = cursorRow.value;
   const isClass = view.value?.model.task === "classification";
   const leaf = cursorPath.value.at(-1);
-  const because = reasons.length ? `because ${reasons.join(", ")}` : "The tree has no splits.";
+  const because = reasons.length ? `because ${reasons.join(" · ")}` : "The tree has no splits.";
   return (
     <section class="cursor-row" aria-label="Row at the cursor">
       <p>
         <span class="ellipsis">
           Line {formatCount(line)}: predicts <b>{prediction}</b>
           {probability !== undefined && ` (${formatPercent(probability)})`}
-          {actual !== undefined && (isClass && actual === prediction ? ", rightly" : `, but is ${actual}`)}
+          {actual !== undefined && (isClass && actual === prediction ? ", rightly" : `, actually ${actual}`)}
         </span>
         {isClass && actual !== undefined && <Icon name={actual === prediction ? "pass" : "error"} />}
         <span class="spacer" />
         {leaf !== undefined && <LinkButton onClick={() => inspect(leaf)}>Show leaf</LinkButton>}
       </p>
-      <p class="reasons muted" title={because}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <p class="reasons muted" tabIndex={0}>
         {because}
       </p>
     </section>

@@ -74,14 +74,14 @@ function Item({ scene, node, direction, detail, marks }: ItemProps): VNode {
       data-node={id}
       transform={`translate(${round(node.x)} ${round(node.y)})`}
       tabindex={id === marks.focusable ? 0 : -1}
-      aria-label={description.join(", ")}
       aria-level={node.depth + 1}
       aria-posinset={siblings.indexOf(id) + 1}
       aria-setsize={siblings.length}
       aria-selected={id === marks.selected}
       aria-expanded={hasChildren ? !folded : undefined}
     >
-      <title>{description.join("\n")}</title>
+      {/* The tooltip, and the name that a screen reader says. */}
+      <title>{description.join(",\n")}</title>
       <rect class="ring" x={-3} y={-3} width={width + 6} height={height + 6} rx={8} />
       {box}
       {hasChildren && (folded || detail !== "blank") && <FoldHandle {...{ scene, node, direction, detail }} />}

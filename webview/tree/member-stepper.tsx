@@ -11,7 +11,9 @@ export function MemberStepper({ method, members }: NonNullable<TreeView["ensembl
   const at = Math.min(member.value, last);
   const { label, vote, error } = members[at];
   const facts = [
-    ...(vote === undefined ? [] : [`vote ${method === "adaboost" ? formatMeasure(vote) : formatPercent(vote)}`]),
+    ...(vote === undefined
+      ? []
+      : [`vote ${method === "adaboost" || method === "boosting" ? formatMeasure(vote) : formatPercent(vote)}`]),
     ...(error === undefined ? [] : [`error ${formatMeasure(error)}`]),
   ];
   const go = (to: number): void => {

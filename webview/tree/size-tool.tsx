@@ -27,7 +27,7 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
   const format = view.value?.model.task === "classification" ? formatPercent : formatMeasure;
   const step = steps[at];
   const size = countOf(step.leaves, "leaf", "leaves");
-  const heldOutName = evaluationName(curve.method);
+
   return (
     <>
       <Sized>
@@ -52,11 +52,12 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
       <p class="facts" role="status">
         <b>{size}</b> <span class="key training">training error {format(step.trainingError)}</span>{" "}
         <span class="key held-out">
-          {heldOutName} {format(step.heldOutError)} ± {format(step.standardError)}
+          held-out error {format(step.heldOutError)} ± {format(step.standardError)}
         </span>
       </p>
       <p class="note">
-        The smallest tree within one standard error of the best has{" "}
+        By {curve.method.method === "cross-validation" ? "" : "the "}
+        {evaluationName(curve.method)}, the smallest tree within one standard error of the best has{" "}
         {at === recommended ? (
           "this size"
         ) : (
