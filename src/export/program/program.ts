@@ -134,7 +134,9 @@ class EnsembleWriter {
     let code: Code;
     if (method === "boosting") {
       const scores = call(use("boost"), list(initial.map(String)), String(learningRate), list(calls));
-      code = isClass ? call(use(initial.length > 1 ? "softmax" : "logistic"), scores) : surround("", scores, "[0]");
+      code = isClass
+        ? call(use(this.model.classes?.length === 2 ? "logistic" : "softmax"), scores)
+        : surround("", scores, "[0]");
     } else if (method === "adaboost") {
       const ballots = calls.map((ballot, at) => `[${ballot}, ${trees[at].vote ?? 1}]`);
       code = call(use(isClass ? "voteShares" : "votedMedian"), list(ballots));

@@ -118,8 +118,7 @@ class Predictor {
   /** Gradient boosting's scores as class shares: the logistic function of one, or the softmax of several. */
   private link(scores: Sql[]): Sql[] {
     const { query } = this;
-    if (this.classes.length === 1) return [sql`${query.double(1)}`];
-    if (scores.length === 1) {
+    if (this.classes.length === 2) {
       const [score] = scores;
       const limits = sql`WHEN ${score} < -${String(MAX_EXPONENT)} THEN 0 WHEN ${score} > ${String(MAX_EXPONENT)} THEN 1`;
       const second = query.define("boosting logistic", sql`CASE ${limits} ELSE 1 / (1 + EXP(-${score})) END`);

@@ -41,7 +41,14 @@ function largeCases() {
   return [...chains, caseOf("2,048 leaves of depth 11", bushy, [...spread, ...awkwardRows(bushy, spread, 50, random)])];
 }
 
-const cases = [...randomCases(), ...largeCases()];
+function oneClassCases() {
+  return ["tree", "blend"].map((method) => {
+    const { model, rows } = randomModel(random, method, 1, true);
+    return caseOf(`${method}, one class`, model, rows);
+  });
+}
+
+const cases = [...randomCases(), ...oneClassCases(), ...largeCases()];
 
 describe("exported code predicts as we do, with odd names, gaps, thresholds, ties and any depth", () => {
   test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, cases));
