@@ -44,7 +44,7 @@ async function hover(document, text) {
   const markdown = await hoverMarkdown(document, text);
   return markdown
     .replace(/\]\((command|data):[^)]*\)/g, "]")
-    .replace(/\\(.)|\*\*|&ensp;/g, "$1")
+    .replace(/\\(.)|\*\*|&nbsp;&nbsp;/g, "$1")
     .replaceAll("&nbsp;", " ");
 }
 

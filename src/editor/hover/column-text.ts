@@ -25,9 +25,16 @@ function mixOf({ counts, value }: Group, classes: string[] = []): string {
     .toSorted((a, b) => b.count - a.count)
     .slice(0, present.length > MAX_CLASSES ? 2 : undefined);
   const shown = present.filter((entry) => commonest.includes(entry));
-  const parts = shown.map(({ count, index }) => `${asMarkdown(classes[index], 20)} ${formatCount(count)}`);
+  const parts = shown.map(({ count, index }) => `${asMarkdown(classes[index], 20)}:&nbsp;${formatCount(count)}`);
   if (present.length > shown.length) parts.push(countOf(present.length - shown.length, "more class", "more classes"));
   return parts.join(", ");
+}
+
+/** Names as many levels as fit, so that the count of the others is not what gets cut off. */
+function withFewLevels(write: (levels: number) => string): string {
+  let levels = MAX_LEVELS;
+  while (levels > 1 && write(levels).length > MAX_NAME) levels--;
+  return asMarkdown(write(levels), MAX_NAME + 20);
 }
 
 function centreName({ criterion }: ColumnDetail): string {
@@ -35,7 +42,9 @@ function centreName({ criterion }: ColumnDetail): string {
 }
 
 function headline(best: RankedCandidate, ranked: number, name: string): string {
-  const title = [name, asMarkdown(splitTitle({ ...best, column: "" }, best.type, MAX_LEVELS), 60)].join(" ").trim();
+  const title = [name, withFewLevels((levels) => splitTitle({ ...best, column: "" }, best.type, levels))]
+    .join(" ")
+    .trim();
   return facts(
     title && `**${title}**`,
     best.gainRatio !== undefined && `gain ratio ${formatMeasure(best.gainRatio)}`,
@@ -62,7 +71,7 @@ function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
   const header = ["branch", "rows", criterion, ...(named ?? [classes ? "classes" : centreName(detail)])];
   const rows = best.branches.slice(0, MAX_BRANCHES).map((group, branch) => {
     const takesMissing = best.missingRows > 0 && best.missingGoesTo === branch && best.threshold !== null;
-    const label = asMarkdown(branchLabel(best, branch, best.type, MAX_LEVELS), MAX_NAME);
+    const label = withFewLevels((levels) => branchLabel(best, branch, best.type, levels));
     return [
       `${best.categories ? label : label.replace(" ", "&nbsp;")}${takesMissing ? " or missing" : ""}`,
       formatCount(group.rows),
@@ -74,7 +83,7 @@ function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
   if (hidden > 0) rows.push([countOf(hidden, "more branch", "more branches")]);
   const alignments = header.map((_, at) => (at === 0 || (at === 3 && classes && !named) ? ":--" : "--:"));
   // A hover's table has almost no padding of its own.
-  const line = (cells: string[]): string => `| ${cells.join(" | &ensp;")} |`;
+  const line = (cells: string[]): string => `| ${cells.join(" | &nbsp;&nbsp;")} |`;
   return [line(header), `|${alignments.join("|")}|`, ...rows.map(line)].join("\n");
 }
 
