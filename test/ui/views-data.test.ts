@@ -65,7 +65,7 @@ describe("an export with a title, semicolons and doubtful cells", () => {
   test("takes a decimal mark, a date order and missing markers", async () => {
     await panel.choose("Decimal mark", "Point");
     await expect.poll(best).toEqual(["1", "amount ≤ 1619.5", "0.500"]);
-    await panel.choose("Date order", "Month first");
+    await panel.choose("Date order", "M/D/Y");
     await expect
       .poll(column("day"))
       .toEqual(["day", "date", "0%", "2", expect.stringMatching(/^Peak of 20 rows between 2024-01-0/)]);

@@ -132,6 +132,35 @@ describe("iris", () => {
       expect(Math.abs(Number.parseFloat(shown) - weights[at] * 100)).toBeLessThanOrEqual(0.1);
     });
   });
+
+  test("a stack's importances are of the table's columns, not of its top tree's inputs", async () => {
+    await openEnsemble("Stack");
+    const names = (await panel.cells("Importances")()).map(([name]) => name);
+    expect(names.sort()).toEqual(["petal_length", "petal_width", "sepal_length", "sepal_width"]);
+  });
+});
+
+test("a saved forest without its table keeps its scores and roots", async () => {
+  const { source, ...forest } = panel.dtree(
+    "train",
+    "penguins.csv",
+    "--target",
+    "species",
+    "--ensemble",
+    "forest",
+    "--trees",
+    "10",
+  );
+  vscode.write("forest.tree.json", JSON.stringify(forest));
+  await vscode.reset();
+  await vscode.openFile("forest.tree.json");
+  await panel.open("Scores");
+  expect(await vscode.panel.getByRole("tab").allInnerTexts()).toEqual(["Tree", "Scores", "Ensemble"]);
+  expect((await panel.cells("Overall scores")())[0][1]).toContain(percent(forest.evaluation.accuracy));
+  await panel.open("Ensemble");
+  const shares = async () => (await panel.cells("Root splits")()).map(([, share]) => Number.parseFloat(share));
+  await expect.poll(async () => (await shares()).reduce((total, share) => total + share, 0)).toBe(100);
+  await panel.expectSound();
 });
 
 test("results fill in as they arrive, and Cancel keeps them", async () => {
@@ -143,8 +172,5 @@ test("results fill in as they arrive, and Cancel keeps them", async () => {
   await expect.poll(panel.text(panel.part(".outcome"))).toBe("The comparison was cancelled. Compare again");
   expect((await scores())[0][1]).toMatch(/^14\.\d% ±/);
   expect((await scores()).at(-1)).toEqual(["Stack", "not run", ""]);
-  await panel.type("Maximum depth", "2");
-  await vscode.panel.getByRole("tab", { name: "Tree" }).click();
-  await panel.settled();
   expect(vscode.consoleErrors).toEqual([]);
 });

@@ -12,23 +12,23 @@ import { usePaged } from "./paging";
 interface Importance {
   name: string;
   gain: number;
-  fall: number;
+  /** Absent for a column that was not shuffled. */
+  fall?: number;
 }
 
 /** Every feature, the most important first. */
-export function importancesOf({ columns, importances = {}, evaluation }: SavedModel): Importance[] {
-  // Maps, since a column may be called `constructor`.
-  const gains = new Map(Object.entries(importances));
+export function importancesOf({ importances = {}, evaluation }: SavedModel): Importance[] {
+  // A map, since a column may be called `constructor`.
   const falls = new Map(Object.entries(evaluation?.permutationImportances ?? {}));
-  return columns
-    .map(({ name }) => ({ name, gain: gains.get(name) ?? 0, fall: falls.get(name) ?? 0 }))
-    .sort((a, b) => b.gain - a.gain || b.fall - a.fall);
+  return Object.entries(importances)
+    .map(([name, gain]) => ({ name, gain, fall: falls.get(name) }))
+    .sort((a, b) => b.gain - a.gain);
 }
 
 export function Importances({ model }: { model: SavedModel }): VNode | null {
   const all = useMemo(() => importancesOf(model), [model]);
   const [shown, pager] = usePaged(all, 10, "columns", model.target);
-  if (!model.importances) return null;
+  if (all.length === 0) return null;
   const shuffled = model.evaluation?.permutationImportances && model.evaluation;
   const metric = metrics[model.classes ? "accuracy" : "r2"];
   const mostFall = max(all, ({ fall }) => fall) ?? 0;
@@ -47,7 +47,9 @@ export function Importances({ model }: { model: SavedModel }): VNode | null {
             <tr key={name}>
               <NameCell name={name} />
               <BarCell value={gain} most={all[0].gain} text={formatShare(gain)} />
-              {shuffled && <BarCell value={fall} most={mostFall} text={metric.formatGap(fall)} />}
+              {shuffled && (
+                <BarCell value={fall ?? 0} most={mostFall} text={fall === undefined ? "–" : metric.formatGap(fall)} />
+              )}
             </tr>
           ))}
         </tbody>
@@ -57,6 +59,9 @@ export function Importances({ model }: { model: SavedModel }): VNode | null {
         By gain: the column's share of all the gain in training.
         {shuffled &&
           ` By permutation: ${model.classes ? "the points of accuracy" : "the R²"} lost when it is shuffled (${evaluationName(shuffled)}).`}
+        {shuffled &&
+          shown.some(({ fall }) => fall === undefined) &&
+          " A dash: it was not shuffled, having too little gain."}
       </p>
     </Section>
   );

@@ -92,8 +92,12 @@ export function ContenderTable({ comparison, running, openId, onOpen }: Contende
   const { width } = useSize(plot);
   const metric = metrics[comparison.metric];
   const frame = plotFrame(comparison, width);
-  const results = comparison.contenders.flatMap(({ result }) => result ?? []);
-  const best = greatest(results, ({ score }) => score);
+  // As in the verdict, the user's own model wins a tie.
+  const ownFirst = comparison.contenders.toSorted((a, b) => Number(b.id === "current") - Number(a.id === "current"));
+  const best = greatest(
+    ownFirst.flatMap(({ result }) => result ?? []),
+    ({ score }) => score,
+  );
   return (
     <table class="contenders" aria-label="Models">
       <thead>

@@ -74,9 +74,9 @@ export function DateOrderField({ column, given, found, onChange }: SpellingProps
       caption="Date order"
       column={column}
       choices={[
-        { value: "dmy", label: "Day first" },
-        { value: "mdy", label: "Month first" },
-        { value: "ymd", label: "Year first" },
+        { value: "dmy", label: "D/M/Y" },
+        { value: "mdy", label: "M/D/Y" },
+        { value: "ymd", label: "Y/M/D" },
       ]}
       value={given?.dateOrder}
       found={found?.dateOrder}

@@ -54,7 +54,7 @@ function HeaviestRows({ rows }: { rows: NonNullable<EnsembleDetail["heaviestRows
         label="Heaviest rows"
         extra={{ heading: "Weight", of: (row) => formatShare(weights.get(row) ?? 0) }}
       >
-        <span class="note">the hardest to fit, and worth checking for mistakes</span>
+        <span class="note">hardest to fit, and worth checking</span>
       </RowList>
     </Section>
   );

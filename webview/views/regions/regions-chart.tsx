@@ -50,6 +50,8 @@ function Boxes({ regions, frame, classes }: RegionsChartProps): VNode {
       .join("");
   return (
     <g shape-rendering="crispEdges">
+      {/* Hides the grid, whose lines would pass for cuts. */}
+      <path d={`M${frame.left} ${frame.top - 1}H${frame.right}V${frame.bottom}H${frame.left}z`} fill={ink.background} />
       {groups(boxes, colorOf).map(([color, some]) => (
         <path key={color} d={outline(some)} fill={color} opacity={classes ? 0.2 : 0.36} />
       ))}

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../src/base/text";
 import { formatPercent } from "../../../src/model/words";
-import { ClassName } from "../../parts";
+import { FittedClass } from "./fitted-class";
 
 export interface Cell {
   actual: number;
@@ -17,6 +17,8 @@ export function isSameCell(cell: Cell, other: Cell | undefined): boolean {
 
 /** With more classes than this, their names stand upright above narrow columns. */
 const MOST_SIDE_BY_SIDE = 4;
+const HEADING_WIDTH = 88;
+const ROW_HEADING_WIDTH = 108;
 const PAGE_STEP = 10;
 
 interface GridProps {
@@ -95,7 +97,7 @@ export function ConfusionGrid({ classes, shown, counts, chosen, onChoose }: Grid
             </th>
             {shown.map((index) => (
               <th key={index} scope="col">
-                <ClassName index={index} name={classes[index]} />
+                <FittedClass index={index} name={classes[index]} width={HEADING_WIDTH} />
               </th>
             ))}
           </tr>
@@ -106,7 +108,7 @@ export function ConfusionGrid({ classes, shown, counts, chosen, onChoose }: Grid
             return (
               <tr key={actual}>
                 <th scope="row">
-                  <ClassName index={actual} name={classes[actual]} />
+                  <FittedClass index={actual} name={classes[actual]} width={ROW_HEADING_WIDTH} />
                 </th>
                 {shown.map((predicted, column) => {
                   const count = counts[actual][predicted];

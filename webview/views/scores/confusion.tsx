@@ -1,6 +1,6 @@
 // Which classes are taken for which, and the rows behind each count.
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../src/base/text";
 import { Dropdown, LinkButton } from "../../controls";
 import { ClassName } from "../../parts";
@@ -94,6 +94,10 @@ export function Confusion({ classes, sets }: { classes: string[]; sets: ScoreSet
   const counts = set.scores.confusion;
   const mistakes = useMemo(() => mistakesOf(counts ?? []), [counts]);
   const inGrid = useMemo(() => classesInGrid(classes.length, mistakes), [classes, mistakes]);
+  const caption = useRef<HTMLSpanElement | null>(null);
+  useEffect(() => {
+    caption.current?.scrollIntoView({ block: "nearest" });
+  }, [chosen]);
   if (!counts || !view.value) return null;
   const { model, table } = view.value;
   const toggle = ({ actual, predicted }: Cell): void =>
@@ -132,7 +136,7 @@ export function Confusion({ classes, sets }: { classes: string[]; sets: ScoreSet
             .filter(({ gain }) => gain > 0)
             .map(({ name }) => name)}
         >
-          <span class="phrase">
+          <span class="phrase cell-rows" ref={caption}>
             of <ClassName index={chosen.actual} name={classes[chosen.actual]} /> predicted as{" "}
             <ClassName index={chosen.predicted} name={classes[chosen.predicted]} />
           </span>

@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { formatCount } from "../../../src/base/text";
 import type { SavedModel, Scores } from "../../../src/model/format";
 import { evaluationName, formatMeasure } from "../../../src/model/words";
-import { ClassName } from "../../parts";
 import { capitalized, formatShare, metrics } from "../metrics";
 import { usePaged } from "../paging";
+import { FittedClass } from "./fitted-class";
 
 export interface ScoreSet {
   id: "evaluation" | "training" | "baseline";
@@ -61,6 +61,9 @@ const MEASURES = [
 ] as const;
 
 const NO_VALUE = "–";
+const SCORE_WIDTH = 60;
+const MIN_NAME_WIDTH = 80;
+const MAX_NAME_WIDTH = 180;
 
 export function OverallScores({ sets }: { sets: ScoreSet[] }): VNode {
   const measures = MEASURES.filter(({ key }) => sets.some(({ scores }) => scores[key] !== undefined));
@@ -105,56 +108,60 @@ export function OverallScores({ sets }: { sets: ScoreSet[] }): VNode {
   );
 }
 
-export function ClassScores({ classes, sets }: { classes: string[]; sets: ScoreSet[] }): VNode {
+export function ClassScores({ classes, sets, width }: { classes: string[]; sets: ScoreSet[]; width: number }): VNode {
   const [shown, pager] = usePaged([...classes.keys()], 16, "classes");
   const columns = (["precision", "recall"] as const).flatMap((measure) => sets.map((set) => ({ measure, ...set })));
+  const spare = width - columns.length * SCORE_WIDTH;
+  const nameWidth = Math.max(MIN_NAME_WIDTH, Math.min(MAX_NAME_WIDTH, spare));
   const classOf = (id: ScoreSet["id"]): string => (id === sets[0].id ? "number group-start" : "number muted");
   return (
-    <>
-      <table class="by-class" aria-label="Scores by class">
-        <thead>
-          <tr>
-            <th scope="col" rowSpan={2}>
-              Class
-            </th>
-            <th scope="colgroup" class="group" colSpan={sets.length}>
-              Precision
-            </th>
-            <th scope="colgroup" class="group" colSpan={sets.length}>
-              Recall
-            </th>
-          </tr>
-          <tr>
-            {columns.map(({ measure, id, name, shortName }) => (
-              <th key={measure + id} scope="col" class={classOf(id)} title={name}>
-                {shortName}
+    <div class="stack">
+      <div class="scroller" tabIndex={spare < MIN_NAME_WIDTH ? 0 : undefined}>
+        <table class="by-class" aria-label="Scores by class">
+          <thead>
+            <tr>
+              <th scope="col" rowSpan={2}>
+                Class
               </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {shown.map((index) => (
-            <tr key={index}>
-              <th scope="row" class="fill">
-                <ClassName index={index} name={classes[index]} />
+              <th scope="colgroup" class="group" colSpan={sets.length}>
+                Precision
               </th>
-              {columns.map(({ measure, id, scores }) => {
-                const share = scores[measure]?.[index];
-                return (
-                  <td key={measure + id} class={classOf(id)}>
-                    {typeof share === "number" ? formatShare(share) : NO_VALUE}
-                  </td>
-                );
-              })}
+              <th scope="colgroup" class="group" colSpan={sets.length}>
+                Recall
+              </th>
             </tr>
-          ))}
-        </tbody>
-      </table>
+            <tr>
+              {columns.map(({ measure, id, name, shortName }) => (
+                <th key={measure + id} scope="col" class={classOf(id)} title={name}>
+                  {shortName}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map((index) => (
+              <tr key={index}>
+                <th scope="row" class="class-cell">
+                  <FittedClass index={index} name={classes[index]} width={nameWidth} />
+                </th>
+                {columns.map(({ measure, id, scores }) => {
+                  const share = scores[measure]?.[index];
+                  return (
+                    <td key={measure + id} class={classOf(id)}>
+                      {typeof share === "number" ? formatShare(share) : NO_VALUE}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
       {pager}
       <p class="note">
         Precision: how often a prediction of the class is right. Recall: how many of its rows are found. A dash: there
         was no such prediction or row.
       </p>
-    </>
+    </div>
   );
 }

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { countOf } from "../../../src/base/text";
 import type { Evaluation, SavedModel } from "../../../src/model/format";
 import { LinkButton } from "../../controls";
-import { Message, Section } from "../../parts";
+import { Message, Section, Sized } from "../../parts";
 import { baseRecipe, changeRecipe, view } from "../../state";
 import { Importances } from "../importances";
 import { Confusion } from "./confusion";
@@ -87,7 +87,7 @@ export function ScoresTab(): VNode | null {
             <Confusion key={JSON.stringify(classes)} classes={classes} sets={sets} />
           </Section>
           <Section title="By class">
-            <ClassScores classes={classes} sets={sets} />
+            <Sized>{(width) => <ClassScores classes={classes} sets={sets} width={width} />}</Sized>
           </Section>
         </>
       )}
