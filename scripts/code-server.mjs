@@ -12,6 +12,8 @@ export const quietSettings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,
+  // As on the desktop. Over a connection, VS Code asks before it opens 10 MB.
+  "workbench.editorLargeFileConfirmation": 1024,
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,

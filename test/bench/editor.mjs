@@ -12,7 +12,8 @@ import { Workbench } from "../support/workbench.mjs";
 async function probe(workbench, command, file) {
   await workbench.command(command);
   for (const deadline = Date.now() + 60_000; !existsSync(workbench.path(file)); await setTimeout(100)) {
-    if (Date.now() > deadline) throw new Error(`"${command}" wrote no ${file}.`);
+    if (Date.now() > deadline)
+      throw new Error(`"${command}" failed: see ${await workbench.screenshot("failed-bench")}`);
   }
   return JSON.parse(workbench.read(file));
 }

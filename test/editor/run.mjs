@@ -22,7 +22,7 @@ async function runInCodeServer(folder) {
       if (/^(ok |FAIL |editor: )/.test(text)) console.log(text);
     });
     await page.addInitScript("window.codeAutomationExit = (code) => { window.exitCode = code; }");
-    await page.goto(windowAddress(url, folder, paths));
+    await page.goto(windowAddress(url, folder, paths), { timeout: TIME_LIMIT_MS });
     await page.waitForFunction("window.exitCode !== undefined", undefined, { timeout: TIME_LIMIT_MS, polling: 200 });
     return await page.evaluate("window.exitCode");
   } finally {

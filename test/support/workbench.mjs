@@ -42,6 +42,7 @@ export class Workbench {
     this.page.on("pageerror", (error) => {
       if (/dist\/webview/.test(error.stack ?? "")) this.consoleErrors.push(error.stack);
     });
+    this.page.setDefaultNavigationTimeout(90_000);
     await this.page.goto(windowAddress(server.url, this.folder, server.vsix ? {} : { extensionDevelopmentPath: root }));
     await this.#ready();
     return this;

@@ -22,7 +22,8 @@ async function timeHovers() {
     const position = new vscode.Position(line.lineNumber, character);
     const [hover] = await vscode.commands.executeCommand("vscode.executeHoverProvider", document.uri, position);
     hovers.push(performance.now() - start);
-    if (!hover?.contents[0].value.includes(`x${column} ≤`)) throw new Error(`No split in the hover of x${column}.`);
+    if (!hover?.contents[0].value.includes(`x${column} ≤`))
+      throw new Error(`No split in the hover of x${column}: ${hover?.contents[0].value.slice(0, 200)}`);
   }
   write("hovers.json", hovers);
 }
