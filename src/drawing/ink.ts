@@ -14,7 +14,6 @@ export interface Ink {
   accent: string;
 }
 
-/** The widths in text.ts are those of this family. */
 const FILE_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
 export const inks = {

@@ -45,7 +45,7 @@ export const PADDING = 7;
 /** The room that a leaf's mark, or a hand-made split's, takes before the title. */
 export const MARK_WIDTH = 14;
 export const EDGE_LABEL_HEIGHT = 19;
-const MAX_TEXT_WIDTH = 210;
+const MAX_TEXT_WIDTH = 230;
 const MAX_EDGE_WIDTH = 150;
 const MAX_LEVELS = 3;
 /** With more classes than this a box names the commonest, in place of every count. */

@@ -166,8 +166,6 @@ export interface LevelRow {
 
 const LEVEL_ROW = 18;
 const BRANCH_GAP = 9;
-/** An image may be drawn in a wider font than it was measured in, and is cut off at its edges. */
-const SLACK = 1.15;
 
 /** Rows in the order of their branches, with the top of each, and the height of all. */
 export function layOutLevels(
@@ -194,8 +192,8 @@ export function LevelBars({ rows, hidden, width }: { rows: LevelRow[]; hidden: n
     group.value === undefined
       ? formatCount(group.rows)
       : `${formatMeasure(group.value)} (${countOf(group.rows, "row")})`;
-  const nameWidth = Math.min(width * 0.35, (max(rows, ({ name }) => textWidth(name, LABEL_SIZE)) ?? 0) * SLACK);
-  const room = width - nameWidth - (max(rows, (row) => textWidth(noteOf(row), LABEL_SIZE)) ?? 0) * SLACK - 14;
+  const nameWidth = Math.min(width * 0.35, (max(rows, ({ name }) => textWidth(name, LABEL_SIZE)) ?? 0) + 1);
+  const room = width - nameWidth - (max(rows, (row) => textWidth(noteOf(row), LABEL_SIZE)) ?? 0) - 14;
   const most = max(rows, ({ group }) => group.rows) || 1;
   const range = domainOf(rows.map(({ group }) => group.value ?? 0));
   return (
@@ -217,14 +215,7 @@ export function LevelBars({ rows, hidden, width }: { rows: LevelRow[]; hidden: n
             {row.parted && (
               <path d={`M0 ${row.y - BRANCH_GAP / 2}H${width}`} stroke={ink.text} stroke-dasharray="4 3" />
             )}
-            <Label
-              text={row.name}
-              x={nameWidth}
-              y={row.y + 13}
-              anchor="end"
-              maxWidth={nameWidth / SLACK + 0.01}
-              color={ink.text}
-            />
+            <Label text={row.name} x={nameWidth} y={row.y + 13} anchor="end" maxWidth={nameWidth} color={ink.text} />
             {counts ? (
               <ClassBar counts={counts} {...bar} />
             ) : (

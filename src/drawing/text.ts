@@ -1,11 +1,14 @@
 // Measures and shortens text without a DOM, so that a layout is the same on a worker and in a page.
 
-/** Helvetica's advance widths in hundredths of an em, rounded up, from the space to the tilde. */
+/**
+ * Advance widths in hundredths of an em, from the space to the tilde. A file may be drawn in Helvetica, or on a bare
+ * Linux in DejaVu Sans, so each is the wider of the two.
+ */
 // biome-ignore format: a table
 const ASCII_WIDTHS = [
-  28, 28, 36, 56, 56, 89, 67, 20, 34, 34, 39, 59, 28, 34, 28, 28, 56, 56, 56, 56, 56, 56, 56, 56, 56, 56, 28, 28, 59, 59, 59, 56,
-  102, 67, 67, 73, 73, 67, 62, 78, 73, 28, 50, 67, 56, 84, 73, 78, 67, 78, 73, 67, 62, 73, 67, 95, 67, 67, 62, 28, 28, 28, 47, 56,
-  34, 56, 56, 50, 56, 56, 28, 56, 56, 23, 23, 50, 23, 84, 56, 56, 56, 56, 34, 50, 28, 56, 50, 73, 50, 50, 50, 34, 26, 34, 59,
+  32, 41, 46, 84, 64, 96, 78, 28, 40, 40, 50, 84, 32, 37, 32, 34, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 34, 34, 84, 84, 84, 56,
+  102, 69, 69, 73, 78, 67, 62, 78, 76, 30, 50, 67, 56, 87, 75, 79, 67, 79, 73, 67, 62, 74, 69, 99, 69, 67, 69, 40, 34, 40, 84, 56,
+  50, 62, 64, 55, 64, 62, 36, 64, 64, 28, 28, 58, 28, 98, 64, 62, 64, 64, 42, 53, 40, 64, 60, 82, 60, 60, 53, 64, 34, 64, 84,
 ];
 
 /** A character's width in ems. */
@@ -17,7 +20,7 @@ function estimate(glyph: string, bold: boolean): number {
   if (/\p{Emoji_Presentation}/u.test(glyph)) return 1.3;
   if (glyph === "·") return 0.34;
   if (glyph === "…" || code >= 0x2e80 || (code >= 0x1100 && code < 0x1200)) return 1.02;
-  return ((ASCII_WIDTHS[code - 32] ?? 72) / 100) * (bold ? 1.1 : 1);
+  return ((ASCII_WIDTHS[code - 32] ?? (glyph === "≤" ? 84 : 72)) / 100) * (bold ? 1.15 : 1);
 }
 
 let measure: GlyphMeasure = estimate;

@@ -45,6 +45,7 @@ export function Edge({
       : `M${x0} ${y0}H${bend - 22}C${bend} ${y0} ${bend} ${y1} ${x1} ${y1}`;
   const share = scene.nodes[node.id].rows / (scene.nodes[0].rows || 1);
   const label = edgeLabelBox(node, direction);
+  const isCentred = direction === "down";
   return (
     <g class={lit ? "edge lit" : "edge"}>
       <path
@@ -54,7 +55,12 @@ export function Edge({
         stroke-width={round(Math.max(lit ? 2 : 1.2, share * MAX_EDGE_WIDTH))}
       />
       {detail === "full" && (
-        <text transform={`translate(${round(label.x)} ${round(label.y + 12)})`} font-size={LABEL_SIZE} fill={ink.text}>
+        <text
+          transform={`translate(${round(label.x + (isCentred ? label.width / 2 : 0))} ${round(label.y + 12)})`}
+          text-anchor={isCentred ? "middle" : undefined}
+          font-size={LABEL_SIZE}
+          fill={ink.text}
+        >
           {node.text.edge}
         </text>
       )}

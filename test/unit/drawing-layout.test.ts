@@ -70,7 +70,7 @@ describe("a random tree", () => {
           const title = textWidth(text.title, TITLE_SIZE, true) + (!split || split.manual ? MARK_WIDTH : 0);
           const widest = Math.max(title, ...text.lines.map((line) => textWidth(line, LABEL_SIZE)));
           expect(widest + 2 * PADDING).toBeLessThanOrEqual(width);
-          expect(width).toBeLessThanOrEqual(230);
+          expect(width).toBeLessThanOrEqual(250);
           const places = children.map((child) => byId.get(child)[direction === "down" ? "x" : "y"]);
           expect(places).toEqual(places.toSorted((a, b) => a - b));
         }
