@@ -83,7 +83,7 @@ class Grower {
       return;
     }
     const columns = this.random?.shuffle(this.columns.slice()) ?? this.columns;
-    const found = await acrossColumns(searchTask, { span, columns, rules }, this.crew);
+    const found = await acrossColumns(searchTask, { span, columns, rules, forBest: true }, this.crew);
     const cuts = bestCuts(acceptableCuts(found, span, rules), span, rules);
     if (cuts.length > 0) {
       this.frontier.push({ bud, cuts }, Number.isFinite(rules.maxLeaves) ? -cuts[0].improvement : -depth);

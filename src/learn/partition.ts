@@ -4,23 +4,45 @@ import { InputError } from "../base/problems";
 import { ALL_BRANCHES } from "../model/tree";
 import { gather, MISSING, NEW_VALUE, ROW_SHIFT } from "./dataset";
 import { regroup } from "./samples";
-import { spare } from "./scratch";
-import { newWorkspace, type Span, type Workspace } from "./workspace";
+import { integerScratch, spare } from "./scratch";
+import { newWorkspace, type Span } from "./workspace";
 
 const MAX_SHARED_OUT_CELLS = 2 ** 28;
+
+const bitScratch = integerScratch();
+
+/** One bit for each of the span's members, set if it goes second: small enough to stay in the processor's cache. */
+function sideBits({ space: { entries, sides }, start, end }: Span, column: number): Int32Array {
+  const bits = bitScratch.borrow((sides.length + 31) >> 5);
+  if (end - start > sides.length / 8) {
+    for (let word = 0, member = 0; member < sides.length; word++) {
+      let packed = 0;
+      for (const last = Math.min(member + 32, sides.length); member < last; member++) {
+        packed |= (sides[member] >>> 31) << member;
+      }
+      bits[word] = packed;
+    }
+    return bits;
+  }
+  for (let at = column * sides.length + start, last = at + end - start; at < last; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    bits[member >> 5] = (bits[member >> 5] & ~(1 << member)) | ((sides[member] >>> 31) << member);
+  }
+  return bits;
+}
 
 /**
  * Every entry is written to both sides and kept on one, so there is no branch to guess. An entry that goes the other
  * way leaves its `NEW_VALUE` with the next one to come this way.
  */
-function partitionOrder({ entries, sides }: Workspace, from: number, to: number, held: Int32Array): void {
-  let first = from;
+function partitionOrder(entries: Int32Array, bits: Int32Array, from: number, to: number, held: Int32Array): void {
+  let first = from | 0;
   let second = 0;
   let firstIsNew = 0;
   let secondIsNew = 0;
-  for (let at = from; at < to; at++) {
+  for (let at = from | 0; at < to; at++) {
     const entry = entries[at];
-    const goesSecond = sides[entry >> ROW_SHIFT] >>> 31;
+    const goesSecond = (bits[entry >> (ROW_SHIFT + 5)] >> (entry >> ROW_SHIFT)) & 1;
     const asFirst = entry | firstIsNew;
     const asSecond = entry | secondIsNew;
     entries[first] = asFirst;
@@ -37,12 +59,15 @@ function partitionOrder({ entries, sides }: Workspace, from: number, to: number,
 /** In place, in two, by the workspace's `sides`. */
 export const partitionTask: Task<{ span: Span; columns: number[] }, never[]> = {
   name: "partition",
-  run({ span: { space, start, end }, columns }, crew) {
+  run({ span, columns }, crew) {
+    if (columns.length === 0) return [];
+    const { space, start, end } = span;
     const held = spare[0].borrow(end - start + 1);
+    const bits = sideBits(span, columns[0]);
     for (const column of columns) {
       if (end - start > 1000) crew.checkCancelled();
       const offset = column * space.rows.length;
-      partitionOrder(space, offset + start, offset + end, held);
+      partitionOrder(space.entries, bits, offset + start, offset + end, held);
     }
     return [];
   },

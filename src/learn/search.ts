@@ -1,5 +1,6 @@
 // The one split search. The grower, the column ranking and the hover all come here, so they cannot disagree.
-import type { Task } from "../base/crew";
+import type { Crew, Task } from "../base/crew";
+import { improvementBound, LEAST_ROWS_TO_BOUND } from "./bounds";
 import { eligibleCuts } from "./c45";
 import { C45_MARGIN, type Cut, type NodeSpan, toleranceAt } from "./cuts";
 import type { Rules } from "./dataset";
@@ -13,14 +14,41 @@ export function searchColumn(node: NodeSpan, column: number, rules: Rules): Cut 
   return (rules.algorithm === "cart" ? searchSubsets : searchMultiway)(node, column, rules);
 }
 
-/** Searches columns in the order given. With `rules.draw` it stops early, though never before it has a cut. */
-export const searchTask: Task<{ span: NodeSpan; columns: number[]; rules: Rules }, Cut[]> = {
+/** Scans the most promising columns first, and leaves out those that cannot equal the best so far. */
+function searchContenders(span: NodeSpan, columns: number[], rules: Rules, crew: Crew): Cut[] {
+  const bounded = columns.map((column) => {
+    crew.checkCancelled();
+    return { column, bound: improvementBound(span, column, rules) };
+  });
+  const margin = 100 * toleranceAt(span, rules);
+  const cuts: Cut[] = [];
+  let best = 0;
+  for (const { column, bound } of bounded.sort((a, b) => Number(a.bound < b.bound) - Number(a.bound > b.bound))) {
+    if (bound < best - margin) break;
+    crew.checkCancelled();
+    const cut = searchColumn(span, column, rules);
+    if (cut) cuts.push(cut);
+    best = Math.max(best, cut?.improvement ?? 0);
+  }
+  return cuts.sort((a, b) => a.column - b.column);
+}
+
+/**
+ * Each column's best cut, in the order given. With `forBest`, cuts that can neither win nor tie may be left out. With
+ * `rules.draw` the search stops early, though never before it has a cut.
+ */
+export const searchTask: Task<{ span: NodeSpan; columns: number[]; rules: Rules; forBest?: boolean }, Cut[]> = {
   name: "search",
-  run({ span, columns, rules }, crew) {
+  run({ span, columns, rules, forBest }, crew) {
+    const isLarge = span.end - span.start >= LEAST_ROWS_TO_BOUND;
+    // C4.5 needs every column's gain, for their average.
+    if (forBest && isLarge && columns.length > 2 && !rules.draw && rules.algorithm !== "c45") {
+      return searchContenders(span, columns, rules, crew);
+    }
     const cuts: Cut[] = [];
     const enough = rules.draw?.columns ?? columns.length;
     for (let at = 0; at < columns.length && (at < enough || cuts.length === 0); at++) {
-      if (span.end - span.start > 1000) crew.checkCancelled();
+      if (isLarge) crew.checkCancelled();
       const cut = searchColumn(span, columns[at], rules);
       if (cut) cuts.push(cut);
     }

@@ -1,6 +1,7 @@
 // Sorts each column once. Every node of every tree then finds its rows already in order.
 import { allEnded, batches, type Crew, sharedArray, soloCrew, type Task } from "../base/crew";
 import type { Inputs } from "../model/model";
+import { countingSort } from "./counting-sort";
 import { MISSING, NEW_VALUE, ROW_SHIFT } from "./dataset";
 import { integerScratch, spare } from "./scratch";
 
@@ -74,19 +75,6 @@ export function radixSort(keys: Int32Array, items: Int32Array, from: number = 0,
   items.set(source[1].subarray(from, to), from);
 }
 
-function flagValues(keys: Int32Array, order: Int32Array, from: number, to: number): void {
-  order[from] |= NEW_VALUE;
-  for (let at = from + 1; at < to; at++) order[at] |= +(keys[at] !== keys[at - 1]);
-}
-
-function sortCodes(codes: Int32Array, order: Int32Array): void {
-  const keys = keyScratch.borrow(codes.length);
-  keys.set(codes);
-  for (let row = 0; row < codes.length; row++) order[row] = (row << ROW_SHIFT) | (codes[row] < 0 ? MISSING : 0);
-  radixSort(keys, order);
-  flagValues(keys, order, 0, codes.length);
-}
-
 /** With a negative number's bits inverted, and another's sign set, a float's bits sort as its value does. */
 function keyHighWords(values: Float64Array, words: Int32Array, keys: Int32Array, order: Int32Array): void {
   for (let row = 0; row < values.length; row++) {
@@ -97,23 +85,27 @@ function keyHighWords(values: Float64Array, words: Int32Array, keys: Int32Array,
   }
 }
 
-function settleByLowWords(words: Int32Array, keys: Int32Array, order: Int32Array): void {
-  for (let from = 0, to = 1; from < order.length; from = to++) {
-    const high = keys[from];
-    while (to < order.length && keys[to] === high) to++;
+/** Flags each new high word, and then keys the rows that share theirs by their low words. */
+function keyLowWords(words: Int32Array, keys: Int32Array, order: Int32Array): void {
+  order[0] |= NEW_VALUE;
+  for (let at = 1; at < order.length; at++) order[at] |= +(keys[at] !== keys[at - 1]);
+  for (let at = 0; at < order.length; at++) {
+    const next = at + 1 < order.length ? order[at + 1] : NEW_VALUE;
+    // A row that is alone reads row 0, which is cheaper than a branch or a fetch from far away.
+    const row = (order[at] >> ROW_SHIFT) & ((order[at] & next & NEW_VALUE) - 1);
+    keys[at] = words[2 * row + 1 - HIGH_WORD] ^ ~(keys[at] >> 31);
+  }
+}
+
+function settleByLowWords(keys: Int32Array, order: Int32Array): void {
+  for (let from = 0, to = 1; from < order.length && !(order[from] & MISSING); from = to++) {
     let differences = 0;
-    if (to - from > 1 && !(order[from] & MISSING)) {
-      for (let at = from; at < to; at++) {
-        keys[at] = words[2 * (order[at] >> ROW_SHIFT) + 1 - HIGH_WORD] ^ ~(high >> 31);
-        differences |= keys[at] ^ keys[from];
-      }
-    }
-    if (differences === 0) {
-      order[from] |= NEW_VALUE;
-    } else {
-      radixSort(keys, order, from, to);
-      flagValues(keys, order, from, to);
-    }
+    for (; to < order.length && !(order[to] & NEW_VALUE); to++) differences |= keys[to] ^ keys[from];
+    if (differences === 0) continue;
+    order[from] &= ~NEW_VALUE;
+    radixSort(keys, order, from, to);
+    order[from] |= NEW_VALUE;
+    for (let at = from + 1; at < to; at++) order[at] |= +(keys[at] !== keys[at - 1]);
   }
 }
 
@@ -123,7 +115,8 @@ function sortNumbers(values: Float64Array, order: Int32Array): void {
   const keys = keyScratch.borrow(values.length);
   keyHighWords(values, words, keys, order);
   radixSort(keys, order);
-  settleByLowWords(words, keys, order);
+  keyLowWords(words, keys, order);
+  settleByLowWords(keys, order);
 }
 
 export const sortTask: Task<{ values: Inputs[number]; order: Int32Array }[], void> = {
@@ -131,8 +124,7 @@ export const sortTask: Task<{ values: Inputs[number]; order: Int32Array }[], voi
   run(columns, crew) {
     for (const { values, order } of columns) {
       crew.checkCancelled();
-      if (values instanceof Int32Array) sortCodes(values, order);
-      else sortNumbers(values, order);
+      if (!countingSort(values, order)) sortNumbers(values as Float64Array, order);
     }
   },
 };

@@ -25,6 +25,12 @@ export interface Workspace extends Outcomes {
   entries: Int32Array;
   /** While a node is split in two: 1 for a member going to the first child, -1 to the second, 0 if not yet placed. */
   sides: Int8Array;
+  /**
+   * The targets in two bytes each, so that more of them stay in the processor's cache: a class's index, or the number
+   * in whole steps. Empty when rows have weights.
+   */
+  sketch: Int16Array;
+  sketchStep: number;
   /** Whether other threads can work in it. */
   isShared: boolean;
 }
@@ -104,10 +110,31 @@ export function outcomesOf(data: Dataset, { rows, weights, shares }: Sample, isS
   return { data, rows, weights, shares, labels, targets, hasWholeWeights };
 }
 
+/** Small enough that a block's squares add up within 31 bits. */
+const SKETCH_REACH = 2800;
+
+/** Returns the size of a step. */
+function sketchNumbers(targets: Float64Array, sketch: Int16Array): number {
+  let [lowest, highest] = [targets[0], targets[0]];
+  for (let member = 0; member < sketch.length; member++) {
+    if (targets[member] < lowest) lowest = targets[member];
+    if (targets[member] > highest) highest = targets[member];
+  }
+  const step = (highest - lowest) / (2 * SKETCH_REACH) || 1;
+  for (let member = 0; member < sketch.length; member++) {
+    sketch[member] = Math.floor((targets[member] - lowest) / step + 0.5) - SKETCH_REACH;
+  }
+  return step;
+}
+
 export function newWorkspace(data: Dataset, sample: Sample, entries: Int32Array, isShared: boolean): Workspace {
   const { rows, weights, shares, labels, targets, hasWholeWeights } = outcomesOf(data, sample, isShared);
   const sides = isShared ? sharedArray(Int8Array, rows.length) : new Int8Array(rows.length);
-  return { data, rows, weights, shares, labels, targets, hasWholeWeights, entries, sides, isShared };
+  const sketched = weights ? 0 : rows.length;
+  const sketch = isShared ? sharedArray(Int16Array, sketched) : new Int16Array(sketched);
+  const sketchStep = data.classCount === 0 ? sketchNumbers(targets, sketch) : 1;
+  for (let member = 0; member < sketched && data.classCount > 0; member++) sketch[member] = labels[member] & CLASS_MASK;
+  return { data, rows, weights, shares, labels, targets, hasWholeWeights, entries, sides, sketch, sketchStep, isShared };
 }
 
 /** Copies the entries of a sample's rows. One that is passed over hands its `NEW_VALUE` on to the next that is kept. */
