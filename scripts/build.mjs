@@ -11,7 +11,8 @@ const { context } = await import("esbuild");
 
 const watch = process.argv.includes("--watch");
 const debug = watch || process.argv.includes("--debug");
-const node = { platform: "node", target: "node20", mainFields: ["module", "main"] };
+// minifySyntax writes constants into the loops that use them, which would otherwise load each from a variable.
+const node = { platform: "node", target: "node20", mainFields: ["module", "main"], minifySyntax: true };
 
 const bundles = [
   { name: "cli", entry: "src/cli/main.ts", ...node, banner: { js: "#!/usr/bin/env node" } },

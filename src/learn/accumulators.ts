@@ -2,9 +2,9 @@
 // lose a small weight beside a large one.
 import FlatQueue from "flatqueue";
 import type { Criterion } from "../model/options";
-import { ROW_SHIFT } from "./dataset";
+import { CLASS_MASK, ROW_SHIFT } from "./dataset";
 import type { Stretch } from "./impurity";
-import { CLASS_MASK, type Outcomes } from "./workspace";
+import type { Outcomes } from "./workspace";
 
 export interface Accumulator {
   /** `target` is a class's index or a number. */

@@ -72,7 +72,8 @@ function boundFromTallies({ from, to, size, tallies, width }: Blocks, criterion:
   const rows = to - from;
   const before: number[] = new Array(width).fill(0);
   const after = before.slice();
-  for (let start = 0, tally = 0; start < rows; start += size) for (let at = 0; at < width; at++) after[at] += tallies[tally++];
+  for (let start = 0, tally = 0; start < rows; start += size)
+    for (let at = 0; at < width; at++) after[at] += tallies[tally++];
   const uncut = rows * impurity(after, rows);
   let least = uncut;
   for (let start = 0, tally = 0; start < rows; start += size, tally += width) {

@@ -11,6 +11,10 @@ export const ROW_SHIFT = 2;
 export const NEW_VALUE = 1;
 export const MISSING = 2;
 
+/** A label is a class's index, under the row's weight where that is whole, so that one read fetches both. */
+export const CLASS_BITS = 10;
+export const CLASS_MASK = 0b11_1111_1111;
+
 export interface Dataset {
   rowCount: number;
   inputs: Inputs;

@@ -10,7 +10,7 @@ import { type Stretch, sizeOf } from "./impurity";
 import { levelsAt } from "./levels";
 import { partitionTask, scatter } from "./partition";
 import { findSurrogates, sideWeights } from "./surrogates";
-import { acrossColumns, columnRange, entryValue, type Span } from "./workspace";
+import { acrossColumns, BY_MEMBER, columnRange, entryValue, type Span } from "./workspace";
 
 export interface Divided {
   split: Split;
@@ -114,14 +114,12 @@ export async function divide(node: NodeSpan, cut: Cut, how: Dividing): Promise<D
   const needsSurrogates = unplaced.length > 0 || (rules.missing === "surrogate" && rules.surrogates > 0);
   const majority = needsSurrogates ? await placeBySurrogates(node, split, unplaced, how) : 0;
   const middle = start + countFirst(node);
-  // Summaries read the first column's order.
-  partitionTask.run({ span: node, columns: [0] }, crew);
+  partitionTask.run({ span: node, columns: [BY_MEMBER] }, crew);
   const children = [
     summarizeSpan({ space, start, end: middle }, rules),
     summarizeSpan({ space, start: middle, end }, rules),
   ];
-  if (children.some(how.goesOn))
-    await acrossColumns(partitionTask, { span: node, columns: how.columns.slice(1) }, crew);
+  if (children.some(how.goesOn)) await acrossColumns(partitionTask, { span: node, columns: how.columns }, crew);
 
   split.fallback = cut.missingGoesTo ?? fallbackFor(children, rules);
   if (unplaced.length > 0 && majority !== split.fallback)

@@ -4,7 +4,7 @@ import { InputError } from "../base/problems";
 import { deriveSeed, scramble } from "../base/random";
 import type { ResolvedOptions } from "../model/options";
 import type { Problem } from "./problem";
-import { radixSort } from "./sort";
+import { radixSort } from "./radix-sort";
 
 /** From here on one validation split is as telling as cross-validation, and far quicker. */
 export const LARGE_TABLE_ROWS = 20_000;

@@ -2,8 +2,8 @@
 import { ExactSum } from "../base/numbers";
 import type { Criterion } from "../model/options";
 import type { Summary } from "../model/tree";
-import { type Dataset, ROW_SHIFT, type Sample } from "./dataset";
-import { CLASS_BITS, CLASS_MASK, type Outcomes, outcomesOf } from "./workspace";
+import { CLASS_MASK, type Dataset, ROW_SHIFT, type Sample } from "./dataset";
+import { type Outcomes, outcomesOf } from "./workspace";
 
 type Counts = ArrayLike<number>;
 
@@ -53,20 +53,12 @@ export function sizeOf(sizes: Float64Array | undefined, { entries, from, to }: S
   return size.total;
 }
 
-const BLOCK = 1024;
-const blockLabels = new Int32Array(BLOCK);
-
-export function classCounts({ data, labels, weights, hasWholeWeights }: Outcomes, { entries, from, to }: Stretch): number[] {
+export function classCounts({ data, labels, weights }: Outcomes, { entries, from, to }: Stretch): number[] {
   const counts: number[] = [];
   for (let label = 0; label < data.classCount; label++) counts.push(0);
-  // Fetched first and counted after: a write whose place is not yet known would hold up the reads behind it.
-  for (let start = from; start < to; start += BLOCK) {
-    const size = Math.min(BLOCK, to - start);
-    for (let at = 0; at < size; at++) blockLabels[at] = labels[entries[start + at] >> ROW_SHIFT];
-    for (let at = 0; at < size; at++) {
-      const label = blockLabels[at];
-      counts[label & CLASS_MASK] += weights && !hasWholeWeights ? weights[entries[start + at] >> ROW_SHIFT] : label >> CLASS_BITS;
-    }
+  for (let at = from; at < to; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    counts[labels[member] & CLASS_MASK] += weights ? weights[member] : 1;
   }
   return counts;
 }

@@ -5,14 +5,14 @@ import { ALL_BRANCHES } from "../model/tree";
 import { gather, MISSING, NEW_VALUE, ROW_SHIFT } from "./dataset";
 import { regroup } from "./samples";
 import { integerScratch, spare } from "./scratch";
-import { newWorkspace, type Span } from "./workspace";
+import { newWorkspace, orderStart, type Span } from "./workspace";
 
 const MAX_SHARED_OUT_CELLS = 2 ** 28;
 
 const bitScratch = integerScratch();
 
 /** One bit for each of the span's members, set if it goes second: small enough to stay in the processor's cache. */
-function sideBits({ space: { entries, sides }, start, end }: Span, column: number): Int32Array {
+function sideBits({ space: { entries, sides }, start, end }: Span): Int32Array {
   const bits = bitScratch.borrow((sides.length + 31) >> 5);
   if (end - start > sides.length / 8) {
     for (let word = 0, member = 0; member < sides.length; word++) {
@@ -24,7 +24,7 @@ function sideBits({ space: { entries, sides }, start, end }: Span, column: numbe
     }
     return bits;
   }
-  for (let at = column * sides.length + start, last = at + end - start; at < last; at++) {
+  for (let at = start; at < end; at++) {
     const member = entries[at] >> ROW_SHIFT;
     bits[member >> 5] = (bits[member >> 5] & ~(1 << member)) | ((sides[member] >>> 31) << member);
   }
@@ -60,13 +60,12 @@ function partitionOrder(entries: Int32Array, bits: Int32Array, from: number, to:
 export const partitionTask: Task<{ span: Span; columns: number[] }, never[]> = {
   name: "partition",
   run({ span, columns }, crew) {
-    if (columns.length === 0) return [];
     const { space, start, end } = span;
     const held = spare[0].borrow(end - start + 1);
-    const bits = sideBits(span, columns[0]);
+    const bits = sideBits(span);
     for (const column of columns) {
       if (end - start > 1000) crew.checkCancelled();
-      const offset = column * space.rows.length;
+      const offset = orderStart(space.rows.length, column);
       partitionOrder(space.entries, bits, offset + start, offset + end, held);
     }
     return [];
@@ -90,7 +89,9 @@ export function scatter(span: Span, by: number, branches: Int32Array, branchCoun
   const { data, entries } = space;
   const stride = space.rows.length;
   checkSharedOut(branches, branchCount, data.inputs.length);
-  const members = entries.slice(by * stride + start, by * stride + end).map((entry) => entry >> ROW_SHIFT);
+  const members = entries
+    .slice(orderStart(stride, by) + start, orderStart(stride, by) + end)
+    .map((entry) => entry >> ROW_SHIFT);
   const sample = {
     rows: members.map((member) => space.rows[member]),
     weights: space.weights && gather(space.weights, members),
@@ -99,7 +100,7 @@ export function scatter(span: Span, by: number, branches: Int32Array, branchCoun
   const regrouped = regroup(sample, branches, branchCount);
   const { starts, sharedCount, places } = regrouped;
   const size = regrouped.rows.length;
-  const scattered = new Int32Array(size * data.inputs.length);
+  const scattered = new Int32Array(orderStart(size, data.inputs.length));
   const branchOf = spare[0].borrow(stride);
   const placeOf = spare[1].borrow(stride);
   members.forEach((member, at) => {
@@ -107,13 +108,15 @@ export function scatter(span: Span, by: number, branches: Int32Array, branchCoun
     placeOf[member] = places[at];
   });
 
+  for (let member = 0; member < size; member++) scattered[member] = member << ROW_SHIFT;
   const next = new Int32Array(branchCount);
   // Runs of equal values are numbered, so a branch can tell whether a value is new to it.
   const lastRun = new Int32Array(branchCount);
   for (let column = 0; column < data.inputs.length; column++) {
     crew.checkCancelled();
-    for (let branch = 0; branch < branchCount; branch++) next[branch] = column * size + starts[branch];
-    for (let at = column * stride + start, run = 0; at < column * stride + end; at++) {
+    for (let branch = 0; branch < branchCount; branch++) next[branch] = orderStart(size, column) + starts[branch];
+    const offset = orderStart(stride, column);
+    for (let at = offset + start, run = 0; at < offset + end; at++) {
       const entry = entries[at];
       const own = branchOf[entry >> ROW_SHIFT];
       const isShared = own === ALL_BRANCHES;

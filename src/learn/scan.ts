@@ -5,10 +5,10 @@
 // each cut follows in a few steps. Only a better cut, by more than the tolerance, replaces an earlier one.
 import type { Criterion } from "../model/options";
 import { CostMeter, xLog2X } from "./accumulators";
-import { NEW_VALUE, ROW_SHIFT } from "./dataset";
+import { CLASS_BITS, CLASS_MASK, NEW_VALUE, ROW_SHIFT } from "./dataset";
 import type { NodeSummary, Stretch } from "./impurity";
-import { Scratch } from "./scratch";
-import { CLASS_BITS, CLASS_MASK, type Outcomes } from "./workspace";
+import { Scratch, spare } from "./scratch";
+import type { Outcomes } from "./workspace";
 
 export type Totals = Pick<NodeSummary, "weight" | "outputs" | "drift">;
 
@@ -30,6 +30,21 @@ export interface Found {
 const leftCounts = new Int32Array(CLASS_MASK + 1);
 const allCounts = new Int32Array(CLASS_MASK + 1);
 
+const floatScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
+
+// A scan's steps depend on one another, so it would wait for each far-flung read in turn. Fetching first overlaps them.
+function labelsInOrder({ labels }: Outcomes, { entries, from, last }: Scan): Int32Array {
+  const fetched = spare[1].borrow(last + 1 - from);
+  for (let at = from; at <= last; at++) fetched[at - from] = labels[entries[at] >> ROW_SHIFT];
+  return fetched;
+}
+
+function targetsInOrder({ targets }: Outcomes, { entries, from, last }: Scan): Float64Array {
+  const fetched = floatScratch.borrow(last + 1 - from);
+  for (let at = from; at <= last; at++) fetched[at - from] = targets[entries[at] >> ROW_SHIFT];
+  return fetched;
+}
+
 function startCounts(counts: number[]): void {
   for (let label = 0; label < counts.length; label++) {
     leftCounts[label] = 0;
@@ -38,7 +53,7 @@ function startCounts(counts: number[]): void {
 }
 
 /** A side's cost is `weight - squares / weight`, for the sum of its squared class counts. Only a winner is divided. */
-function scanGini({ labels }: Outcomes, { entries, from, first, last, totals, tolerance }: Scan): Found {
+function scanGini(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan): Found {
   const { weight, outputs } = totals;
   startCounts(outputs);
   let rightSquares = 0;
@@ -56,7 +71,7 @@ function scanGini({ labels }: Outcomes, { entries, from, first, last, totals, to
       bar = score / (left * right) + tolerance;
       bestAt = at;
     }
-    const label = labels[entry >> ROW_SHIFT];
+    const label = labels[at - from];
     const moved = label >> CLASS_BITS;
     const before = leftCounts[label & CLASS_MASK];
     leftCounts[label & CLASS_MASK] = before + moved;
@@ -70,7 +85,7 @@ function scanGini({ labels }: Outcomes, { entries, from, first, last, totals, to
 const xLog2XTable = new Scratch<Float64Array>((length) => new Float64Array(length).map((_, x) => xLog2X(x)));
 
 /** A side's cost is `f(weight) - Σ f(count)` with `f(x) = x log2 x`, which for whole weights comes from a table. */
-function scanEntropy({ labels }: Outcomes, { entries, from, first, last, totals, tolerance }: Scan): Found {
+function scanEntropy(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan): Found {
   const weight = totals.weight | 0;
   const f = xLog2XTable.borrow(weight + 1);
   startCounts(totals.outputs);
@@ -86,7 +101,7 @@ function scanEntropy({ labels }: Outcomes, { entries, from, first, last, totals,
       bar = improvement + tolerance;
       bestAt = at;
     }
-    const label = labels[entry >> ROW_SHIFT];
+    const label = labels[at - from];
     const moved = label >> CLASS_BITS;
     const onLeft = leftCounts[label & CLASS_MASK];
     const onRight = allCounts[label & CLASS_MASK] - onLeft;
@@ -98,7 +113,7 @@ function scanEntropy({ labels }: Outcomes, { entries, from, first, last, totals,
 }
 
 /** With targets measured from their mean, the improvement is `leftSum² · weight / (left · right)`. */
-function scanSquaredError({ targets, weights }: Outcomes, scan: Scan): Found {
+function scanSquaredError(targets: Float64Array, weights: Float64Array | undefined, scan: Scan): Found {
   const { entries, from, first, last, totals, tolerance } = scan;
   const { weight } = totals;
   const mean = totals.outputs[0];
@@ -115,18 +130,16 @@ function scanSquaredError({ targets, weights }: Outcomes, scan: Scan): Found {
       bestAt = at;
     }
     const moved = weights ? weights[entry >> ROW_SHIFT] : 1;
-    leftSum += moved * (targets[entry >> ROW_SHIFT] - mean - correction);
+    leftSum += moved * (targets[at - from] - mean - correction);
     left += moved;
   }
   return { at: bestAt, improvement: bar * weight - tolerance };
 }
 
-const improvementScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
-
 /** For any criterion and any weights: the improvement of each allowed cut, at its position less `from`. */
 export function everyImprovement(outcomes: Outcomes, scan: Scan, criterion: Criterion): Float64Array {
   const { entries, from, to, first, last, totals } = scan;
-  const improvements = improvementScratch.borrow(to - from);
+  const improvements = floatScratch.borrow(to - from);
   const right = new CostMeter(outcomes, criterion, totals.outputs[0]);
   for (let at = to - 1; at >= from; at--) {
     right.add(entries[at]);
@@ -156,9 +169,11 @@ function scanAny(outcomes: Outcomes, scan: Scan, criterion: Criterion): Found {
 
 export function bestCut(outcomes: Outcomes, scan: Scan, criterion: Criterion): Found {
   if (scan.first > scan.last) return { at: -1, improvement: 0 };
-  if (criterion === "mse") return scanSquaredError(outcomes, scan);
-  if (criterion === "gini" && outcomes.hasWholeWeights) return scanGini(outcomes, scan);
+  if (criterion === "mse") return scanSquaredError(targetsInOrder(outcomes, scan), outcomes.weights, scan);
+  if (criterion === "gini" && outcomes.hasWholeWeights) return scanGini(labelsInOrder(outcomes, scan), scan);
   // A table far longer than the rows would cost more than it saves.
   const fitsTable = outcomes.hasWholeWeights && scan.totals.weight <= 4 * outcomes.data.rowCount;
-  return criterion === "entropy" && fitsTable ? scanEntropy(outcomes, scan) : scanAny(outcomes, scan, criterion);
+  return criterion === "entropy" && fitsTable
+    ? scanEntropy(labelsInOrder(outcomes, scan), scan)
+    : scanAny(outcomes, scan, criterion);
 }

@@ -3,77 +3,13 @@ import { allEnded, batches, type Crew, sharedArray, soloCrew, type Task } from "
 import type { Inputs } from "../model/model";
 import { countingSort } from "./counting-sort";
 import { MISSING, NEW_VALUE, ROW_SHIFT } from "./dataset";
-import { integerScratch, spare } from "./scratch";
+import { radixSort } from "./radix-sort";
+import { integerScratch } from "./scratch";
 
-const DIGIT_BITS = 11;
-const DIGITS = 1 << DIGIT_BITS;
 const HIGH_WORD = new Int32Array(Float64Array.of(1).buffer)[0] === 0 ? 1 : 0;
 const PARALLEL_CELLS = 200_000;
 
-const digitCounts = new Int32Array(3 * DIGITS);
 const keyScratch = integerScratch();
-
-function insertionSort(keys: Int32Array, items: Int32Array, from: number, to: number): void {
-  for (let next = from + 1; next < to; next++) {
-    const key = keys[next];
-    const item = items[next];
-    let at = next;
-    for (; at > from && keys[at - 1] >>> 0 > key >>> 0; at--) {
-      keys[at] = keys[at - 1];
-      items[at] = items[at - 1];
-    }
-    keys[at] = key;
-    items[at] = item;
-  }
-}
-
-function countDigits(keys: Int32Array, from: number, to: number): void {
-  const counts = digitCounts.fill(0);
-  for (let at = from; at < to; at++) {
-    const key = keys[at];
-    counts[key & (DIGITS - 1)]++;
-    counts[DIGITS + ((key >>> DIGIT_BITS) & (DIGITS - 1))]++;
-    counts[2 * DIGITS + (key >>> (2 * DIGIT_BITS))]++;
-  }
-}
-
-type Pairs = [keys: Int32Array, items: Int32Array];
-
-function moveByDigit([keys, items]: Pairs, [toKeys, toItems]: Pairs, from: number, to: number, digit: number): void {
-  const places = digitCounts.subarray(digit * DIGITS, (digit + 1) * DIGITS);
-  const shift = digit * DIGIT_BITS;
-  for (let value = 0, place = from; value < DIGITS; value++) {
-    const count = places[value];
-    places[value] = place;
-    place += count;
-  }
-  for (let at = from; at < to; at++) {
-    const key = keys[at];
-    const place = places[(key >>> shift) & (DIGITS - 1)]++;
-    toKeys[place] = key;
-    toItems[place] = items[at];
-  }
-}
-
-/** Sorts a stretch of both arrays by the keys, read as unsigned. Stable. */
-export function radixSort(keys: Int32Array, items: Int32Array, from: number = 0, to: number = items.length): void {
-  if (to - from <= 96) {
-    insertionSort(keys, items, from, to);
-    return;
-  }
-  countDigits(keys, from, to);
-  let source: Pairs = [keys, items];
-  let target: Pairs = [spare[0].borrow(to), spare[1].borrow(to)];
-  for (let digit = 0; digit < 3; digit++) {
-    const first = (source[0][from] >>> (digit * DIGIT_BITS)) & (DIGITS - 1);
-    if (digitCounts[digit * DIGITS + first] === to - from) continue;
-    moveByDigit(source, target, from, to, digit);
-    [source, target] = [target, source];
-  }
-  if (source[0] === keys) return;
-  keys.set(source[0].subarray(from, to), from);
-  items.set(source[1].subarray(from, to), from);
-}
 
 /** With a negative number's bits inverted, and another's sign set, a float's bits sort as its value does. */
 function keyHighWords(values: Float64Array, words: Int32Array, keys: Int32Array, order: Int32Array): void {

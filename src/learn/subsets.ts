@@ -3,12 +3,12 @@
 // 1984). Otherwise every grouping is tried while they are few, and past that the cuts of a few promising orders.
 import { range, sum } from "../base/numbers";
 import { C45_MARGIN, type Cut, type NodeSpan, presentTotals, scanOf, sizesIn, toleranceAt } from "./cuts";
-import { NEW_VALUE, ROW_SHIFT, type Rules } from "./dataset";
+import { CLASS_MASK, NEW_VALUE, ROW_SHIFT, type Rules } from "./dataset";
 import { classCounts, classImpurity, median, sizeOf } from "./impurity";
 import { costOf, type Level, levelsAt } from "./levels";
 import { bestCut } from "./scan";
 import { spare } from "./scratch";
-import { CLASS_MASK, columnRange, type Outcomes } from "./workspace";
+import { columnRange, type Outcomes } from "./workspace";
 
 const MAX_EXHAUSTIVE_LEVELS = 12;
 /** Absolute error has no running sums, so each grouping reads every row. */

@@ -1,12 +1,9 @@
 // A sample's own copy of every column's order. Splitting rearranges the copy, so a node is one range of each order.
 import { allEnded, batches, type Crew, sharedArray, type Task } from "../base/crew";
 import { firstWhere, range } from "../base/numbers";
-import { type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
+import { CLASS_BITS, CLASS_MASK, type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
 import { Scratch } from "./scratch";
 
-/** A label is a class's index, under the row's weight where that is whole, so that one read fetches both. */
-export const CLASS_BITS = 10;
-export const CLASS_MASK = (1 << CLASS_BITS) - 1;
 /** Up to this total, whole weights and their squares add without rounding. */
 const MAX_WHOLE_WEIGHT = 2 ** 26;
 
@@ -21,7 +18,7 @@ export interface Outcomes extends Sample {
 }
 
 export interface Workspace extends Outcomes {
-  /** The orders of members, one column after another. */
+  /** Orders of the members, one after another: `BY_MEMBER`, and then each column's. */
   entries: Int32Array;
   /** While a node is split in two: 1 for a member going to the first child, -1 to the second, 0 if not yet placed. */
   sides: Int8Array;
@@ -49,9 +46,17 @@ export interface ColumnRange {
   to: number;
 }
 
+/** In place of a column: the members in their own order, which reads their targets front to back. */
+export const BY_MEMBER = -1;
+
+/** Where a column's order starts among the entries. */
+export function orderStart(memberCount: number, column: number): number {
+  return (column - BY_MEMBER) * memberCount;
+}
+
 export function columnRange({ space, start, end }: Span, column: number): ColumnRange {
   const { entries, rows } = space;
-  const from = column * rows.length + start;
+  const from = orderStart(rows.length, column) + start;
   const to = from + end - start;
   const gapsFrom = entries[to - 1] & MISSING ? firstWhere(from, to, (at) => (entries[at] & MISSING) !== 0) : to;
   return { from, gapsFrom, to };
@@ -134,20 +139,39 @@ export function newWorkspace(data: Dataset, sample: Sample, entries: Int32Array,
   const sketch = isShared ? sharedArray(Int16Array, sketched) : new Int16Array(sketched);
   const sketchStep = data.classCount === 0 ? sketchNumbers(targets, sketch) : 1;
   for (let member = 0; member < sketched && data.classCount > 0; member++) sketch[member] = labels[member] & CLASS_MASK;
-  return { data, rows, weights, shares, labels, targets, hasWholeWeights, entries, sides, sketch, sketchStep, isShared };
+  return {
+    data,
+    rows,
+    weights,
+    shares,
+    labels,
+    targets,
+    hasWholeWeights,
+    entries,
+    sides,
+    sketch,
+    sketchStep,
+    isShared,
+  };
 }
+
+const BLOCK = 1024;
+const blockMembers = new Int32Array(BLOCK);
 
 /** Copies the entries of a sample's rows. One that is passed over hands its `NEW_VALUE` on to the next that is kept. */
 function filterOrder(order: Int32Array, memberOf: Int32Array, entries: Int32Array, from: number, to: number): void {
   let isNew = 0;
-  for (let at = 0, place = from; place < to; at++) {
-    const entry = order[at];
-    const member = memberOf[entry >> ROW_SHIFT];
-    const isLeftOut = member >>> 31;
-    isNew |= entry & NEW_VALUE;
-    entries[place] = (member << ROW_SHIFT) | (entry & MISSING) | isNew;
-    isNew &= isLeftOut;
-    place += 1 - isLeftOut;
+  for (let start = 0, place = from; place < to; start += BLOCK) {
+    const size = Math.min(BLOCK, order.length - start);
+    for (let at = 0; at < size; at++) blockMembers[at] = memberOf[order[start + at] >> ROW_SHIFT];
+    for (let at = 0; at < size && place < to; at++) {
+      const entry = order[start + at];
+      const isLeftOut = blockMembers[at] >>> 31;
+      isNew |= entry & NEW_VALUE;
+      entries[place] = (blockMembers[at] << ROW_SHIFT) | (entry & MISSING) | isNew;
+      isNew &= isLeftOut;
+      place += 1 - isLeftOut;
+    }
   }
 }
 
@@ -157,8 +181,9 @@ export const fillTask: Task<{ span: Span; columns: number[]; memberOf?: Int32Arr
     for (const column of columns) {
       crew.checkCancelled();
       const order = space.data.orders[column];
-      if (memberOf) filterOrder(order, memberOf, space.entries, column * end, (column + 1) * end);
-      else space.entries.set(order, column * end);
+      const from = orderStart(end, column);
+      if (memberOf) filterOrder(order, memberOf, space.entries, from, from + end);
+      else space.entries.set(order, from);
     }
     return [];
   },
@@ -203,10 +228,11 @@ export async function withWorkspace<Result>(
   const columns = range(data.inputs.length);
   const isShared = crew.size > 1 && isWorthSharing(sample.rows.length, columns.length);
   // Room for every row costs nothing until it is written, and serves the next sample too.
-  const entries = arena.take(data.rowCount * columns.length);
+  const entries = arena.take(orderStart(data.rowCount, columns.length));
   try {
     const space = newWorkspace(data, isShared ? shareSample(sample) : sample, entries, isShared);
     const span = { space, start: 0, end: sample.rows.length };
+    for (let member = 0; member < span.end; member++) entries[member] = member << ROW_SHIFT;
     await acrossColumns(fillTask, { span, columns, memberOf: membersByRow(data, sample.rows, isShared) }, crew);
     return await use(span);
   } finally {
