@@ -30,8 +30,8 @@ function summarizePieces({ space }: NodeSpan, pieces: Stretch[], { criterion }: 
 }
 
 function describeCut(node: NodeSpan, cut: Cut, { signature, rules }: Setup, threshold: number): Candidate {
-  const question = { ...questionOf(cut), threshold };
-  const pieces = piecesOf(node, question);
+  const question = { column: cut.column, levels: cut.levels, threshold };
+  const pieces = piecesOf(node, cut);
   const branches = piecesByBranch(pieces, cut.missingGoesTo).map((branch) => summarizePieces(node, branch, rules));
   const placed = pieces.filter(({ from, to, branch }) => from < to && (branch >= 0 || cut.missingGoesTo !== undefined));
   const isWhole = sum(placed.map(({ from, to }) => to - from)) === node.end - node.start;
@@ -54,9 +54,12 @@ function describeCut(node: NodeSpan, cut: Cut, { signature, rules }: Setup, thre
 }
 
 /** The threshold that the grower would write for a cut that it found. */
-function thresholdWriter({ rules, data, trainingRows }: Setup): (cut: Cut) => number {
+function thresholdWriter(node: NodeSpan, { rules, data, trainingRows }: Setup): (cut: Cut) => number {
   const lower = rules.algorithm === "c45" ? observedThresholds(data, trainingRows) : undefined;
-  return (cut) => lower?.(cut.column, questionOf(cut).threshold) ?? questionOf(cut).threshold;
+  return (cut) => {
+    const { column, threshold } = questionOf(node, cut);
+    return lower?.(column, threshold) ?? threshold;
+  };
 }
 
 export function settingOf({ signature, rules }: Setup, summary: Summary): Setting {
@@ -92,7 +95,7 @@ export function rankColumns(setup: Setup, crew: Crew): Promise<Ranking> {
     const cuts = await acrossColumns(searchTask, { span, columns: range(data.inputs.length), rules }, crew);
     const acceptable = new Set(acceptableCuts(cuts, span, rules));
     const passedOver = cuts.filter((cut) => !acceptable.has(cut));
-    const thresholdOf = thresholdWriter(setup);
+    const thresholdOf = thresholdWriter(span, setup);
     const splits: RankedCandidate[] = [];
     for (const tier of [...tiers([...acceptable], span, rules), ...tiers(passedOver, span, rules)]) {
       const rank = splits.length + 1;
@@ -126,6 +129,6 @@ export async function trySplit(whole: Setup, rule: Rule, crew: Crew): Promise<Ca
     const node = summarizeSpan(span, rules);
     const question = new RuleReader(signature.features).read(rule);
     const cut = isGiven ? givenCut(node, question, rules) : searchColumn(node, 0, rules);
-    return cut ? describeCut(node, cut, setup, isGiven ? question.threshold : thresholdWriter(setup)(cut)) : null;
+    return cut ? describeCut(node, cut, setup, isGiven ? question.threshold : thresholdWriter(node, setup)(cut)) : null;
   });
 }

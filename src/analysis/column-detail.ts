@@ -3,13 +3,13 @@ import type { Crew } from "../base/crew";
 import { firstWhere, range, spread } from "../base/numbers";
 import { thresholdCharge } from "../learn/c45";
 import { findColumn, leftOutReasons } from "../learn/columns";
-import { midpoint, type NodeSpan, summarizeSpan } from "../learn/cuts";
+import { lowCountOf, type NodeSpan, summarizeSpan, thresholdAbove } from "../learn/cuts";
 import { gather, NEW_VALUE, ROW_SHIFT } from "../learn/dataset";
 import { classCounts, summarize } from "../learn/impurity";
 import { levelsAt } from "../learn/levels";
 import { whyLeftOut } from "../learn/roles";
 import { everyImprovement } from "../learn/scan";
-import { neighboursAt, thresholdScans } from "../learn/thresholds";
+import { thresholdScans } from "../learn/thresholds";
 import { columnRange, entryValue, withWorkspace } from "../learn/workspace";
 import { saveGroup } from "../model/save";
 import type { Candidate, ColumnDetail, Ranking, Relation } from "../model/views";
@@ -27,17 +27,17 @@ type Curve = { thresholds: number[]; gains: number[] };
 /** With missing values on the side that the best split gives them. */
 function gainCurve(node: NodeSpan, { rules }: Setup, best: Candidate): Curve | undefined {
   const scans = thresholdScans(node, 0, rules);
-  const { scan } = scans.find(({ missingGoesTo }) => missingGoesTo === best.missingGoesTo) ?? scans[0];
+  const { scan, valuesFrom } = scans.find(({ missingGoesTo }) => missingGoesTo === best.missingGoesTo) ?? scans[0];
   const improvements = everyImprovement(node.space, scan, rules.criterion);
   const charge = rules.algorithm === "c45" ? thresholdCharge(scan) : 0;
   const cuts: number[] = [];
   for (let at = scan.first; at <= scan.last; at++) if (scan.entries[at] & NEW_VALUE) cuts.push(at);
   const points = new Map<number, number>();
+  const bestAt = valuesFrom + lowCountOf(node, 0, best.threshold ?? Number.POSITIVE_INFINITY);
   for (const at of spread(cuts, CURVE_POINTS - 1)) {
-    const [below, above] = neighboursAt(node, 0, scan, at);
-    const isBest = typeof best.threshold === "number" && below <= best.threshold && best.threshold < above;
-    if (isBest || !Number.isFinite(below)) continue;
-    points.set(midpoint(below, above), (Math.max(0, improvements[at - scan.from]) - charge) / node.summary.weight);
+    const threshold = thresholdAbove(node, 0, at - valuesFrom);
+    if (at === bestAt || !Number.isFinite(threshold)) continue;
+    points.set(threshold, (Math.max(0, improvements[at - scan.from]) - charge) / node.summary.weight);
   }
   if (typeof best.threshold === "number") points.set(best.threshold, best.gain);
   const thresholds = [...points.keys()].sort((a, b) => a - b);

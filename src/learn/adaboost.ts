@@ -80,7 +80,8 @@ export function attendedSample(
   weights: Float64Array = attendedWeights(boosting, trees),
 ): Sample {
   const { data, sample, options } = boosting;
-  if (data.classCount > 0) return { rows: sample.rows, weights };
+  // With a mean of 1, a node's weight reads as a number of rows.
+  if (data.classCount > 0) return { rows: sample.rows, weights: weights.map((weight) => weight * weights.length) };
   return drawByWeight(sample.rows, weights, new Random(deriveSeed(options.seed, trees.length + 1)));
 }
 

@@ -13,8 +13,8 @@ import type { CommitteeFit, Trainer } from "./trainer";
 import { shareSample } from "./workspace";
 
 const MAX_ENSEMBLE_NUMBERS = 400_000_000;
-/** About a tenth of a second's work. */
-const CELLS_PER_TASK = 2_000_000;
+/** About a second's work. */
+const CELLS_PER_TASK = 10_000_000;
 
 /** How often each of `count` rows is drawn for a tree. It follows from the seed, so it need not be kept. */
 export function bootstrapCounts(count: number, seed: number, tree: number): Int32Array {

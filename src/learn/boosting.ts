@@ -2,10 +2,11 @@
 // The loss is the squared error for a number, and the log loss for classes, with one Newton step in each leaf.
 import { sharedArray, type Task } from "../base/crew";
 import { InputError } from "../base/problems";
+import { deriveSeed } from "../base/random";
 import { countOf, formatCount } from "../base/text";
 import type { Committee } from "../model/model";
 import { predictOutputs, scoresToOutputs } from "../model/predict";
-import { descend } from "../model/route";
+import { descendAll } from "../model/route";
 import type { Tree } from "../model/tree";
 import { type Boosting, endedEarly } from "./adaboost";
 import type { Dataset, Sample } from "./dataset";
@@ -58,10 +59,6 @@ export function unexplainedBy(committee: Committee, tree: number, data: Dataset,
   return { ...data, classCount: 0, targets: residuals };
 }
 
-function leavesOf({ inputs }: Dataset, tree: Tree, rows: Int32Array, leaves: Int32Array): void {
-  for (let at = 0; at < rows.length; at++) leaves[at] = descend(tree, inputs, rows[at]);
-}
-
 /** Replaces each leaf's mean residual by the sum of its residuals over the sum of `p (1 - p)`. */
 function takeNewtonSteps(
   tree: Tree,
@@ -103,15 +100,16 @@ export const boostingTask: Task<Boosting, CommitteeFit> = {
     const residuals = sharedArray(Float64Array, data.rowCount);
     const unexplained = { ...data, classCount: 0, targets: residuals };
     const scores = new Float64Array(rows.length * width).map((_, at) => initial[at % width]);
-    const leaves = new Int32Array(rows.length);
     const committee: Committee = { method: "boosting", initial, learningRate, trees: [] };
     for (let round = 1; round <= rounds; round++) {
       crew.report({ message: `Round ${round} of ${rounds}`, share: (round - 1) / rounds });
       const outputs = scoresToOutputs(scores, classCount);
       for (let output = 0; output < width; output++) {
         fillResiduals(data, rows, outputs, classCount === 2 ? 1 : output, residuals);
-        const tree = await growTree(unexplained, sample, rules, crew);
-        leavesOf(data, tree, rows, leaves);
+        // Ties are common here, and always giving them to the same column would lean on it too hard.
+        const draw = { columns: data.inputs.length, seed: deriveSeed(options.seed, committee.trees.length) };
+        const tree = await growTree(unexplained, sample, { ...rules, draw }, crew);
+        const leaves = descendAll(tree, data.inputs, rows);
         if (classCount > 0) takeNewtonSteps(tree, leaves, sample, residuals, classCount);
         for (let at = 0; at < rows.length; at++) scores[at * width + output] += learningRate * tree.outputs[leaves[at]];
         committee.trees.push({ tree });

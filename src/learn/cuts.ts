@@ -1,9 +1,10 @@
 // What every kind of search shares: the node it looks at, the cut it finds, and which cuts are allowed.
+import { firstWhere } from "../base/numbers";
 import type { LevelBranches, Question } from "../model/tree";
-import { ROW_SHIFT, type Rules } from "./dataset";
+import { MISSING, ROW_SHIFT, type Rules } from "./dataset";
 import { classCounts, type NodeSummary, type Stretch, summarize } from "./impurity";
 import type { Scan, Totals } from "./scan";
-import { type ColumnRange, columnRange, type Span } from "./workspace";
+import { type ColumnRange, columnRange, entryValue, orderStart, type Span } from "./workspace";
 
 /** C4.5 compares sizes and gains to within this. */
 export const C45_MARGIN = 1e-6;
@@ -17,9 +18,10 @@ export interface Cut {
   column: number;
   /** The cost that it removes: weight times gain. For C4.5, less the penalty. */
   improvement: number;
-  /** A number's neighbours on each side of the cut; NaN for levels. Infinity divides present from missing. */
-  below: number;
-  above: number;
+  /** For a number: how many of the node's rows are below the cut. All that have a value, to divide them from the rest. */
+  lowCount: number;
+  /** Set by the user, in place of the midpoint. */
+  threshold?: number;
   levels?: LevelBranches;
   multiway?: boolean;
   /** Present when the search chose a side for the rows with no value. */
@@ -40,8 +42,23 @@ export function midpoint(below: number, above: number): number {
   return below <= middle && middle < above ? middle : below;
 }
 
-export function questionOf({ column, below, above, levels }: Cut): Question {
-  return { column, threshold: levels ? Number.NaN : midpoint(below, above), levels };
+/** The threshold that leaves so many of the span's rows below it. Infinity divides present from missing. */
+export function thresholdAbove(span: Span, column: number, lowCount: number): number {
+  const { space } = span;
+  const at = orderStart(space.rows.length, column) + span.start + lowCount;
+  if (space.entries[at] & MISSING) return Number.POSITIVE_INFINITY;
+  return midpoint(entryValue(space, column, space.entries[at - 1]), entryValue(space, column, space.entries[at]));
+}
+
+/** How many of the span's rows are at or below a threshold. */
+export function lowCountOf(span: Span, column: number, threshold: number): number {
+  const { space } = span;
+  const { from, gapsFrom } = columnRange(span, column);
+  return firstWhere(from, gapsFrom, (at) => entryValue(space, column, space.entries[at]) > threshold) - from;
+}
+
+export function questionOf(span: Span, { column, lowCount, threshold, levels }: Cut): Question {
+  return { column, threshold: levels ? Number.NaN : (threshold ?? thresholdAbove(span, column, lowCount)), levels };
 }
 
 /** Improvements closer than this are equal: rounding must not decide a tie. */

@@ -49,7 +49,7 @@ export interface Rules {
   minCost: number;
   /** C4.5 distrusts a category with at least this many levels. */
   manyLevels: number;
-  /** Bagged trees search only so many columns at a node, in an order drawn from the seed. */
+  /** An ensemble's trees search so many columns at a node, in an order drawn from the seed, which also settles ties. */
   draw?: { columns: number; seed: number };
 }
 

@@ -1,16 +1,15 @@
 // Makes a chosen cut: places every row, those with no value too, and gives each child its span.
 import type { Crew } from "../base/crew";
-import { firstWhere } from "../base/numbers";
 import { largestAt } from "../model/nodes";
 import { answer, branchBySurrogates, UNPLACED } from "../model/route";
-import { ALL_BRANCHES, type Question, type Split, type SplitDetails } from "../model/tree";
+import { ALL_BRANCHES, type Split, type SplitDetails } from "../model/tree";
 import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "./cuts";
 import { ROW_SHIFT, type Rules } from "./dataset";
 import { type Stretch, sizeOf } from "./impurity";
 import { levelsAt } from "./levels";
 import { partitionTask, scatter } from "./partition";
 import { findSurrogates, sideWeights } from "./surrogates";
-import { acrossColumns, BY_MEMBER, columnRange, entryValue, type Span } from "./workspace";
+import { acrossColumns, BY_MEMBER, columnRange, type Span } from "./workspace";
 
 export interface Divided {
   split: Split;
@@ -22,24 +21,30 @@ export interface Dividing {
   crew: Crew;
   /** Every column's index. */
   columns: number[];
-  /** Whether a child will be searched. If none will, the other orders need not be rearranged. */
-  goesOn(child: NodeSpan): boolean;
+  /** Whether a child's search will read its columns' orders. If none will, they need not be rearranged. */
+  needsOrders(child: NodeSpan): boolean;
 }
 
 export type Piece = Stretch & { branch: number };
 
-/** The span in its column's order, cut where the question's answer changes. The last piece holds the missing. */
-export function piecesOf(span: Span, question: Question): Piece[] {
-  const { column, threshold } = question;
+/** The span in its column's order, cut where the cut's branch changes. The last piece holds the missing. */
+export function piecesOf(
+  span: Span,
+  { column, lowCount, levels }: Pick<Cut, "column" | "lowCount" | "levels">,
+): Piece[] {
   const { entries } = span.space;
   const { from, gapsFrom, to } = columnRange(span, column);
   const gaps = { entries, from: gapsFrom, to, branch: UNPLACED };
-  if (question.levels) {
-    const levels = levelsAt(span, column, false);
-    return [...levels.map(({ from, to, code }) => ({ entries, from, to, branch: answer(question, code) })), gaps];
+  if (!levels) {
+    return [
+      { entries, from, to: from + lowCount, branch: 0 },
+      { entries, from: from + lowCount, to: gapsFrom, branch: 1 },
+      gaps,
+    ];
   }
-  const middle = firstWhere(from, gapsFrom, (at) => entryValue(span.space, column, entries[at]) > threshold);
-  return [{ entries, from, to: middle, branch: 0 }, { entries, from: middle, to: gapsFrom, branch: 1 }, gaps];
+  const question = { threshold: Number.NaN, levels };
+  const present = levelsAt(span, column, false);
+  return [...present.map(({ from, to, code }) => ({ entries, from, to, branch: answer(question, code) })), gaps];
 }
 
 function detailsOf({ levels, multiway, gainRatio, splitInformation }: Cut): SplitDetails | undefined {
@@ -84,10 +89,10 @@ async function placeBySurrogates(node: NodeSpan, split: Split, unplaced: Piece[]
   return majority;
 }
 
-function countFirst({ space: { entries, sides }, start, end }: Span): number {
+function countSecond({ space: { entries, sides }, start, end }: Span): number {
   let second = 0;
   for (let at = start; at < end; at++) second += sides[entries[at] >> ROW_SHIFT] >>> 31;
-  return end - start - second;
+  return second;
 }
 
 /** Where a row that nothing else places will go: to the larger child, on a tie as scikit-learn or as rpart has it. */
@@ -99,9 +104,9 @@ function fallbackFor([{ summary: first }, { summary: second }]: NodeSpan[], { mi
 export async function divide(node: NodeSpan, cut: Cut, how: Dividing): Promise<Divided> {
   const { rules, crew } = how;
   const { space, start, end } = node;
-  const question = questionOf(cut);
-  const split: Split = { column: cut.column, threshold: question.threshold, fallback: 0, details: detailsOf(cut) };
-  const pieces = piecesOf(node, question);
+  const { column, threshold } = questionOf(node, cut);
+  const split: Split = { column, threshold, fallback: 0, details: detailsOf(cut) };
+  const pieces = piecesOf(node, cut);
   if (cut.missingGoesTo !== undefined) {
     for (const piece of pieces) if (piece.branch === UNPLACED) piece.branch = cut.missingGoesTo;
   }
@@ -113,13 +118,13 @@ export async function divide(node: NodeSpan, cut: Cut, how: Dividing): Promise<D
   for (const piece of pieces) markSide(node, piece, piece.branch);
   const needsSurrogates = unplaced.length > 0 || (rules.missing === "surrogate" && rules.surrogates > 0);
   const majority = needsSurrogates ? await placeBySurrogates(node, split, unplaced, how) : 0;
-  const middle = start + countFirst(node);
+  const middle = end - countSecond(node);
   partitionTask.run({ span: node, columns: [BY_MEMBER] }, crew);
   const children = [
     summarizeSpan({ space, start, end: middle }, rules),
     summarizeSpan({ space, start: middle, end }, rules),
   ];
-  if (children.some(how.goesOn)) await acrossColumns(partitionTask, { span: node, columns: how.columns }, crew);
+  if (children.some(how.needsOrders)) await acrossColumns(partitionTask, { span: node, columns: how.columns }, crew);
 
   split.fallback = cut.missingGoesTo ?? fallbackFor(children, rules);
   if (unplaced.length > 0 && majority !== split.fallback)

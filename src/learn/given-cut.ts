@@ -1,7 +1,7 @@
 // A split that the user chose, measured as the search measures its own.
 import type { Question } from "../model/tree";
 import { gainRatio, thresholdCharge } from "./c45";
-import { type Cut, type NodeSpan, toleranceAt } from "./cuts";
+import { type Cut, lowCountOf, type NodeSpan, toleranceAt } from "./cuts";
 import type { Rules } from "./dataset";
 import { type Piece, piecesOf } from "./divide";
 import { sizeOf } from "./impurity";
@@ -28,7 +28,8 @@ export function givenCut(node: NodeSpan, question: Question, rules: Rules): Cut 
   if (levels && (rules.algorithm !== "cart" || levels.branches.some((branch) => branch > 1))) {
     return searchColumn(node, column, { ...rules, minLeaf: 1e-3 });
   }
-  const pieces = piecesOf(node, question);
+  const lowCount = lowCountOf(node, column, threshold);
+  const pieces = piecesOf(node, { column, lowCount, levels });
   const hasGaps = pieces.some(({ from, to, branch }) => branch < 0 && from < to);
   const sides =
     threshold === Number.POSITIVE_INFINITY ? [1] : hasGaps && rules.missing === "learned" ? [1, 0] : [undefined];
@@ -40,7 +41,7 @@ export function givenCut(node: NodeSpan, question: Question, rules: Rules): Cut 
     const uncut = costOf(node, branches.flat(), rules) - charge;
     const improvement = branches.reduce((rest, branch) => rest - costOf(node, branch, rules), uncut);
     if (best && improvement <= best.improvement + toleranceAt(node, rules)) continue;
-    best = { column, improvement, below: threshold, above: threshold, levels, missingGoesTo };
+    best = { column, improvement, lowCount, threshold, levels, missingGoesTo };
     if (rules.algorithm !== "c45") continue;
     const weights = branches.map((branch) =>
       branch.reduce((total, piece) => total + sizeOf(node.space.weights, piece), 0),

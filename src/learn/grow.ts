@@ -7,12 +7,13 @@ import { Random } from "../base/random";
 import { formatCount } from "../base/text";
 import type { StopReason } from "../model/format";
 import { flatten, newLeaf, type Tree, type TreeNode, unflatten } from "../model/tree";
+import { arrangesOnDemand } from "./arrange";
 import { observedThresholds } from "./c45";
 import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "./cuts";
 import type { Dataset, Rules, Sample } from "./dataset";
 import { divide } from "./divide";
 import { acceptableCuts, bestCuts, searchTask } from "./search";
-import { acrossColumns, withWorkspace } from "./workspace";
+import { acrossColumns, type Span, withWorkspace } from "./workspace";
 
 const MAX_NODES = 4_000_000;
 const MAX_CLASS_COUNTS = 100_000_000;
@@ -53,7 +54,8 @@ class Grower {
     const { data } = root.space;
     this.columns = range(data.inputs.length);
     this.random = rules.draw && new Random(rules.draw.seed);
-    const canHandOff = crew.size > 1 && rules.maxLeaves === Number.POSITIVE_INFINITY;
+    // Draws follow one another, so they must be made in the same order for any size of crew.
+    const canHandOff = crew.size > 1 && !rules.draw && rules.maxLeaves === Number.POSITIVE_INFINITY;
     this.handOffSize = canHandOff ? (root.end - root.start) / (4 * crew.size) : 0;
     this.maxNodes = Math.min(MAX_NODES, Math.floor(MAX_CLASS_COUNTS / data.classCount));
   }
@@ -94,8 +96,9 @@ class Grower {
 
   private async split({ node, span, depth }: Bud, cuts: Cut[]): Promise<void> {
     const { rules, crew, columns } = this;
-    const goesOn = (child: NodeSpan): boolean => !stopBeforeSearch(child, depth + 1, rules);
-    const { split, children } = await divide(span, cuts[0], { rules, crew, columns, goesOn });
+    const needsOrders = (child: NodeSpan): boolean =>
+      !arrangesOnDemand(rules, span.space.data, child.end - child.start) && !stopBeforeSearch(child, depth + 1, rules);
+    const { split, children } = await divide(span, cuts[0], { rules, crew, columns, needsOrders });
     if (cuts.length > 1 && !rules.draw) {
       split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
     }
@@ -149,9 +152,8 @@ export function lowerThresholds(tree: Tree, data: Dataset, rows: Int32Array): Tr
 }
 
 export async function growTree(data: Dataset, sample: Sample, rules: Rules, crew: Crew): Promise<Tree> {
-  const root = await withWorkspace(data, sample, crew, (span) =>
-    growBranch(summarizeSpan(span, rules), rules, crew, 0),
-  );
+  const grow = (span: Span): Promise<TreeNode> => growBranch(summarizeSpan(span, rules), rules, crew, 0);
+  const root = await withWorkspace(data, sample, crew, grow, !arrangesOnDemand(rules, data, sample.rows.length));
   return rules.algorithm === "c45" ? lowerThresholds(flatten(root), data, sample.rows) : flatten(root);
 }
 

@@ -91,13 +91,34 @@ export function median({ targets, weights }: Outcomes, stretch: Stretch): number
   return (targets[members[at]] + targets[members[next]]) / 2;
 }
 
-function mean({ targets, weights }: Outcomes, { entries, from, to }: Stretch, weight: number): number {
+function weightedSum({ targets, weights }: Outcomes, { entries, from, to }: Stretch): ExactSum {
   const total = new ExactSum();
   for (let at = from; at < to; at++) {
     const member = entries[at] >> ROW_SHIFT;
     total.add(weights ? weights[member] * targets[member] : targets[member]);
   }
-  return total.total / weight;
+  return total;
+}
+
+/** Adds the rows' losses to `loss`, and returns their drift. */
+function measureFrom(
+  centre: number,
+  outcomes: Outcomes,
+  stretch: Stretch,
+  isAbsolute: boolean,
+  loss: ExactSum,
+): number {
+  const { targets, weights } = outcomes;
+  const { entries, from, to } = stretch;
+  let drift = 0;
+  for (let at = from; at < to; at++) {
+    const member = entries[at] >> ROW_SHIFT;
+    const distance = targets[member] - centre;
+    const weighted = weights ? weights[member] * distance : distance;
+    drift += weighted;
+    loss.add(isAbsolute ? Math.abs(weighted) : weighted * distance);
+  }
+  return drift;
 }
 
 /** Two passes, so that a large offset does not cancel the variance. */
@@ -112,16 +133,9 @@ function summarizeNumbers(outcomes: Outcomes, stretch: Stretch, criterion: Crite
   if (same === to) return { rows, weight, impurity: 0, outputs: [to > from ? first : 0], isPure: true, drift: 0 };
 
   const isAbsolute = criterion === "mae";
-  const centre = isAbsolute ? median(outcomes, stretch) : mean(outcomes, stretch, weight);
+  const centre = isAbsolute ? median(outcomes, stretch) : weightedSum(outcomes, stretch).total / weight;
   const loss = new ExactSum();
-  let drift = 0;
-  for (let at = from; at < to; at++) {
-    const member = entries[at] >> ROW_SHIFT;
-    const distance = targets[member] - centre;
-    const weighted = weights ? weights[member] * distance : distance;
-    drift += weighted;
-    loss.add(isAbsolute ? Math.abs(weighted) : weighted * distance);
-  }
+  const drift = measureFrom(centre, outcomes, stretch, isAbsolute, loss);
   return { rows, weight, impurity: loss.total / weight, outputs: [centre], isPure: false, drift };
 }
 

@@ -39,8 +39,7 @@ export function searchMultiway(node: NodeSpan, column: number, rules: Rules): Cu
   const cut: Cut = {
     column,
     improvement,
-    below: Number.NaN,
-    above: Number.NaN,
+    lowCount: 0,
     levels: { codes: levels.map(({ code }) => code), branches: levels.map((_, branch) => branch) },
     multiway: true,
   };

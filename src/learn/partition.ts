@@ -33,9 +33,9 @@ function sideBits({ space: { entries, sides }, start, end }: Span): Int32Array {
 
 /**
  * Every entry is written to both sides and kept on one, so there is no branch to guess. An entry that goes the other
- * way leaves its `NEW_VALUE` with the next one to come this way.
+ * way leaves its `NEW_VALUE` with the next one to come this way. Returns how many are `held` for the second side.
  */
-function partitionOrder(entries: Int32Array, bits: Int32Array, from: number, to: number, held: Int32Array): void {
+function partitionOrder(entries: Int32Array, bits: Int32Array, from: number, to: number, held: Int32Array): number {
   let first = from | 0;
   let second = 0;
   let firstIsNew = 0;
@@ -52,8 +52,12 @@ function partitionOrder(entries: Int32Array, bits: Int32Array, from: number, to:
     first = (first + (goesSecond ^ 1)) | 0;
     second = (second + goesSecond) | 0;
   }
-  if (second > 200) entries.set(held.subarray(0, second), first);
-  else for (let at = 0; at < second; at++) entries[first + at] = held[at];
+  return second;
+}
+
+function putBack(held: Int32Array, count: number, entries: Int32Array, from: number): void {
+  if (count > 200) entries.set(held.subarray(0, count), from);
+  else for (let at = 0; at < count; at++) entries[from + at] = held[at];
 }
 
 /** In place, in two, by the workspace's `sides`. */
@@ -66,7 +70,8 @@ export const partitionTask: Task<{ span: Span; columns: number[] }, never[]> = {
     for (const column of columns) {
       if (end - start > 1000) crew.checkCancelled();
       const offset = orderStart(space.rows.length, column);
-      partitionOrder(space.entries, bits, offset + start, offset + end, held);
+      const second = partitionOrder(space.entries, bits, offset + start, offset + end, held);
+      putBack(held, second, space.entries, offset + end - second);
     }
     return [];
   },

@@ -30,16 +30,21 @@ function countDigits(keys: Int32Array, from: number, to: number): void {
   }
 }
 
+/** Turns each bucket's count into the place where its first item goes. */
+export function countsToStarts(counts: Int32Array, buckets: number, from: number): void {
+  for (let bucket = 0, place = from; bucket < buckets; bucket++) {
+    const count = counts[bucket];
+    counts[bucket] = place;
+    place = (place + count) | 0;
+  }
+}
+
 type Pairs = [keys: Int32Array, items: Int32Array];
 
 function moveByDigit([keys, items]: Pairs, [toKeys, toItems]: Pairs, from: number, to: number, digit: number): void {
   const places = digitCounts.subarray(digit * DIGITS, (digit + 1) * DIGITS);
   const shift = digit * DIGIT_BITS;
-  for (let value = 0, place = from; value < DIGITS; value++) {
-    const count = places[value];
-    places[value] = place;
-    place += count;
-  }
+  countsToStarts(places, DIGITS, from);
   for (let at = from; at < to; at++) {
     const key = keys[at];
     const place = places[(key >>> shift) & (DIGITS - 1)]++;

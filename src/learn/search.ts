@@ -1,5 +1,6 @@
 // The one split search. The grower, the column ranking and the hover all come here, so they cannot disagree.
 import type { Crew, Task } from "../base/crew";
+import { arrange, arrangesOnDemand } from "./arrange";
 import { improvementBound, LEAST_ROWS_TO_BOUND } from "./bounds";
 import { eligibleCuts } from "./c45";
 import { C45_MARGIN, type Cut, type NodeSpan, toleranceAt } from "./cuts";
@@ -16,21 +17,23 @@ export function searchColumn(node: NodeSpan, column: number, rules: Rules): Cut 
 
 /** Scans the most promising columns first, and leaves out those that cannot equal the best so far. */
 function searchContenders(span: NodeSpan, columns: number[], rules: Rules, crew: Crew): Cut[] {
-  const bounded = columns.map((column) => {
+  const bounded = columns.map((column, place) => {
     crew.checkCancelled();
-    return { column, bound: improvementBound(span, column, rules) };
+    return { column, place, bound: improvementBound(span, column, rules) };
   });
   const margin = 100 * toleranceAt(span, rules);
-  const cuts: Cut[] = [];
+  const cuts: (Cut | undefined)[] = columns.map(() => undefined);
   let best = 0;
-  for (const { column, bound } of bounded.sort((a, b) => Number(a.bound < b.bound) - Number(a.bound > b.bound))) {
+  for (const { column, place, bound } of bounded.sort(
+    (a, b) => Number(a.bound < b.bound) - Number(a.bound > b.bound),
+  )) {
     if (bound < best - margin) break;
     crew.checkCancelled();
     const cut = searchColumn(span, column, rules);
-    if (cut) cuts.push(cut);
+    cuts[place] = cut;
     best = Math.max(best, cut?.improvement ?? 0);
   }
-  return cuts.sort((a, b) => a.column - b.column);
+  return cuts.filter((cut) => cut !== undefined);
 }
 
 /**
@@ -41,14 +44,16 @@ export const searchTask: Task<{ span: NodeSpan; columns: number[]; rules: Rules;
   name: "search",
   run({ span, columns, rules, forBest }, crew) {
     const isLarge = span.end - span.start >= LEAST_ROWS_TO_BOUND;
+    const enough = rules.draw?.columns ?? columns.length;
     // C4.5 needs every column's gain, for their average.
-    if (forBest && isLarge && columns.length > 2 && !rules.draw && rules.algorithm !== "c45") {
+    if (forBest && isLarge && columns.length > 2 && enough >= columns.length && rules.algorithm !== "c45") {
       return searchContenders(span, columns, rules, crew);
     }
     const cuts: Cut[] = [];
-    const enough = rules.draw?.columns ?? columns.length;
+    const isOnDemand = arrangesOnDemand(rules, span.space.data, span.end - span.start);
     for (let at = 0; at < columns.length && (at < enough || cuts.length === 0); at++) {
       if (isLarge) crew.checkCancelled();
+      if (isOnDemand) arrange(span, columns[at]);
       const cut = searchColumn(span, columns[at], rules);
       if (cut) cuts.push(cut);
     }

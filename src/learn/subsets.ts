@@ -173,5 +173,5 @@ export function searchSubsets(node: NodeSpan, column: number, rules: Rules): Cut
   const missingGoesTo = codes[codes.length - 1] < 0 ? branches.pop() : undefined;
   codes.length = branches.length;
   const { improvement } = grouping;
-  return { column, improvement, below: Number.NaN, above: Number.NaN, missingGoesTo, levels: { codes, branches } };
+  return { column, improvement, lowCount: 0, missingGoesTo, levels: { codes, branches } };
 }

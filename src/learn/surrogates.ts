@@ -1,72 +1,89 @@
 // Surrogate splits, as rpart finds them: on each other column, the split that best copies the chosen one.
 import type { Crew, Task } from "../base/crew";
 import type { Surrogate } from "../model/tree";
-import { midpoint } from "./cuts";
+import { thresholdAbove } from "./cuts";
 import { NEW_VALUE, ROW_SHIFT } from "./dataset";
 import type { Stretch } from "./impurity";
 import { levelsAt } from "./levels";
-import { acrossColumns, columnRange, entryValue, type Span, type Workspace } from "./workspace";
+import { acrossColumns, columnRange, type Span, type Workspace } from "./workspace";
 
 /** The weight that the split itself sent each way. */
 export type SideWeights = [first: number, second: number];
 
 interface StandIn extends Pick<Surrogate, "column" | "levels" | "lowGoesTo"> {
   agreeing: number;
-  below: number;
-  above: number;
+  lowCount: number;
 }
 
-export function sideWeights({ sides, weights }: Workspace, { entries, from, to }: Stretch): SideWeights {
-  let first = 0;
-  let second = 0;
+function weightOnSide({ sides, weights }: Workspace, { entries, from, to }: Stretch, side: number): number {
+  let weight = 0;
   for (let at = from; at < to; at++) {
     const member = entries[at] >> ROW_SHIFT;
-    const weight = weights ? weights[member] : 1;
-    first += weight * +(sides[member] > 0);
-    second += weight * +(sides[member] < 0);
+    weight += weights ? weights[member] * +(sides[member] === side) : +(sides[member] === side);
   }
-  return [first, second];
+  return weight;
+}
+
+export function sideWeights(space: Workspace, stretch: Stretch): SideWeights {
+  return [weightOnSide(space, stretch, 1), weightOnSide(space, stretch, -1)];
+}
+
+/** The best copy so far, as a scan of thresholds goes. */
+interface Copy {
+  at: number;
+  agreeing: number;
+  lowGoesTo: 0 | 1;
 }
 
 /**
  * `lead` is the weight below a cut that went first, less that which went second. Sending low values first agrees on
  * `lead + second`, and sending them second on `first - lead`, so only a new highest or lowest lead can be better.
  */
+function improveCopy(
+  best: Copy,
+  space: Workspace,
+  scan: Stretch & { firstCut: number },
+  [first, second]: SideWeights,
+): void {
+  const { sides, weights } = space;
+  const { entries, from, to, firstCut } = scan;
+  const tolerance = 1e-10 * best.agreeing;
+  let highest = best.agreeing + tolerance - second;
+  let lowest = first - best.agreeing - tolerance;
+  let lead = 0;
+  for (let at = from; at < to; at++) {
+    const entry = entries[at];
+    if ((+(lead > highest) | +(lead < lowest)) & entry & NEW_VALUE & +(at >= firstCut)) {
+      best.at = at;
+      best.lowGoesTo = +(lead < lowest) as 0 | 1;
+      best.agreeing = Math.max(lead + second, first - lead);
+      highest = best.agreeing + tolerance - second;
+      lowest = first - best.agreeing - tolerance;
+    }
+    const member = entry >> ROW_SHIFT;
+    lead += weights ? sides[member] * weights[member] : sides[member];
+  }
+}
+
 function thresholdStandIn(span: Span, column: number, placed: SideWeights, bar: number): StandIn | undefined {
   const { space } = span;
-  const { entries, sides, weights } = space;
+  const { entries, sides } = space;
   const { from, gapsFrom, to } = columnRange(span, column);
   const absent = sideWeights(space, { entries, from: gapsFrom, to });
-  const first = placed[0] - absent[0];
-  const second = placed[1] - absent[1];
-  const tolerance = 1e-10 * bar;
   // Each side needs two rows that the split placed.
   let firstCut = from;
   let lastCut = gapsFrom;
   for (let rows = 0; rows < 2 && firstCut < gapsFrom; firstCut++) rows += sides[entries[firstCut] >> ROW_SHIFT] & 1;
   for (let rows = 0; rows < 2 && lastCut > from; lastCut--) rows += sides[entries[lastCut - 1] >> ROW_SHIFT] & 1;
-
-  let agreeing = bar;
-  let highest = agreeing + tolerance - second;
-  let lowest = first - agreeing - tolerance;
-  let bestAt = -1;
-  let lowGoesTo: 0 | 1 = 0;
-  let lead = 0;
-  for (let at = from; at <= lastCut && at < gapsFrom; at++) {
-    const entry = entries[at];
-    if ((lead > highest || lead < lowest) && entry & NEW_VALUE && at >= firstCut) {
-      lowGoesTo = lead > highest ? 0 : 1;
-      agreeing = lowGoesTo === 0 ? lead + second : first - lead;
-      highest = agreeing + tolerance - second;
-      lowest = first - agreeing - tolerance;
-      bestAt = at;
-    }
-    const member = entry >> ROW_SHIFT;
-    lead += weights ? sides[member] * weights[member] : sides[member];
-  }
-  if (bestAt < 0) return undefined;
-  const below = entryValue(space, column, entries[bestAt - 1]);
-  return { column, agreeing, lowGoesTo, below, above: entryValue(space, column, entries[bestAt]) };
+  if (firstCut > lastCut || lastCut === gapsFrom) return undefined;
+  const best: Copy = { at: -1, agreeing: bar, lowGoesTo: 0 };
+  improveCopy(best, space, { entries, from, to: lastCut + 1, firstCut }, [
+    placed[0] - absent[0],
+    placed[1] - absent[1],
+  ]);
+  return best.at < 0
+    ? undefined
+    : { column, agreeing: best.agreeing, lowGoesTo: best.lowGoesTo, lowCount: best.at - from };
 }
 
 /** Each level goes where most of its rows went; an evenly divided one, where most of all rows did. */
@@ -79,7 +96,7 @@ function levelStandIn(span: Span, column: number, bar: number): StandIn | undefi
   const lead = levels.reduce((total, { went }) => total + went[0] - went[1], 0);
   const branches = levels.map(({ went }) => +((went[0] - went[1] || lead) < 0));
   const codes = levels.map(({ code }) => code);
-  return { column, agreeing, lowGoesTo: 0, below: Number.NaN, above: Number.NaN, levels: { codes, branches } };
+  return { column, agreeing, lowGoesTo: 0, lowCount: 0, levels: { codes, branches } };
 }
 
 export const surrogateTask: Task<{ span: Span; columns: number[]; placed: SideWeights }, StandIn[]> = {
@@ -110,9 +127,9 @@ export async function findSurrogates(
   return standIns
     .sort((a, b) => (Math.abs(a.agreeing - b.agreeing) > 1e-10 * a.agreeing ? b.agreeing - a.agreeing : 0))
     .slice(0, count)
-    .map(({ column, levels, lowGoesTo, agreeing, below, above }) => ({
+    .map(({ column, levels, lowGoesTo, agreeing, lowCount }) => ({
       column,
-      threshold: levels ? Number.NaN : midpoint(below, above),
+      threshold: levels ? Number.NaN : thresholdAbove(input.span, column, lowCount),
       levels,
       lowGoesTo,
       agreement: Math.min(1, agreeing / (first + second)),

@@ -1,16 +1,18 @@
 // The best threshold on a column of numbers.
 import { minSideOf, withGainRatio } from "./c45";
 import { type Cut, type NodeSpan, presentTotals, scanOf } from "./cuts";
-import { MISSING, NEW_VALUE, type Rules } from "./dataset";
+import { NEW_VALUE, type Rules } from "./dataset";
 import { bestCut, type Scan } from "./scan";
 import { spare } from "./scratch";
-import { columnRange, entryValue, runEnd } from "./workspace";
+import { columnRange, runEnd } from "./workspace";
 
 /** In a node with more rows than this, cuts that all gain nothing give way to the middle one. */
 const PEELING_ROWS = 256;
 
 export interface ThresholdScan {
   scan: Scan;
+  /** Where the lowest value is. */
+  valuesFrom: number;
   missingGoesTo?: number;
 }
 
@@ -23,7 +25,8 @@ export function thresholdScans(node: NodeSpan, column: number, rules: Rules): Th
   const learnsSide = gapsFrom < to && rules.missing === "learned";
   const totals = learnsSide ? node.summary : presentTotals(node, range);
   const minSide = rules.algorithm === "c45" ? minSideOf(totals, rules) : rules.minLeaf;
-  if (!learnsSide) return [{ scan: scanOf(node, { entries, from, to: gapsFrom }, totals, rules, minSide) }];
+  if (!learnsSide)
+    return [{ scan: scanOf(node, { entries, from, to: gapsFrom }, totals, rules, minSide), valuesFrom: from }];
 
   const rotated = spare[0].borrow(to - from);
   rotated.set(entries.subarray(gapsFrom, to));
@@ -31,15 +34,13 @@ export function thresholdScans(node: NodeSpan, column: number, rules: Rules): Th
   // The first scan has already tried present against missing.
   rotated[to - gapsFrom] &= ~NEW_VALUE;
   return [
-    { scan: scanOf(node, { entries, from, to }, totals, rules, minSide), missingGoesTo: 1 },
-    { scan: scanOf(node, { entries: rotated, from: 0, to: to - from }, totals, rules, minSide), missingGoesTo: 0 },
+    { scan: scanOf(node, { entries, from, to }, totals, rules, minSide), valuesFrom: from, missingGoesTo: 1 },
+    {
+      scan: scanOf(node, { entries: rotated, from: 0, to: to - from }, totals, rules, minSide),
+      valuesFrom: to - gapsFrom,
+      missingGoesTo: 0,
+    },
   ];
-}
-
-/** The neighbours of the cut before position `at`. */
-export function neighboursAt(node: NodeSpan, column: number, { entries }: Scan, at: number): [number, number] {
-  if (entries[at] & MISSING) return [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
-  return [entryValue(node.space, column, entries[at - 1]), entryValue(node.space, column, entries[at])];
 }
 
 /**
@@ -55,13 +56,12 @@ function avoidPeeling(scan: Scan, at: number, improvement: number, { criterion }
 
 export function searchThresholds(node: NodeSpan, column: number, rules: Rules): Cut | undefined {
   let best: Cut | undefined;
-  for (const { scan, missingGoesTo } of thresholdScans(node, column, rules)) {
+  for (const { scan, valuesFrom, missingGoesTo } of thresholdScans(node, column, rules)) {
     const found = bestCut(node.space, scan, rules.criterion);
     const { improvement } = found;
     if (found.at < 0 || (best && improvement <= best.improvement + scan.tolerance)) continue;
     const at = avoidPeeling(scan, found.at, improvement, rules);
-    const [below, above] = neighboursAt(node, column, scan, at);
-    best = { column, improvement, below, above, missingGoesTo };
+    best = { column, improvement, lowCount: at - valuesFrom, missingGoesTo };
     if (rules.algorithm === "c45") best = withGainRatio(best, node, scan, at);
   }
   return best;

@@ -224,6 +224,7 @@ export async function withWorkspace<Result>(
   sample: Sample,
   crew: Crew,
   use: (span: Span) => Result | Promise<Result>,
+  fillsOrders: boolean = true,
 ): Promise<Result> {
   const columns = range(data.inputs.length);
   const isShared = crew.size > 1 && isWorthSharing(sample.rows.length, columns.length);
@@ -233,7 +234,8 @@ export async function withWorkspace<Result>(
     const space = newWorkspace(data, isShared ? shareSample(sample) : sample, entries, isShared);
     const span = { space, start: 0, end: sample.rows.length };
     for (let member = 0; member < span.end; member++) entries[member] = member << ROW_SHIFT;
-    await acrossColumns(fillTask, { span, columns, memberOf: membersByRow(data, sample.rows, isShared) }, crew);
+    const memberOf = fillsOrders ? membersByRow(data, sample.rows, isShared) : undefined;
+    if (fillsOrders) await acrossColumns(fillTask, { span, columns, memberOf }, crew);
     return await use(span);
   } finally {
     arena.giveBack(entries);

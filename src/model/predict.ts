@@ -1,7 +1,7 @@
 // A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format.ts.
 import type { Committee, Inputs, Predictor } from "./model";
 import { largestAt } from "./nodes";
-import { branchAt, descend } from "./route";
+import { branchAt, descend, descendAll } from "./route";
 import { ALL_BRANCHES, childrenOf, type Tree } from "./tree";
 
 /** The rows to predict. `classCount` is 0 for regression. */
@@ -54,9 +54,9 @@ export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancell
       outputs[at * width + output] += share * (tree.outputs[id * width + output] / total);
     }
   };
+  const ends = descendAll(tree, inputs, rows, checkCancelled);
   for (let at = 0; at < rows.length; at++) {
-    if ((at & 0xffff) === 0) checkCancelled?.();
-    const end = descend(tree, inputs, rows[at]);
+    const end = ends[at];
     if (tree.column[end] < 0) addAnswer(end, 1, at);
     else for (const { id, share } of shareOut(tree, end, inputs, rows[at])) addAnswer(id, share, at);
   }

@@ -64,6 +64,37 @@ export function descend(tree: Tree, inputs: Inputs, row: number, id: number = 0)
   return at;
 }
 
+const ABREAST = 128;
+const walkers = new Int32Array(ABREAST);
+
+/** `descend` for many rows. Several take their steps in turn, so that one's wait for memory overlaps another's. */
+export function descendAll(tree: Tree, inputs: Inputs, rows: Int32Array, checkCancelled?: () => void): Int32Array {
+  const { column, threshold, children, childStart } = tree;
+  const ends = new Int32Array(rows.length);
+  for (let first = 0; first < rows.length; first += ABREAST) {
+    if (first % (64 * ABREAST) === 0) checkCancelled?.();
+    let walking = column[0] < 0 ? 0 : Math.min(ABREAST, rows.length - first);
+    for (let walker = 0; walker < walking; walker++) walkers[walker] = first + walker;
+    while (walking > 0) {
+      let still = 0;
+      for (let walker = 0; walker < walking; walker++) {
+        const at = walkers[walker];
+        const id = ends[at];
+        const value = inputs[column[id]][rows[at]];
+        let branch = +(value > threshold[id]);
+        if (branch + +(value <= threshold[id]) !== 1) branch = branchOf(splitAt(tree, id), inputs, rows[at]);
+        if (branch < 0) continue;
+        const child = children[childStart[id] + branch];
+        ends[at] = child;
+        walkers[still] = at;
+        still += +(column[child] >= 0);
+      }
+      walking = still;
+    }
+  }
+  return ends;
+}
+
 /** The next node on a row's way, the heaviest child if it is shared out; -1 at its end. */
 export function nextNode(tree: Tree, id: number, inputs: Inputs, row: number): number {
   if (tree.column[id] < 0) return -1;

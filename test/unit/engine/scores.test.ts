@@ -60,7 +60,7 @@ const honest = (random) => {
 };
 
 test.each([
-  ["no-better-than-baseline", randomTable(300, noise), {}],
+  ["no-better-than-baseline", randomTable(1000, noise), {}],
   ["overfit", randomTable(300, (random) => (random.below(2) ? honest : noise)(random)), { prune: "none" }],
   [
     "leak",

@@ -95,9 +95,9 @@ describe("the engine on its own threads", () => {
     const subject = subjectOf(large, { maxDepth: 3 });
     const controller = new AbortController();
     let wanted: Promise<TreeView>;
-    const onProgress = ({ message }) => {
-      if (message === "Growing") controller.abort();
+    const onProgress = () => {
       wanted ??= engine.call("train", { subject });
+      controller.abort();
     };
     const cancelled = engine.call("train", { subject }, { signal: controller.signal, onProgress });
     await expect(cancelled).rejects.toBeInstanceOf(Cancelled);

@@ -6,7 +6,7 @@ import { Random } from "../../../src/base/random";
 import { midpoint } from "../../../src/learn/cuts";
 import { sortColumns } from "../../../src/learn/sort";
 import { engine, subjectOf, train } from "../support";
-import { makeTable, tables, toCsv } from "./tables";
+import { makeTable, questions, tables, toCsv } from "./tables";
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
@@ -163,4 +163,22 @@ test("classification error does not peel a large flat node one row at a time", a
     folds: 0,
   });
   expect(nodes.map(({ rows: count }) => count)).toEqual([4000, 2000, 2000]);
+});
+
+test("a forest's tree is the same whether its columns are put in order on demand or kept in order", async () => {
+  const random = new Random(5);
+  const rows = Array.from({ length: 300 }, () => [
+    ...Array.from({ length: 100 }, (_, column) =>
+      column % 9 ? random.below(5 + column * column) : `level${random.below(4)}`,
+    ),
+    random.below(2) ? "p" : "q",
+  ]);
+  const csv = toCsv(
+    [...rows[0].keys()].map((column) => `c${column}`),
+    rows,
+  );
+  const options = { ensemble: "forest", trees: 3, folds: 0, missing: "surrogate" };
+  // Surrogates need every order kept, and change nothing in a table without gaps.
+  const [kept, onDemand] = [await train(csv, options), await train(csv, { ...options, surrogates: 0 })];
+  expect(onDemand.ensemble.trees.map(questions)).toEqual(kept.ensemble.trees.map(questions));
 });

@@ -1,0 +1,130 @@
+// `npm run bench [SECTION ...]`: times dtree beside its peers in one run, and says which targets are met.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { cacheFolder, ensurePython, ensureR } from "../../scripts/programs.mjs";
+import { root } from "../../scripts/run.mjs";
+
+const folder = join(cacheFolder, "bench");
+const here = (name) => join(root, "test/bench", name);
+const PLAIN = ["--max-depth", "8", "--prune", "none", "--folds", "0"];
+const LIKE_SCIKIT_LEARN = [...PLAIN, "--surrogates", "0"];
+
+/** Returns the output, the wall time, and the fields of every line of JSON that was printed. */
+function measure(program, parameters) {
+  const started = performance.now();
+  const { status, stdout, stderr } = spawnSync(program, parameters, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (status !== 0) throw new Error(`${program} ${parameters.join(" ")} failed:\n${stderr}`);
+  const reports = `${stdout}\n${stderr}`.split("\n").filter((line) => line.startsWith('{"'));
+  return Object.assign({ stdout, wallMs: performance.now() - started }, ...reports.map((line) => JSON.parse(line)));
+}
+
+function table(shape, rows, { seed = 1, copies = 1 } = {}) {
+  const path = join(folder, `${shape}-${rows}-${seed}-${copies}.csv`);
+  if (existsSync(path)) return path;
+  mkdirSync(folder, { recursive: true });
+  measure(process.execPath, [here("make-data.mjs"), shape, `${rows}`, `${path}.part`, `${seed}`, `${copies}`]);
+  renameSync(`${path}.part`, path);
+  return path;
+}
+
+function dtree(file, flags) {
+  const cli = ["--require", here("peak-memory.cjs"), join(root, "dist/cli.js")];
+  return measure(process.execPath, [...cli, "train", file, "--timings", "--threads", "2", ...flags]);
+}
+
+function python(model, ...files) {
+  return measure(ensurePython(), [here("peer.py"), model, ...files]);
+}
+
+/** The run with the middle time, of three. */
+function typical(run) {
+  return [run(), run(), run()].sort((a, b) => a.fitMs - b.fitMs)[1];
+}
+
+const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
+const megabytes = (size) => `${Math.round(size)} MB`;
+
+function report(name, result, target, isMet) {
+  console.log(`${name}: ${result}${target ? ` (target ${target}: ${isMet ? "met" : "MISSED"})` : ""}`);
+  if (target && !isMet) process.exitCode = 1;
+}
+
+function race(name, ours, peer, theirs, times) {
+  const result = `${seconds(ours)}, ${peer} ${seconds(theirs)}, ${(theirs / ours).toFixed(1)}× as fast`;
+  report(name, result, times && `${times}×`, theirs / ours >= times);
+}
+
+function smallFit() {
+  const file = table("numeric", 100_000);
+  const [ours, theirs] = [typical(() => dtree(file, LIKE_SCIKIT_LEARN)), typical(() => python("tree", file))];
+  race("100,000 rows, depth 8, fit", ours.fitMs, "scikit-learn", theirs.fitMs, 5);
+}
+
+function largeFit() {
+  for (const shape of ["numeric", "regression"]) {
+    const file = table(shape, 1_000_000);
+    const name = `1,000,000 rows, ${shape === "numeric" ? "3 classes" : "regression"}`;
+    const [ours, theirs] = [typical(() => dtree(file, LIKE_SCIKIT_LEARN)), python("tree", file)];
+    race(`${name}, depth 8, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, 10);
+    race(`${name}, depth 8, fit`, ours.fitMs, "LightGBM's first round", python("lightgbm-tree", file).fitMs);
+    race(`${name}, file to tree`, ours.wallMs, "pandas + scikit-learn", theirs.wallMs, 5);
+    const memory = `${megabytes(ours.peakMb)}, pandas + scikit-learn ${megabytes(theirs.peakMb)}`;
+    report(`${name}, peak memory`, memory, "no more", ours.peakMb <= theirs.peakMb);
+    race(`${name}, default options from file`, dtree(file, []).wallMs, "scikit-learn's depth-8 fit", theirs.fitMs, 1);
+  }
+}
+
+function scaling() {
+  const base = typical(() => dtree(table("numeric", 100_000), LIKE_SCIKIT_LEARN));
+  const larger = { rows: table("numeric", 1_000_000), columns: table("numeric", 100_000, { copies: 10 }) };
+  for (const [what, file] of Object.entries(larger)) {
+    const { wallMs, peakMb } = dtree(file, LIKE_SCIKIT_LEARN);
+    const [time, memory] = [wallMs / base.wallMs, peakMb / base.peakMb];
+    const result = `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`;
+    report(`ten times the ${what}`, result, "13× and 11×", time <= 13 && memory <= 11);
+  }
+}
+
+function rpart() {
+  const file = table("mixed", 1_000_000);
+  const theirs = measure(ensureR(), [here("peer.R"), file]);
+  race("1,000,000 mixed rows, depth 8, surrogates, fit", dtree(file, PLAIN).fitMs, "rpart", theirs.fitMs, 2);
+}
+
+/** Each side fits 100,000 rows and is scored on 25,000 others of the same kind. */
+function ensemble(method, shape, times) {
+  const files = [table(shape, 100_000), table(shape, 25_000, { seed: 2 })];
+  const ours = dtree(table(shape, 125_000), ["--ensemble", method, "--holdout", "0.2"]);
+  const [, heldOut, percent] = /^(?:accuracy|R²) +\S+ +([\d.]+)(%?)/m.exec(ours.stdout);
+  const score = percent ? heldOut / 100 : Number(heldOut);
+  const [theirs, lightGbm] = [python(method, ...files), python(`lightgbm-${method}`, ...files)];
+  race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, times);
+  race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "LightGBM", lightGbm.fitMs);
+  const scores = `${score.toFixed(3)}, scikit-learn ${theirs.score.toFixed(3)}, LightGBM ${lightGbm.score.toFixed(3)}`;
+  report(`${method}, held-out score`, scores, "within 0.015", score >= theirs.score - 0.015);
+}
+
+function reportTimes(prefix, rows) {
+  for (const { name, ms, targetMs } of rows) {
+    report(`${prefix}, ${name}`, `${Math.round(ms)} ms`, targetMs && `${targetMs} ms`, ms <= targetMs);
+  }
+}
+
+const sections = {
+  small: smallFit,
+  large: largeFit,
+  scaling,
+  rpart,
+  forest: () => ensemble("forest", "numeric", 2),
+  boosting: () => ensemble("boosting", "regression", 5),
+  editor: async () => reportTimes("100,000 rows in the editor", await (await import("./editor.mjs")).benchEditor()),
+  drawing: async () => reportTimes("30,001 nodes", await (await import("./drawing.mjs")).benchDrawing()),
+};
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+if (asked.some((name) => !Object.hasOwn(sections, name))) {
+  console.error(`The sections are: ${Object.keys(sections).join(", ")}.`);
+  process.exit(2);
+}
+for (const name of asked) await sections[name]();
