@@ -69,6 +69,7 @@ export async function benchEditor() {
     await workbench.open(server);
     run(process.execPath, ["test/bench/make-data.mjs", "numeric", "100000", workbench.path("large.csv")]);
     await workbench.openFile("large.csv");
+    await workbench.editor("large.csv").getByText("x0,x1").waitFor({ timeout: 90_000 });
     // The window is still loading its own extensions, on the same two cores.
     await setTimeout(5000);
     const [first, ...later] = await probe(workbench, "Probe Hovers", "hovers.json");

@@ -10,7 +10,7 @@ const hovers = [];
 const ticks = [];
 
 async function timeHovers() {
-  const { document } = vscode.window.activeTextEditor;
+  const document = await vscode.workspace.openTextDocument(vscode.window.tabGroups.activeTabGroup.activeTab.input.uri);
   setInterval(() => {
     const { user, system } = process.cpuUsage();
     ticks.push([Date.now(), (user + system) / 1000]);
