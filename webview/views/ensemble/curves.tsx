@@ -96,10 +96,14 @@ export function ScoreCurve({ detail, unit }: { detail: EnsembleDetail; unit: str
           <LineKey color={ink.muted} dashes={TRAINING_DASHES} /> training <b>{metric.format(point.training)}</b>
         </span>
       </p>
-      {best && (
-        <p class="note">
-          On unseen rows it first peaks at {countOf(best[0], unit)}, with {metric.format(best[1])}.
-        </p>
+      {heldOutMethod?.method === "out-of-bag" ? (
+        <p class="note">The first few trees leave only some rows out of bag, so the curve starts noisy.</p>
+      ) : (
+        best && (
+          <p class="note">
+            On unseen rows it first peaks at {countOf(best[0], unit)}, with {metric.format(best[1])}.
+          </p>
+        )
       )}
     </>
   );
