@@ -19,7 +19,10 @@ export function treesOf(model: SavedModel): SavedNode[][] {
 /** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
 export function modelTitle(model: SavedModel): string {
   const { ensemble, options, nodes } = model;
-  if (ensemble) return `${modelNames[ensemble.method]}, ${countOf(treesOf(model).length, "tree")}`;
+  if (ensemble) {
+    const trees = treesOf(model).length + (ensemble.method === "stack" ? 1 : 0);
+    return `${modelNames[ensemble.method]}, ${countOf(trees, "tree")}`;
+  }
   const kind = options?.algorithm ? modelNames[options.algorithm] : "Decision";
   return `${kind} tree, ${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`;
 }

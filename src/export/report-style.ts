@@ -20,7 +20,8 @@ footer { margin-top: 40px; }
 .pair { display: flex; flex-wrap: wrap; gap: 16px 48px; align-items: start; }
 table { border-collapse: collapse; }
 caption { padding: 12px 0 4px; text-align: left; }
-th, td { max-width: 40ch; padding: 4px 0 4px 24px; border-bottom: 1px solid ${grid}; text-align: left; }
+th, td { max-width: 40ch; padding: 4px 0 4px min(24px, 2.4vw); border-bottom: 1px solid ${grid};
+  text-align: left; }
 th:first-child { padding-left: 0; }
 thead th { border-color: ${line}; font-weight: 600; vertical-align: bottom; }
 tbody th { font-weight: normal; }

@@ -157,3 +157,19 @@ test("the report holds the tree, scores, importances and assumptions, no rows, a
   await page.evaluate(axe.source);
   expect(await page.evaluate(async () => (await window.axe.run()).violations.map(({ id }) => id))).toEqual([]);
 });
+
+test("text stays inside its box where a wider font stands in for Helvetica", async () => {
+  const subject = subjectOf(sampleTable("penguins"), { target: "species", prune: "none", folds: 0 });
+  const { text } = await engine.call("export", { subject, format: "svg" });
+  const { page } = await open("tree.svg", text.replace(/font-family="[^"]*"/, `font-family="DejaVu Sans, Verdana"`));
+  const margins = await page
+    .locator("g.node > text")
+    .evaluateAll((lines) =>
+      lines.map(
+        (line) =>
+          line.parentNode.querySelector("rect").getBoundingClientRect().right - line.getBoundingClientRect().right,
+      ),
+    );
+  expect(margins.length).toBeGreaterThan(30);
+  expect(Math.min(...margins)).toBeGreaterThan(0);
+});
