@@ -220,7 +220,7 @@ export function Slider({
   valueText,
   min = 0,
   ...rest
-}: Input<number> & { min?: number; max: number; valueText?: string }): VNode {
+}: Input<number> & { min?: number; max: number; valueText?: string; onKeyDown?(event: KeyboardEvent): void }): VNode {
   return (
     <input
       type="range"
@@ -229,7 +229,12 @@ export function Slider({
       min={min}
       {...rest}
       value={value}
-      onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+      onInput={({ currentTarget: input }) => {
+        const moved = input.valueAsNumber;
+        // The thumb rests only where `value` says, even if this move changes nothing.
+        input.valueAsNumber = value;
+        onChange(moved);
+      }}
     />
   );
 }

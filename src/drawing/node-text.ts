@@ -70,9 +70,14 @@ export function formatMean({ value = 0, impurity }: Group): string {
   return formatMeasure(Math.abs(value) < 1e-12 * Math.min(impurity, Math.sqrt(impurity)) ? 0 : value);
 }
 
-export function formatCounts(counts: readonly number[]): string {
+/** A count of rows, or their weight, which may be far below one. */
+export function formatWeight(weight: number): string {
+  return weight < 1 ? String(Number(weight.toPrecision(2))) : formatCount(weight);
+}
+
+function formatCounts(counts: readonly number[]): string {
   // A thousands separator would read as another class.
-  return `[${counts.map((count) => Math.round(count * 10) / 10).join(", ")}]`;
+  return `[${counts.map((count) => formatWeight(count).replaceAll(",", "")).join(", ")}]`;
 }
 
 /** A group's class mix or mean, in a few characters. */

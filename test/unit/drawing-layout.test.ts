@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { edgeLabelBox, layOut, overlaps, within } from "../../src/drawing/layout";
 import { LABEL_SIZE } from "../../src/drawing/marks";
-import { describeNode, MARK_WIDTH, nodeText, PADDING, sceneOf, TITLE_SIZE } from "../../src/drawing/node-text";
+import { describeNode, MARK_WIDTH, mixOf, nodeText, PADDING, sceneOf, TITLE_SIZE } from "../../src/drawing/node-text";
 import { classColor, classShape } from "../../src/drawing/palette";
 import { fitText, textWidth } from "../../src/drawing/text";
 import { makeTree } from "../bench/make-tree.mjs";
@@ -116,6 +116,13 @@ test("shortened text fits, and never breaks a character", () => {
       expect(fitted.isWellFormed()).toBe(true);
     }),
   );
+});
+
+test("small weights keep their digits, and a mean that is zero but for rounding is zero", () => {
+  const scene = { classes: ["a", "b", "c"], criterion: "mse" };
+  expect(mixOf({ counts: [0.00417, 0, 12345.67] }, scene)).toBe("[0.0042, 0, 12345.7]");
+  expect(mixOf({ value: -1.81e-17, impurity: 0.159 }, scene)).toBe("mean 0");
+  expect(mixOf({ value: 1.81e-17, impurity: 1e-36 }, scene)).toBe("mean 1.81e-17");
 });
 
 test("64 classes each have a mark of their own", () => {

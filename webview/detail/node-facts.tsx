@@ -2,8 +2,8 @@
 import { range, sum } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { countOf, formatCount } from "../../src/base/text";
-import { formatMean, type Scene, valueName } from "../../src/drawing/node-text";
+import { countOf } from "../../src/base/text";
+import { formatMean, formatWeight, type Scene, valueName } from "../../src/drawing/node-text";
 import { pathTo } from "../../src/model/nodes";
 import type { Group } from "../../src/model/views";
 import { formatPercent, mergedConditions } from "../../src/model/words";
@@ -38,10 +38,10 @@ function Classes({ classes, counts, held }: { classes: readonly string[]; counts
     <ul class="mix" aria-label="Rows by class">
       {present.slice(0, showsAll ? undefined : CLASSES_AT_FIRST).map((index) => (
         <li key={index}>
-          <ClassName index={index} name={classes[index]} /> <b>{formatCount(counts[index])}</b>{" "}
+          <ClassName index={index} name={classes[index]} /> <b>{formatWeight(counts[index])}</b>{" "}
           <span class="muted">
             {formatPercent(counts[index] / (total || 1))}
-            {held && `, ${formatCount(held.counts?.[index] ?? 0)} held out`}
+            {held && `, ${formatWeight(held.counts?.[index] ?? 0)} held out`}
           </span>
         </li>
       ))}

@@ -2,7 +2,7 @@
 import { sum } from "d3-array";
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../src/base/text";
-import type { Scene } from "../../src/drawing/node-text";
+import { formatWeight, type Scene } from "../../src/drawing/node-text";
 import type { SavedSplit } from "../../src/model/format";
 import { weightOf } from "../../src/model/nodes";
 import type { Candidate } from "../../src/model/views";
@@ -59,7 +59,7 @@ export function WorkedGain({ scene, id, split, searched }: WorkedGainProps): VNo
   const terms = children
     .slice(0, MAX_TERMS)
     .map(
-      (child) => `${formatCount(weightOf(child))}/${formatCount(total)}\u00a0×\u00a0${formatMeasure(child.impurity)}`,
+      (child) => `${formatWeight(weightOf(child))}/${formatWeight(total)}\u00a0×\u00a0${formatMeasure(child.impurity)}`,
     );
   if (children.length > MAX_TERMS) terms.push(`${formatCount(children.length - MAX_TERMS)} more`);
   const correction = searched && correctionOf(searched);

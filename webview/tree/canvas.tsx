@@ -31,7 +31,7 @@ import {
 
 /** In a low viewport, the minimap of a small tree would hide more than it shows. */
 function suitsMinimap({ layout, height }: Stage): boolean {
-  return height >= (layout.placed.length > 31 ? 160 : 320);
+  return height >= (layout.placed.length > 31 ? 160 : 360);
 }
 
 const marks = computed((): Marks => {

@@ -15,6 +15,8 @@ import { baseRecipe, changeRecipe, view } from "../state";
 import { useQuery } from "../use-query";
 import { Drawer } from "./drawer";
 
+const THUMB = 16;
+
 function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
   const { steps, recommended } = curve;
   const { options, edits } = baseRecipe.value;
@@ -24,6 +26,12 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
   const at = asked >= 0 ? asked : minIndex(steps, (step) => Math.abs(step.leaves - leaves));
   const go = (to: number): void =>
     changeRecipe({ options: { ...options, ccpAlpha: steps[to].alpha, prune: "none", confidence: undefined } }, "size");
+  const stepOnKey = (event: KeyboardEvent): void => {
+    const by = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    if (steps[at + by]) go(at + by);
+  };
   const format = view.value?.model.task === "classification" ? formatPercent : formatMeasure;
   const step = steps[at];
   const size = countOf(step.leaves, "leaf", "leaves");
@@ -34,21 +42,29 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
         {(width) => {
           const frame = sizeFrame(curve, width, 150, format);
           const follow = (x: number): void => go(minIndex(steps, (other) => Math.abs(frame.x(other.leaves) - x)));
+          // The slider counts in the chart's pixels, so that its thumb stays under the chart's line.
+          const track = { marginLeft: `${frame.left - THUMB / 2}px`, width: `${frame.right - frame.left + THUMB}px` };
           return (
-            <div class="draggable" {...dragging(follow)}>
-              <SizeChart frame={frame} curve={curve} at={at} />
-            </div>
+            <>
+              <div class="draggable" {...dragging(follow)}>
+                <SizeChart frame={frame} curve={curve} at={at} />
+              </div>
+              <div style={track}>
+                <Slider
+                  label="Tree size"
+                  min={frame.left}
+                  max={frame.right}
+                  value={frame.x(step.leaves)}
+                  valueText={size}
+                  disabled={steps.length < 2}
+                  onChange={follow}
+                  onKeyDown={stepOnKey}
+                />
+              </div>
+            </>
           );
         }}
       </Sized>
-      <Slider
-        label="Tree size"
-        max={steps.length - 1}
-        value={at}
-        valueText={size}
-        disabled={steps.length < 2}
-        onChange={go}
-      />
       <p class="facts" role="status">
         <b>{size}</b> <span class="key training">training error {format(step.trainingError)}</span>{" "}
         <span class="key held-out">
