@@ -1,5 +1,5 @@
-// Retakes the pictures of the panel in media/screenshots, in a real VS Code. It needs pngquant, and uses the Inter
-// font where that is installed.
+// Retakes the pictures of the panel in media/screenshots, in a real VS Code. It needs pngquant, and on Linux the
+// Inter font, which is closer than DejaVu Sans to what a desktop shows.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree } from "../test/bench/make-tree.mjs";
@@ -14,9 +14,9 @@ process.env.FONTCONFIG_FILE = join(root, "test-results/fonts.conf");
 writeFileSync(
   process.env.FONTCONFIG_FILE,
   `<fontconfig>
-  <alias binding="strong"><family>system-ui</family><prefer><family>Inter</family></prefer></alias>
-  <alias binding="strong"><family>sans</family><prefer><family>Inter</family></prefer></alias>
   <include>/etc/fonts/fonts.conf</include>
+  <selectfont><rejectfont><pattern><patelt name="family"><string>DejaVu Sans</string></patelt></pattern></rejectfont></selectfont>
+  <alias><family>sans-serif</family><prefer><family>Inter</family></prefer></alias>
 </fontconfig>`,
 );
 
