@@ -12,6 +12,9 @@ import { fitTree, type TreeFit } from "./fit-tree";
 import type { Fold, Part } from "./folds";
 import type { CommitteeFit, Trainer } from "./trainer";
 
+/** Each costs four ensembles, inside every fold of the score. */
+const BLENDING_FOLDS = 3;
+
 export interface Fit extends Pick<TreeFit, "pruning"> {
   predictor: Predictor;
   notices: Notice[];
@@ -77,7 +80,7 @@ async function fitCombination(trainer: Trainer, part: Part, options: ResolvedOpt
   const parts = (await trainer.each(partOptions, (each) => fitCommittee(trainer, part, each))).map(
     (fit) => fit.committee,
   );
-  const folds = method === "blend" ? [] : trainer.kept.dealer.tuningFolds(part, options);
+  const folds = method === "blend" ? [] : trainer.kept.dealer.tuningFolds(part, options, BLENDING_FOLDS);
   // One row leaves nothing to hold out.
   if (folds.length === 0) return { method: "blend", parts, weights: parts.map(() => 1 / parts.length) };
   const answers = await outOfFold(trainer, part, folds, partOptions);

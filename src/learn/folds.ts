@@ -76,8 +76,9 @@ export class Dealer {
   }
 
   /** The folds that a part chooses its own tree's size, or its blend's weights, on. */
-  tuningFolds(part: Part, options: ResolvedOptions): Fold[] {
-    const folds = options.folds ? Math.min(options.folds, MAX_TUNING_FOLDS) : undefined;
+  tuningFolds(part: Part, options: ResolvedOptions, most: number = MAX_TUNING_FOLDS): Fold[] {
+    const isOneSplit = !options.folds && this.problem.rows.length >= LARGE_TABLE_ROWS;
+    const folds = isOneSplit ? undefined : Math.min(options.folds || DEFAULT_FOLDS, most);
     return this.scoringFolds(part, { ...options, folds });
   }
 
