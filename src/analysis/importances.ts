@@ -4,14 +4,14 @@ import { deriveSeed, Random } from "../base/random";
 import { gather } from "../learn/dataset";
 import type { Trainer } from "../learn/trainer";
 import { type Feature, type Inputs, type Predictor, treesOf } from "../model/model";
-import { allRows, predictOutputs } from "../model/predict";
+import { allRows, predictOutputs, widthOf } from "../model/predict";
 import { gainAt, type Tree } from "../model/tree";
 import { headline, Scorer } from "./scores";
 
 /** Each fold shuffles its columns of most gain, on as many rows as these limits leave it. */
 const MAX_SHUFFLED_COLUMNS = 50;
 const MAX_SHUFFLED_ROWS = 10_000;
-const MAX_ROWS_TIMES_TREES = 200_000;
+const MAX_OUTPUTS = 400_000;
 
 function toShares(values: number[]): number[] {
   const total = sum(values);
@@ -22,24 +22,25 @@ function weightedSum(lists: number[][], weightOf: (at: number) => number): numbe
   return lists[0].map((_, column) => sum(lists.map((list, at) => weightOf(at) * list[column])));
 }
 
-function gains(tree: Tree, columnCount: number): number[] {
-  const byColumn: number[] = new Array(columnCount).fill(0);
-  for (let id = 0; id < tree.size; id++) {
-    if (tree.column[id] >= 0) byColumn[tree.column[id]] += tree.weight[id] * gainAt(tree, id);
-  }
-  return byColumn;
+/** Adds each split's weight times gain to its column. With `share`, they are first scaled to total that. */
+function addGains(byColumn: number[], tree: Tree, share?: number): void {
+  const gains = tree.weight.map((weight, id) => (tree.column[id] < 0 ? 0 : weight * gainAt(tree, id)));
+  const scale = share === undefined ? 1 : share / (sum(gains) || 1);
+  for (let id = 0; id < tree.size; id++) if (tree.column[id] >= 0) byColumn[tree.column[id]] += scale * gains[id];
 }
 
 /** Each column's share of the weighted gain, as scikit-learn combines them for each kind of model. */
 export function gainShares(predictor: Predictor, columnCount: number): number[] {
-  if (predictor.method === "tree") return toShares(gains(predictor.tree, columnCount));
   if ("parts" in predictor) {
     const shares = predictor.parts.map((part) => gainShares(part, columnCount));
     return toShares(weightedSum(shares, (part) => predictor.weights?.[part] ?? 1));
   }
-  const { method, trees } = predictor;
-  const byTree = trees.map(({ tree }) => gains(tree, columnCount));
-  return toShares(weightedSum(method === "boosting" ? byTree : byTree.map(toShares), (at) => trees[at].vote ?? 1));
+  const byColumn: number[] = new Array(columnCount).fill(0);
+  if (predictor.method === "tree") addGains(byColumn, predictor.tree);
+  else
+    for (const { tree, vote = 1 } of predictor.trees)
+      addGains(byColumn, tree, predictor.method === "boosting" ? undefined : vote);
+  return toShares(byColumn);
 }
 
 export function byName(features: readonly Feature[], values: Iterable<[number, number]>): Record<string, number> {
@@ -59,7 +60,8 @@ export class PermutationImportances {
     const { problem, crew } = this.trainer;
     const { data, rowWeights } = problem;
     const { classCount } = data;
-    const limit = Math.min(MAX_SHUFFLED_ROWS, MAX_ROWS_TIMES_TREES / treesOf(predictor).length) / this.foldCount;
+    const limit =
+      Math.min(MAX_SHUFFLED_ROWS, MAX_OUTPUTS / treesOf(predictor).length / widthOf(classCount)) / this.foldCount;
     const chosen = spread(heldOut, Math.max(100, Math.floor(limit)));
     const inputs = data.inputs.map((values) => gather(values, chosen));
     const [rows, targets, weights] = [

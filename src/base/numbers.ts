@@ -8,7 +8,9 @@ export function sum(values: Iterable<number>): number {
 
 /** The whole numbers from 0 up to, and not including, `count`. */
 export function range(count: number): number[] {
-  return Array.from({ length: count }, (_, at) => at);
+  const numbers: number[] = [];
+  for (let at = 0; at < count; at++) numbers.push(at);
+  return numbers;
 }
 
 /** At most `limit` of the items, evenly spread, with the first and the last among them. */

@@ -2,10 +2,10 @@
 import type { Crew, Task } from "../base/crew";
 import { InputError } from "../base/problems";
 import { ALL_BRANCHES } from "../model/tree";
-import { gather, MISSING, NEW_VALUE, ROW_SHIFT } from "./dataset";
+import { gather, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
 import { regroup } from "./samples";
 import { integerScratch, spare } from "./scratch";
-import { newWorkspace, orderStart, type Span } from "./workspace";
+import { BY_MEMBER, newWorkspace, orderStart, type Span } from "./workspace";
 
 const MAX_SHARED_OUT_CELLS = 2 ** 28;
 
@@ -77,6 +77,44 @@ export const partitionTask: Task<{ span: Span; columns: number[] }, never[]> = {
   },
 };
 
+/** In the order of one column. */
+function membersOf({ space: { entries, rows }, start, end }: Span, column: number): Int32Array {
+  const offset = orderStart(rows.length, column);
+  return entries.slice(offset + start, offset + end).map((entry) => entry >> ROW_SHIFT);
+}
+
+function sampleOf({ rows, weights, shares }: Sample, members: Int32Array): Sample {
+  return {
+    rows: members.map((member) => rows[member]),
+    weights: weights && gather(weights, members),
+    shares: shares && gather(shares, members),
+  };
+}
+
+function renumber(source: Int32Array, placeOf: Int32Array, target: Int32Array, from: number): void {
+  for (let at = 0; at < source.length; at++) {
+    target[from + at] = (placeOf[source[at] >> ROW_SHIFT] << ROW_SHIFT) | (source[at] & (MISSING | NEW_VALUE));
+  }
+}
+
+/** The span in a workspace of its own. Its targets then lie together, where the processor's cache can hold them. */
+export function compact(span: Span): Span {
+  const { space, start, end } = span;
+  const size = end - start;
+  const members = membersOf(span, BY_MEMBER);
+  const placeOf = spare[0].borrow(space.rows.length);
+  members.forEach((member, place) => {
+    placeOf[member] = place;
+  });
+  const columnCount = space.data.inputs.length;
+  const entries = new Int32Array(orderStart(size, columnCount));
+  for (let column = BY_MEMBER; column < columnCount; column++) {
+    const offset = orderStart(space.rows.length, column);
+    renumber(space.entries.subarray(offset + start, offset + end), placeOf, entries, orderStart(size, column));
+  }
+  return { space: newWorkspace(space.data, sampleOf(space, members), entries, false), start: 0, end: size };
+}
+
 function checkSharedOut(branches: Int32Array, branchCount: number, columnCount: number): void {
   const shared = branches.reduce((count, branch) => count + +(branch === ALL_BRANCHES), 0);
   if (shared * (branchCount - 1) * columnCount <= MAX_SHARED_OUT_CELLS) return;
@@ -94,15 +132,8 @@ export function scatter(span: Span, by: number, branches: Int32Array, branchCoun
   const { data, entries } = space;
   const stride = space.rows.length;
   checkSharedOut(branches, branchCount, data.inputs.length);
-  const members = entries
-    .slice(orderStart(stride, by) + start, orderStart(stride, by) + end)
-    .map((entry) => entry >> ROW_SHIFT);
-  const sample = {
-    rows: members.map((member) => space.rows[member]),
-    weights: space.weights && gather(space.weights, members),
-    shares: space.shares && gather(space.shares, members),
-  };
-  const regrouped = regroup(sample, branches, branchCount);
+  const members = membersOf(span, by);
+  const regrouped = regroup(sampleOf(space, members), branches, branchCount);
   const { starts, sharedCount, places } = regrouped;
   const size = regrouped.rows.length;
   const scattered = new Int32Array(orderStart(size, data.inputs.length));

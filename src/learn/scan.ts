@@ -53,7 +53,7 @@ function startCounts(counts: number[]): void {
 }
 
 /** A side's cost is `weight - squares / weight`, for the sum of its squared class counts. Only a winner is divided. */
-function scanGini(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan): Found {
+function scanGini(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan, best: Found): void {
   const { weight, outputs } = totals;
   startCounts(outputs);
   let rightSquares = 0;
@@ -61,15 +61,15 @@ function scanGini(labels: Int32Array, { entries, from, first, last, totals, tole
   const uncut = rightSquares / weight;
   let leftSquares = 0;
   let left = 0;
-  let bestAt = -1;
   let bar = -1;
   for (let at = from; at <= last; at++) {
     const entry = entries[at];
     const right = weight - left;
     const score = leftSquares * right + rightSquares * left;
     if (+(score > bar * left * right) & entry & NEW_VALUE && at >= first) {
+      best.at = at;
+      best.improvement = score / (left * right) - uncut;
       bar = score / (left * right) + tolerance;
-      bestAt = at;
     }
     const label = labels[at - from];
     const moved = label >> CLASS_BITS;
@@ -79,27 +79,26 @@ function scanGini(labels: Int32Array, { entries, from, first, last, totals, tole
     rightSquares -= moved * (2 * (allCounts[label & CLASS_MASK] - before) - moved);
     left += moved;
   }
-  return { at: bestAt, improvement: bar - tolerance - uncut };
 }
 
 const xLog2XTable = new Scratch<Float64Array>((length) => new Float64Array(length).map((_, x) => xLog2X(x)));
 
 /** A side's cost is `f(weight) - Σ f(count)` with `f(x) = x log2 x`, which for whole weights comes from a table. */
-function scanEntropy(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan): Found {
+function scanEntropy(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan, best: Found): void {
   const weight = totals.weight | 0;
   const f = xLog2XTable.borrow(weight + 1);
   startCounts(totals.outputs);
   // Σ f(count) over both sides, less its value at the start, plus f(weight).
   let terms = f[weight];
   let left = 0;
-  let bestAt = -1;
   let bar = -1;
   for (let at = from; at <= last; at++) {
     const entry = entries[at];
     const improvement = terms - f[left] - f[weight - left];
     if (+(improvement > bar) & entry & NEW_VALUE && at >= first) {
+      best.at = at;
+      best.improvement = improvement;
       bar = improvement + tolerance;
-      bestAt = at;
     }
     const label = labels[at - from];
     const moved = label >> CLASS_BITS;
@@ -109,31 +108,29 @@ function scanEntropy(labels: Int32Array, { entries, from, first, last, totals, t
     terms += f[onLeft + moved] - f[onLeft] + (f[onRight - moved] - f[onRight]);
     left += moved;
   }
-  return { at: bestAt, improvement: bar - tolerance };
 }
 
 /** With targets measured from their mean, the improvement is `leftSum² · weight / (left · right)`. */
-function scanSquaredError(targets: Float64Array, weights: Float64Array | undefined, scan: Scan): Found {
+function scanSquaredError(targets: Float64Array, weights: Float64Array | undefined, scan: Scan, best: Found): void {
   const { entries, from, first, last, totals, tolerance } = scan;
   const { weight } = totals;
   const mean = totals.outputs[0];
   const correction = totals.drift / weight;
   let leftSum = 0;
   let left = 0;
-  let bestAt = -1;
   let bar = -1;
   for (let at = from; at <= last; at++) {
     const entry = entries[at];
     const sides = left * (weight - left);
     if (+(leftSum * leftSum > bar * sides) & entry & NEW_VALUE && at >= first && sides > 0) {
-      bar = (leftSum * leftSum) / sides + tolerance / weight;
-      bestAt = at;
+      best.at = at;
+      best.improvement = ((leftSum * leftSum) / sides) * weight;
+      bar = (best.improvement + tolerance) / weight;
     }
     const moved = weights ? weights[entry >> ROW_SHIFT] : 1;
     leftSum += moved * (targets[at - from] - mean - correction);
     left += moved;
   }
-  return { at: bestAt, improvement: bar * weight - tolerance };
 }
 
 /** For any criterion and any weights: the improvement of each allowed cut, at its position less `from`. */
@@ -154,26 +151,24 @@ export function everyImprovement(outcomes: Outcomes, scan: Scan, criterion: Crit
   return improvements;
 }
 
-function scanAny(outcomes: Outcomes, scan: Scan, criterion: Criterion): Found {
-  const { entries, from, first, last, tolerance } = scan;
-  const improvements = everyImprovement(outcomes, scan, criterion);
-  const best = { at: -1, improvement: Number.NEGATIVE_INFINITY };
+function scanAny(improvements: Float64Array, { entries, from, first, last, tolerance }: Scan, best: Found): void {
   for (let at = first; at <= last; at++) {
     if (entries[at] & NEW_VALUE && improvements[at - from] > best.improvement + tolerance) {
       best.at = at;
       best.improvement = improvements[at - from];
     }
   }
-  return best;
 }
 
 export function bestCut(outcomes: Outcomes, scan: Scan, criterion: Criterion): Found {
-  if (scan.first > scan.last) return { at: -1, improvement: 0 };
-  if (criterion === "mse") return scanSquaredError(targetsInOrder(outcomes, scan), outcomes.weights, scan);
-  if (criterion === "gini" && outcomes.hasWholeWeights) return scanGini(labelsInOrder(outcomes, scan), scan);
+  const best = { at: -1, improvement: Number.NEGATIVE_INFINITY };
+  if (scan.first > scan.last) return best;
+  const { weights, hasWholeWeights, data } = outcomes;
   // A table far longer than the rows would cost more than it saves.
-  const fitsTable = outcomes.hasWholeWeights && scan.totals.weight <= 4 * outcomes.data.rowCount;
-  return criterion === "entropy" && fitsTable
-    ? scanEntropy(labelsInOrder(outcomes, scan), scan)
-    : scanAny(outcomes, scan, criterion);
+  const fitsTable = hasWholeWeights && scan.totals.weight <= 4 * data.rowCount;
+  if (criterion === "mse") scanSquaredError(targetsInOrder(outcomes, scan), weights, scan, best);
+  else if (criterion === "gini" && hasWholeWeights) scanGini(labelsInOrder(outcomes, scan), scan, best);
+  else if (criterion === "entropy" && fitsTable) scanEntropy(labelsInOrder(outcomes, scan), scan, best);
+  else scanAny(everyImprovement(outcomes, scan, criterion), scan, best);
+  return best;
 }

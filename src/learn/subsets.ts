@@ -3,7 +3,7 @@
 // 1984). Otherwise every grouping is tried while they are few, and past that the cuts of a few promising orders.
 import { range, sum } from "../base/numbers";
 import { C45_MARGIN, type Cut, type NodeSpan, presentTotals, scanOf, sizesIn, toleranceAt } from "./cuts";
-import { CLASS_MASK, NEW_VALUE, ROW_SHIFT, type Rules } from "./dataset";
+import { CLASS_MASK, gather, NEW_VALUE, ROW_SHIFT, type Rules } from "./dataset";
 import { classCounts, classImpurity, median, sizeOf } from "./impurity";
 import { costOf, type Level, levelsAt } from "./levels";
 import { bestCut } from "./scan";
@@ -51,7 +51,7 @@ function principalComponent({ space, summary }: NodeSpan, levels: Level[]): numb
         next[labels[member] & CLASS_MASK] += (weights ? weights[member] : 1) * (places[level] - centre);
       }
     });
-    const length = Math.hypot(...next) || 1;
+    const length = Math.sqrt(sum(next.map((score) => score * score))) || 1;
     // Rounded, so that the order in which rows were added does not decide between equal levels.
     scores = next.map((score) => Math.round((score / length) * 2 ** 20));
   }
@@ -66,12 +66,13 @@ function ordersToTry(node: NodeSpan, levels: Level[], { criterion }: Rules): num
     return criterion === "mae" ? [levels.map((level) => median(space, level)), means] : [means];
   }
   if (classCount === 2) return [levelMeans(space, levels, [1, 0])];
-  const heaviest = range(classCount).sort((a, b) => summary.outputs[b] - summary.outputs[a]);
+  const present = range(classCount).filter((label) => summary.outputs[label] > 0);
+  const heaviest = present.sort((a, b) => summary.outputs[b] - summary.outputs[a]);
   const shareOf = (label: number): number[] =>
     levelMeans(
       space,
       levels,
-      heaviest.map((_, other) => +(other === label)),
+      summary.outputs.map((_, other) => +(other === label)),
     );
   return [...heaviest.slice(0, CLASSES_TO_ORDER_BY).map(shareOf), principalComponent(node, levels)];
 }
@@ -102,23 +103,31 @@ function bestInOrder(
 /** Gives the improvement after `moved` has changed sides. All levels start on side 0. */
 type Judge = (sides: number[], moved: number) => number;
 
-function classJudge({ space }: NodeSpan, levels: Level[], { criterion }: Rules): Judge {
+function classJudge({ space, summary }: NodeSpan, levels: Level[], { criterion }: Rules): Judge {
   const impurity = classImpurity(criterion);
-  const cost = (counts: number[]): number => {
-    const weight = sum(counts);
-    return weight > 0 ? weight * impurity(counts, weight) : 0;
-  };
-  const byLevel = levels.map((level) => classCounts(space, level));
+  // Deep in a tree of many classes, few of them are left.
+  const present = range(summary.outputs.length).filter((label) => summary.outputs[label] > 0);
+  const byLevel = levels.map((level) => gather(classCounts(space, level), present));
+  const levelWeights = byLevel.map(sum);
   const first = byLevel[0].map((_, label) => sum(byLevel.map((counts) => counts[label])));
   const second = first.map(() => 0);
-  const uncut = cost(first);
+  const weight = sum(levelWeights);
+  const uncut = weight * impurity(first, weight);
+  const tally = { second: 0 };
   return (sides, moved) => {
-    const direction = sides[moved] ? 1 : -1;
-    for (let label = 0; label < first.length; label++) {
-      first[label] -= direction * byLevel[moved][label];
-      second[label] += direction * byLevel[moved][label];
+    const direction = 2 * sides[moved] - 1;
+    const counts = byLevel[moved];
+    for (let label = 0; label < counts.length; label++) {
+      first[label] -= direction * counts[label];
+      second[label] += direction * counts[label];
     }
-    return uncut - cost(first) - cost(second);
+    tally.second += direction * levelWeights[moved];
+    const rest = weight - tally.second;
+    return (
+      uncut -
+      (rest > 0 ? rest * impurity(first, rest) : 0) -
+      (tally.second > 0 ? tally.second * impurity(second, tally.second) : 0)
+    );
   };
 }
 
