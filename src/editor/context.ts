@@ -34,8 +34,18 @@ export function setFlag(name: string, value: boolean): void {
   vscode.commands.executeCommand("setContext", `${PREFIX}.${name}`, value);
 }
 
-/** The walkthrough sees only the changes made after it has loaded, so the flag is raised anew each time. */
+const ticking = new Set<string>();
+
+/**
+ * The walkthrough sees only the changes made after it has loaded, so the flag is raised anew each time. That makes the
+ * window review its menus, so it waits until what the user asked for is on show.
+ */
 export function tickStep(name: "treeDrawn" | "nodeSelected" | "columnHovered"): void {
-  setFlag(name, false);
-  setFlag(name, true);
+  if (ticking.has(name)) return;
+  ticking.add(name);
+  setTimeout(() => {
+    ticking.delete(name);
+    setFlag(name, false);
+    setFlag(name, true);
+  }, 1000);
 }

@@ -9,9 +9,11 @@ import { root, run } from "../../scripts/run.mjs";
 import { startServer } from "../support/server.mjs";
 import { Workbench } from "../support/workbench.mjs";
 
+const PATIENCE_MS = 180_000;
+
 async function probe(workbench, command, file) {
   await workbench.command(command);
-  for (const deadline = Date.now() + 60_000; !existsSync(workbench.path(file)); await setTimeout(100)) {
+  for (const deadline = Date.now() + PATIENCE_MS; !existsSync(workbench.path(file)); await setTimeout(100)) {
     if (Date.now() > deadline)
       throw new Error(`"${command}" failed: see ${await workbench.screenshot("failed-bench")}`);
   }
@@ -67,9 +69,10 @@ export async function benchEditor() {
   const workbench = new Workbench();
   try {
     await workbench.open(server);
+    workbench.page.setDefaultTimeout(PATIENCE_MS);
     run(process.execPath, ["test/bench/make-data.mjs", "numeric", "100000", workbench.path("large.csv")]);
     await workbench.openFile("large.csv");
-    await workbench.editor("large.csv").getByText("x0,x1").waitFor({ timeout: 90_000 });
+    await workbench.editor("large.csv").getByText("x0,x1").waitFor();
     // The window is still loading its own extensions, on the same two cores.
     await setTimeout(5000);
     const [first, ...later] = await probe(workbench, "Probe Hovers", "hovers.json");

@@ -13,10 +13,11 @@ const vscode = useVsCode({
     "empty.csv": "",
     "lone.csv": "size\n1\n2\n",
     "latin.csv": Buffer.from("größe,art\n1,süß\n2,süß\n8,sauer\n9,sauer\n", "latin1"),
+    "latin-large.csv": Buffer.from(`größe,art\n${`1,${"süß".repeat(30)}\n9,sauer\n`.repeat(25_000)}`, "latin1"),
     "live.csv": "size,kind\n1,a\n2,a\n10,b\n",
     "100% (odd) #1.csv": `${markup},kind\n1,&lt;\n2,&lt;\n8,\`b\`\n`,
     "target.csv": iris,
-    "large.csv": `size,kind\n${steps(400_000, 50)}`,
+    "large.csv": `size,kind,note\n${steps(20_000, 50).replaceAll("\n", `,${"x".repeat(110)}\n`)}`,
   },
 });
 const panel = drive(vscode);
@@ -124,10 +125,18 @@ test("an edit retrains, in an untitled document too, and so does a change on dis
   await vscode.page.keyboard.type("7;a\n");
   await expect.poll(root).toMatch(/size ≤ 8,/);
   expect(await vscode.hover("Untitled-1", "size")).toContain("size ≤ 8");
+
+  // The tree outlives its document, and does not follow the next one of that name.
+  await vscode.command("View: Revert and Close Editor");
+  await panel.button("Export").click();
+  await vscode.pick("Rules");
+  await expect.poll(panel.text(vscode.editor("Untitled-1"))).toContain("size ≤ 8");
+  await panel.choose("Criterion", "Entropy");
+  await expect.poll(root).toMatch(/size ≤ 8,.*entropy/);
 });
 
 test("an edit to a large table marks the tree stale until asked", async () => {
-  await vscode.train("large.csv");
+  await vscode.train("large.csv", "kind");
   await vscode.editor("large.csv").getByText("size,kind").click();
   await vscode.page.keyboard.press("Home");
   await vscode.page.keyboard.type("shoe_");
@@ -170,6 +179,14 @@ test("text that did not decode offers Reopen with Encoding, and then trains", as
   await expect
     .poll(panel.labels)
     .toEqual([/^größe ≤ 5/, /^Predicts süß/, /^Predicts sauer/].map((label) => expect.stringMatching(label)));
+});
+
+test("a large file that is not open has its own list of encodings", async () => {
+  await vscode.contextMenu(vscode.explorerItem("latin-large.csv"), "Train Decision Tree");
+  await vscode.notification("did not decode").getByRole("button", { name: "Reopen with Encoding" }).click();
+  await vscode.pick("Western (Windows 1252)");
+  await vscode.chooseTarget("art");
+  await expect.poll(root).toMatch(/^größe ≤ 5/);
 });
 
 test("the walkthrough leads from a sample to an explained split", async () => {
