@@ -43,7 +43,10 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
           const frame = sizeFrame(curve, width, 150, format);
           const follow = (x: number): void => go(minIndex(steps, (other) => Math.abs(frame.x(other.leaves) - x)));
           // The slider counts in the chart's pixels, so that its thumb stays under the chart's line.
-          const track = { marginLeft: `${frame.left - THUMB / 2}px`, width: `${frame.right - frame.left + THUMB}px` };
+          const track = {
+            margin: `4px 0 0 ${frame.left - THUMB / 2}px`,
+            width: `${frame.right - frame.left + THUMB}px`,
+          };
           return (
             <>
               <div class="draggable" {...dragging(follow)}>
