@@ -8,7 +8,7 @@ import type { EnsembleDetail } from "../model/views";
 import { modelNames } from "../model/words";
 import { commonest } from "./distributions";
 import { addScores, answeredRows, batchOf, isScoredOutOfBag, outOfBag, scoringPlan } from "./evaluate";
-import { headline, Scorer } from "./scores";
+import { Scorer } from "./scores";
 import type { Study } from "./study";
 
 const FIRST_ROUNDS = 10;
@@ -72,8 +72,8 @@ async function scoreCurve(
   const isScored = isOutOfBag || folds.length > 0;
   const curve = rounds.map((trees, at) => ({
     trees,
-    training: headline(trained[at].scores()),
-    heldOut: isScored ? headline(unseen[at].scores()) : undefined,
+    training: trained[at].headline(),
+    heldOut: isScored ? unseen[at].headline() : undefined,
   }));
   return { curve, heldOutMethod: isScored ? method : undefined };
 }

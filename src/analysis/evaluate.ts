@@ -9,10 +9,11 @@ import type { Problem } from "../learn/problem";
 import type { Trainer } from "../learn/trainer";
 import type { Evaluation, Scores } from "../model/format";
 import type { Committee, Predictor } from "../model/model";
+import { largestAt } from "../model/nodes";
 import type { ResolvedOptions } from "../model/options";
 import { allRows, type Batch, decide, predictOutputs, Tally, widthOf } from "../model/predict";
 import { PermutationImportances } from "./importances";
-import { headline, Scorer } from "./scores";
+import { Scorer } from "./scores";
 
 /** Outputs are made for so many numbers at a time, however many classes there are. */
 const OUTPUTS_AT_ONCE = 2 ** 20;
@@ -66,9 +67,12 @@ export function baselineOutputs({ data, rowWeights }: Problem, { rows }: Part): 
   const sample = { rows, weights: rowWeights && gather(rowWeights, rows) };
   const { outputs } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
   // One class wins outright, so that AUC is a half and not the noise between folds.
-  const answer =
-    data.classCount > 0 ? outputs.map((_, label) => +(label === outputs.indexOf(Math.max(...outputs)))) : outputs;
-  return (count) => new Float64Array(count * answer.length).map((_, at) => answer[at % answer.length]);
+  const [at, answer] = data.classCount > 0 ? [largestAt(outputs), 1] : [0, outputs[0]];
+  return (count) => {
+    const answers = new Float64Array(count * outputs.length);
+    for (let row = 0; row < count; row++) answers[row * outputs.length + at] = answer;
+    return answers;
+  };
 }
 
 /** Held-out answers, gathered from any number of folds, beside the baseline's for the same rows. */
@@ -98,7 +102,7 @@ export class Scoreboard {
         this.predicted[rows[at]] = answer;
       });
     }
-    return headline(own.scores());
+    return own.headline();
   }
 
   result(method: Pick<Evaluation, "method" | "folds">): Evaluation {

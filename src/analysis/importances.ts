@@ -6,7 +6,7 @@ import type { Trainer } from "../learn/trainer";
 import { type Feature, type Inputs, type Predictor, treesOf } from "../model/model";
 import { allRows, predictOutputs, widthOf } from "../model/predict";
 import { gainAt, type Tree } from "../model/tree";
-import { headline, Scorer } from "./scores";
+import { Scorer } from "./scores";
 
 /** Each fold shuffles its columns of most gain, on as many rows as these limits leave it. */
 const MAX_SHUFFLED_COLUMNS = 50;
@@ -76,7 +76,7 @@ export class PermutationImportances {
         classCount,
         checkCancelled: crew.checkCancelled,
       });
-      return headline(new Scorer(classCount).add(outputs, targets, weights).scores());
+      return new Scorer(classCount).add(outputs, targets, weights).headline();
     };
     const intact = score(inputs);
     const shares = gainShares(predictor, inputs.length);

@@ -1,4 +1,5 @@
 // How well outputs match the truth. Rows can be added a batch at a time.
+import { range, sum } from "../base/numbers";
 import type { Scores } from "../model/format";
 import { largestAt } from "../model/nodes";
 
@@ -43,6 +44,12 @@ export class Scorer {
     return this;
   }
 
+  /** What `headline` would give, without the cost of a confusion matrix. */
+  headline(): number {
+    if (this.classCount === 0 || this.rows === 0) return headline(this.scores());
+    return sum(range(this.classCount).map((label) => this.confusion[label * (this.classCount + 1)])) / this.weight;
+  }
+
   scores(): Scores {
     const { rows, weight, classCount, squaredError, spread } = this;
     if (rows === 0) return { rows };
@@ -56,7 +63,8 @@ export class Scorer {
     );
     const right = confusion.map((row, label) => row[label]);
     const recall = confusion.map((row, label) => ratio(right[label], sum(row)));
-    const precision = right.map((hits, label) => ratio(hits, sum(confusion.map((row) => row[label]))));
+    const predicted = confusion.reduce((totals, row) => totals.map((total, label) => total + row[label]));
+    const precision = right.map((hits, label) => ratio(hits, predicted[label]));
     const recalled = recall.filter((share) => share !== null);
     return {
       rows,
@@ -91,10 +99,6 @@ export class Scorer {
 /** The one figure that models are compared by: accuracy or R². */
 export function headline({ accuracy, r2 }: Scores): number {
   return accuracy ?? r2 ?? 0;
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function ratio(part: number, whole: number): number | null {

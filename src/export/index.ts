@@ -2,6 +2,7 @@
 import { sum } from "../base/numbers";
 import { type Notice, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
+import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel } from "../model/format";
 import { savedMember } from "../model/members";
 import { modelTitle, treesOf } from "./about";
@@ -14,7 +15,6 @@ import { javascript, typescript } from "./program/script";
 import { reportHtml } from "./report";
 import { exportRules } from "./rules";
 import { exportSql } from "./sql/select";
-import { portableSvg } from "./svg";
 
 /** Far past what a compiler or a viewer copes with, and short of what would exhaust a worker's memory. */
 const MAX_NODES = { code: 1_000_000, picture: 100_000 };
@@ -34,7 +34,7 @@ export function exportModel(
     if (format === "mermaid") return { text: treeMermaid(tree, title) };
     checkSize([tree.nodes], MAX_NODES.picture);
     if (format === "dot") return { text: treeDot(tree, title) };
-    return { text: format === "svg" ? `${portableSvg(tree)}\n` : reportHtml(model, tree, caption, notices) };
+    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, tree, caption, notices) };
   }
   checkSize(treesOf(model), MAX_NODES.code);
   if (format === "rules") return exportRules(model);

@@ -4,13 +4,13 @@ import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Notice } from "../base/problems";
 import { countOf, formatCount, listSome } from "../base/text";
+import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel, Scores } from "../model/format";
 import { type OptionName, optionSpecs } from "../model/options";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
 import { modelTitle, sourceName } from "./about";
 import { quote } from "./names";
 import { reportStyle } from "./report-style";
-import { portableSvg } from "./svg";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
@@ -228,7 +228,7 @@ export function reportHtml(
             class="scrolls tree"
             tabIndex={0}
             aria-label="Tree"
-            dangerouslySetInnerHTML={{ __html: portableSvg(tree) }}
+            dangerouslySetInnerHTML={{ __html: treeSvg(tree) }}
           />
           <ScoreTables model={model} />
           <Importances model={model} />

@@ -56,7 +56,10 @@ export async function learnTop(
   const { classCount, targets } = trainer.problem.data;
   const crew = soloCrew(trainer.crew);
   const rowCount = sample.rows.length;
-  const inputs = stackInputs(outputs, widthOf(classCount));
+  // Shares to three decimals give thresholds that can be read.
+  const rounded =
+    classCount > 0 ? outputs.map((part) => part.map((share) => Math.round(share * 1000) / 1000)) : outputs;
+  const inputs = stackInputs(rounded, widthOf(classCount));
   const orders = await sortColumns(inputs, crew);
   const data = {
     rowCount,
