@@ -1,7 +1,8 @@
 // Signs that a result should not be taken at its word.
+import { sum } from "../base/numbers";
 import type { Notice } from "../base/problems";
 import { countOf, listSome } from "../base/text";
-import { onlyColumn } from "../learn/dataset";
+import { gather, onlyColumn } from "../learn/dataset";
 import { rulesFor } from "../learn/defaults";
 import { growTree } from "../learn/grow";
 import { summarizeSample } from "../learn/impurity";
@@ -21,6 +22,7 @@ const LEAK = { rows: 500, score: 0.98, errorLeft: 0.05, smallestLeaf: 10 };
 const RARE = { rows: 5, share: 0.02 };
 const DUPLICATES = { share: 0.05, roomPerRow: 100 };
 const LARGE_GAP = 0.15;
+const FEW_EFFECTIVE_ROWS = 50;
 
 type Results = Pick<SavedModel, "training" | "evaluation" | "importances" | "pruning">;
 
@@ -95,6 +97,18 @@ function duplicateWarning({ problem: { rows, data }, kept }: Trainer): Notice[] 
   );
 }
 
+/** As in a table of counts. Kish's effective size says how many equal rows the weighted ones are worth. */
+function heavyRowsWarning({ rows, rowWeights }: Problem): Notice[] {
+  if (!rowWeights) return [];
+  const weights = gather(rowWeights, rows);
+  const effectiveRows = sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
+  if (effectiveRows >= Math.min(FEW_EFFECTIVE_ROWS, rows.length / 2)) return [];
+  return warning(
+    "heavy-rows",
+    "A few rows carry most of the weight, and a row is held out whole, so the held-out score is unreliable. If the weights are counts, give each case its own row.",
+  );
+}
+
 function scoreWarnings(
   options: ResolvedOptions,
   { training, evaluation, pruning }: Results,
@@ -109,7 +123,7 @@ function scoreWarnings(
   ) {
     return warning(
       "no-better-than-baseline",
-      `On rows they had not seen, no tree did better than the baseline of always predicting ${baseline}, so this one is a single leaf. Turn pruning off to see the larger tree.`,
+      `On rows they had not seen, no tree did better than the baseline of always predicting ${baseline}, so this one is a single leaf.`,
     );
   }
   if (!evaluation || !training) return [];
@@ -141,6 +155,7 @@ export async function findWarnings(
   if (ofTarget[0]?.kind === "constant-target") return ofTarget;
   return [
     ...(await leakWarning(trainer, options, results)),
+    ...(results.evaluation ? heavyRowsWarning(trainer.problem) : []),
     ...scoreWarnings(options, results, predictor),
     ...ofTarget,
     ...(results.evaluation ? duplicateWarning(trainer) : []),

@@ -37,7 +37,7 @@ export function tell(line: string): void {
 /** The flag that answers a notice, where the message itself names none. */
 function flagFor({ kind, column }: Notice): string {
   if (kind === "identifier" || kind === "free-text") return ` To use it: --include ${JSON.stringify(column)}`;
-  return { "no-better-than-baseline": " (--prune none)", "inferred-task": " (--task regression)" }[kind] ?? "";
+  return kind === "no-better-than-baseline" ? " For the larger tree: --prune none" : "";
 }
 
 export function tellNotices(notices: readonly Notice[]): void {

@@ -119,7 +119,7 @@ function usableRows(table: Table, name: string, targets: Float64Array, weights?:
 
 function targetNotices(target: Column, { task, classes }: Signature, asked: Task | undefined): Notice[] {
   if (asked || task === "regression" || target.type !== "number") return [];
-  const message = `"${target.name}" holds only ${countOf(classes.length, "whole number")}, so they are predicted as classes. For amounts, set the task to regression.`;
+  const message = `"${target.name}" holds only ${countOf(classes.length, "whole number")}, so they are predicted as classes. For amounts, set the task to regression (--task regression).`;
   return classes.length > 2 ? [{ kind: "inferred-task", level: "info", message, column: target.name }] : [];
 }
 

@@ -72,6 +72,7 @@ test.each([
   ["identifier", randomTable(50, (random, at) => honest(random).with(1, `row-${at}`)), {}],
   ["identifier", randomTable(50, (random, at) => honest(random).with(1, at + 1)), {}],
   ["free-text", randomTable(50, (random, at) => honest(random).with(1, `it was said ${at} times`)), {}],
+  ["heavy-rows", randomTable(30, (random, at) => honest(random).with(1, at < 3 ? 500 : 1)), { weights: "b" }],
   ["missing-target", `${randomTable(50, honest)}1,1,\n`, {}],
   ["constant-target", "x,y\n1.5,yes\n2.5,yes\n", {}],
   ["unused-option", iris, { ensemble: "forest", trees: 3, prune: "cv" }],
