@@ -11,16 +11,23 @@ const FRAMES = 120;
 /** Runs in the panel: from the tree's bytes reaching the page to the end of the frame that shows it. */
 function watchFirstDraw() {
   let arrived;
-  const note = ({ data, timeStamp }) => {
-    if (data?.type === "reply" && data.json.length > 1e6) arrived ??= timeStamp;
-  };
   const poll = () => {
-    // VS Code writes the page into its frame late, which drops the listeners that were there.
-    addEventListener("message", note, true);
     if (!document.querySelector('[role="treeitem"]')) requestAnimationFrame(poll);
     else setTimeout(() => Object.assign(globalThis, { firstDrawMs: performance.now() - arrived }));
   };
-  poll();
+  const note = ({ data }) => {
+    if (arrived || data?.type !== "reply" || data.json.length < 1e6) return;
+    arrived = performance.now();
+    requestAnimationFrame(poll);
+  };
+  // VS Code writes the page into its frame late, which drops any listener. Then it hands the page its API.
+  Object.defineProperty(globalThis, "acquireVsCodeApi", {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(globalThis, "acquireVsCodeApi", { value, writable: true });
+      addEventListener("message", note);
+    },
+  });
 }
 
 /** Runs in the panel, while the mouse holds the drawing: moves it once a frame, and returns the frames' lengths. */
@@ -50,10 +57,12 @@ async function medianFrame(vscode) {
 }
 
 async function measure(vscode) {
+  // Until the extension has started, a saved tree opens as text.
+  await vscode.train("iris.csv");
   await vscode.page.addInitScript(watchFirstDraw);
   const [draws, openings] = [[], []];
   for (let run = 0; run < OPENINGS; run++) {
-    if (run) await vscode.reset();
+    await vscode.reset();
     const start = performance.now();
     await vscode.explorerItem("big.tree.json").dblclick();
     await vscode.nodes.first().waitFor();

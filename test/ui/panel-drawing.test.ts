@@ -36,7 +36,7 @@ async function look() {
   await settled();
   const idsOf = (selector) => part(selector).evaluateAll((nodes) => nodes.map((node) => node.dataset.node));
   return {
-    camera: await part(".world").getAttribute("transform"),
+    camera: [await part(".pan").getAttribute("style"), await part(".world").getAttribute("transform")],
     folded: await idsOf('[role="treeitem"][aria-expanded="false"]'),
     selected: await idsOf('[role="treeitem"][aria-selected="true"]'),
   };

@@ -101,7 +101,7 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
       ),
     [scene, layout, isFar && area, isFar && scale.x, isFar && scale.y, matchSet.value],
   );
-  const shift = `translate(${Math.round(origin.x)} ${Math.round(origin.y)})`;
+  const shift = { transform: `translate(${Math.round(origin.x)}px, ${Math.round(origin.y)}px)` };
   const states = [isFew && "few", !isHandled.value && "gliding", matchSet.value && "searching"];
   return (
     <>
@@ -114,9 +114,11 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
         data-detail={detail}
         {...{ onClick, onPointerDown, onWheel, onKeyDown }}
       >
-        {silhouette && <g transform={shift}>{silhouette}</g>}
-        <g class="world" transform={`${shift} scale(${scale.x} ${scale.y})`}>
-          {boxes}
+        <g class="pan" style={shift}>
+          {silhouette}
+          <g class="world" transform={`scale(${scale.x} ${scale.y})`}>
+            {boxes}
+          </g>
         </g>
       </svg>
       {suitsMinimap(at) && !contains(visible, layout.bounds) && (
