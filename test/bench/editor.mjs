@@ -85,7 +85,7 @@ export async function benchEditor() {
     const longestGap = ticks.reduce((most, [time], at) => Math.max(most, time - (ticks[at - 1]?.[0] ?? time)), 0);
     return [
       { name: "first hover", ms: first, targetMs: 1000 },
-      { name: "later hovers, each on a new column (median)", ms: median(later), targetMs: 20 },
+      { name: "later hovers, each on the next column (median)", ms: median(later), targetMs: 20 },
       { name: "redraw after a changed depth (median)", ms: median(redraws), targetMs: 300 },
       { name: "longest block of the extension host", ms: longestGap, targetMs: 50 },
       { name: "Cancel, until the workers are idle", ms: idleFrom(ticks, clickedAt) - clickedAt, targetMs: 200 },

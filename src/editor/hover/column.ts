@@ -2,7 +2,8 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../base/problems";
 import { hoverChart } from "../../drawing/hover-chart";
-import type { ColumnDetail } from "../../model/views";
+import type { Subject } from "../../engine/api";
+import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
 import { engine } from "../engine";
 import { asMarkdown } from "../escape";
@@ -18,19 +19,39 @@ import { commandLink, hoverOf } from "./markdown";
 /** VS Code cuts a hover's Markdown at 100,000 characters. */
 const MAX_CHART_LENGTH = 80_000;
 
-let reading: { key: string; controller: AbortController } | undefined;
+/** How many columns on each side of a hovered one are worked out before the mouse gets there. */
+const NEIGHBOURS = 2;
+
+const running = new Map<AbortController, string>();
 
 /**
- * Work goes on when the mouse moves away, or a large table would never get read, and stops when the text changes or
- * another table is hovered.
+ * Work goes on when the mouse moves away, or a large table would never get read, and stops when a hover finds the text
+ * changed or is on another table.
  */
-function signalFor({ uri, version }: vscode.TextDocument): AbortSignal {
+async function forVersionOf<Result>(
+  { uri, version }: vscode.TextDocument,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const key = `${uri} ${version}`;
-  if (reading?.key !== key) {
-    reading?.controller.abort();
-    reading = { key, controller: new AbortController() };
-  }
-  return reading.controller.signal;
+  for (const [other, otherKey] of running) if (otherKey !== key) other.abort();
+  const controller = new AbortController();
+  running.set(controller, key);
+  return work(controller.signal).finally(() => running.delete(controller));
+}
+
+/** The engine remembers the answers. A failure is left for that column's own hover to report. */
+function prepareNeighbours(
+  document: vscode.TextDocument,
+  subject: Subject,
+  { columns }: TableSummary,
+  column: string,
+): void {
+  const at = columns.findIndex(({ name }) => name === column);
+  forVersionOf(document, async (signal) => {
+    for (const { name } of columns.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)) {
+      await engine().callEncoded("describeColumn", { subject, column: name }, { signal });
+    }
+  }).catch(() => {});
 }
 
 function chartImage(detail: ColumnDetail): string | undefined {
@@ -46,10 +67,10 @@ async function describeCell(
   document: vscode.TextDocument,
   { line, character }: vscode.Position,
   token: vscode.CancellationToken,
-  headerOnly: boolean,
+  { headerOnly, signal }: { headerOnly: boolean; signal: AbortSignal },
 ): Promise<vscode.Hover | undefined> {
   const { uri } = document;
-  const call = { signal: signalFor(document) };
+  const call = { signal };
   const panel = panelOfTable(uri);
   const tree = await panel?.tree();
   const hasNode = panel?.matchesText && panel.showing.node !== undefined;
@@ -65,15 +86,16 @@ async function describeCell(
 
   const cell = await engine().call("locate", { ...request, line: line + 1, character }, call);
   if (!cell || (headerOnly && !cell.isHeader) || token.isCancellationRequested) return undefined;
-  const recipe = tree
-    ? tree.recipe
-    : startingRecipe(uri, await engine().call("describeTable", request, call), request.reading ?? {});
+  const table = await engine().call("describeTable", request, call);
+  const recipe = tree ? tree.recipe : startingRecipe(uri, table, request.reading ?? {});
   const question = { subject: subjectOf(inputs, recipe), column: cell.column };
   const [detail, inNode] = await Promise.all([
     engine().call("describeColumn", question, call),
     node ? engine().call("describeColumn", { ...question, member: tree?.member, node }, call) : undefined,
   ]);
 
+  // Later, so that it does not compete with showing this hover.
+  setTimeout(() => prepareNeighbours(document, question.subject, table, cell.column), 50);
   tickStep("columnHovered");
   const isGuess = !tree && remembered?.options?.target !== detail.target;
   const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
@@ -88,7 +110,8 @@ export async function columnHover(
   const where = vscode.workspace.getConfiguration(PREFIX, document.uri).get("hover.columns");
   if (where === "off") return undefined;
   try {
-    return await describeCell(document, position, token, where === "header");
+    const headerOnly = where === "header";
+    return await forVersionOf(document, (signal) => describeCell(document, position, token, { headerOnly, signal }));
   } catch (error) {
     const { kind, message, remedy } = toFailure(error);
     if (kind === "internal") throw error;

@@ -1,10 +1,13 @@
 // Shares the extension host with the extension under test, and writes what it sees to the workspace.
 const { renameSync, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
+const { setTimeout } = require("node:timers/promises");
 const vscode = require("vscode");
 
 const TICK_MS = 5;
 const COLUMNS = 20;
+/** The default of `editor.hover.delay`: how long the mouse rests before a hover shows. */
+const HOVER_DELAY_MS = 300;
 const hovers = [];
 /** The time, and the processor time that all the host's threads have used, in milliseconds. */
 const ticks = [];
@@ -18,6 +21,7 @@ async function timeHovers() {
   for (let column = 0; column < COLUMNS; column++) {
     const line = document.lineAt(1 + column * 4999);
     const character = line.text.split(",").slice(0, column).join(",").length + 2;
+    await setTimeout(HOVER_DELAY_MS);
     const start = performance.now();
     const position = new vscode.Position(line.lineNumber, character);
     const [hover] = await vscode.commands.executeCommand("vscode.executeHoverProvider", document.uri, position);
