@@ -37,15 +37,15 @@ export function setFlag(name: string, value: boolean): void {
 const ticking = new Set<string>();
 
 /**
- * The walkthrough sees only the changes made after it has loaded, so the flag is raised anew each time. That makes the
- * window review its menus, so it waits until what the user asked for is on show.
+ * The flag is only pulsed: the walkthrough never ticks a step whose flag was up when it loaded. A flag makes the window
+ * review its menus, so it waits until what the user asked for is on show.
  */
 export function tickStep(name: "treeDrawn" | "nodeSelected" | "columnHovered"): void {
   if (ticking.has(name)) return;
   ticking.add(name);
   setTimeout(() => {
     ticking.delete(name);
-    setFlag(name, false);
     setFlag(name, true);
+    setFlag(name, false);
   }, 1000);
 }
