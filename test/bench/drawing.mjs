@@ -82,7 +82,7 @@ async function measure(vscode) {
     { name: "all unfolded", ms: unfold },
   ];
   const drawing = vscode.panel.getByRole("tree");
-  for (const detail of ["silhouette", "blank", "brief", "full"]) {
+  for (const detail of ["silhouette", "brief", "full"]) {
     // Each level is timed at its farthest zoom, where it shows the most nodes.
     await drawing.hover({ position: { x: 400, y: 260 } });
     while ((await drawing.getAttribute("data-detail")) !== detail) await vscode.page.mouse.wheel(0, -100);

@@ -190,6 +190,7 @@ describe("iris", () => {
     expect((await look()).selected).toEqual([]);
     await button(/^Fit$/).click();
     await expect.poll(() => root.boundingBox()).toEqual(fitted);
+    await node(/^petal_length ≤ 4.85/).hover();
     await node(/^petal_length ≤ 4.85/)
       .locator(".fold")
       .click();
@@ -309,6 +310,10 @@ describe("saved trees without their tables", () => {
     await button("Unfold all").click();
     await part('[data-detail="silhouette"] .silhouette').waitFor();
     expect(await vscode.nodes.count()).toBe(1);
+    await vscode.panel.getByRole("tree").click({ position: { x: 300, y: 200 } });
+    await region("Selected node").waitFor();
+    await part('[data-detail="full"]').waitFor();
+    await button("Close").click();
   });
 
   test("search steps to each split on a column, and the minimap moves the view", async () => {

@@ -32,8 +32,8 @@ const MAX_ZOOM = 3;
 const MAX_FITTED_ZOOM = 1.1;
 const READABLE_ZOOM = 0.8;
 const FULL_ZOOM = 0.62;
-const BRIEF_ZOOM = 0.3;
-const BLANK_ZOOM = 0.14;
+const BRIEF_ZOOM = 0.36;
+const LEVELS_ZOOM = 0.14;
 /** So many pixels of the tree always stay in view. */
 const FOOTHOLD = 60;
 
@@ -41,8 +41,8 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
-export function detailAt(zoom: number): Detail | "silhouette" {
-  return zoom >= FULL_ZOOM ? "full" : zoom >= BRIEF_ZOOM ? "brief" : zoom >= BLANK_ZOOM ? "blank" : "silhouette";
+export function detailAt(zoom: number): Detail {
+  return zoom >= FULL_ZOOM ? "full" : zoom >= BRIEF_ZOOM ? "brief" : "blank";
 }
 
 function fittingScale({ layout: { bounds }, width, height }: Stage): Point {
@@ -61,8 +61,8 @@ function fittingZoom(stage: Stage): number {
 function scaleAt(zoom: number, stage: Stage): Point {
   const fitting = fittingScale(stage);
   return stage.layout.direction === "down"
-    ? { x: zoom, y: Math.max(zoom, Math.min(BLANK_ZOOM, fitting.y)) }
-    : { x: Math.max(zoom, Math.min(BLANK_ZOOM, fitting.x)), y: zoom };
+    ? { x: zoom, y: Math.max(zoom, Math.min(LEVELS_ZOOM, fitting.y)) }
+    : { x: Math.max(zoom, Math.min(LEVELS_ZOOM, fitting.x)), y: zoom };
 }
 
 function anchorOf({ layout, width, height }: Stage): Point {
@@ -98,7 +98,7 @@ export function panned(camera: Camera, x: number, y: number): Camera {
 }
 
 export function zoomed(camera: Camera, factor: number, pixel: Point, stage: Stage): Camera {
-  const lowest = Math.min(camera.zoom, fittingZoom(stage) * 0.8, BLANK_ZOOM * 1.5);
+  const lowest = Math.min(camera.zoom, fittingZoom(stage) * 0.8, LEVELS_ZOOM * 1.5);
   const point = toLayout({ ...pixel, width: 0, height: 0 }, project(camera, stage));
   return pinned(point, pixel, clamp(camera.zoom * factor, lowest, MAX_ZOOM), stage);
 }

@@ -72,20 +72,12 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
   const area = useArea(visible);
   const detail = detailAt(from.zoom);
   const isFew = layout.placed.length <= FEW_NODES;
-  const isFar = detail === "silhouette" && !isFew;
+  const isFar = detail === "blank" && !isFew;
   const svg = useRef<SVGSVGElement | null>(null);
   useFollowingFocus(svg);
 
   const boxes = useMemo(
-    () => (
-      <Layer
-        scene={scene}
-        layout={layout}
-        area={isFar ? undefined : area}
-        detail={detail === "silhouette" ? "blank" : detail}
-        marks={marks.value}
-      />
-    ),
+    () => <Layer scene={scene} layout={layout} area={isFar ? undefined : area} detail={detail} marks={marks.value} />,
     [scene, layout, isFew || isFar || area, isFar, detail, marks.value],
   );
   const silhouette = useMemo(
@@ -111,7 +103,7 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the drawing is the tree
         role="tree"
         aria-label={`Decision tree for ${view.value?.model.target}`}
-        data-detail={detail}
+        data-detail={isFar ? "silhouette" : detail}
         {...{ onClick, onPointerDown, onWheel, onKeyDown }}
       >
         <g class="pan" style={shift}>

@@ -1,19 +1,29 @@
 // The mouse on the drawing: drag to pan, wheel or pinch to zoom, click to select or fold.
-import { panned } from "./camera";
-import { aimAt, camera, closeDrawer, inspect, toggleFold, tool, zoomBy } from "./tree-state";
+import { within } from "../../src/drawing/layout";
+import { type Point, panned, project, toLayout } from "./camera";
+import { aimAt, camera, closeDrawer, inspect, stage, toggleFold, tool, zoomBy } from "./tree-state";
 
 /** A press that moves less is a click. */
 const DRAG_PIXELS = 4;
 
-function click(target: Element): void {
+function pixelOf(event: MouseEvent): Point {
+  const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
+  return { x: event.clientX - left, y: event.clientY - top };
+}
+
+/** A silhouette has no element for a node, so the layout is asked. */
+function nodeNear({ x, y }: Point): number | undefined {
+  if (!camera.value || !stage.value) return undefined;
+  const area = toLayout({ x: x - 2, y: y - 2, width: 4, height: 4 }, project(camera.value, stage.value));
+  return within(stage.value.layout, area).nodes[0]?.id;
+}
+
+function click(event: MouseEvent): void {
+  const target = event.target as Element;
   const item = target.closest<SVGElement>("[data-node]");
-  if (!item) {
-    if (!tool.value) closeDrawer();
-    return;
-  }
-  const id = Number(item.dataset.node);
-  if (target.closest(".fold")) toggleFold(id);
-  else inspect(id);
+  const id = item ? Number(item.dataset.node) : nodeNear(pixelOf(event));
+  if (id !== undefined) (target.closest(".fold") ? toggleFold : inspect)(id);
+  else if (!tool.value) closeDrawer();
 }
 
 let hasDragged = false;
@@ -44,7 +54,7 @@ export function onPointerDown(press: PointerEvent): void {
 }
 
 export function onClick(event: MouseEvent): void {
-  if (!hasDragged) click(event.target as Element);
+  if (!hasDragged) click(event);
   hasDragged = false;
 }
 
@@ -55,8 +65,7 @@ export function onWheel(event: WheelEvent): void {
     aimAt(panned(camera.value, -(event.deltaX || event.deltaY), 0), "jump");
     return;
   }
-  const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
   // A pinch arrives as a wheel with Ctrl, in far smaller steps.
   const isPinch = event.ctrlKey && Math.abs(event.deltaY) < 50;
-  zoomBy(2 ** (-event.deltaY * (isPinch ? 0.02 : 0.003)), { x: event.clientX - left, y: event.clientY - top });
+  zoomBy(2 ** (-event.deltaY * (isPinch ? 0.02 : 0.003)), pixelOf(event));
 }
