@@ -40,6 +40,7 @@ test("a tree is saved, reopened after a reload, and predicts another table", asy
   await vscode.openFile("iris.tree.json");
   await vscode.nodes.first().waitFor();
   await vscode.reload();
+  await vscode.nodes.first().waitFor({ timeout: 90_000 });
   await expect.poll(root).toMatch(/petal_length ≤ 2\.45.*gain 0\.333/);
 
   await vscode.command("Predict with Decision Tree");
@@ -56,8 +57,7 @@ test("exported code and the tree select each other's branches", async () => {
   await untitled()
     .locator(".view-line", { hasText: /return.*virginica/ })
     .click();
-  const selected = vscode.panel.getByRole("treeitem", { selected: true });
-  await expect.poll(() => selected.getAttribute("aria-label")).toMatch(/^Predicts virginica/);
+  await vscode.panel.getByRole("treeitem", { selected: true, name: /^Predicts virginica/ }).waitFor();
 
   await vscode.page.keyboard.press("ControlOrMeta+Home");
   await vscode.page.keyboard.type("\n\n\n");

@@ -54,6 +54,7 @@ test("from the palette, one Enter gives the tree; hovers and highlights follow i
     .toMatch(/Line 3: predicts setosa.*petal_length 1\.4 ≤ 2\.45/);
 
   await vscode.reload();
+  await vscode.nodes.first().waitFor({ timeout: 90_000 });
   await expect.poll(root).toMatch(/entropy 1\.585/);
   await expect.poll(() => litLines("iris.csv").count()).toBeGreaterThan(20);
 });
