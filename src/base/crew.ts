@@ -3,7 +3,7 @@
 /** A pure function that may run on another thread. Input and output are structured-cloned. */
 export interface Task<Input, Output> {
   name: string;
-  run(input: Input, crew: Crew): Output | Promise<Output>;
+  run(input: Input, crew: Crew): Soon<Output>;
 }
 
 export interface Progress {
@@ -55,4 +55,11 @@ export function batches<Item>(items: readonly Item[], count: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / length) || 0 }, (_, at) =>
     items.slice(at * length, (at + 1) * length),
   );
+}
+
+/** A result that is a promise only when it had to be waited for. Awaiting costs too much to do at every small node. */
+export type Soon<Result> = Result | Promise<Result>;
+
+export function andThen<Value, Result>(value: Soon<Value>, next: (value: Value) => Soon<Result>): Soon<Result> {
+  return value instanceof Promise ? value.then(next) : next(value);
 }

@@ -25,11 +25,12 @@ export class Random {
     return Math.floor(((scramble(this.state) >>> 0) / 2 ** 32) * limit);
   }
 
-  shuffle<Items extends Int32Array | Float64Array | number[]>(items: Items): Items {
-    for (let last = items.length - 1; last > 0; last--) {
-      const other = this.below(last + 1);
-      const item = items[last];
-      items[last] = items[other];
+  /** In place. With `count`, only so many are drawn, to the front. */
+  shuffle<Items extends Int32Array | Float64Array | number[]>(items: Items, count: number = items.length): Items {
+    for (let next = 0; next < count; next++) {
+      const other = next + this.below(items.length - next);
+      const item = items[next];
+      items[next] = items[other];
       items[other] = item;
     }
     return items;

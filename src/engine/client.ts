@@ -1,10 +1,11 @@
 // The engine from a thread that must never block. It starts on the first call, and again after a crash.
 import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { sharedArray } from "../base/crew";
 import { Cancelled, fromFailure } from "../base/problems";
 import type { CallOptions, Engine, Method } from "./api";
-import type { CallMessage, CallReply, WorkerRole } from "./messages";
+import type { CallMessage, CallReply, Crewing } from "./messages";
 import { crashError } from "./pool";
 
 interface PendingCall extends CallOptions<never> {
@@ -12,7 +13,7 @@ interface PendingCall extends CallOptions<never> {
   reject(error: Error): void;
 }
 
-/** `workerFile` is the bundle of worker.ts. */
+/** `workerFile` is the bundle of worker.ts, with that of coordinator.ts beside it. */
 export function startEngine({
   workerFile,
   threads = availableParallelism(),
@@ -44,9 +45,8 @@ export function startEngine({
   }
 
   function start(): Worker {
-    const thread = new Worker(workerFile, {
-      workerData: { role: "coordinator", workerFile, threads } satisfies WorkerRole,
-    });
+    const workerData: Crewing = { workerFile, threads };
+    const thread = new Worker(join(dirname(workerFile), "coordinator.js"), { workerData });
     return thread
       .on("message", receive)
       .on("error", (cause) => stop(thread, crashError(cause)))

@@ -4,8 +4,11 @@ import type { Failure } from "../base/problems";
 import type { Method } from "./api";
 import type { CancelFlag } from "./pool";
 
-/** What a thread started from the worker bundle is for. */
-export type WorkerRole = { role: "tasks" } | { role: "coordinator"; workerFile: string; threads: number };
+/** What the coordinator makes its pool from. */
+export interface Crewing {
+  workerFile: string;
+  threads: number;
+}
 
 export interface CallMessage {
   id: number;

@@ -5,7 +5,7 @@ import { Cancelled, type Failure, fromFailure, InputError } from "../base/proble
 
 const IDLE_MS = 20_000;
 /** Tasks make short-lived garbage, which a small nursery holds as well as V8's 48 MB. */
-const TASK_HEAP = { maxYoungGenerationSizeMb: 12 };
+const TASK_HEAP = { maxYoungGenerationSizeMb: 24 };
 
 /** Nonzero once a call is cancelled. Every thread working on the call reads the same one. */
 export type CancelFlag = Int32Array;
@@ -87,7 +87,7 @@ export class Pool {
   }
 
   private start(): Worker {
-    const thread = new Worker(this.workerFile, { workerData: { role: "tasks" }, resourceLimits: TASK_HEAP });
+    const thread = new Worker(this.workerFile, { resourceLimits: TASK_HEAP });
     thread.on("message", (reply: TaskReply) => {
       const job = this.threads.get(thread);
       if (!job) return;

@@ -40,6 +40,7 @@ export interface Rules {
   algorithm: Algorithm;
   criterion: Criterion;
   missing: MissingRule;
+  /** 0 unless missing values go by surrogates. */
   surrogates: number;
   maxDepth: number;
   maxLeaves: number;

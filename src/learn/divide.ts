@@ -1,13 +1,14 @@
 // Makes a chosen cut: places every row, those with no value too, and gives each child its span.
-import type { Crew } from "../base/crew";
+import { andThen, type Crew, type Soon } from "../base/crew";
 import { largestAt } from "../model/nodes";
 import { answer, branchBySurrogates, UNPLACED } from "../model/route";
-import { ALL_BRANCHES, type Split, type SplitDetails } from "../model/tree";
+import { ALL_BRANCHES, type Split, type SplitDetails, type Summary } from "../model/tree";
 import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "./cuts";
 import { ROW_SHIFT, type Rules } from "./dataset";
 import { type Stretch, sizeOf } from "./impurity";
 import { levelsAt } from "./levels";
-import { partitionTask, scatter } from "./partition";
+import { partitionTask } from "./partition";
+import { scatter } from "./scatter";
 import { findSurrogates, sideWeights } from "./surrogates";
 import { acrossColumns, BY_MEMBER, columnRange, type Span } from "./workspace";
 
@@ -76,7 +77,7 @@ async function placeBySurrogates(node: NodeSpan, split: Split, unplaced: Piece[]
   const placed = sideWeights(space, { entries: space.entries, from: start, to: end });
   const majority = largestAt(placed);
   const columns = how.columns.filter((column) => column !== split.column);
-  const count = how.rules.missing === "surrogate" ? how.rules.surrogates : 0;
+  const count = how.rules.surrogates;
   const surrogates = count > 0 ? await findSurrogates({ span: node, columns, placed }, count, how.crew) : [];
   if (surrogates.length > 0) split.details = { ...split.details, surrogates };
   for (const { entries, from, to } of unplaced) {
@@ -96,38 +97,52 @@ function countSecond({ space: { entries, sides }, start, end }: Span): number {
 }
 
 /** Where a row that nothing else places will go: to the larger child, on a tie as scikit-learn or as rpart has it. */
-function fallbackFor([{ summary: first }, { summary: second }]: NodeSpan[], { missing }: Rules): number {
+function fallbackFor(first: Summary, second: Summary, { missing }: Rules): number {
   if (missing === "fractional") return ALL_BRANCHES;
   return missing === "learned" ? +(second.rows >= first.rows) : +(second.weight > first.weight);
 }
 
-export async function divide(node: NodeSpan, cut: Cut, how: Dividing): Promise<Divided> {
-  const { rules, crew } = how;
+/** Once every row has its side. `majority` is where the rows went that nothing placed, if there were any. */
+function divideInPlace(
+  node: NodeSpan,
+  cut: Cut,
+  split: Split,
+  majority: number | undefined,
+  how: Dividing,
+): Soon<Divided> {
+  const { rules, crew, columns } = how;
   const { space, start, end } = node;
-  const { column, threshold } = questionOf(node, cut);
-  const split: Split = { column, threshold, fallback: 0, details: detailsOf(cut) };
-  const pieces = piecesOf(node, cut);
-  if (cut.missingGoesTo !== undefined) {
-    for (const piece of pieces) if (piece.branch === UNPLACED) piece.branch = cut.missingGoesTo;
-  }
-  const unplaced = pieces.filter(({ from, to, branch }) => branch === UNPLACED && from < to);
-  if (cut.multiway || (rules.missing === "fractional" && unplaced.length > 0)) {
-    return { split, children: divideByCopying(node, split, pieces, how) };
-  }
-
-  for (const piece of pieces) markSide(node, piece, piece.branch);
-  const needsSurrogates = unplaced.length > 0 || (rules.missing === "surrogate" && rules.surrogates > 0);
-  const majority = needsSurrogates ? await placeBySurrogates(node, split, unplaced, how) : 0;
   const middle = end - countSecond(node);
   partitionTask.run({ span: node, columns: [BY_MEMBER] }, crew);
   const children = [
     summarizeSpan({ space, start, end: middle }, rules),
     summarizeSpan({ space, start: middle, end }, rules),
   ];
-  if (children.some(how.needsOrders)) await acrossColumns(partitionTask, { span: node, columns: how.columns }, crew);
-
-  split.fallback = cut.missingGoesTo ?? fallbackFor(children, rules);
-  if (unplaced.length > 0 && majority !== split.fallback)
+  split.fallback = cut.missingGoesTo ?? fallbackFor(children[0].summary, children[1].summary, rules);
+  if (majority !== undefined && majority !== split.fallback)
     split.details = { ...split.details, trainingFallback: majority };
-  return { split, children };
+  const divided = { split, children };
+  if (!children.some(how.needsOrders)) return divided;
+  return andThen(acrossColumns(partitionTask, { span: node, columns }, crew), () => divided);
+}
+
+export function divide(node: NodeSpan, cut: Cut, how: Dividing): Soon<Divided> {
+  const { rules } = how;
+  const { column, threshold } = questionOf(node, cut);
+  const split: Split = { column, threshold, fallback: 0, details: detailsOf(cut) };
+  const pieces = piecesOf(node, cut);
+  const unplaced: Piece[] = [];
+  for (const piece of pieces) {
+    if (piece.branch !== UNPLACED || piece.from === piece.to) continue;
+    if (cut.missingGoesTo === undefined) unplaced.push(piece);
+    else piece.branch = cut.missingGoesTo;
+  }
+  if (cut.multiway || (rules.missing === "fractional" && unplaced.length > 0)) {
+    return { split, children: divideByCopying(node, split, pieces, how) };
+  }
+  for (const piece of pieces) markSide(node, piece, piece.branch);
+  if (unplaced.length === 0 && rules.surrogates === 0) return divideInPlace(node, cut, split, undefined, how);
+  return placeBySurrogates(node, split, unplaced, how).then((majority) =>
+    divideInPlace(node, cut, split, unplaced.length > 0 ? majority : undefined, how),
+  );
 }

@@ -1,6 +1,6 @@
 // The one grower. Near the root the crew shares each node's columns; further down, each takes whole branches.
 import FlatQueue from "flatqueue";
-import { allEnded, type Crew, type Task } from "../base/crew";
+import { allEnded, andThen, type Crew, type Soon, type Task } from "../base/crew";
 import { range } from "../base/numbers";
 import { InputError } from "../base/problems";
 import { Random } from "../base/random";
@@ -12,14 +12,14 @@ import { observedThresholds } from "./c45";
 import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "./cuts";
 import type { Dataset, Rules, Sample } from "./dataset";
 import { divide } from "./divide";
-import { compact } from "./partition";
+import { compact } from "./scatter";
 import { acceptableCuts, bestCuts, searchTask } from "./search";
 import { acrossColumns, type Span, withWorkspace } from "./workspace";
 
 const MAX_NODES = 4_000_000;
 const MAX_CLASS_COUNTS = 100_000_000;
 const MAX_TIES_LISTED = 10;
-const CACHED_ROWS = 40_000;
+const CACHED_ROWS = 8000;
 
 /** A leaf that may yet be split. */
 interface Bud {
@@ -40,13 +40,14 @@ function stopBeforeSearch({ summary }: NodeSpan, depth: number, rules: Rules): S
 /** A small branch of a large workspace, with enough levels left to repay the copy. */
 function isWorthCompacting({ span: { space, start, end }, depth }: Bud, rules: Rules): boolean {
   const rows = end - start;
-  const isScattered = rows >= 64 && rows <= CACHED_ROWS && space.rows.length > 2 * CACHED_ROWS;
+  const isScattered = rows >= 64 && rows <= CACHED_ROWS && space.rows.length > 6 * CACHED_ROWS;
   return isScattered && rules.maxDepth - depth > 3 && !arrangesOnDemand(rules, space.data, rows);
 }
 
 class Grower {
   /** Buds with their best cuts: the largest improvement first under a leaf budget, and otherwise the deepest. */
   private readonly frontier = new FlatQueue<{ bud: Bud; cuts: Cut[] }>();
+  private readonly unopened: Bud[] = [];
   private readonly handedOff: Bud[] = [];
   private readonly columns: number[];
   private readonly random?: Random;
@@ -70,56 +71,67 @@ class Grower {
   }
 
   async grow(depth: number, forced?: Cut): Promise<TreeNode> {
-    const root = { node: newLeaf(this.root.summary), span: this.root, depth };
-    await (forced ? this.split(root, [forced]) : this.open(root));
-    for (let next = this.frontier.pop(); next; next = this.frontier.pop()) {
+    const root = forced ? newLeaf(this.root.summary) : this.sprout(this.root, depth);
+    if (forced) await this.split({ node: root, span: this.root, depth }, [forced]);
+    while (this.unopened.length + this.frontier.length > 0) {
       this.crew.checkCancelled();
-      const [{ multiway, levels }] = next.cuts;
-      const added = multiway && levels ? levels.codes.length - 1 : 1;
-      if (this.leaves + added > this.rules.maxLeaves) next.bud.node.stop = "max-leaves";
-      else await this.split(next.bud, next.cuts);
+      const bud = this.unopened.pop();
+      const step = bud ? this.open(bud) : this.splitNext();
+      if (step) await step;
     }
     await this.growHandedOff();
-    return root.node;
+    return root;
   }
 
   /** Finds a bud's best cuts and queues it, or says why it stays a leaf. */
-  private async open(bud: Bud): Promise<void> {
+  private open(bud: Bud): Soon<undefined> {
     const { node, depth } = bud;
-    const { rules } = this;
-    node.stop = stopBeforeSearch(bud.span, depth, rules);
-    if (node.stop) return;
+    const { rules, columns } = this;
     if (bud.span.space.isShared && bud.span.end - bud.span.start <= this.handOffSize) {
       this.handedOff.push(bud);
-      return;
+      return undefined;
     }
     if (isWorthCompacting(bud, rules)) bud.span = { ...compact(bud.span), summary: bud.span.summary };
     const { span } = bud;
-    const columns = this.random?.shuffle(this.columns.slice()) ?? this.columns;
-    const found = await acrossColumns(searchTask, { span, columns, rules, forBest: true }, this.crew);
-    const cuts = bestCuts(acceptableCuts(found, span, rules), span, rules);
-    if (cuts.length > 0) {
-      this.frontier.push({ bud, cuts }, Number.isFinite(rules.maxLeaves) ? -cuts[0].improvement : -depth);
-    } else {
-      node.stop = found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical";
-    }
+    this.random?.shuffle(columns, rules.draw?.columns);
+    return andThen(acrossColumns(searchTask, { span, columns, rules, forBest: true }, this.crew), (found) => {
+      const cuts = bestCuts(acceptableCuts(found, span, rules), span, rules);
+      if (cuts.length === 0)
+        node.stop = found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical";
+      else this.frontier.push({ bud, cuts }, Number.isFinite(rules.maxLeaves) ? -cuts[0].improvement : -depth);
+      return undefined;
+    });
   }
 
-  private async split({ node, span, depth }: Bud, cuts: Cut[]): Promise<void> {
+  private splitNext(): Soon<undefined> {
+    const { bud, cuts } = this.frontier.pop() as { bud: Bud; cuts: Cut[] };
+    const { multiway, levels } = cuts[0];
+    const added = multiway && levels ? levels.codes.length - 1 : 1;
+    if (this.leaves + added <= this.rules.maxLeaves) return this.split(bud, cuts);
+    bud.node.stop = "max-leaves";
+    return undefined;
+  }
+
+  private split({ node, span, depth }: Bud, cuts: Cut[]): Soon<undefined> {
     const { rules, crew, columns } = this;
     const needsOrders = (child: NodeSpan): boolean =>
       !arrangesOnDemand(rules, span.space.data, child.end - child.start) && !stopBeforeSearch(child, depth + 1, rules);
-    const { split, children } = await divide(span, cuts[0], { rules, crew, columns, needsOrders });
-    if (cuts.length > 1 && !rules.draw) {
-      split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
-    }
-    node.split = split;
-    node.children = children.map(({ summary }) => newLeaf(summary));
-    this.leaves += children.length - 1;
-    this.countNodes(children.length);
-    for (let branch = 0; branch < children.length; branch++) {
-      await this.open({ node: node.children[branch], span: children[branch], depth: depth + 1 });
-    }
+    return andThen(divide(span, cuts[0], { rules, crew, columns, needsOrders }), ({ split, children }) => {
+      if (cuts.length > 1 && !rules.draw) {
+        split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
+      }
+      node.split = split;
+      node.children = children.map((child) => this.sprout(child, depth + 1));
+      this.leaves += children.length - 1;
+      this.countNodes(children.length);
+      return undefined;
+    });
+  }
+
+  private sprout(span: NodeSpan, depth: number): TreeNode {
+    const node = newLeaf(span.summary, stopBeforeSearch(span, depth, this.rules));
+    if (!node.stop) this.unopened.push({ node, span, depth });
+    return node;
   }
 
   private async growHandedOff(): Promise<void> {

@@ -2,7 +2,7 @@
 import { ExactSum } from "../base/numbers";
 import type { Criterion } from "../model/options";
 import type { Summary } from "../model/tree";
-import { CLASS_MASK, type Dataset, ROW_SHIFT, type Sample } from "./dataset";
+import { CLASS_BITS, CLASS_MASK, type Dataset, ROW_SHIFT, type Sample } from "./dataset";
 import { type Outcomes, outcomesOf } from "./workspace";
 
 type Counts = ArrayLike<number>;
@@ -53,12 +53,14 @@ export function sizeOf(sizes: Float64Array | undefined, { entries, from, to }: S
   return size.total;
 }
 
-export function classCounts({ data, labels, weights }: Outcomes, { entries, from, to }: Stretch): number[] {
-  const counts: number[] = [];
-  for (let label = 0; label < data.classCount; label++) counts.push(0);
+export function classCounts(outcomes: Outcomes, { entries, from, to }: Stretch): number[] {
+  const { labels, data } = outcomes;
+  const fractions = outcomes.hasWholeWeights ? undefined : outcomes.weights;
+  const counts: number[] = new Array(data.classCount);
+  for (let label = 0; label < data.classCount; label++) counts[label] = 0;
   for (let at = from; at < to; at++) {
     const member = entries[at] >> ROW_SHIFT;
-    counts[labels[member] & CLASS_MASK] += weights ? weights[member] : 1;
+    counts[labels[member] & CLASS_MASK] += fractions ? fractions[member] : labels[member] >> CLASS_BITS;
   }
   return counts;
 }

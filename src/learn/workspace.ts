@@ -1,5 +1,5 @@
 // A sample's own copy of every column's order. Splitting rearranges the copy, so a node is one range of each order.
-import { allEnded, batches, type Crew, sharedArray, type Task } from "../base/crew";
+import { allEnded, batches, type Crew, type Soon, sharedArray, type Task } from "../base/crew";
 import { firstWhere, range } from "../base/numbers";
 import { CLASS_BITS, CLASS_MASK, type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
 import { Scratch } from "./scratch";
@@ -80,17 +80,17 @@ export function isWorthSharing(rows: number, columns: number): boolean {
 }
 
 /** Runs a task on a span's columns, spread over the crew if the span is large. Results keep the columns' order. */
-export async function acrossColumns<Input extends { span: Span; columns: number[] }, Result>(
+export function acrossColumns<Input extends { span: Span; columns: number[] }, Result>(
   task: Task<Input, Result[]>,
   input: Input,
   crew: Crew,
-): Promise<Result[]> {
+): Soon<Result[]> {
   const { span, columns } = input;
   if (crew.size === 1 || !span.space.isShared || !isWorthSharing(span.end - span.start, columns.length)) {
     return task.run(input, crew);
   }
   const jobs = batches(columns, crew.size).map((batch) => crew.run(task, { ...input, columns: batch }));
-  return (await allEnded(jobs)).flat();
+  return allEnded(jobs).then((results) => results.flat());
 }
 
 function areWhole(weights: Float64Array): boolean {

@@ -1,6 +1,6 @@
 // The bundles that users run: dtree, and the engine on real worker threads.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
@@ -16,7 +16,11 @@ const workerFile = join(folder, "worker.js");
 const large = makeTable({ seed: 1, rows: 210_000, classes: 3, spread: 200, gaps: true }).csv;
 
 beforeAll(() => {
-  const entryPoints = { cli: "src/cli/main.ts", worker: "src/engine/worker.ts" };
+  const entryPoints = {
+    cli: "src/cli/main.ts",
+    worker: "src/engine/worker.ts",
+    coordinator: "src/engine/coordinator.ts",
+  };
   buildSync({ entryPoints, outdir: folder, bundle: true, platform: "node", mainFields: ["module", "main"] });
   writeFileSync(join(folder, "iris.csv"), sampleTable("iris"));
   writeFileSync(join(folder, "penguins.csv"), sampleTable("penguins"));
@@ -105,19 +109,18 @@ describe("the engine on its own threads", () => {
     await engine.dispose();
   });
 
-  test.each(["coordinator", "tasks"])("after a crash of a thread for %s, the next call works", async (role) => {
-    // The real worker, but the first thread in this role dies on its first message.
-    const fragile = join(folder, `${role}.js`);
-    writeFileSync(
-      fragile,
-      `const { workerData, parentPort } = require("node:worker_threads");
-      const fs = require("node:fs");
-      if (workerData.role === "${role}" && !fs.existsSync(__filename + ".died")) {
-        fs.writeFileSync(__filename + ".died", "");
-        parentPort.on("message", () => process.exit(1));
-      } else require("./worker.js");`,
-    );
-    const engine = startEngine({ workerFile: fragile, threads: 2 });
+  test.each(["coordinator", "worker"])("after a crash of a %s thread, the next call works", async (role) => {
+    // The real bundles, but the first thread in this role dies on its first message.
+    mkdirSync(join(folder, role));
+    for (const name of ["coordinator", "worker"]) {
+      const script = `const fs = require("node:fs");
+        if (${name === role} && !fs.existsSync(__filename + ".died")) {
+          fs.writeFileSync(__filename + ".died", "");
+          require("node:worker_threads").parentPort.on("message", () => process.exit(1));
+        } else require("../${name}.js");`;
+      writeFileSync(join(folder, role, `${name}.js`), script);
+    }
+    const engine = startEngine({ workerFile: join(folder, role, "worker.js"), threads: 2 });
     const subject = { ...iris, options: { ensemble: "forest" } };
     await expect(engine.call("train", { subject })).rejects.toThrow(/stopped unexpectedly/);
     expect((await engine.call("train", { subject })).ensemble.members).toHaveLength(100);

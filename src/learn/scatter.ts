@@ -1,0 +1,101 @@
+// Copies a node's orders into a new workspace, where rearranging them in place will not do.
+import type { Crew } from "../base/crew";
+import { InputError } from "../base/problems";
+import { ALL_BRANCHES } from "../model/tree";
+import { gather, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
+import { regroup } from "./samples";
+import { spare } from "./scratch";
+import { BY_MEMBER, newWorkspace, orderStart, type Span } from "./workspace";
+
+const MAX_SHARED_OUT_CELLS = 2 ** 28;
+
+/** In the order of one column. */
+function membersOf({ space: { entries, rows }, start, end }: Span, column: number): Int32Array {
+  const offset = orderStart(rows.length, column);
+  return entries.slice(offset + start, offset + end).map((entry) => entry >> ROW_SHIFT);
+}
+
+function sampleOf({ rows, weights, shares }: Sample, members: Int32Array): Sample {
+  return {
+    rows: members.map((member) => rows[member]),
+    weights: weights && gather(weights, members),
+    shares: shares && gather(shares, members),
+  };
+}
+
+function renumber(source: Int32Array, placeOf: Int32Array, target: Int32Array, from: number): void {
+  for (let at = 0; at < source.length; at++) {
+    target[from + at] = (placeOf[source[at] >> ROW_SHIFT] << ROW_SHIFT) | (source[at] & (MISSING | NEW_VALUE));
+  }
+}
+
+/** The span in a workspace of its own. Its targets then lie together, where the processor's cache can hold them. */
+export function compact(span: Span): Span {
+  const { space, start, end } = span;
+  const size = end - start;
+  const members = membersOf(span, BY_MEMBER);
+  const placeOf = spare[0].borrow(space.rows.length);
+  members.forEach((member, place) => {
+    placeOf[member] = place;
+  });
+  const columnCount = space.data.inputs.length;
+  const entries = new Int32Array(orderStart(size, columnCount));
+  for (let column = BY_MEMBER; column < columnCount; column++) {
+    const offset = orderStart(space.rows.length, column);
+    renumber(space.entries.subarray(offset + start, offset + end), placeOf, entries, orderStart(size, column));
+  }
+  return { space: newWorkspace(space.data, sampleOf(space, members), entries, false), start: 0, end: size };
+}
+
+function checkSharedOut(branches: Int32Array, branchCount: number, columnCount: number): void {
+  const shared = branches.reduce((count, branch) => count + +(branch === ALL_BRANCHES), 0);
+  if (shared * (branchCount - 1) * columnCount <= MAX_SHARED_OUT_CELLS) return;
+  throw new InputError(
+    "Too many rows with a missing value would be shared among too many branches. Handle missing values another way (--missing learned), or leave out the column with the most levels.",
+  );
+}
+
+/**
+ * Into a new workspace, for any number of children, and for rows that go to all of them. `branches` runs in step with
+ * the span's entries in the order of column `by`.
+ */
+export function scatter(span: Span, by: number, branches: Int32Array, branchCount: number, crew: Crew): Span[] {
+  const { space, start, end } = span;
+  const { data, entries } = space;
+  const stride = space.rows.length;
+  checkSharedOut(branches, branchCount, data.inputs.length);
+  const members = membersOf(span, by);
+  const regrouped = regroup(sampleOf(space, members), branches, branchCount);
+  const { starts, sharedCount, places } = regrouped;
+  const size = regrouped.rows.length;
+  const scattered = new Int32Array(orderStart(size, data.inputs.length));
+  const branchOf = spare[0].borrow(stride);
+  const placeOf = spare[1].borrow(stride);
+  members.forEach((member, at) => {
+    branchOf[member] = branches[at];
+    placeOf[member] = places[at];
+  });
+
+  for (let member = 0; member < size; member++) scattered[member] = member << ROW_SHIFT;
+  const next = new Int32Array(branchCount);
+  // Runs of equal values are numbered, so a branch can tell whether a value is new to it.
+  const lastRun = new Int32Array(branchCount);
+  for (let column = 0; column < data.inputs.length; column++) {
+    crew.checkCancelled();
+    for (let branch = 0; branch < branchCount; branch++) next[branch] = orderStart(size, column) + starts[branch];
+    const offset = orderStart(stride, column);
+    for (let at = offset + start, run = 0; at < offset + end; at++) {
+      const entry = entries[at];
+      const own = branchOf[entry >> ROW_SHIFT];
+      const isShared = own === ALL_BRANCHES;
+      run += entry & NEW_VALUE;
+      for (let branch = isShared ? 0 : own; branch < (isShared ? branchCount : own + 1); branch++) {
+        const place = placeOf[entry >> ROW_SHIFT] + (isShared ? starts[branch + 1] - sharedCount : 0);
+        scattered[next[branch]++] = (place << ROW_SHIFT) | (entry & MISSING) | +(lastRun[branch] !== run);
+        lastRun[branch] = run;
+      }
+    }
+  }
+  const children = newWorkspace(data, regrouped, scattered, false);
+  return starts.slice(1).map((childEnd, branch) => ({ space: children, start: starts[branch], end: childEnd }));
+}
