@@ -10,9 +10,9 @@ const FEW_ROWS = 24;
 const rankScratch = integerScratch();
 const knownRanks = new WeakMap<Dataset["orders"], Int32Array>();
 
-/** Surrogates need every column. Otherwise, the fewer the rows, the smaller the share of undrawn columns that pays. */
-export function arrangesOnDemand({ draw, surrogates }: Rules, { inputs }: Dataset, rows: number): boolean {
-  return draw !== undefined && surrogates === 0 && draw.columns * (rows <= FEW_ROWS ? 3 : 10) <= inputs.length;
+/** It pays when a node draws a tenth of the columns or less. Surrogates need them all. */
+export function arrangesOnDemand({ draw, surrogates }: Rules, { inputs }: Dataset): boolean {
+  return draw !== undefined && surrogates === 0 && 10 * draw.columns <= inputs.length;
 }
 
 /**

@@ -15,6 +15,9 @@ export const MISSING = 2;
 export const CLASS_BITS = 10;
 export const CLASS_MASK = 0b11_1111_1111;
 
+/** The most rows in a sample, with those that were shared out. It is above the reader's limit. */
+export const MAX_MEMBERS = 0x400_0000;
+
 export interface Dataset {
   rowCount: number;
   inputs: Inputs;

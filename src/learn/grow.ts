@@ -19,7 +19,7 @@ import { acrossColumns, type Span, withWorkspace } from "./workspace";
 const MAX_NODES = 4_000_000;
 const MAX_CLASS_COUNTS = 100_000_000;
 const MAX_TIES_LISTED = 10;
-const CACHED_ROWS = 8000;
+const CACHED_ROWS = 20_000;
 
 /** A leaf that may yet be split. */
 interface Bud {
@@ -41,7 +41,7 @@ function stopBeforeSearch({ summary }: NodeSpan, depth: number, rules: Rules): S
 function isWorthCompacting({ span: { space, start, end }, depth }: Bud, rules: Rules): boolean {
   const rows = end - start;
   const isScattered = rows >= 64 && rows <= CACHED_ROWS && space.rows.length > 6 * CACHED_ROWS;
-  return isScattered && rules.maxDepth - depth > 3 && !arrangesOnDemand(rules, space.data, rows);
+  return isScattered && rules.maxDepth - depth > 3 && !arrangesOnDemand(rules, space.data);
 }
 
 class Grower {
@@ -115,7 +115,7 @@ class Grower {
   private split({ node, span, depth }: Bud, cuts: Cut[]): Soon<undefined> {
     const { rules, crew, columns } = this;
     const needsOrders = (child: NodeSpan): boolean =>
-      !arrangesOnDemand(rules, span.space.data, child.end - child.start) && !stopBeforeSearch(child, depth + 1, rules);
+      !arrangesOnDemand(rules, span.space.data) && !stopBeforeSearch(child, depth + 1, rules);
     return andThen(divide(span, cuts[0], { rules, crew, columns, needsOrders }), ({ split, children }) => {
       if (cuts.length > 1 && !rules.draw) {
         split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
@@ -176,7 +176,7 @@ export function lowerThresholds(tree: Tree, data: Dataset, rows: Int32Array): Tr
 
 export async function growTree(data: Dataset, sample: Sample, rules: Rules, crew: Crew): Promise<Tree> {
   const grow = (span: Span): Promise<TreeNode> => growBranch(summarizeSpan(span, rules), rules, crew, 0);
-  const root = await withWorkspace(data, sample, crew, grow, !arrangesOnDemand(rules, data, sample.rows.length));
+  const root = await withWorkspace(data, sample, crew, grow, !arrangesOnDemand(rules, data));
   return rules.algorithm === "c45" ? lowerThresholds(flatten(root), data, sample.rows) : flatten(root);
 }
 

@@ -1,15 +1,12 @@
 // Rearranges a node's orders, in place, into its two children's. It is stable, so nothing is ever sorted again.
 import type { Task } from "../base/crew";
-import { ROW_SHIFT } from "./dataset";
+import { MAX_MEMBERS, ROW_SHIFT } from "./dataset";
 import { spare } from "./scratch";
 import { orderStart, type Span } from "./workspace";
 
-/** Above the reader's limit on rows, and the most that sharing out rows can make of them. */
-const MAX_MEMBERS = 2 ** 29;
 const BLOCK = 16_384;
 
-// These never change, so V8 compiles their addresses into the loops, which then run half as fast again. Only the
-// pages that are written take memory.
+// These never change, so V8 compiles their addresses into the loops, which then run half as fast again.
 /** One bit for each member, set if it goes second: small enough to stay in the processor's cache. */
 const goesSecond = new Int32Array(MAX_MEMBERS / 32);
 const held = new Int32Array(BLOCK + 1);

@@ -6,6 +6,7 @@
 import type { Criterion } from "../model/options";
 import { CostMeter, xLog2X } from "./accumulators";
 import { CLASS_BITS, CLASS_MASK, NEW_VALUE, ROW_SHIFT } from "./dataset";
+import { scanGini } from "./gini-scan";
 import type { NodeSummary, Stretch } from "./impurity";
 import { Scratch, spare } from "./scratch";
 import type { Outcomes } from "./workspace";
@@ -49,35 +50,6 @@ function startCounts(counts: number[]): void {
   for (let label = 0; label < counts.length; label++) {
     leftCounts[label] = 0;
     allCounts[label] = counts[label];
-  }
-}
-
-/** A side's cost is `weight - squares / weight`, for the sum of its squared class counts. Only a winner is divided. */
-function scanGini(labels: Int32Array, { entries, from, first, last, totals, tolerance }: Scan, best: Found): void {
-  const { weight, outputs } = totals;
-  startCounts(outputs);
-  let rightSquares = 0;
-  for (const count of outputs) rightSquares += count * count;
-  const uncut = rightSquares / weight;
-  let leftSquares = 0;
-  let left = 0;
-  let bar = -1;
-  for (let at = from; at <= last; at++) {
-    const entry = entries[at];
-    const right = weight - left;
-    const score = leftSquares * right + rightSquares * left;
-    if (+(score > bar * left * right) & entry & NEW_VALUE && at >= first) {
-      best.at = at;
-      best.improvement = score / (left * right) - uncut;
-      bar = score / (left * right) + tolerance;
-    }
-    const label = labels[at - from];
-    const moved = label >> CLASS_BITS;
-    const before = leftCounts[label & CLASS_MASK];
-    leftCounts[label & CLASS_MASK] = before + moved;
-    leftSquares += moved * (2 * before + moved);
-    rightSquares -= moved * (2 * (allCounts[label & CLASS_MASK] - before) - moved);
-    left += moved;
   }
 }
 
@@ -167,7 +139,7 @@ export function bestCut(outcomes: Outcomes, scan: Scan, criterion: Criterion): F
   // A table far longer than the rows would cost more than it saves.
   const fitsTable = hasWholeWeights && scan.totals.weight <= 4 * data.rowCount;
   if (criterion === "mse") scanSquaredError(targetsInOrder(outcomes, scan), weights, scan, best);
-  else if (criterion === "gini" && hasWholeWeights) scanGini(labelsInOrder(outcomes, scan), scan, best);
+  else if (criterion === "gini" && hasWholeWeights) scanGini(outcomes.labels, scan, best);
   else if (criterion === "entropy" && fitsTable) scanEntropy(labelsInOrder(outcomes, scan), scan, best);
   else scanAny(everyImprovement(outcomes, scan, criterion), scan, best);
   return best;

@@ -2,7 +2,7 @@
 import type { Crew } from "../base/crew";
 import { InputError } from "../base/problems";
 import { ALL_BRANCHES } from "../model/tree";
-import { gather, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
+import { gather, MAX_MEMBERS, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
 import { regroup } from "./samples";
 import { spare } from "./scratch";
 import { BY_MEMBER, newWorkspace, orderStart, type Span } from "./workspace";
@@ -49,7 +49,8 @@ export function compact(span: Span): Span {
 
 function checkSharedOut(branches: Int32Array, branchCount: number, columnCount: number): void {
   const shared = branches.reduce((count, branch) => count + +(branch === ALL_BRANCHES), 0);
-  if (shared * (branchCount - 1) * columnCount <= MAX_SHARED_OUT_CELLS) return;
+  const added = shared * (branchCount - 1);
+  if (added * columnCount <= MAX_SHARED_OUT_CELLS && branches.length + added <= MAX_MEMBERS) return;
   throw new InputError(
     "Too many rows with a missing value would be shared among too many branches. Handle missing values another way (--missing learned), or leave out the column with the most levels.",
   );

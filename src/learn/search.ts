@@ -50,7 +50,7 @@ export const searchTask: Task<{ span: NodeSpan; columns: number[]; rules: Rules;
       return searchContenders(span, columns, rules, crew);
     }
     const cuts: Cut[] = [];
-    const isOnDemand = arrangesOnDemand(rules, span.space.data, span.end - span.start);
+    const isOnDemand = arrangesOnDemand(rules, span.space.data);
     for (let at = 0; at < columns.length && (at < enough || cuts.length === 0); at++) {
       if (isLarge) crew.checkCancelled();
       if (isOnDemand) arrange(span, columns[at]);
