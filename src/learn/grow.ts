@@ -12,14 +12,12 @@ import { observedThresholds } from "./c45";
 import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "./cuts";
 import type { Dataset, Rules, Sample } from "./dataset";
 import { divide } from "./divide";
-import { compact } from "./scatter";
 import { acceptableCuts, bestCuts, searchTask } from "./search";
 import { acrossColumns, type Span, withWorkspace } from "./workspace";
 
 const MAX_NODES = 4_000_000;
 const MAX_CLASS_COUNTS = 100_000_000;
 const MAX_TIES_LISTED = 10;
-const CACHED_ROWS = 20_000;
 
 /** A leaf that may yet be split. */
 interface Bud {
@@ -35,13 +33,6 @@ function stopBeforeSearch({ summary }: NodeSpan, depth: number, rules: Rules): S
   if (size < rules.minSplit) return "min-split";
   if (size < 2 * rules.minLeaf) return "min-leaf";
   return rules.minCost > 0 && summary.weight * summary.impurity <= rules.minCost ? "pruned" : undefined;
-}
-
-/** A small branch of a large workspace, with enough levels left to repay the copy. */
-function isWorthCompacting({ span: { space, start, end }, depth }: Bud, rules: Rules): boolean {
-  const rows = end - start;
-  const isScattered = rows >= 64 && rows <= CACHED_ROWS && space.rows.length > 6 * CACHED_ROWS;
-  return isScattered && rules.maxDepth - depth > 3 && !arrangesOnDemand(rules, space.data);
 }
 
 class Grower {
@@ -85,14 +76,12 @@ class Grower {
 
   /** Finds a bud's best cuts and queues it, or says why it stays a leaf. */
   private open(bud: Bud): Soon<undefined> {
-    const { node, depth } = bud;
+    const { node, span, depth } = bud;
     const { rules, columns } = this;
-    if (bud.span.space.isShared && bud.span.end - bud.span.start <= this.handOffSize) {
+    if (span.space.isShared && span.end - span.start <= this.handOffSize) {
       this.handedOff.push(bud);
       return undefined;
     }
-    if (isWorthCompacting(bud, rules)) bud.span = { ...compact(bud.span), summary: bud.span.summary };
-    const { span } = bud;
     this.random?.shuffle(columns, rules.draw?.columns);
     return andThen(acrossColumns(searchTask, { span, columns, rules, forBest: true }, this.crew), (found) => {
       const cuts = bestCuts(acceptableCuts(found, span, rules), span, rules);

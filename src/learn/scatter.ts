@@ -1,11 +1,11 @@
-// Copies a node's orders into a new workspace, where rearranging them in place will not do.
+// Copies a node's orders into a new workspace: for more than two children, or for rows that go to them all.
 import type { Crew } from "../base/crew";
 import { InputError } from "../base/problems";
 import { ALL_BRANCHES } from "../model/tree";
 import { gather, MAX_MEMBERS, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
 import { regroup } from "./samples";
 import { spare } from "./scratch";
-import { BY_MEMBER, newWorkspace, orderStart, type Span } from "./workspace";
+import { newWorkspace, orderStart, type Span } from "./workspace";
 
 const MAX_SHARED_OUT_CELLS = 2 ** 28;
 
@@ -21,30 +21,6 @@ function sampleOf({ rows, weights, shares }: Sample, members: Int32Array): Sampl
     weights: weights && gather(weights, members),
     shares: shares && gather(shares, members),
   };
-}
-
-function renumber(source: Int32Array, placeOf: Int32Array, target: Int32Array, from: number): void {
-  for (let at = 0; at < source.length; at++) {
-    target[from + at] = (placeOf[source[at] >> ROW_SHIFT] << ROW_SHIFT) | (source[at] & (MISSING | NEW_VALUE));
-  }
-}
-
-/** The span in a workspace of its own. Its targets then lie together, where the processor's cache can hold them. */
-export function compact(span: Span): Span {
-  const { space, start, end } = span;
-  const size = end - start;
-  const members = membersOf(span, BY_MEMBER);
-  const placeOf = spare[0].borrow(space.rows.length);
-  members.forEach((member, place) => {
-    placeOf[member] = place;
-  });
-  const columnCount = space.data.inputs.length;
-  const entries = new Int32Array(orderStart(size, columnCount));
-  for (let column = BY_MEMBER; column < columnCount; column++) {
-    const offset = orderStart(space.rows.length, column);
-    renumber(space.entries.subarray(offset + start, offset + end), placeOf, entries, orderStart(size, column));
-  }
-  return { space: newWorkspace(space.data, sampleOf(space, members), entries, false), start: 0, end: size };
 }
 
 function checkSharedOut(branches: Int32Array, branchCount: number, columnCount: number): void {
