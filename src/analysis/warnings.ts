@@ -131,10 +131,10 @@ function scoreWarnings(
     options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : headline;
   const [trained, heldOut] = [measure(training), measure(evaluation)];
   const show = options.task === "classification" ? formatPercent : (score: number) => `R² ${formatMeasure(score)}`;
-  if (heldOut <= measure(evaluation.baseline) + evaluation.standardError) {
+  if (heldOut <= measure(evaluation.baseline) + 2 * evaluation.standardError) {
     return warning(
       options.prune === "none" ? "below-baseline" : "no-better-than-baseline",
-      `On rows it had not seen, this model (${show(heldOut)}) does no better, within one standard error, than the baseline of always predicting ${baseline} (${show(measure(evaluation.baseline))}).`,
+      `On rows it had not seen, this model (${show(heldOut)}) does no better, allowing for chance, than the baseline of always predicting ${baseline} (${show(measure(evaluation.baseline))}).`,
     );
   }
   // Bagged trees fit their training rows by design.
