@@ -116,6 +116,10 @@ function ToolkitDropdown<Value>({ label, value, choices, onChange, disabled }: D
   const index = choices.findIndex((choice) => choice.value === value);
   // The toolkit loses track of options that change under it, so other choices get a new element.
   const key = JSON.stringify(choices.map((choice) => choice.label));
+  const hadFocus = element.current !== null && element.current === document.activeElement;
+  useLayoutEffect(() => {
+    if (hadFocus) element.current?.focus();
+  }, [key]);
   useEffect(() => {
     if (element.current) element.current.selectedIndex = index;
   }, [index, key]);

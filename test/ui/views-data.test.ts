@@ -63,8 +63,10 @@ describe("an export with a title, semicolons and doubtful cells", () => {
   });
 
   test("takes a decimal mark, a date order and missing markers", async () => {
-    await panel.choose("Decimal mark", "Point");
+    const decimalMark = vscode.panel.getByRole("combobox", { name: "Decimal mark" });
+    await decimalMark.press("ArrowDown");
     await expect.poll(best).toEqual(["1", "amount ≤ 1619.5", "0.500"]);
+    expect(await decimalMark.evaluate((field) => field === document.activeElement)).toBe(true);
     await panel.choose("Date order", "M/D/Y");
     await expect
       .poll(column("day"))

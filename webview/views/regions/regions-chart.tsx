@@ -2,6 +2,7 @@
 import "./regions.css";
 import { groups } from "d3-array";
 import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { countOf, listSome } from "../../../src/base/text";
 import { type Axis, Chart, domainOf, type Frame, frameOf } from "../../../src/drawing/chart";
 import { useInk } from "../../../src/drawing/ink";
@@ -15,6 +16,8 @@ import { ClassLegend, RampLegend } from "../../parts";
 type Box = Regions["boxes"][number];
 
 const MAX_NAMED_BOXES = 200;
+/** More outlines than this would bury the colours. */
+const MAX_OUTLINED_BOXES = 1000;
 
 export function regionsFrame({ x, y }: Regions, width: number, height: number): Frame {
   const axis = ({ column, type, min, max }: Regions["x"]): Axis => ({ domain: [min, max], title: column, type });
@@ -41,6 +44,7 @@ interface RegionsChartProps {
 function Boxes({ regions, frame, classes }: RegionsChartProps): VNode {
   const ink = useInk();
   const { boxes } = regions;
+  const leaves = boxes.filter(({ node }) => node !== undefined);
   const range = targetRange(regions);
   const colorOf = ({ prediction }: Box): string => (classes ? classColor(prediction) : valueColor(prediction, range));
   const outline = (some: Box[]): string =>
@@ -55,7 +59,7 @@ function Boxes({ regions, frame, classes }: RegionsChartProps): VNode {
       {groups(boxes, colorOf).map(([color, some]) => (
         <path key={color} d={outline(some)} fill={color} opacity={classes ? 0.2 : 0.36} />
       ))}
-      <path d={outline(boxes.filter(({ node }) => node !== undefined))} fill="none" stroke={ink.line} />
+      {leaves.length <= MAX_OUTLINED_BOXES && <path d={outline(leaves)} fill="none" stroke={ink.line} />}
     </g>
   );
 }
@@ -112,13 +116,20 @@ export function RegionsChart({
 }: RegionsChartProps & { name: string; children?: ComponentChildren }): VNode {
   const { regions, frame } = props;
   const label = `Regions of ${name}, with ${countOf(regions.points.length, "row")}: ${regions.y.column} against ${regions.x.column}`;
-  return (
-    <div class="regions">
+  // Thousands of marks, which choosing a region leaves as they are.
+  const chart = useMemo(
+    () => (
       <Chart frame={frame} label={label}>
         <Boxes {...props} />
         <Points {...props} />
         <BoxNames {...props} />
       </Chart>
+    ),
+    [regions, frame.width, frame.height, props.classes, label],
+  );
+  return (
+    <div class="regions">
+      {chart}
       {children}
     </div>
   );
