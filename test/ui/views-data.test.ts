@@ -105,7 +105,7 @@ describe("an export with a title, semicolons and doubtful cells", () => {
 
   test("stays in reach while the file cannot be read, also after a reload", async () => {
     await panel.type("Header line", "99");
-    await vscode.panel.getByRole("alert").waitFor();
+    await expect.poll(() => vscode.panel.getByRole("alert").count()).toBe(1);
     await vscode.reload();
     await expect.poll(() => vscode.panel.getByRole("alert").count()).toBe(1);
     await panel.type("Header line", "2");
@@ -126,6 +126,6 @@ test("3,001 columns come a page at a time, and can be searched", async () => {
   await vscode.panel.getByRole("textbox", { name: "Find a column" }).pressSequentially("E2718");
   await expect
     .poll(panel.cells("Columns"))
-    .toEqual([["", "gene2718", "number", "0%", "10", expect.stringMatching(/^Peak of 2 rows/)]]);
+    .toEqual([["Use gene2718", "gene2718", "number", "0%", "10", expect.stringMatching(/^Peak of 2 rows/)]]);
   expect(vscode.consoleErrors).toEqual([]);
 });

@@ -105,8 +105,8 @@ describe("iris, to depth 2", () => {
     await panel.settled();
     await panel.button("Show in the tree").click();
     await expect
-      .poll(() => vscode.panel.getByRole("treeitem", { selected: true }).getAttribute("aria-label"))
-      .toMatch(/versicolor.*54 rows/);
+      .poll(() => vscode.panel.getByRole("treeitem", { selected: true, name: /versicolor.*54 rows/ }).count())
+      .toBe(1);
   });
 
   test("a node's wrong predictions are highlighted in the editor, and open as a CSV", async () => {

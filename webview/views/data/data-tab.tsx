@@ -3,18 +3,15 @@ import "./data.css";
 import type { VNode } from "preact";
 import { countOf } from "../../../src/base/text";
 import { Answer, Section } from "../../parts";
-import { training } from "../../session";
 import { useQuery } from "../../use-query";
 import { Columns } from "./columns";
 import { ColumnRanking } from "./ranking";
 import { ReadingChoices } from "./reading";
+import { isToldAbove } from "./told-above";
 
 export function DataTab(): VNode {
   const query = useQuery("describeTable", {});
   const table = query.latest;
-  // The panel's own message above the tab has said it, with the way out.
-  const isToldAbove =
-    query.failure?.kind !== "cancelled" && query.failure?.message === training.value?.failure?.message;
   return (
     <div class="page">
       <Section
@@ -22,7 +19,7 @@ export function DataTab(): VNode {
         note={table && `${countOf(table.rows, "row")}, ${countOf(table.columns.length, "column")}`}
       >
         <ReadingChoices table={table} />
-        {(query.failure ? !isToldAbove : !table) && (
+        {(query.failure ? !isToldAbove(query.failure) : !table) && (
           <Answer query={query} label="Reading the table">
             {() => null}
           </Answer>

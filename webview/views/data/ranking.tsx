@@ -13,6 +13,7 @@ import { useQuery } from "../../use-query";
 import { BarCell, NameCell } from "../bars";
 import { usePaged } from "../paging";
 import { OpenedRow, OpenerCell } from "./opening-row";
+import { isToldAbove } from "./told-above";
 
 const MAX_LEVELS = 3;
 
@@ -145,6 +146,7 @@ function RankingTable({ ranking }: { ranking: Ranking }): VNode {
 
 export function ColumnRanking(): VNode {
   const query = useQuery("rankColumns", {});
+  if (isToldAbove(query.failure)) return <p class="note">They can be ranked once the problem above is mended.</p>;
   return (
     <Answer query={query} label="Ranking the columns" keep>
       {(ranking) => <RankingTable ranking={ranking} />}
