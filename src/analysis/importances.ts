@@ -10,7 +10,7 @@ import { Scorer } from "./scores";
 
 /** Each fold shuffles its columns of most gain, on as many rows as these limits leave it. */
 const MAX_SHUFFLED_COLUMNS = 50;
-const MAX_SHUFFLED_ROWS = 10_000;
+const MAX_SHUFFLED_ROWS = 4000;
 const MAX_OUTPUTS = 400_000;
 
 function toShares(values: number[]): number[] {

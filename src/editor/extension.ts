@@ -5,9 +5,24 @@ import { commandId, commandNames, PANEL_VIEW, SAVED_TREE_VIEW, setContext } from
 import { isTable } from "./files/kinds";
 import { codeLanguages, fileNameAt } from "./hover/file-names";
 
+/** A shorter table is read within the delay before a hover shows. */
+const LINES_TO_PREPARE = 10_000;
+/** Passing through a tab is no reason to read it. */
+const LOOK_MS = 1000;
+
+function prepareIfLookedAt(editor: vscode.TextEditor | undefined): void {
+  const document = editor?.document;
+  if (!document || document.lineCount < LINES_TO_PREPARE || !isTable(document)) return;
+  setTimeout(async () => {
+    if (vscode.window.activeTextEditor?.document === document) (await import("./hover/column")).prepareHovers(document);
+  }, LOOK_MS);
+}
+
 export function activate(context: vscode.ExtensionContext): void {
   setContext(context);
+  prepareIfLookedAt(vscode.window.activeTextEditor);
   context.subscriptions.push(
+    vscode.window.onDidChangeActiveTextEditor(prepareIfLookedAt),
     ...commandNames.map((name) =>
       vscode.commands.registerCommand(commandId(name), async (argument?: unknown) =>
         (await import("./commands")).runCommand(name, argument),

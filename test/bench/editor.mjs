@@ -1,6 +1,6 @@
 // How the editor feels on 100,000 rows of 20 numbers, in a real VS Code with the installed .vsix and default options.
 // `node test/bench/editor.mjs` runs it alone.
-import { existsSync } from "node:fs";
+import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -84,7 +84,8 @@ export async function benchEditor() {
     const ticks = await probe(workbench, "Probe Report", "ticks.json");
     const longestGap = ticks.reduce((most, [time], at) => Math.max(most, time - (ticks[at - 1]?.[0] ?? time)), 0);
     return [
-      { name: "first hover", ms: first, targetMs: 1000 },
+      { name: "first hover, 5 s after opening", ms: first, targetMs: 1000 },
+      { name: "first hover, with nothing prepared", ms: cold, targetMs: 1000 },
       { name: "later hovers, each on the next column (median)", ms: median(later), targetMs: 20 },
       { name: "redraw after a changed depth (median)", ms: median(redraws), targetMs: 300 },
       { name: "longest block of the extension host", ms: longestGap, targetMs: 50 },

@@ -63,18 +63,10 @@ function chartImage(detail: ColumnDetail): string | undefined {
   return `![${label}](data:image/svg+xml;base64,${data})`;
 }
 
-async function describeCell(
-  document: vscode.TextDocument,
-  { line, character }: vscode.Position,
-  token: vscode.CancellationToken,
-  { headerOnly, signal }: { headerOnly: boolean; signal: AbortSignal },
-): Promise<vscode.Hover | undefined> {
-  const { uri } = document;
-  const call = { signal };
+/** What a table's hovers go by: its panel's tree if one is open, and otherwise what is remembered of the file. */
+async function circumstancesOf(uri: vscode.Uri) {
   const panel = panelOfTable(uri);
   const tree = await panel?.tree();
-  const hasNode = panel?.matchesText && panel.showing.node !== undefined;
-  const node = hasNode ? panel.showing.node : undefined;
   // The panel's copy of the text where it is current, so that the engine has the table already.
   const inputs =
     tree && panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
@@ -83,6 +75,32 @@ async function describeCell(
     inputs,
     tree ? tree.recipe : { options: {}, reading: remembered?.reading ?? {}, edits: [] },
   );
+  return { panel, tree, inputs, remembered, request };
+}
+
+/** Reads and ranks a table before the mouse gets there. A failure is left for a hover to report. */
+export function prepareHovers(document: vscode.TextDocument): void {
+  const { uri } = document;
+  if (vscode.workspace.getConfiguration(PREFIX, uri).get("hover.columns") === "off" || panelOfTable(uri)) return;
+  forVersionOf(document, async (signal) => {
+    const { inputs, request } = await circumstancesOf(uri);
+    const table = await engine().call("describeTable", request, { signal });
+    const subject = subjectOf(inputs, startingRecipe(uri, table, request.reading ?? {}));
+    prepareNeighbours(document, subject, table, table.columns[0].name);
+  }).catch(() => {});
+}
+
+async function describeCell(
+  document: vscode.TextDocument,
+  { line, character }: vscode.Position,
+  token: vscode.CancellationToken,
+  { headerOnly, signal }: { headerOnly: boolean; signal: AbortSignal },
+): Promise<vscode.Hover | undefined> {
+  const { uri } = document;
+  const call = { signal };
+  const { panel, tree, inputs, remembered, request } = await circumstancesOf(uri);
+  const hasNode = panel?.matchesText && panel.showing.node !== undefined;
+  const node = hasNode ? panel.showing.node : undefined;
 
   const cell = await engine().call("locate", { ...request, line: line + 1, character }, call);
   if (!cell || (headerOnly && !cell.isHeader) || token.isCancellationRequested) return undefined;

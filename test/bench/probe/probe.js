@@ -32,6 +32,17 @@ async function timeHovers() {
   write("hovers.json", hovers);
 }
 
+/** On a table that was never shown, so that nothing is prepared, with the engine not yet started. */
+async function timeColdHover() {
+  const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, "unseen.csv");
+  await vscode.workspace.openTextDocument(uri);
+  await setTimeout(3000);
+  const start = performance.now();
+  const [hover] = await vscode.commands.executeCommand("vscode.executeHoverProvider", uri, new vscode.Position(1, 2));
+  if (!hover?.contents[0].value.includes("x0 ≤")) throw new Error("No split in the cold hover.");
+  write("cold.json", performance.now() - start);
+}
+
 function write(name, value) {
   const path = join(vscode.workspace.workspaceFolders[0].uri.fsPath, name);
   writeFileSync(`${path}.part`, JSON.stringify(value));
@@ -39,6 +50,7 @@ function write(name, value) {
 }
 
 exports.activate = () => {
+  vscode.commands.registerCommand("probe.cold", timeColdHover);
   vscode.commands.registerCommand("probe.hovers", timeHovers);
   vscode.commands.registerCommand("probe.report", () => write("ticks.json", ticks));
 };
