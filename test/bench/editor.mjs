@@ -71,6 +71,8 @@ export async function benchEditor() {
     await workbench.open(server);
     workbench.page.setDefaultTimeout(PATIENCE_MS);
     run(process.execPath, ["test/bench/make-data.mjs", "numeric", "100000", workbench.path("large.csv")]);
+    copyFileSync(workbench.path("large.csv"), workbench.path("unseen.csv"));
+    const cold = await probe(workbench, "Probe Cold Hover", "cold.json");
     await workbench.openFile("large.csv");
     await workbench.editor("large.csv").getByText("x0,x1").waitFor();
     // The window is still loading its own extensions, on the same two cores.

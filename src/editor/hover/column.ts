@@ -2,15 +2,16 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../base/problems";
 import { hoverChart } from "../../drawing/hover-chart";
-import type { Subject } from "../../engine/api";
+import type { Subject, TableRequest } from "../../engine/api";
 import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
 import { engine } from "../engine";
 import { asMarkdown } from "../escape";
-import { subjectOf, tableRequestOf } from "../files/inputs";
+import { type Inputs, subjectOf, tableRequestOf } from "../files/inputs";
 import { recall } from "../files/memory";
 import { toRange } from "../files/show";
 import { takeSnapshot } from "../files/snapshot";
+import type { Tree } from "../panel/panel";
 import { panelOfTable } from "../panel/registry";
 import { startingRecipe } from "../recipes";
 import { columnText } from "./column-text";
@@ -64,18 +65,12 @@ function chartImage(detail: ColumnDetail): string | undefined {
 }
 
 /** What a table's hovers go by: its panel's tree if one is open, and otherwise what is remembered of the file. */
-async function circumstancesOf(uri: vscode.Uri) {
-  const panel = panelOfTable(uri);
-  const tree = await panel?.tree();
+async function tableFor(uri: vscode.Uri, tree?: Tree): Promise<{ inputs: Inputs; request: TableRequest }> {
   // The panel's copy of the text where it is current, so that the engine has the table already.
   const inputs =
-    tree && panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
-  const remembered = recall(uri);
-  const request = tableRequestOf(
-    inputs,
-    tree ? tree.recipe : { options: {}, reading: remembered?.reading ?? {}, edits: [] },
-  );
-  return { panel, tree, inputs, remembered, request };
+    tree?.panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
+  const recipe = tree ? tree.recipe : { options: {}, reading: recall(uri)?.reading ?? {}, edits: [] };
+  return { inputs, request: tableRequestOf(inputs, recipe) };
 }
 
 /** Reads and ranks a table before the mouse gets there. A failure is left for a hover to report. */
@@ -83,7 +78,7 @@ export function prepareHovers(document: vscode.TextDocument): void {
   const { uri } = document;
   if (vscode.workspace.getConfiguration(PREFIX, uri).get("hover.columns") === "off" || panelOfTable(uri)) return;
   forVersionOf(document, async (signal) => {
-    const { inputs, request } = await circumstancesOf(uri);
+    const { inputs, request } = await tableFor(uri);
     const table = await engine().call("describeTable", request, { signal });
     const subject = subjectOf(inputs, startingRecipe(uri, table, request.reading ?? {}));
     prepareNeighbours(document, subject, table, table.columns[0].name);
@@ -98,7 +93,9 @@ async function describeCell(
 ): Promise<vscode.Hover | undefined> {
   const { uri } = document;
   const call = { signal };
-  const { panel, tree, inputs, remembered, request } = await circumstancesOf(uri);
+  const panel = panelOfTable(uri);
+  const tree = await panel?.tree();
+  const { inputs, request } = await tableFor(uri, tree);
   const hasNode = panel?.matchesText && panel.showing.node !== undefined;
   const node = hasNode ? panel.showing.node : undefined;
 
@@ -115,7 +112,7 @@ async function describeCell(
   // Later, so that it does not compete with showing this hover.
   setTimeout(() => prepareNeighbours(document, question.subject, table, cell.column), 50);
   tickStep("columnHovered");
-  const isGuess = !tree && remembered?.options?.target !== detail.target;
+  const isGuess = !tree && recall(uri)?.options?.target !== detail.target;
   const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
   return hoverOf(columnText(detail, { inNode, isGuess, links, chart: chartImage(detail) }), toRange(cell.range));
 }
