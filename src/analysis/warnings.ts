@@ -131,18 +131,18 @@ function scoreWarnings(
     options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : headline;
   const [trained, heldOut] = [measure(training), measure(evaluation)];
   const show = options.task === "classification" ? formatPercent : (score: number) => `R² ${formatMeasure(score)}`;
-  if (heldOut <= measure(evaluation.baseline) + 2 * evaluation.standardError) {
-    return warning(
-      options.prune === "none" ? "below-baseline" : "no-better-than-baseline",
-      `On rows it had not seen, this model (${show(heldOut)}) does no better, allowing for chance, than the baseline of always predicting ${baseline} (${show(measure(evaluation.baseline))}).`,
-    );
-  }
-  // Bagged trees fit their training rows by design.
-  if (predictor.method !== "tree" || trained - heldOut < Math.max(LARGE_GAP, 2 * evaluation.standardError)) return [];
-  return warning(
+  const [doingNothing, chance] = [measure(evaluation.baseline), 2 * evaluation.standardError];
+  const useless = warning(
+    options.prune === "none" ? "below-baseline" : "no-better-than-baseline",
+    `On rows it had not seen, this model (${show(heldOut)}) does no better, allowing for chance, than the baseline of always predicting ${baseline} (${show(doingNothing)}).`,
+  );
+  const overfit = warning(
     "overfit",
     `The tree scores ${show(trained)} on its training rows but ${show(heldOut)} on held-out rows: it overfits, having learned their noise. Trust the held-out score, and prune more.`,
   );
+  // An ensemble fits its training rows by design.
+  const isOverfit = predictor.method === "tree" && trained - heldOut >= Math.max(LARGE_GAP, chance);
+  return [...(heldOut <= doingNothing + chance ? useless : []), ...(isOverfit ? overfit : [])];
 }
 
 export async function findWarnings(
