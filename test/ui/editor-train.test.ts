@@ -194,7 +194,11 @@ test("the walkthrough leads from a sample to an explained split", async () => {
   await vscode.command("Welcome: Open Walkthrough...");
   await vscode.quickInput.getByPlaceholder(/walkthrough/i).waitFor();
   await vscode.pick("Getting Started with Decision Trees");
-  await vscode.page.getByRole("button", { name: "Try a Sample Table" }).click();
+  // Earlier tests may have ticked the first step, and the walkthrough then opens on the next.
+  await vscode.page.locator(".getting-started-step.expanded").waitFor();
+  const trySample = vscode.page.getByRole("button", { name: "Try a Sample Table" });
+  if (!(await trySample.isVisible())) await vscode.page.locator(".step-title", { hasText: "Train a tree" }).click();
+  await trySample.click();
   await vscode.pick("iris");
   await vscode.chooseTarget();
   await vscode.editor("iris.csv").waitFor();
