@@ -1,9 +1,11 @@
 import { defineConfig } from "vitest/config";
+import { watPlugins } from "./scripts/wat.mjs";
 
 export default defineConfig({
   test: {
     projects: [
       {
+        plugins: [watPlugins.vitest],
         test: {
           name: "unit",
           include: ["test/unit/**/*.test.{ts,tsx}"],

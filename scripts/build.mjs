@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { install } from "./install.mjs";
 import { noticesFor } from "./notices.mjs";
 import { root } from "./run.mjs";
+import { watPlugins } from "./wat.mjs";
 
 install();
 const { context } = await import("esbuild");
@@ -38,6 +39,7 @@ async function build({ name, entry, ...options }) {
     metafile: true,
     sourcemap: debug && "inline",
     logLevel: "warning",
+    plugins: [watPlugins.esbuild],
     ...options,
   });
   try {

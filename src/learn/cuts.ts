@@ -36,9 +36,16 @@ export function summarizeSpan({ space, start, end }: Span, { criterion }: Rules)
   return { space, start, end, summary: summarize(space, { entries: space.entries, from: start, to: end }, criterion) };
 }
 
+/** Most midpoints are short decimals but for rounding error, and those need no trip through text. */
+function toFifteenDigits(value: number): number {
+  const short = Math.round(value * 1e8) / 1e8;
+  const isShort = Math.abs(value) < 1e7 && Math.abs(short - value) < 3e-16 * Math.abs(value);
+  return isShort ? short : Number(value.toPrecision(15));
+}
+
 /** The threshold shown is the threshold used: the midpoint to 15 digits, if that still separates the neighbours. */
 export function midpoint(below: number, above: number): number {
-  const middle = Number((below / 2 + above / 2).toPrecision(15));
+  const middle = toFifteenDigits(below / 2 + above / 2);
   return below <= middle && middle < above ? middle : below;
 }
 

@@ -63,10 +63,6 @@ export function onlyColumn(data: Dataset, column: number): Dataset {
   return { ...data, inputs: [inputs[column]], orders: [orders[column]], levelCounts: [levelCounts[column]] };
 }
 
-export function cellCount(data: Dataset, { rows }: Sample): number {
-  return rows.length * data.inputs.length;
-}
-
 /** `values` at each of `rows`. */
 export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
   const gathered = new Float64Array(rows.length);

@@ -7,10 +7,10 @@ import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "./cuts";
 import { ROW_SHIFT, type Rules } from "./dataset";
 import { type Stretch, sizeOf } from "./impurity";
 import { levelsAt } from "./levels";
-import { partitionTask } from "./partition";
+import { partitionColumns, partitionMembers } from "./partition";
 import { scatter } from "./scatter";
 import { findSurrogates, sideWeights } from "./surrogates";
-import { acrossColumns, BY_MEMBER, columnRange, type Span } from "./workspace";
+import { columnRange, type Span } from "./workspace";
 
 export interface Divided {
   split: Split;
@@ -113,7 +113,7 @@ function divideInPlace(
   const { rules, crew, columns } = how;
   const { space, start, end } = node;
   const middle = end - countSecond(node);
-  partitionTask.run({ span: node, columns: [BY_MEMBER] }, crew);
+  partitionMembers(node, middle, crew);
   const children = [
     summarizeSpan({ space, start, end: middle }, rules),
     summarizeSpan({ space, start: middle, end }, rules),
@@ -123,7 +123,7 @@ function divideInPlace(
     split.details = { ...split.details, trainingFallback: majority };
   const divided = { split, children };
   if (!children.some(how.needsOrders)) return divided;
-  return andThen(acrossColumns(partitionTask, { span: node, columns }, crew), () => divided);
+  return andThen(partitionColumns(node, middle, columns, crew), () => divided);
 }
 
 export function divide(node: NodeSpan, cut: Cut, how: Dividing): Soon<Divided> {

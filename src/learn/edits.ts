@@ -5,7 +5,7 @@ import { RuleReader } from "../model/load";
 import { followPath } from "../model/nodes";
 import type { ResolvedOptions } from "../model/options";
 import { saveNodes } from "../model/save";
-import { depthFirst, flatten, leafCount, makeLeaf, type Tree, type TreeNode, unflatten } from "../model/tree";
+import { depthFirst, flatten, leafCount, makeLeaf, splitAt, type Tree, type TreeNode, unflatten } from "../model/tree";
 import { pruneAt } from "./cost-complexity";
 import { type Cut, type NodeSpan, summarizeSpan } from "./cuts";
 import type { Rules, Sample } from "./dataset";
@@ -83,10 +83,11 @@ async function splitByHand(
     const cut = await cutFor(editing, span, edit.rule, rules);
     return cut && growBranch(span, rules, trainer.crew, edit.path.length, cut);
   });
-  if (!grown?.split) return undefined;
-  const { threshold } = grown.split;
-  const node = options.algorithm === "c45" ? unflatten(lowerThresholds(flatten(grown), data, part.rows)) : grown;
-  const split = node.split ?? grown.split;
+  if (!grown) return undefined;
+  const [threshold] = grown.threshold;
+  if (options.algorithm === "c45") lowerThresholds(grown, data, part.rows);
+  const node = unflatten(grown);
+  const split = splitAt(grown, 0);
   // A typed threshold stays as it was typed.
   node.split = {
     ...split,

@@ -6,12 +6,13 @@ import { InputError } from "../base/problems";
 import { Random } from "../base/random";
 import { formatCount } from "../base/text";
 import type { StopReason } from "../model/format";
-import { flatten, newLeaf, type Tree, type TreeNode, unflatten } from "../model/tree";
+import type { Tree } from "../model/tree";
 import { arrangesOnDemand } from "./arrange";
 import { observedThresholds } from "./c45";
 import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "./cuts";
 import type { Dataset, Rules, Sample } from "./dataset";
 import { divide } from "./divide";
+import { Draft } from "./draft";
 import { acceptableCuts, bestCuts, searchTask } from "./search";
 import { acrossColumns, type Span, withWorkspace } from "./workspace";
 
@@ -21,7 +22,7 @@ const MAX_TIES_LISTED = 10;
 
 /** A leaf that may yet be split. */
 interface Bud {
-  node: TreeNode;
+  node: number;
   span: NodeSpan;
   depth: number;
 }
@@ -44,7 +45,7 @@ class Grower {
   private readonly random?: Random;
   private readonly handOffSize: number;
   private readonly maxNodes: number;
-  private nodes = 1;
+  private readonly draft: Draft;
   private leaves = 1;
 
   constructor(
@@ -53,6 +54,7 @@ class Grower {
     private readonly crew: Crew,
   ) {
     const { data } = root.space;
+    this.draft = new Draft(root.summary.outputs.length);
     this.columns = range(data.inputs.length);
     this.random = rules.draw && new Random(rules.draw.seed);
     // Draws follow one another, so they must be made in the same order for any size of crew.
@@ -61,9 +63,10 @@ class Grower {
     this.maxNodes = Math.min(MAX_NODES, Math.floor(MAX_CLASS_COUNTS / data.classCount));
   }
 
-  async grow(depth: number, forced?: Cut): Promise<TreeNode> {
-    const root = forced ? newLeaf(this.root.summary) : this.sprout(this.root, depth);
-    if (forced) await this.split({ node: root, span: this.root, depth }, [forced]);
+  async grow(depth: number, forced?: Cut): Promise<Tree> {
+    const { root, draft } = this;
+    if (forced) await this.split({ node: draft.addLeaf(root.summary, undefined), span: root, depth }, [forced]);
+    else this.sprout(root, depth);
     while (this.unopened.length + this.frontier.length > 0) {
       this.crew.checkCancelled();
       const bud = this.unopened.pop();
@@ -71,7 +74,7 @@ class Grower {
       if (step) await step;
     }
     await this.growHandedOff();
-    return root;
+    return draft.finish();
   }
 
   /** Finds a bud's best cuts and queues it, or says why it stays a leaf. */
@@ -86,7 +89,7 @@ class Grower {
     return andThen(acrossColumns(searchTask, { span, columns, rules, forBest: true }, this.crew), (found) => {
       const cuts = bestCuts(acceptableCuts(found, span, rules), span, rules);
       if (cuts.length === 0)
-        node.stop = found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical";
+        this.draft.stop(node, found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical");
       else this.frontier.push({ bud, cuts }, Number.isFinite(rules.maxLeaves) ? -cuts[0].improvement : -depth);
       return undefined;
     });
@@ -97,7 +100,7 @@ class Grower {
     const { multiway, levels } = cuts[0];
     const added = multiway && levels ? levels.codes.length - 1 : 1;
     if (this.leaves + added <= this.rules.maxLeaves) return this.split(bud, cuts);
-    bud.node.stop = "max-leaves";
+    this.draft.stop(bud.node, "max-leaves");
     return undefined;
   }
 
@@ -109,18 +112,18 @@ class Grower {
       if (cuts.length > 1 && !rules.draw) {
         split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
       }
-      node.split = split;
-      node.children = children.map((child) => this.sprout(child, depth + 1));
+      this.checkRoomFor(children.length);
+      this.draft.split(node, split, children.length);
+      for (const child of children) this.sprout(child, depth + 1);
       this.leaves += children.length - 1;
-      this.countNodes(children.length);
       return undefined;
     });
   }
 
-  private sprout(span: NodeSpan, depth: number): TreeNode {
-    const node = newLeaf(span.summary, stopBeforeSearch(span, depth, this.rules));
-    if (!node.stop) this.unopened.push({ node, span, depth });
-    return node;
+  private sprout(span: NodeSpan, depth: number): void {
+    const stop = stopBeforeSearch(span, depth, this.rules);
+    const node = this.draft.addLeaf(span.summary, stop);
+    if (!stop) this.unopened.push({ node, span, depth });
   }
 
   private async growHandedOff(): Promise<void> {
@@ -129,15 +132,14 @@ class Grower {
       .sort((a, b) => size(b) - size(a))
       .map(async ({ node, span, depth }) => {
         const branch = await this.crew.run(branchTask, { span, depth, rules: this.rules });
-        this.countNodes(branch.size - 1);
-        Object.assign(node, unflatten(branch));
+        this.checkRoomFor(branch.size - 1);
+        this.draft.graft(node, branch);
       });
     await allEnded(jobs);
   }
 
-  private countNodes(added: number): void {
-    this.nodes += added;
-    if (this.nodes <= this.maxNodes) return;
+  private checkRoomFor(added: number): void {
+    if (this.draft.size + added <= this.maxNodes) return;
     throw new InputError(
       `The tree would have more than ${formatCount(this.maxNodes)} nodes. Limit its depth (--max-depth) or its leaves (--max-leaves), or raise the minimum leaf (--min-leaf).`,
     );
@@ -145,13 +147,13 @@ class Grower {
 }
 
 /** Grows a branch from a span at some depth. `forced` is made first, whatever the limits. */
-export function growBranch(span: NodeSpan, rules: Rules, crew: Crew, depth: number, forced?: Cut): Promise<TreeNode> {
+export function growBranch(span: NodeSpan, rules: Rules, crew: Crew, depth: number, forced?: Cut): Promise<Tree> {
   return new Grower(span, rules, crew).grow(depth, forced);
 }
 
 export const branchTask: Task<{ span: NodeSpan; depth: number; rules: Rules }, Tree> = {
   name: "grow-branch",
-  run: async ({ span, depth, rules }, crew) => flatten(await growBranch(span, rules, crew, depth)),
+  run: ({ span, depth, rules }, crew) => growBranch(span, rules, crew, depth),
 };
 
 /** C4.5 splits at values that the training `rows` hold. */
@@ -164,9 +166,9 @@ export function lowerThresholds(tree: Tree, data: Dataset, rows: Int32Array): Tr
 }
 
 export async function growTree(data: Dataset, sample: Sample, rules: Rules, crew: Crew): Promise<Tree> {
-  const grow = (span: Span): Promise<TreeNode> => growBranch(summarizeSpan(span, rules), rules, crew, 0);
-  const root = await withWorkspace(data, sample, crew, grow, !arrangesOnDemand(rules, data));
-  return rules.algorithm === "c45" ? lowerThresholds(flatten(root), data, sample.rows) : flatten(root);
+  const grow = (span: Span): Promise<Tree> => growBranch(summarizeSpan(span, rules), rules, crew, 0);
+  const tree = await withWorkspace(data, sample, crew, grow, !arrangesOnDemand(rules, data));
+  return rules.algorithm === "c45" ? lowerThresholds(tree, data, sample.rows) : tree;
 }
 
 export const growTask: Task<{ data: Dataset; sample: Sample; rules: Rules }, Tree> = {

@@ -1,10 +1,11 @@
 // Rearranges a node's orders, in place, into its two children's. It is stable, so nothing is ever sorted again.
-import type { Task } from "../base/crew";
+import type { Crew, Soon, Task } from "../base/crew";
 import { MAX_MEMBERS, ROW_SHIFT } from "./dataset";
 import { spare } from "./scratch";
-import { orderStart, type Span } from "./workspace";
+import { acrossColumns, BY_MEMBER, orderStart, type Span } from "./workspace";
 
 const BLOCK = 16_384;
+const ENTRIES_BETWEEN_CHECKS = 1_000_000;
 
 // These never change, so V8 compiles their addresses into the loops, which then run half as fast again.
 /** One bit for each member, set if it goes second: small enough to stay in the processor's cache. */
@@ -96,3 +97,22 @@ export const partitionTask: Task<{ span: Span; columns: number[] }, never[]> = {
     return [];
   },
 };
+
+/** The members' own order. The second child will start at `middle`. */
+export function partitionMembers(span: Span, middle: number, crew: Crew): void {
+  if (span.space.kernel) span.space.kernel(span.start, middle, span.end, 1);
+  else partitionTask.run({ span, columns: [BY_MEMBER] }, crew);
+}
+
+/** The orders of `columns`, which lists every one. */
+export function partitionColumns(span: Span, middle: number, columns: number[], crew: Crew): Soon<unknown> {
+  const { kernel, rows } = span.space;
+  if (!kernel) return acrossColumns(partitionTask, { span, columns }, crew);
+  const atOnce = Math.ceil(ENTRIES_BETWEEN_CHECKS / (span.end - span.start));
+  for (let column = 0; column < columns.length; column += atOnce) {
+    if (column > 0) crew.checkCancelled();
+    const offset = orderStart(rows.length, column);
+    kernel(offset + span.start, offset + middle, offset + span.end, Math.min(atOnce, columns.length - column));
+  }
+  return undefined;
+}

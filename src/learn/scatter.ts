@@ -73,6 +73,6 @@ export function scatter(span: Span, by: number, branches: Int32Array, branchCoun
       }
     }
   }
-  const children = newWorkspace(data, regrouped, scattered, false);
+  const children = newWorkspace(data, regrouped, { entries: scattered, sides: new Int8Array(size) }, false);
   return starts.slice(1).map((childEnd, branch) => ({ space: children, start: starts[branch], end: childEnd }));
 }

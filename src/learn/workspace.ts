@@ -1,8 +1,8 @@
 // A sample's own copy of every column's order. Splitting rearranges the copy, so a node is one range of each order.
 import { allEnded, batches, type Crew, type Soon, sharedArray, type Task } from "../base/crew";
 import { firstWhere, range } from "../base/numbers";
+import { type Arena, kernelArena, plainArena } from "./arena";
 import { CLASS_BITS, CLASS_MASK, type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
-import { Scratch } from "./scratch";
 
 /** Up to this total, whole weights and their squares add without rounding. */
 const MAX_WHOLE_WEIGHT = 2 ** 26;
@@ -17,11 +17,7 @@ export interface Outcomes extends Sample {
   hasWholeWeights: boolean;
 }
 
-export interface Workspace extends Outcomes {
-  /** Orders of the members, one after another: `BY_MEMBER`, and then each column's. */
-  entries: Int32Array;
-  /** While a node is split in two: 1 for a member going to the first child, -1 to the second, 0 if not yet placed. */
-  sides: Int8Array;
+export interface Workspace extends Outcomes, Arena {
   /**
    * The targets in two bytes each, so that more of them stay in the processor's cache: a class's index, or the number
    * in whole steps. Empty when rows have weights.
@@ -132,9 +128,13 @@ function sketchNumbers(targets: Float64Array, sketch: Int16Array): number {
   return step;
 }
 
-export function newWorkspace(data: Dataset, sample: Sample, entries: Int32Array, isShared: boolean): Workspace {
+export function newWorkspace(
+  data: Dataset,
+  sample: Sample,
+  { entries, sides, kernel }: Arena,
+  isShared: boolean,
+): Workspace {
   const { rows, weights, shares, labels, targets, hasWholeWeights } = outcomesOf(data, sample, isShared);
-  const sides = isShared ? sharedArray(Int8Array, rows.length) : new Int8Array(rows.length);
   const sketched = weights ? 0 : rows.length;
   const sketch = isShared ? sharedArray(Int16Array, sketched) : new Int16Array(sketched);
   const sketchStep = data.classCount === 0 ? sketchNumbers(targets, sketch) : 1;
@@ -149,6 +149,7 @@ export function newWorkspace(data: Dataset, sample: Sample, entries: Int32Array,
     hasWholeWeights,
     entries,
     sides,
+    kernel,
     sketch,
     sketchStep,
     isShared,
@@ -215,9 +216,6 @@ export function shareSample({ rows, weights, shares }: Sample): Sample {
   };
 }
 
-// Shared memory is freed only once every thread has collected its garbage, so the largest array is used again.
-const arena = new Scratch<Int32Array>((length) => sharedArray(Int32Array, length));
-
 /** Lends `use` a workspace for the sample, as one span. */
 export async function withWorkspace<Result>(
   data: Dataset,
@@ -228,16 +226,16 @@ export async function withWorkspace<Result>(
 ): Promise<Result> {
   const columns = range(data.inputs.length);
   const isShared = crew.size > 1 && isWorthSharing(sample.rows.length, columns.length);
-  // Room for every row costs nothing until it is written, and serves the next sample too.
-  const entries = arena.take(orderStart(data.rowCount, columns.length));
+  const shape = { members: sample.rows.length, orders: columns.length + 1, mostMembers: data.rowCount };
+  const arena = (fillsOrders && !isShared && kernelArena(shape)) || plainArena(shape, isShared);
   try {
-    const space = newWorkspace(data, isShared ? shareSample(sample) : sample, entries, isShared);
+    const space = newWorkspace(data, isShared ? shareSample(sample) : sample, arena, isShared);
     const span = { space, start: 0, end: sample.rows.length };
-    for (let member = 0; member < span.end; member++) entries[member] = member << ROW_SHIFT;
+    for (let member = 0; member < span.end; member++) arena.entries[member] = member << ROW_SHIFT;
     const memberOf = fillsOrders ? membersByRow(data, sample.rows, isShared) : undefined;
     if (fillsOrders) await acrossColumns(fillTask, { span, columns, memberOf }, crew);
     return await use(span);
   } finally {
-    arena.giveBack(entries);
+    arena.giveBack();
   }
 }

@@ -1,5 +1,5 @@
 // A tree in memory. `Tree` is flat arrays, which route rows quickly and cross threads cheaply. `TreeNode` is the
-// linked form in which one is built or changed; it never leaves its thread.
+// linked form in which one is pruned or edited; it never leaves its thread.
 import type { StopReason } from "./format";
 import { largestAt } from "./nodes";
 import { stopReasons } from "./words";
@@ -96,11 +96,8 @@ export function depthFirst(root: TreeNode): TreeNode[] {
   return order;
 }
 
-export function flatten(root: TreeNode): Tree {
-  const nodes = depthFirst(root);
-  const size = nodes.length;
-  const width = root.outputs.length;
-  const tree: Tree = {
+export function blankTree(size: number, width: number): Tree {
+  return {
     size,
     width,
     column: new Int32Array(size),
@@ -115,6 +112,12 @@ export function flatten(root: TreeNode): Tree {
     stop: new Int8Array(size),
     details: new Map(),
   };
+}
+
+export function flatten(root: TreeNode): Tree {
+  const nodes = depthFirst(root);
+  const width = root.outputs.length;
+  const tree = blankTree(nodes.length, width);
   // The places in `children` that wait for a number, the next one on top.
   const openSlots: number[] = [];
   nodes.forEach(({ rows, weight, impurity, outputs, split, children, stop }, id) => {
@@ -125,7 +128,7 @@ export function flatten(root: TreeNode): Tree {
     tree.weight[id] = weight;
     tree.impurity[id] = impurity;
     for (let output = 0; output < width; output++) tree.outputs[id * width + output] = outputs[output];
-    tree.stop[id] = stop ? STOPS.indexOf(stop) : -1;
+    tree.stop[id] = stopCode(stop);
     tree.column[id] = split ? split.column : -1;
     if (!split) return;
     tree.threshold[id] = split.threshold;
@@ -170,6 +173,10 @@ export function newLeaf({ rows, weight, impurity, outputs }: Summary, stop?: Sto
 
 export function makeLeaf(node: TreeNode, stop: StopReason): void {
   Object.assign(node, newLeaf(node, stop));
+}
+
+export function stopCode(stop: StopReason | undefined): number {
+  return stop ? STOPS.indexOf(stop) : -1;
 }
 
 export function stopAt(tree: Tree, id: number): StopReason | undefined {

@@ -2,8 +2,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { cacheFolder, ensurePython, ensureR } from "../../scripts/programs.mjs";
 import { root } from "../../scripts/run.mjs";
+import { watPlugins } from "../../scripts/wat.mjs";
 
 const folder = join(cacheFolder, "bench");
 const here = (name) => join(root, "test/bench", name);
@@ -19,11 +21,11 @@ function measure(program, parameters) {
   return Object.assign({ stdout, wallMs: performance.now() - started }, ...reports.map((line) => JSON.parse(line)));
 }
 
-function table(shape, rows, { seed = 1, copies = 1 } = {}) {
-  const path = join(folder, `${shape}-${rows}-${seed}-${copies}.csv`);
+function table(shape, rows, { copies = 1 } = {}) {
+  const path = join(folder, `${shape}-${rows}-${copies}.csv`);
   if (existsSync(path)) return path;
   mkdirSync(folder, { recursive: true });
-  measure(process.execPath, [here("make-data.mjs"), shape, `${rows}`, `${path}.part`, `${seed}`, `${copies}`]);
+  measure(process.execPath, [here("make-data.mjs"), shape, `${rows}`, `${path}.part`, "1", `${copies}`]);
   renameSync(`${path}.part`, path);
   return path;
 }
@@ -92,17 +94,27 @@ function rpart() {
   race("1,000,000 mixed rows, depth 8, surrogates, fit", dtree(file, PLAIN).fitMs, "rpart", theirs.fitMs, 2);
 }
 
-/** Each side fits 100,000 rows and is scored on 25,000 others of the same kind. */
-function ensemble(method, shape, times) {
-  const files = [table(shape, 100_000), table(shape, 25_000, { seed: 2 })];
-  const ours = dtree(table(shape, 125_000), ["--ensemble", method, "--holdout", "0.2"]);
+/** The two files of the rows that dtree learns from and holds out. */
+async function splitLikeDtree(file, share) {
+  const [program, ...files] = ["split.cjs", "training.csv", "held-out.csv"].map((name) => join(folder, name));
+  const settings = { bundle: true, platform: "node", plugins: [watPlugins.esbuild] };
+  await build({ entryPoints: [here("split.ts")], outfile: program, ...settings });
+  measure(process.execPath, [program, file, share, ...files]);
+  return files;
+}
+
+/** Every side fits the same 100,000 rows, and is scored on the same 25,000 others. */
+async function ensemble(method, shape, times) {
+  const [file, share] = [table(shape, 125_000), "0.2"];
+  const files = await splitLikeDtree(file, share);
+  const ours = dtree(file, ["--ensemble", method, "--holdout", share]);
   const [, heldOut, percent] = /^(?:accuracy|R²) +\S+ +([\d.]+)(%?)/m.exec(ours.stdout);
   const score = percent ? heldOut / 100 : Number(heldOut);
   const [theirs, lightGbm] = [python(method, ...files), python(`lightgbm-${method}`, ...files)];
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, times);
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "LightGBM", lightGbm.fitMs);
   const scores = `${score.toFixed(3)}, scikit-learn ${theirs.score.toFixed(3)}, LightGBM ${lightGbm.score.toFixed(3)}`;
-  report(`${method}, held-out score`, scores, "within 0.015", score >= theirs.score - 0.015);
+  report(`${method}, held-out score`, scores, "within 0.005", score >= theirs.score - 0.005);
 }
 
 function reportTimes(prefix, rows) {

@@ -3,8 +3,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { watPlugins } from "../../../scripts/wat.mjs";
 import { Cancelled } from "../../../src/base/problems";
 import { startEngine } from "../../../src/engine/client";
 import type { TreeView } from "../../../src/model/views";
@@ -15,13 +16,20 @@ const folder = mkdtempSync(join(tmpdir(), "dtree-"));
 const workerFile = join(folder, "worker.js");
 const large = makeTable({ seed: 1, rows: 210_000, classes: 3, spread: 200, gaps: true }).csv;
 
-beforeAll(() => {
+beforeAll(async () => {
   const entryPoints = {
     cli: "src/cli/main.ts",
     worker: "src/engine/worker.ts",
     coordinator: "src/engine/coordinator.ts",
   };
-  buildSync({ entryPoints, outdir: folder, bundle: true, platform: "node", mainFields: ["module", "main"] });
+  await build({
+    entryPoints,
+    plugins: [watPlugins.esbuild],
+    outdir: folder,
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+  });
   writeFileSync(join(folder, "iris.csv"), sampleTable("iris"));
   writeFileSync(join(folder, "penguins.csv"), sampleTable("penguins"));
   writeFileSync(join(folder, "large.csv"), large);

@@ -182,3 +182,18 @@ test("a forest's tree is the same whether its columns are put in order on demand
   const [kept, onDemand] = [await train(csv, options), await train(csv, { ...options, surrogates: 0 })];
   expect(onDemand.ensemble.trees.map(questions)).toEqual(kept.ensemble.trees.map(questions));
 });
+
+test("a threshold is its neighbours' midpoint to 15 digits, whatever their size and length", () => {
+  const decimals = fc
+    .tuple(fc.integer(), fc.integer({ min: -14, max: 4 }))
+    .map(([digits, power]) => Number(`${digits}e${power}`));
+  const values = fc.oneof(decimals, fc.double({ noNaN: true, noDefaultInfinity: true }));
+  fc.assert(
+    fc.property(values, values, (a, b) => {
+      const [below, above] = [Math.min(a, b), Math.max(a, b)];
+      const middle = Number((below / 2 + above / 2).toPrecision(15));
+      expect(midpoint(below, above)).toBe(below <= middle && middle < above ? middle : below);
+    }),
+    { numRuns: 5000 },
+  );
+});

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { watPlugins } from "../../../scripts/wat.mjs";
 import { sharedArray, soloCrew } from "../../../src/base/crew";
 import { Pool } from "../../../src/engine/pool";
 import { predictFile } from "../../../src/engine/predict-file";
@@ -50,7 +51,14 @@ test("worker threads read what one thread reads", async () => {
     row % 997 === 0 ? "\n1,2,3,4,5" : `${row / 8},id${row % 5000},"a\r\n${row % 3}",2024-01-1${row % 9}`;
   const source = fileSource(`n,id,note,day\n${Array.from({ length: 20_000 }, rowOf).join("\n")}\n`);
   const outfile = join(dirname(source.path), "worker.cjs");
-  await build({ entryPoints: ["src/engine/worker.ts"], outfile, bundle: true, platform: "node", logLevel: "error" });
+  await build({
+    entryPoints: ["src/engine/worker.ts"],
+    outfile,
+    plugins: [watPlugins.esbuild],
+    bundle: true,
+    platform: "node",
+    logLevel: "error",
+  });
   const pool = new Pool(outfile, 3);
   onTestFinished(() => pool.close());
   const crew = pool.crew(sharedArray(Int32Array, 1), () => {});
