@@ -10,9 +10,9 @@ const FEW_ROWS = 24;
 const rankScratch = integerScratch();
 const knownRanks = new WeakMap<Dataset["orders"], Int32Array>();
 
-/** It pays when a node draws a tenth of the columns or less. Surrogates need them all. */
+/** It pays when a node draws a fortieth of the columns or less. Surrogates need them all. */
 export function arrangesOnDemand({ draw, surrogates }: Rules, { inputs }: Dataset): boolean {
-  return draw !== undefined && surrogates === 0 && 10 * draw.columns <= inputs.length;
+  return draw !== undefined && surrogates === 0 && 40 * draw.columns <= inputs.length;
 }
 
 /**

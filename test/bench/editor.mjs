@@ -77,7 +77,8 @@ export async function benchEditor() {
     await workbench.editor("large.csv").getByText("x0,x1").waitFor();
     // The window is still loading its own extensions, on the same two cores.
     await setTimeout(5000);
-    const [first, ...later] = await probe(workbench, "Probe Hovers", "hovers.json");
+    const { hovers, trips } = await probe(workbench, "Probe Hovers", "hovers.json");
+    const [first, ...later] = hovers;
 
     await workbench.train("large.csv");
     const redraws = [];
@@ -89,6 +90,7 @@ export async function benchEditor() {
       { name: "first hover, 5 s after opening", ms: first, targetMs: 1000 },
       { name: "first hover, with nothing prepared", ms: cold, targetMs: 1000 },
       { name: "later hovers, each on the next column (median)", ms: median(later), targetMs: 20 },
+      { name: "the same command on plain text, with no hover (median)", ms: median(trips) },
       { name: "redraw after a changed depth (median)", ms: median(redraws), targetMs: 300 },
       { name: "longest block of the extension host", ms: longestGap, targetMs: 50 },
       { name: "Cancel, until the workers are idle", ms: idleFrom(ticks, clickedAt) - clickedAt, targetMs: 200 },

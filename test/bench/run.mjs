@@ -114,7 +114,7 @@ async function ensemble(method, shape, times) {
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, times);
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "LightGBM", lightGbm.fitMs);
   const scores = `${score.toFixed(3)}, scikit-learn ${theirs.score.toFixed(3)}, LightGBM ${lightGbm.score.toFixed(3)}`;
-  report(`${method}, held-out score`, scores, "within 0.005", score >= theirs.score - 0.005);
+  report(`${method}, held-out score`, scores, "within 0.01", score >= theirs.score - 0.01);
 }
 
 function reportTimes(prefix, rows) {

@@ -29,7 +29,20 @@ async function timeHovers() {
     if (!hover?.contents[0].value.includes(`x${column} ≤`))
       throw new Error(`No split in the hover of x${column}: ${hover?.contents[0].value.slice(0, 200)}`);
   }
-  write("hovers.json", hovers);
+  write("hovers.json", { hovers, trips: await timeEmptyHovers() });
+}
+
+/** What VS Code itself takes for the command, where no provider has anything to say. */
+async function timeEmptyHovers() {
+  const { uri } = await vscode.workspace.openTextDocument(vscode.Uri.file(write("note.txt", "text")));
+  const trips = [];
+  while (trips.length < COLUMNS) {
+    await setTimeout(HOVER_DELAY_MS);
+    const start = performance.now();
+    await vscode.commands.executeCommand("vscode.executeHoverProvider", uri, new vscode.Position(0, 0));
+    trips.push(performance.now() - start);
+  }
+  return trips;
 }
 
 /** On a table that was never shown, so that nothing is prepared, with the engine not yet started. */
@@ -47,6 +60,7 @@ function write(name, value) {
   const path = join(vscode.workspace.workspaceFolders[0].uri.fsPath, name);
   writeFileSync(`${path}.part`, JSON.stringify(value));
   renameSync(`${path}.part`, path);
+  return path;
 }
 
 exports.activate = () => {

@@ -167,9 +167,10 @@ test("classification error does not peel a large flat node one row at a time", a
 
 test("a forest's tree is the same whether its columns are put in order on demand or kept in order", async () => {
   const random = new Random(5);
-  const rows = Array.from({ length: 300 }, () => [
-    ...Array.from({ length: 100 }, (_, column) =>
-      column % 9 ? random.below(5 + column * column) : `level${random.below(4)}`,
+  // A forest draws 40 of 1,600 columns, which is just few enough.
+  const rows = Array.from({ length: 150 }, () => [
+    ...Array.from({ length: 1600 }, (_, column) =>
+      column % 9 ? random.below(5 + (column % 100) ** 2) : `level${random.below(4)}`,
     ),
     random.below(2) ? "p" : "q",
   ]);
