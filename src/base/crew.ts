@@ -17,6 +17,8 @@ export interface Crew {
   readonly size: number;
   /** Queues a task. The crew that the task itself is given has size 1. */
   run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
+  /** Says that tasks are on their way, so that threads can start while the caller prepares them. */
+  expect?(taskCount: number): void;
   /** Throws `Cancelled` once the work is no longer wanted. Cheap: call it every few milliseconds. */
   checkCancelled(): void;
   report(progress: Progress): void;

@@ -54,6 +54,7 @@ export class Pool {
       size: this.size,
       checkCancelled: () => checkFlag(cancelled),
       report,
+      expect: (taskCount) => this.startUpTo(taskCount),
       run: async <Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> => {
         checkFlag(cancelled);
         if (this.size === 1) return task.run(input, crew);
@@ -70,6 +71,11 @@ export class Pool {
   async close(): Promise<void> {
     clearTimeout(this.idleTimer);
     await Promise.all([...this.threads.keys()].map((thread) => this.end(thread, new Cancelled())));
+  }
+
+  private startUpTo(count: number): void {
+    while (this.size > 1 && this.threads.size < Math.min(count, this.size)) this.threads.set(this.start(), undefined);
+    this.dispatch();
   }
 
   private dispatch(): void {

@@ -1,4 +1,5 @@
 // Where rows and cells are in the text. Each answer reads only the block that holds its line.
+import { firstWhere } from "../base/numbers";
 import type { Source, TextRange } from "../base/reading";
 import { maskQuoted } from "./quotes";
 import { parseRecords } from "./records";
@@ -14,14 +15,7 @@ export interface LocatedCell {
 
 /** The last of `count` ascending keys that is at most `limit`, or -1. */
 function lastAtMost(count: number, keyAt: (index: number) => number, limit: number): number {
-  let low = 0;
-  let high = count;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (keyAt(middle) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
+  return firstWhere(0, count, (index) => keyAt(index) > limit) - 1;
 }
 
 export function lastLineOfRow(table: Table, row: number): number {

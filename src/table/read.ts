@@ -133,6 +133,7 @@ export async function readTable(source: Source, reading: Reading, crew: Crew, ch
   const { sample } = reading;
   const { layout, survey } = await withBytes(source, (bytes) => {
     if (!sample) checkFileSize(source.name, bytes.size);
+    if (bytes.size > PART_BYTES) crew.expect?.(Math.ceil(bytes.size / PART_BYTES));
     const layout = findLayout(bytes, reading);
     return { layout, survey: surveyFile(bytes, layout, crew, { sample, blockBytes: chunking.blockBytes }) };
   });

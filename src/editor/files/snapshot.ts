@@ -1,8 +1,10 @@
 // A file as it is now, unsaved edits included, in the form that the engine reads.
+import type { Stats } from "node:fs";
+import { stat } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Source } from "../../base/reading";
-import { documentOf, nameOf, statusOf } from "./addresses";
+import { documentOf, nameOf } from "./addresses";
 import { recall } from "./memory";
 
 /** Handing a larger file's text to or from the editor would stall the extension host. */
@@ -27,8 +29,13 @@ function stampOfText(document: vscode.TextDocument): string {
   return `${documentNumbers.get(document)}.${document.version}`;
 }
 
-function stampOfFile(status: vscode.FileStat | undefined): string {
-  return `${status?.mtime}.${status?.size}`;
+/** Asked of Node, since VS Code's own file system first makes a trip to the window, and every hover comes here. */
+function statusOnDisk({ fsPath }: vscode.Uri): Promise<Stats | undefined> {
+  return stat(fsPath).catch(() => undefined);
+}
+
+function stampOfFile(status: Stats | undefined): string {
+  return `${status?.mtimeMs}.${status?.size}`;
 }
 
 /** Copies a piece at a time, to leave the host free in between. Undefined if the text changed meanwhile. */
@@ -82,7 +89,7 @@ async function encodingOf(uri: vscode.Uri, size: number, known: string | undefin
 export async function takeSnapshot(uri: vscode.Uri, knownEncoding?: string): Promise<Snapshot> {
   const document = documentOf(uri);
   if (uri.scheme !== "file") return snapshotOfText(document ?? (await vscode.workspace.openTextDocument(uri)));
-  const status = await statusOf(uri);
+  const status = await statusOnDisk(uri);
   if (document && (document.isDirty || !status)) return snapshotOfText(document);
   const size = status?.size ?? 0;
   const encoding = await encodingOf(uri, size, knownEncoding);
@@ -92,7 +99,7 @@ export async function takeSnapshot(uri: vscode.Uri, knownEncoding?: string): Pro
 
 /** The snapshot is a file on disk that has been written since, so the engine can no longer see what it held. */
 export async function isOverwritten({ uri, source, stamp }: Snapshot): Promise<boolean> {
-  return "path" in source && stampOfFile(await statusOf(uri)) !== stamp;
+  return "path" in source && stampOfFile(await statusOnDisk(uri)) !== stamp;
 }
 
 export async function isOutdated(snapshot: Snapshot): Promise<boolean> {
