@@ -4,6 +4,7 @@ import { type ScaleContinuousNumeric, scaleLinear, scaleLog, scaleUtc } from "d3
 import { line } from "d3-shape";
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
+import simplify from "simplify-js";
 import type { ColumnType } from "../base/reading";
 import { formatValue } from "../model/words";
 import { type Ink, InkContext, useInk } from "./ink";
@@ -45,6 +46,7 @@ export interface Frame {
 }
 
 const TICK_SIZE = 10;
+const UNSEEN_PIXELS = 0.2;
 
 /** The lowest and highest value; [0, 1] for none. */
 export function domainOf(values: Iterable<number>): [number, number] {
@@ -161,13 +163,11 @@ export function Chart({ frame, label, children }: { frame: Frame } & Omit<Pictur
   );
 }
 
-/** Path data through points given in the axes' own units. */
+/** Path data through points given in the axes' own units. Those that would not show are left out, to keep hovers light. */
 export function linePath({ x, y }: Frame, points: Iterable<[number, number]>): string {
-  const path = line<[number, number]>(
-    (point) => x(point[0]),
-    (point) => y(point[1]),
-  );
-  return path.digits(1)(points) ?? "";
+  const placed = Array.from(points, (point) => ({ x: x(point[0]), y: y(point[1]) }));
+  const shown = simplify(placed, UNSEEN_PIXELS, true);
+  return line().digits(1)(shown.map((point) => [point.x, point.y])) ?? "";
 }
 
 /** A drawing as the text of an SVG file. */

@@ -52,6 +52,8 @@ export interface Methods {
   train(request: OfTree): View.TreeView;
   rankColumns(request: OfNode): View.Ranking;
   describeColumn(request: OfNode & { column: string }): View.ColumnDetail;
+  /** The text of the SVG in that column's hover; empty if there is nothing to draw. */
+  drawColumn(request: OfNode & { column: string; theme: "light" | "dark" }): string;
   /** Null when the rule leaves a side empty. */
   trySplit(request: OfNode & { rule: Rule }): View.Candidate | null;
   sizeCurve(request: { subject: Subject }): View.SizeCurve;
@@ -94,7 +96,11 @@ export type Reply<Name extends Method> = ReturnType<Methods[Name]>;
 
 export interface CallOptions<Partial> {
   /** Rejects the call with `Cancelled` at once, and stops the work. */
-  signal?: { readonly aborted: boolean; addEventListener(type: "abort", listener: () => void): void };
+  signal?: {
+    readonly aborted: boolean;
+    addEventListener(type: "abort", listener: () => void): void;
+    removeEventListener(type: "abort", listener: () => void): void;
+  };
   onProgress?(progress: Progress): void;
   onPartial?(partial: Partial): void;
 }

@@ -53,24 +53,25 @@ export function startEngine({
       .on("exit", () => stop(thread, crashError()));
   }
 
-  function send(
+  async function send(
     method: Method,
     request: unknown,
     isEncoded: boolean,
     options: CallOptions<never> = {},
   ): Promise<never> {
-    return new Promise<never>((resolve, reject) => {
-      if (options.signal?.aborted) throw new Cancelled();
-      const id = ++lastId;
-      const cancelled = sharedArray(Int32Array, 1);
-      coordinator ??= start();
-      coordinator.postMessage({ id, method, request, isEncoded, cancelled } satisfies CallMessage);
-      pending.set(id, { ...options, resolve, reject });
-      options.signal?.addEventListener("abort", () => {
-        Atomics.store(cancelled, 0, 1);
-        if (pending.delete(id)) reject(new Cancelled());
-      });
-    });
+    if (options.signal?.aborted) throw new Cancelled();
+    const id = ++lastId;
+    const cancelled = sharedArray(Int32Array, 1);
+    const cancel = (): void => {
+      Atomics.store(cancelled, 0, 1);
+      pending.get(id)?.reject(new Cancelled());
+      pending.delete(id);
+    };
+    coordinator ??= start();
+    coordinator.postMessage({ id, method, request, isEncoded, cancelled } satisfies CallMessage);
+    options.signal?.addEventListener("abort", cancel);
+    const reply = new Promise<never>((resolve, reject) => pending.set(id, { ...options, resolve, reject }));
+    return reply.finally(() => options.signal?.removeEventListener("abort", cancel));
   }
 
   return {

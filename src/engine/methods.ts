@@ -11,6 +11,7 @@ import { nodeSetup, partSetup, type Setup } from "../analysis/study";
 import type { Crew } from "../base/crew";
 import { Memo } from "../base/memo";
 import { sum } from "../base/numbers";
+import { hoverChart } from "../drawing/hover-chart";
 import { exportModel } from "../export";
 import { Trainer } from "../learn/trainer";
 import type { SavedModel, SavedNode } from "../model/format";
@@ -84,6 +85,18 @@ function rankingAt({ about, key, setup }: Place, crew: Crew): Promise<Reply<"ran
   return remember(about, ["ranking", key], crew, () => rankColumns(setup(), crew));
 }
 
+async function columnDetail(
+  runs: Runs,
+  request: Request<"describeColumn">,
+  crew: Crew,
+): Promise<Reply<"describeColumn">> {
+  const place = await placeOf(runs, request, crew);
+  const { shelf, options } = place.basis;
+  const asked = { table: shelf.table, column: request.column, weights: options.weights };
+  const ranking = await rankingAt(place, crew);
+  return remember(ranking, [request.column], crew, () => describeColumn(place.setup(), ranking, asked, crew));
+}
+
 function savedTrees({ nodes, ensemble }: SavedModel): SavedNode[][] {
   if (!ensemble) return [nodes];
   const committees = "trees" in ensemble ? [ensemble] : ensemble.parts;
@@ -123,12 +136,10 @@ export function createHandlers(runs: Runs): Handlers {
 
     train: async ({ subject, member }, crew) => treeView(await runs.of(subject, crew), member, crew),
     rankColumns: async (request, crew) => rankingAt(await placeOf(runs, request, crew), crew),
-    async describeColumn(request, crew) {
-      const place = await placeOf(runs, request, crew);
-      const { shelf, options } = place.basis;
-      const asked = { table: shelf.table, column: request.column, weights: options.weights };
-      const ranking = await rankingAt(place, crew);
-      return remember(ranking, [request.column], crew, () => describeColumn(place.setup(), ranking, asked, crew));
+    describeColumn: (request, crew) => columnDetail(runs, request, crew),
+    async drawColumn(request, crew) {
+      const detail = await columnDetail(runs, request, crew);
+      return remember(detail, [request.theme], crew, () => hoverChart(detail, request.theme));
     },
     trySplit: async (request, crew) => trySplit((await placeOf(runs, request, crew)).setup(), request.rule, crew),
     async sizeCurve({ subject }, crew) {

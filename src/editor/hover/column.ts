@@ -1,7 +1,6 @@
 // The hover on a table's column: its best split against the target.
 import * as vscode from "vscode";
 import { toFailure } from "../../base/problems";
-import { hoverChart } from "../../drawing/hover-chart";
 import type { Subject, TableRequest } from "../../engine/api";
 import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
@@ -50,15 +49,18 @@ function prepareNeighbours(
   const at = columns.findIndex(({ name }) => name === column);
   forVersionOf(document, async (signal) => {
     for (const { name } of columns.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)) {
-      await engine().callEncoded("describeColumn", { subject, column: name }, { signal });
+      await engine().call("drawColumn", { subject, column: name, theme: chartTheme() }, { signal });
     }
   }).catch(() => {});
 }
 
-function chartImage(detail: ColumnDetail): string | undefined {
+function chartTheme(): "light" | "dark" {
   const { Light, HighContrastLight } = vscode.ColorThemeKind;
-  const isLight = [Light, HighContrastLight].includes(vscode.window.activeColorTheme.kind);
-  const data = Buffer.from(hoverChart(detail, isLight ? "light" : "dark")).toString("base64");
+  return [Light, HighContrastLight].includes(vscode.window.activeColorTheme.kind) ? "light" : "dark";
+}
+
+function chartImage(detail: ColumnDetail, svg: string): string | undefined {
+  const data = Buffer.from(svg).toString("base64");
   if (!data || data.length > MAX_CHART_LENGTH) return undefined;
   const label = detail.role === "feature" && detail.curve ? "Gain against threshold" : "Rows by value";
   return `![${label}](data:image/svg+xml;base64,${data})`;
@@ -99,13 +101,16 @@ async function describeCell(
   const hasNode = panel?.matchesText && panel.showing.node !== undefined;
   const node = hasNode ? panel.showing.node : undefined;
 
-  const cell = await engine().call("locate", { ...request, line: line + 1, character }, call);
+  const [cell, table] = await Promise.all([
+    engine().call("locate", { ...request, line: line + 1, character }, call),
+    engine().call("describeTable", request, call),
+  ]);
   if (!cell || (headerOnly && !cell.isHeader) || token.isCancellationRequested) return undefined;
-  const table = await engine().call("describeTable", request, call);
   const recipe = tree ? tree.recipe : startingRecipe(uri, table, request.reading ?? {});
   const question = { subject: subjectOf(inputs, recipe), column: cell.column };
-  const [detail, inNode] = await Promise.all([
+  const [detail, svg, inNode] = await Promise.all([
     engine().call("describeColumn", question, call),
+    engine().call("drawColumn", { ...question, theme: chartTheme() }, call),
     node ? engine().call("describeColumn", { ...question, member: tree?.member, node }, call) : undefined,
   ]);
 
@@ -114,7 +119,7 @@ async function describeCell(
   tickStep("columnHovered");
   const isGuess = !tree && recall(uri)?.options?.target !== detail.target;
   const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
-  return hoverOf(columnText(detail, { inNode, isGuess, links, chart: chartImage(detail) }), toRange(cell.range));
+  return hoverOf(columnText(detail, { inNode, isGuess, links, chart: chartImage(detail, svg) }), toRange(cell.range));
 }
 
 export async function columnHover(
