@@ -1,19 +1,43 @@
 // Finds where a table's rows end, and its totals and notes begin.
-import { readCell } from "./cells";
+import { isValue, readCell } from "./cells";
 import { Kind } from "./kinds";
-import { type CsvRecord, filledWidth, isBlank, isFilled } from "./records";
+import { type CsvRecord, filledWidth, isApart, isBlank, isFilled, isProse } from "./records";
 import { COMMENT, isTotals, type RowShape } from "./rows";
 
 const MOST_END_LINES = 20;
 
-/** Where a few records start that an empty line sets apart, and of which none looks like a row; else the length. */
+const SUMMARY_WORD = /^(?:summary|statistics|notes?|legend|sources?|count|rows|records|mean|average)\s*(?::|$)/i;
+
+/** Where the last few records start that an empty line sets apart from a table; else the length. */
+function closingStart(records: CsvRecord[]): number {
+  const startsSection = (at: number): boolean => at > 0 && isApart(records[at - 1], records[at]);
+  const start = records.findLastIndex((_, at) => startsSection(at));
+  return start > 1 && records.length - start < MOST_END_LINES && !startsSection(start - 1) ? start : records.length;
+}
+
+/**
+ * Drops a closing section whose first words say that it is a summary or a note. It needs no knowledge of the table, so
+ * it can precede the search for the header, which the summary of a short table would mislead.
+ */
+export function withoutSummary(records: CsvRecord[]): CsvRecord[] {
+  const start = closingStart(records);
+  const [above, [first, ...rest]] = [records.slice(0, start), records.slice(start)];
+  const row = above[start - 1];
+  if (!first || row.cells.length < Math.max(2, filledWidth(first.cells))) return records;
+  const [label, figure = ""] = first.cells;
+  if (above.some(({ cells }) => cells[0] === label)) return records;
+  // `Source,Target` over several rows is a header.
+  const isNoHeader = rest.length < 2 || filledWidth(first.cells) === 1 || isValue(figure);
+  const isSentence = rest.length === 0 && isFilled(figure) && label.includes(" ") && isProse(first, row);
+  return isSentence || (SUMMARY_WORD.test(label) && isNoHeader) ? above : records;
+}
+
+/** Where the closing section starts if none of it looks like a row; else the length. */
 function summaryStart(records: CsvRecord[], shape: RowShape): number {
-  const isApart = (record: CsvRecord, at: number): boolean => at > 0 && record.line > records[at - 1].lastLine + 1;
-  const start = records.findLastIndex(isApart);
+  const start = closingStart(records);
   const isUnlike = ({ cells }: CsvRecord): boolean =>
     readCell(cells[0]).kind === Kind.Text && (shape.startsWithValues || filledWidth(cells) * 2 <= shape.named);
-  const isSummary = start > 1 && records.length - start < MOST_END_LINES && !isApart(records[start - 1], start - 1);
-  return isSummary && shape.named > 1 && records.slice(start).every(isUnlike) ? start : records.length;
+  return shape.named > 1 && records.slice(start).every(isUnlike) ? start : withoutSummary(records).length;
 }
 
 /** The line on which the totals and notes below the table begin, given the file's last records. */

@@ -1,10 +1,11 @@
 // Finds the header among a file's first records: below titles and comments, above units, or not there at all.
 import { Body, FIELDS_JUDGED, isRemark } from "./body";
 import { isValue, readCell } from "./cells";
+import { withoutSummary } from "./footer";
 import { Kind } from "./kinds";
 import { looseName } from "./labels";
 import { readNumber } from "./numbers";
-import { type CsvRecord, filledWidth, isBlank, isFilled } from "./records";
+import { type CsvRecord, filledWidth, isApart, isBlank, isFilled, isProse } from "./records";
 
 const UNIT =
   /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|deg(?:rees)? ?[CF]?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
@@ -73,9 +74,8 @@ function namesWithNumbers(record: CsvRecord, body: Body): boolean {
   });
 }
 
-/** A sentence with commas in it: each is followed by a space, as in no row below. */
-function isProse({ cells }: CsvRecord, next: CsvRecord): boolean {
-  return cells.slice(1).every((cell) => cell.startsWith(" ")) && !next.cells.some((cell) => cell.startsWith(" "));
+function opensSection(before: CsvRecord, record: CsvRecord, after: CsvRecord): boolean {
+  return isApart(before, record) && !isApart(record, after);
 }
 
 /** Of several rows of words above the data: the fullest, but not units, and not group names over the real ones. */
@@ -115,9 +115,11 @@ function headerAboveLabels(records: CsvRecord[], body: Body): CsvRecord | undefi
   const [first = records[0], second] = candidates.slice(at);
   const isUnique = (record: CsvRecord): boolean => body.recurring(record).length === 0;
   if (second && candidates.length > at + 4 && body.fullness(second) === 1) {
-    const isApart = second.line > first.lastLine + 1 && candidates[at + 2].line === second.lastLine + 1;
     const isTitle =
-      body.fullness(first) < 1 || first.cells.length < second.cells.length - 1 || isApart || isProse(first, second);
+      body.fullness(first) < 1 ||
+      first.cells.length < second.cells.length - 1 ||
+      opensSection(first, second, candidates[at + 2]) ||
+      isProse(first, second);
     if (isTitle && isUnique(second) && !candidates.slice(at + 2, at + 5).every(isUnique)) return second;
   }
   // Columns named `a` and `b` may well hold the labels a and b.
@@ -139,7 +141,6 @@ function withoutDetails(records: CsvRecord[], body: Body): CsvRecord[] {
     if (body.isData(before) && fitsBefore.words === 0 && before.cells.length === body.width) rowsAbove++;
     const { values, words } = body.fit(record);
     if (values > 0 || words === 0 || body.fullness(record) < 1 || isRemark(record) || rowsAbove >= 3) continue;
-    const isApart = record.line > before.lastLine + 1 && after.line === record.lastLine + 1;
     // Without an empty line between, only details that could not be rows of this table give way.
     const isOdd = (earlier: CsvRecord): boolean =>
       body.fit(earlier).words > 0 && earlier.cells.slice(0, FIELDS_JUDGED).some(isValue);
@@ -147,9 +148,33 @@ function withoutDetails(records: CsvRecord[], body: Body): CsvRecord[] {
       rowsAbove === 0 &&
       (words > 1 || body.width === 2) &&
       (records.slice(start, at).some(isOdd) || filledWidth(before.cells) > body.width + 1);
-    if ((isApart || (followsDetails && !hasOnlyUnits(record, body))) && body.recurring(record).length === 0) start = at;
+    if (
+      (opensSection(before, record, after) || (followsDetails && !hasOnlyUnits(record, body))) &&
+      body.recurring(record).length === 0
+    )
+      start = at;
   }
   return records.slice(start);
+}
+
+/** Drops a title with commas in it, which would pass for names over units, or with a year in it for data. */
+function withoutSentence(records: CsvRecord[], body: Body): CsvRecord[] {
+  const [first, second, third] = records;
+  if (!third || first.cells.length < 2 || !isProse(first, second) || !isProse(first, third)) return records;
+  const { values, words } = body.fit(second);
+  const isNames = values === 0 && words > 0 && body.fullness(second) === 1 && body.recurring(second).length === 0;
+  return isNames && !second.cells.filter(isFilled).every(isUnit) ? records.slice(1) : records;
+}
+
+/** Over a table of labels, drops a first section of details, which show by their width or their numbers. */
+function withoutFirstSection(records: CsvRecord[], body: Body): CsvRecord[] {
+  const start = records.findIndex((record, at) => at > 0 && isApart(records[at - 1], record));
+  const [details, [names, row]] = [records.slice(0, start), records.slice(start)];
+  if (start < 0 || !row || isApart(names, row) || body.fullness(names) < 1 || body.recurring(names).length > 0)
+    return records;
+  const areNarrow = details.every(({ cells }) => filledWidth(cells) < filledWidth(names.cells));
+  const areFigures = details[0].cells.some(isValue) && details.every((record) => body.recurring(record).length === 0);
+  return areNarrow || areFigures ? records.slice(start) : records;
 }
 
 /** The record that has the most of the names that are looked for. */
@@ -163,13 +188,16 @@ function headerNaming(records: CsvRecord[], knownNames: ReadonlySet<string>): Cs
 
 /** `head` has a record that is not blank. `given` is the header if the user named its line, or null for none. */
 export function findHeading(head: CsvRecord[], knownNames: ReadonlySet<string>, given?: CsvRecord | null): Heading {
-  const records = head.filter((record) => !isBlank(record) && record.line >= (given?.line ?? 0));
+  const filled = head.filter((record) => !isBlank(record) && record.line >= (given?.line ?? 0));
+  const records = withoutSummary(filled);
   const body = new Body(records);
   let header = given ?? undefined;
   if (given === undefined) {
-    header = headerNaming(records, knownNames);
+    header = headerNaming(filled, knownNames);
     header ??=
-      body.typed.length > 0 ? headerAboveValues(withoutDetails(records, body), body) : headerAboveLabels(records, body);
+      body.typed.length > 0
+        ? headerAboveValues(withoutDetails(withoutSentence(records, body), body), body)
+        : headerAboveLabels(withoutFirstSection(records, body), body);
   }
   if (!header) {
     const first = records.find(

@@ -5,6 +5,7 @@ import { countOf, formatCount } from "../base/text";
 import { measureRecords, unclosedQuote } from "./blocks";
 import { isValue, readCell } from "./cells";
 import { findDelimiter, givenDelimiter, SEPARATOR_LINE, separatorInsideQuotes, wholeRecords } from "./delimiter";
+import { withoutSummary } from "./footer";
 import { readHead, withoutMarkup } from "./head";
 import { findHeading, type Heading } from "./header";
 import { Kind, typeOfKind } from "./kinds";
@@ -110,7 +111,7 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   const heading = findHeading(head, knownNames, given);
   const { header, dataLine } = heading;
   const notices = headingNotices(head, heading, given !== undefined);
-  const rows = head.filter((record) => record.line >= dataLine && !isBlank(record));
+  const rows = withoutSummary(head.filter((record) => record.line >= dataLine && !isBlank(record)));
   const headerCells = header ? [...header.cells] : new Array<string>(usualWidth(rows)).fill("");
   const isOneShort =
     rows.length > 0 &&

@@ -58,6 +58,16 @@ export function isBlank({ cells }: CsvRecord): boolean {
   return !cells.some(isFilled);
 }
 
+/** Whether an empty line lies between the two. */
+export function isApart(before: CsvRecord, record: CsvRecord): boolean {
+  return record.line > before.lastLine + 1;
+}
+
+/** A sentence with commas in it: each is followed by a space, as in `row` none is. */
+export function isProse({ cells }: CsvRecord, row: CsvRecord): boolean {
+  return cells.slice(1).every((cell) => cell.startsWith(" ")) && !row.cells.some((cell) => cell.startsWith(" "));
+}
+
 /** How many cells there are up to the last that holds anything. */
 export function filledWidth(cells: string[]): number {
   return cells.findLastIndex(isFilled) + 1;
