@@ -8,6 +8,7 @@ import type { EnsembleDetail } from "../model/views";
 import { modelNames } from "../model/words";
 import { commonest } from "./distributions";
 import { addScores, answeredRows, batchOf, isScoredOutOfBag, outOfBag, scoringPlan } from "./evaluate";
+import { addTrees } from "./polling";
 import { Scorer } from "./scores";
 import type { Study } from "./study";
 
@@ -19,20 +20,6 @@ function treesPerRound({ initial }: Committee): number {
   return initial?.length ?? 1;
 }
 
-/** Calls `visit` once each of the ascending `rounds` has been added. A committee that ended early stays as it ended. */
-function replay(
-  committee: Committee,
-  rounds: number[],
-  add: (tree: number) => void,
-  visit: (at: number) => void,
-): void {
-  let added = 0;
-  rounds.forEach((round, at) => {
-    while (added < Math.min(committee.trees.length, round * treesPerRound(committee))) add(added++);
-    visit(at);
-  });
-}
-
 async function scoreCurve(
   study: Study,
   committee: Committee,
@@ -42,27 +29,28 @@ async function scoreCurve(
   const all = range(committee.trees.length / treesPerRound(committee)).map((at) => at + 1);
   const rounds = [...all.slice(0, FIRST_ROUNDS), ...spread(all.slice(FIRST_ROUNDS), LATER_ROUNDS)];
   const [trained, unseen] = [0, 1].map(() => rounds.map(() => new Scorer(problem.data.classCount)));
-  const score = (model: Committee, rows: Int32Array, scorers: Scorer[]): void => {
+  /** Scores the model after each of `rounds`. A committee that ended early stays as it ended. */
+  const score = async (
+    model: Committee,
+    rows: Int32Array,
+    scorers: Scorer[],
+    isOutOfBag: boolean = false,
+  ): Promise<void> => {
     const tally = new Tally(model, batchOf(trainer, rows));
-    replay(
-      model,
-      rounds,
-      (tree) => tally.add(tree),
-      (at) => addScores(scorers[at], problem, rows, tally.outputs()),
-    );
+    const only = isOutOfBag ? outOfBag(rows.length, options.seed) : undefined;
+    const trees = [...model.trees.keys()];
+    const ends = [0, ...rounds].map((round) => round * treesPerRound(model));
+    for (const [at, scorer] of scorers.entries()) {
+      await addTrees(tally, trainer.crew, trees.slice(ends[at], ends[at + 1]), only);
+      const answered = only ? answeredRows(tally, rows) : { rows, outputs: tally.outputs() };
+      addScores(scorer, problem, answered.rows, answered.outputs);
+    }
   };
-  score(committee, training.rows, trained);
+  await score(committee, training.rows, trained);
 
   const isOutOfBag = isScoredOutOfBag(committee as Model["predictor"], options);
   const [folds, method] = isOutOfBag ? [[], { method: "out-of-bag" as const }] : scoringPlan(trainer, options);
-  if (isOutOfBag) {
-    const tally = new Tally(committee, batchOf(trainer, training.rows));
-    const add = (tree: number): void => tally.add(tree, outOfBag(training.rows.length, options.seed, tree));
-    replay(committee, rounds, add, (at) => {
-      const { rows, outputs } = answeredRows(tally, training.rows);
-      addScores(unseen[at], problem, rows, outputs);
-    });
-  }
+  if (isOutOfBag) await score(committee, training.rows, unseen, true);
   await trainer.inOrder(
     folds,
     async (fold) =>

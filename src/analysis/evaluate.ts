@@ -13,6 +13,7 @@ import { largestAt } from "../model/nodes";
 import type { ResolvedOptions } from "../model/options";
 import { allRows, type Batch, decide, predictOutputs, Tally, widthOf } from "../model/predict";
 import { PermutationImportances } from "./importances";
+import { addTrees } from "./polling";
 import { Scorer } from "./scores";
 
 /** Outputs are made for so many numbers at a time, however many classes there are. */
@@ -41,11 +42,18 @@ function* stretchesOf(rows: Int32Array, classCount: number): Iterable<Int32Array
   for (let from = 0; from < rows.length; from += length) yield rows.subarray(from, from + length);
 }
 
-export function scoreRows(trainer: Trainer, predictor: Predictor, rows: Int32Array): Scores {
+async function outputsOf(trainer: Trainer, predictor: Predictor, rows: Int32Array): Promise<Float64Array> {
+  if (!("trees" in predictor)) return predictOutputs(predictor, batchOf(trainer, rows));
+  const tally = new Tally(predictor, batchOf(trainer, rows));
+  await addTrees(tally, trainer.crew, [...predictor.trees.keys()]);
+  return tally.outputs();
+}
+
+export async function scoreRows(trainer: Trainer, predictor: Predictor, rows: Int32Array): Promise<Scores> {
   const { problem } = trainer;
   const scorer = new Scorer(problem.data.classCount);
   for (const stretch of stretchesOf(rows, problem.data.classCount)) {
-    addScores(scorer, problem, stretch, predictOutputs(predictor, batchOf(trainer, stretch)));
+    addScores(scorer, problem, stretch, await outputsOf(trainer, predictor, stretch));
   }
   return scorer.scores();
 }
@@ -145,10 +153,13 @@ export function isScoredOutOfBag(predictor: Predictor, { folds, holdout }: Resol
   return (predictor.method === "bagging" || predictor.method === "forest") && folds === undefined && !holdout;
 }
 
-/** The positions, among `count` rows, of those that a tree did not draw. */
-export function outOfBag(count: number, seed: number, tree: number): Int32Array {
-  const counts = bootstrapCounts(count, seed, tree);
-  return allRows(count).filter((at) => counts[at] === 0);
+/** For a tree, the positions among `count` rows of those that it did not draw. */
+export function outOfBag(count: number, seed: number): (tree: number) => Int32Array {
+  const positions = allRows(count);
+  return (tree) => {
+    const counts = bootstrapCounts(count, seed, tree);
+    return positions.filter((at) => counts[at] === 0);
+  };
 }
 
 /** The tally's answers for the rows that some tree has not seen. */
@@ -161,10 +172,14 @@ export function answeredRows(tally: Tally, rows: Int32Array): { rows: Int32Array
   };
 }
 
-function evaluateOutOfBag(trainer: Trainer, committee: Committee, options: ResolvedOptions): Evaluated | undefined {
+async function evaluateOutOfBag(
+  trainer: Trainer,
+  committee: Committee,
+  options: ResolvedOptions,
+): Promise<Evaluated | undefined> {
   const { training } = trainer.kept.dealer.main(options);
   const tally = new Tally(committee, batchOf(trainer, training.rows));
-  for (const tree of committee.trees.keys()) tally.add(tree, outOfBag(training.rows.length, options.seed, tree));
+  await addTrees(tally, trainer.crew, [...committee.trees.keys()], outOfBag(training.rows.length, options.seed));
   const { rows: heldOut, outputs } = answeredRows(tally, training.rows);
   if (heldOut.length === 0) return undefined;
   const width = outputs.length / heldOut.length;

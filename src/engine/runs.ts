@@ -76,7 +76,7 @@ async function train(basis: Basis, edits: Edit[], notices: Notice[], crew: Crew)
     edits: applied.length > 0 ? applied : undefined,
     reading: table.reading,
     pruning,
-    training: scoreRows(trainer, predictor, training.rows),
+    training: await scoreRows(trainer, predictor, training.rows),
     evaluation: evaluated?.evaluation,
     importances: byName(signature.features, gainShares(predictor, signature.features.length).entries()),
   };

@@ -1,5 +1,6 @@
 // The entry point of the pool's threads. It is a bundle of its own, so that they start quickly.
 import { type MessagePort, parentPort } from "node:worker_threads";
+import { pollTask } from "../analysis/polling";
 import { soloCrew, type Task } from "../base/crew";
 import { toFailure } from "../base/problems";
 import { learningTasks } from "../learn/tasks";
@@ -7,7 +8,9 @@ import { tableTasks } from "../table/tasks";
 import { checkFlag, type TaskMessage, type TaskReply } from "./pool";
 
 function runTasks(port: MessagePort): void {
-  const tasks = new Map([...tableTasks, ...learningTasks].map((task) => [task.name, task as Task<unknown, unknown>]));
+  const tasks = new Map(
+    [...tableTasks, ...learningTasks, pollTask].map((task) => [task.name, task as Task<unknown, unknown>]),
+  );
   const send = (reply: TaskReply): void => port.postMessage(reply);
   port.on("message", async ({ name, input, cancelled }: TaskMessage) => {
     try {

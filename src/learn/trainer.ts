@@ -1,5 +1,5 @@
 // Runs one problem's learning on a crew: decides where each piece runs, and remembers what has been grown.
-import { allEnded, type Crew, soloCrew, type Task } from "../base/crew";
+import { allEnded, type Crew, type Soon, soloCrew, type Task } from "../base/crew";
 import { Memo } from "../base/memo";
 import { sum } from "../base/numbers";
 import type { Notice } from "../base/problems";
@@ -113,7 +113,7 @@ export class Trainer {
   async inOrder<Item, Result>(
     items: readonly Item[],
     work: (item: Item) => Promise<Result>,
-    take: (result: Result, item: Item) => void,
+    take: (result: Result, item: Item) => Soon<void>,
   ): Promise<void> {
     let turn: Promise<void> = Promise.resolve();
     await this.each(items, (item) => {

@@ -12,6 +12,11 @@ export interface Batch {
   checkCancelled?(): void;
 }
 
+/** What one tree of a committee is asked. It is plain data, so another thread can answer it. */
+export interface Poll extends Omit<Batch, "checkCancelled"> {
+  tree: Tree;
+}
+
 export function widthOf(classCount: number): number {
   return Math.max(1, classCount);
 }
@@ -26,7 +31,10 @@ export function predictOutputs(predictor: Predictor, batch: Batch): Float64Array
   if (predictor.method === "tree") return treeOutputs(predictor.tree, batch);
   if ("trees" in predictor) {
     const tally = new Tally(predictor, batch);
-    for (let index = 0; index < predictor.trees.length; index++) tally.add(index);
+    for (let index = 0; index < predictor.trees.length; index++) {
+      const { tree, ...asked } = tally.poll(index);
+      tally.count(index, treeOutputs(tree, { ...batch, ...asked }));
+    }
     return tally.outputs();
   }
   return combineOutputs(
@@ -100,19 +108,29 @@ export class Tally {
   }
 
   /** `only`, for bagged trees, lists the positions in the batch that this tree answers for. */
-  add(index: number, only?: Int32Array): void {
+  poll(index: number, only?: Int32Array): Poll {
+    const { inputs, rows, classCount } = this.batch;
+    const { method, trees } = this.committee;
+    return {
+      tree: trees[index].tree,
+      inputs,
+      rows: only?.map((at) => rows[at]) ?? rows,
+      classCount: method === "boosting" ? 0 : classCount,
+    };
+  }
+
+  /** Adds a tree's outputs for its poll. */
+  count(index: number, outputs: Float64Array, only?: Int32Array): void {
     const { committee, batch, width, sums, say } = this;
-    const { tree, vote = 1 } = committee.trees[index];
-    const rows = only?.map((at) => batch.rows[at]) ?? batch.rows;
-    const classCount = committee.method === "boosting" ? 0 : batch.classCount;
-    const outputs = treeOutputs(tree, { ...batch, rows, classCount });
+    const { vote = 1 } = committee.trees[index];
+    const { length } = only ?? batch.rows;
     if (committee.method === "boosting") {
       const rate = committee.learningRate ?? 1;
-      for (let at = 0; at < rows.length; at++) sums[at * width + (index % width)] += rate * outputs[at];
-    } else if (committee.method === "adaboost" && classCount === 0) {
+      for (let at = 0; at < length; at++) sums[at * width + (index % width)] += rate * outputs[at];
+    } else if (committee.method === "adaboost" && batch.classCount === 0) {
       this.answers.push(outputs);
     } else {
-      for (let given = 0; given < rows.length; given++) {
+      for (let given = 0; given < length; given++) {
         const at = only ? only[given] : given;
         say[at] += vote;
         if (committee.method === "adaboost") sums[at * width + largestAt(outputs, given * width, width)] += vote;

@@ -91,6 +91,7 @@ describe("dtree", () => {
     "large.csv --max-depth 7",
     "large.csv --max-leaves 30 --missing learned --class-weight balanced --folds 0",
     "large.csv --target c --ensemble boosting --trees 3 --folds 0",
+    "large.csv --ensemble forest --trees 5 --max-depth 5",
     "penguins.csv --target species --ensemble stack --trees 10 --folds 2",
   ])("any number of threads gives the same bytes: %s", (line) => {
     const [one, three] = [1, 3].map((threads) => dtree(`train ${line} --json --threads ${threads}`));
