@@ -1,7 +1,9 @@
 // The building blocks that views share: sections, class names, messages, and the states of a query.
+
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Progress } from "../src/base/crew";
+import { withoutFlags } from "../src/base/text";
 import { ClassBar, ClassMark } from "../src/drawing/marks";
 import { valueColor } from "../src/drawing/palette";
 import { formatMeasure } from "../src/model/words";
@@ -180,7 +182,7 @@ export function Answer<Data>({ query, label, keep, children }: AnswerProps<Data>
           level={failure.kind === "cancelled" ? "info" : "error"}
           actions={<LinkButton onClick={query.retry}>Try again</LinkButton>}
         >
-          {failure.message}
+          {withoutFlags(failure.message)}
         </Message>
       )}
       {data !== undefined && children(data)}

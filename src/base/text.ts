@@ -17,6 +17,15 @@ export function listSome(items: readonly (string | number)[], limit: number = 5)
   return items.length > limit ? `${shown} and ${formatCount(items.length - limit)} more` : shown;
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A message for the editor, where the flag that follows a remedy's words means nothing. Quoted cells stay whole. */
+export function withoutFlags(message: string): string {
+  return message.replace(/("[^"]*")| \(--[a-z-]+(?: \w+)?\)/g, "$1");
+}
+
 /** The order of classes and levels. `<` would compare UTF-16 units, which misplaces characters beyond U+FFFF. */
 export function compareCodePoints(a: string, b: string): number {
   let at = 0;

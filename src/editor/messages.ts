@@ -1,6 +1,8 @@
 // Notifications: what happened, and for a failure, its way out.
+
 import * as vscode from "vscode";
 import { toFailure } from "../base/problems";
+import { withoutFlags } from "../base/text";
 import { asNotification } from "./escape";
 
 /** Buttons, by their labels. */
@@ -10,7 +12,9 @@ export type Offers = Record<string, () => unknown>;
 export function tell(level: "info" | "warning" | "error", message: string, offers: Offers = {}): void {
   const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
   const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[level];
-  show(asNotification(message), ...Object.keys(offers)).then((label) => label && reportingFailure(offers[label]));
+  show(asNotification(withoutFlags(message)), ...Object.keys(offers)).then(
+    (label) => label && reportingFailure(offers[label]),
+  );
 }
 
 export function reportFailure(error: unknown, offers?: Offers): void {

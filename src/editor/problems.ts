@@ -1,7 +1,9 @@
 // A trained-on table's bad cells and rows in the Problems list, kept true while the table or its tree is open.
+
 import * as vscode from "vscode";
 import { toFailure } from "../base/problems";
 import type { Reading } from "../base/reading";
+import { withoutFlags } from "../base/text";
 import { context } from "./context";
 import { engine } from "./engine";
 import { tabsOf } from "./files/addresses";
@@ -56,7 +58,7 @@ class Check {
 }
 
 function diagnostic(range: vscode.Range, message: string, severity: vscode.DiagnosticSeverity): vscode.Diagnostic {
-  return Object.assign(new vscode.Diagnostic(range, message, severity), { source: collection.name });
+  return Object.assign(new vscode.Diagnostic(range, withoutFlags(message), severity), { source: collection.name });
 }
 
 export function dropClosed(): void {

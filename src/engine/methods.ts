@@ -14,8 +14,8 @@ import { sum } from "../base/numbers";
 import { hoverChart } from "../drawing/hover-chart";
 import { exportModel } from "../export";
 import { Trainer } from "../learn/trainer";
-import type { SavedModel, SavedNode } from "../model/format";
-import { countLeaves, treeDepth } from "../model/nodes";
+import type { SavedModel } from "../model/format";
+import { countLeaves, savedTrees, treeDepth } from "../model/nodes";
 import { serializeModel } from "../model/serialize";
 import { splitTitle, typeOf } from "../model/words";
 import { flawRanges, locateCell, rowAtLine } from "../table/positions";
@@ -97,15 +97,9 @@ async function columnDetail(
   return remember(ranking, [request.column], crew, () => describeColumn(place.setup(), ranking, asked, crew));
 }
 
-function savedTrees({ nodes, ensemble }: SavedModel): SavedNode[][] {
-  if (!ensemble) return [nodes];
-  const committees = "trees" in ensemble ? [ensemble] : ensemble.parts;
-  const top = "top" in ensemble && ensemble.top ? [ensemble.top] : [];
-  return [...top, ...committees.flatMap(({ trees }) => trees.map((tree) => tree.nodes))];
-}
-
 function summarizeModel(saved: SavedModel): Reply<"summarizeModel"> {
-  const trees = savedTrees(saved);
+  const { ensemble } = saved;
+  const trees = [...(ensemble && "top" in ensemble && ensemble.top ? [ensemble.top] : []), ...savedTrees(saved)];
   const split = saved.nodes[0]?.split;
   return {
     model: { ...saved, nodes: [], ensemble: undefined },

@@ -1,26 +1,16 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
-import type { SavedCommittee, SavedModel, SavedNode } from "../model/format";
-import { countLeaves, fallbackOf, largestAt, treeDepth } from "../model/nodes";
+import type { SavedModel, SavedNode } from "../model/format";
+import { countLeaves, fallbackOf, largestAt, savedTrees, treeDepth } from "../model/nodes";
 import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
 import { quote } from "./names";
-
-export function committeesOf({ ensemble }: SavedModel): SavedCommittee[] {
-  if (!ensemble) return [];
-  return "trees" in ensemble ? [ensemble] : ensemble.parts;
-}
-
-/** The trees that read the table's columns: all but a stack's top tree. */
-export function treesOf(model: SavedModel): SavedNode[][] {
-  return model.ensemble ? committeesOf(model).flatMap(({ trees }) => trees.map(({ nodes }) => nodes)) : [model.nodes];
-}
 
 /** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
 export function modelTitle(model: SavedModel): string {
   const { ensemble, options, nodes } = model;
   if (ensemble) {
-    const trees = treesOf(model).length + (ensemble.method === "stack" ? 1 : 0);
+    const trees = savedTrees(model).length + (ensemble.method === "stack" ? 1 : 0);
     return `${modelNames[ensemble.method]}, ${countOf(trees, "tree")}`;
   }
   const kind = options?.algorithm ? modelNames[options.algorithm] : "Decision";
@@ -49,7 +39,7 @@ export function heading(model: SavedModel): string[] {
 export function codeHeading(model: SavedModel): string[] {
   const lines = heading(model);
   if (model.precision) lines.push("The thresholds allow for scikit-learn's rounding of every input to float32.");
-  if (treesOf(model).some(sharesRows)) {
+  if (savedTrees(model).some(sharesRows)) {
     lines.push("A row that lacks a split's value goes down every branch, and their answers are mixed.");
   }
   return lines;

@@ -5,7 +5,8 @@ import { formatCount } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel } from "../model/format";
 import { savedMember } from "../model/members";
-import { modelTitle, treesOf } from "./about";
+import { savedTrees } from "../model/nodes";
+import { modelTitle } from "./about";
 import { type ExportChoices, type Exported, exportFormats, sqlDialects } from "./formats";
 import { treeDot, treeMermaid } from "./graphs";
 import { tooLarge } from "./lines";
@@ -36,7 +37,7 @@ export function exportModel(
     if (format === "dot") return { text: treeDot(tree, title) };
     return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, tree, caption, notices) };
   }
-  checkSize(treesOf(model), MAX_NODES.code);
+  checkSize(savedTrees(model), MAX_NODES.code);
   if (format === "rules") return exportRules(model);
   if (format === "sql") return exportSql(model, choices);
   return exportProgram(model, { python, typescript, javascript }[format]);

@@ -1,7 +1,7 @@
 // The columns that exported code reads, and the values that it compares them with.
 import type { Rule, SavedColumn, SavedModel, SavedNode } from "../model/format";
+import { savedTrees } from "../model/nodes";
 import { formatValue } from "../model/words";
-import { treesOf } from "./about";
 
 export interface Input {
   column: string;
@@ -28,7 +28,7 @@ const DAY = 86_400_000;
 type Question = Rule & { multiway?: boolean };
 
 export function inputsOf(model: SavedModel): Inputs {
-  const inputs = askedOf(treesOf(model), model.columns, model.precision === "float32");
+  const inputs = askedOf(savedTrees(model), model.columns, model.precision === "float32");
   const markersOf = new Map(model.reading?.columns?.map(({ name, missingMarkers }) => [name, missingMarkers]));
   return new Map(
     inputs.map(({ input, questions }) => {

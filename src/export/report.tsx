@@ -3,7 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Notice } from "../base/problems";
-import { countOf, formatCount, listSome } from "../base/text";
+import { capitalized, countOf, formatCount, listSome } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel, Scores } from "../model/format";
 import { type OptionName, optionSpecs } from "../model/options";
@@ -26,10 +26,6 @@ const measures = [
 
 function shown(value: number | null | undefined, format: (value: number) => string): string {
   return value === null || value === undefined ? "–" : format(value);
-}
-
-function capitalized(text: string): string {
-  return text[0].toUpperCase() + text.slice(1);
 }
 
 interface TableProps {

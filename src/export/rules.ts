@@ -2,7 +2,7 @@
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import type { SavedColumn, SavedCommittee, SavedModel, SavedNode, SavedSplit } from "../model/format";
-import { fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
+import { committeesOf, fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
 import {
   condition,
   formatPercent,
@@ -12,7 +12,7 @@ import {
   splitTitle,
   typeOf,
 } from "../model/words";
-import { committeesOf, heading, support } from "./about";
+import { heading, support } from "./about";
 import { depthFirstRanks } from "./branches";
 import type { Exported } from "./formats";
 import { joinLines, type Line, linesOf, spaced } from "./lines";

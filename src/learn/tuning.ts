@@ -1,5 +1,5 @@
 // How well each tree on the pruning path does on rows it has not seen, and which of them to choose.
-import { firstWhere } from "../base/numbers";
+import { firstWhere, sum } from "../base/numbers";
 import type { Criterion } from "../model/options";
 import { nextNode } from "../model/route";
 import { classAt, parentsIn, type Tree } from "../model/tree";
@@ -62,7 +62,7 @@ export function errorsAt(data: Dataset, trials: Trial[], alphas: number[], crite
         change[id === 0 ? alphas.length : leafFrom[parents[id]]] -= losses[id];
       }
     });
-    weight += sample.weights?.reduce((total, each) => total + each, 0) ?? sample.rows.length;
+    weight += sample.weights ? sum(sample.weights) : sample.rows.length;
     rows += sample.rows.length;
   }
   let [loss, squares] = [0, 0];

@@ -1,8 +1,9 @@
 // From the saved format, once parse.ts has checked it, to a model in memory.
+
 import { compareCodePoints } from "../base/text";
 import type { Rule, SavedCommittee, SavedModel, SavedNode, SavedSplit } from "./format";
 import type { Committee, Feature, Model, Predictor, Signature } from "./model";
-import { fallbackOf, weightOf } from "./nodes";
+import { fallbackOf, savedTrees, weightOf } from "./nodes";
 import { ALL_BRANCHES, flatten, newLeaf, type Question, type Split, type Tree } from "./tree";
 
 /** A category's levels are those that some split names, unless `features`, from the model's own table, are given. */
@@ -24,11 +25,11 @@ function loadPredictor({ nodes, ensemble }: SavedModel, reader: RuleReader): Pre
   return { method, weights, parts: parts.map(loadCommittee), top: top && loadTree(top, topReader) };
 }
 
-function featuresOf({ columns, nodes, ensemble }: SavedModel): Feature[] {
+function featuresOf(saved: SavedModel): Feature[] {
+  const { columns } = saved;
   const levels = new Map(columns.map(({ name }) => [name, new Set<string>()]));
-  const committees = !ensemble ? [] : "trees" in ensemble ? [ensemble] : ensemble.parts;
-  for (const tree of [{ nodes }, ...committees.flatMap(({ trees }) => trees)]) {
-    for (const { split } of tree.nodes) {
+  for (const nodes of savedTrees(saved)) {
+    for (const { split } of nodes) {
       for (const rule of split ? [split, ...(split.surrogates ?? [])] : []) {
         for (const level of rule.categories?.flat() ?? []) levels.get(rule.column)?.add(level);
       }

@@ -1,7 +1,17 @@
-// Questions about the shape of a flat tree. A child always comes after its parent, so none of them recurses.
-import type { Edit, SavedNode } from "./format";
+// Questions about the shape of saved trees. A child always comes after its parent, so none of them recurses.
+import type { Edit, SavedCommittee, SavedModel, SavedNode } from "./format";
 
 type Shape = readonly { children?: readonly number[] }[];
+
+export function committeesOf({ ensemble }: SavedModel): SavedCommittee[] {
+  if (!ensemble) return [];
+  return "trees" in ensemble ? [ensemble] : ensemble.parts;
+}
+
+/** The trees that read the table's columns: all but a stack's top tree. */
+export function savedTrees(model: SavedModel): SavedNode[][] {
+  return model.ensemble ? committeesOf(model).flatMap(({ trees }) => trees.map(({ nodes }) => nodes)) : [model.nodes];
+}
 
 /** Each node's parent; -1 for the root. */
 export function parentsOf(nodes: Shape): Int32Array {

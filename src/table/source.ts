@@ -145,7 +145,7 @@ export class Bytes {
 export function undecodable(source: Source, line: number): InputError {
   const tried = "path" in source ? ` as ${source.encoding ?? "UTF-8"}` : "";
   return new InputError(
-    `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding", or --encoding, ` +
+    `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding" (--encoding) ` +
       "to name the encoding it was saved in, such as windows1252 or utf16le.",
     { line, remedy: "reopen-with-encoding" },
   );

@@ -147,7 +147,7 @@ test("an edit to a large table marks the tree stale until asked", async () => {
   await expect.poll(root).toMatch(/^shoe_size ≤ 49\.5/);
 });
 
-test("a file over 50 MB trains from a right-click and from the palette", async () => {
+test("a file over 50 MB trains from a right-click and from the palette, and its columns are ranked in the panel", async () => {
   vscode.write(
     "huge.csv",
     `size,kind,note\n${steps(100, 30)
@@ -161,6 +161,10 @@ test("a file over 50 MB trains from a right-click and from the palette", async (
   await vscode.reset();
   await vscode.train("huge.csv", "kind");
   expect(await root()).toMatch(/size ≤ 29\.5/);
+  await vscode.panel.getByRole("tab", { name: "Data" }).click();
+  await expect
+    .poll(panel.text(vscode.panel.getByRole("table", { name: "Best splits" })))
+    .toContain("size ≤ 29.5 0.420");
 });
 
 test("an empty file and a lone column get a message", async () => {

@@ -34,7 +34,3 @@ export const metrics: Record<Comparison["metric"], Metric> = {
     tick: formatTick,
   },
 };
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}

@@ -1,7 +1,8 @@
 // "Predict with Decision Tree".
+
 import * as vscode from "vscode";
 import { toFailure, UsageError } from "../../base/problems";
-import { countOf } from "../../base/text";
+import { countOf, withoutFlags } from "../../base/text";
 import type { Reply } from "../../engine/api";
 import { engine, withProgress } from "../engine";
 import { folderOf, isSame, nameOf } from "../files/addresses";
@@ -32,7 +33,7 @@ function announce({ rows, scores, notices }: Report, input: vscode.Uri): void {
   const [first, ...others] = [...warnings, ...notices.filter((notice) => !warnings.includes(notice))];
   const offers: Offers = {};
   if (first) {
-    const detail = [first, ...others].map(({ message }) => message).join("\n\n");
+    const detail = [first, ...others].map(({ message }) => withoutFlags(message)).join("\n\n");
     offers[others.length ? `Show All ${others.length + 1} Notes` : "Details"] = () =>
       vscode.window.showInformationMessage(summary, { modal: true, detail });
   }

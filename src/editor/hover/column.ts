@@ -1,6 +1,8 @@
 // The hover on a table's column: its best split against the target.
+
 import * as vscode from "vscode";
 import { toFailure } from "../../base/problems";
+import { withoutFlags } from "../../base/text";
 import type { Subject, TableRequest } from "../../engine/api";
 import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
@@ -140,6 +142,8 @@ export async function columnHover(
       (remedy === "choose-target" && commandLink("Change the target", "chooseTarget", document.uri));
     // A file that is no table to train on must not nag at every move of the mouse.
     const isWanted = where === "header" ? position.line === 0 : Boolean(link) || position.line === 0;
-    return kind !== "cancelled" && isWanted ? hoverOf([asMarkdown(message, 500), link || undefined]) : undefined;
+    return kind !== "cancelled" && isWanted
+      ? hoverOf([asMarkdown(withoutFlags(message), 500), link || undefined])
+      : undefined;
   }
 }

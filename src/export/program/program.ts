@@ -1,7 +1,8 @@
 // A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
 import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
+import { committeesOf } from "../../model/nodes";
 import { modelNames } from "../../model/words";
-import { codeHeading, committeesOf } from "../about";
+import { codeHeading } from "../about";
 import type { Exported } from "../formats";
 import { type Input, type Inputs, inputsOf, stackedInputs } from "../inputs";
 import { joinLines, type Line, linesOf, spaced } from "../lines";

@@ -1,4 +1,5 @@
 // Is one tree enough? Every kind of model on the same folds, filled in as each finishes.
+import { capitalized, withoutFlags } from "../../../src/base/text";
 import "./compare.css";
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
@@ -10,7 +11,7 @@ import { Busy, Message } from "../../parts";
 import { persisted } from "../../persist";
 import { baseRecipe, setRecipe, shown, tab } from "../../state";
 import { useQuery } from "../../use-query";
-import { capitalized, metrics } from "../metrics";
+import { metrics } from "../metrics";
 import { ContenderTable } from "./contender-table";
 
 /**
@@ -57,7 +58,7 @@ export function CompareTab(): VNode {
             level={failure.kind === "cancelled" ? "info" : "error"}
             actions={<LinkButton onClick={query.retry}>Compare again</LinkButton>}
           >
-            {failure.kind === "cancelled" ? "The comparison was cancelled." : failure.message}
+            {failure.kind === "cancelled" ? "The comparison was cancelled." : withoutFlags(failure.message)}
           </Message>
         )}
         {data?.verdict && (

@@ -1,14 +1,15 @@
 // The models compared: a table, one column of which is a plot of their scores.
+
 import { greatest } from "d3-array";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { countOf, formatCount } from "../../../src/base/text";
+import { capitalized, countOf, formatCount } from "../../../src/base/text";
 import { Axes, domainOf, type Frame, frameOf, Picture } from "../../../src/drawing/chart";
 import { useInk } from "../../../src/drawing/ink";
 import { round } from "../../../src/drawing/text";
 import type { Comparison, Contender } from "../../../src/model/views";
 import { useSize } from "../../parts";
-import { capitalized, metrics } from "../metrics";
+import { metrics } from "../metrics";
 
 type Result = NonNullable<Contender["result"]>;
 

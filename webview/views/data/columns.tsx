@@ -1,14 +1,14 @@
 // Every column's type, gaps and distribution, and whether it is used.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ColumnChoices, ColumnType } from "../../../src/base/reading";
-import { formatCount } from "../../../src/base/text";
+import { capitalized, formatCount } from "../../../src/base/text";
 import type { ColumnSummary, Distribution, TableSummary } from "../../../src/model/views";
 import { formatPercent } from "../../../src/model/words";
 import { Checkbox, TextField } from "../../controls";
 import { baseRecipe, setRecipe } from "../../state";
 import { useQuery } from "../../use-query";
-import { capitalized } from "../metrics";
 import { usePaged } from "../paging";
 import { DistributionChart, Spark } from "./distribution";
 import { OpenedRow, OpenerCell } from "./opening-row";

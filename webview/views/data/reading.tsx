@@ -1,7 +1,9 @@
 // What the reader assumed about the file, and the fields that overrule it.
+
 import type { VNode } from "preact";
 import type { Notice } from "../../../src/base/problems";
 import type { ColumnChoices, Reading } from "../../../src/base/reading";
+import { withoutFlags } from "../../../src/base/text";
 import type { TableSummary } from "../../../src/model/views";
 import { Field, LinkButton, NumberField } from "../../controls";
 import { act } from "../../host";
@@ -75,7 +77,7 @@ function Assumptions({ notices }: { notices: Notice[] }): VNode {
                 )
               }
             >
-              {message}
+              {withoutFlags(message)}
             </Message>
           </li>
         ))}

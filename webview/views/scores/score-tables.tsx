@@ -1,9 +1,10 @@
 // The scores as tables, with a column for each set of rows that they were measured on.
+
 import type { VNode } from "preact";
-import { formatCount } from "../../../src/base/text";
+import { capitalized, formatCount } from "../../../src/base/text";
 import type { SavedModel, Scores } from "../../../src/model/format";
 import { evaluationName, formatMeasure } from "../../../src/model/words";
-import { capitalized, formatShare, metrics } from "../metrics";
+import { formatShare, metrics } from "../metrics";
 import { usePaged } from "../paging";
 import { FittedClass } from "./fitted-class";
 

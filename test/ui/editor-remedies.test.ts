@@ -1,0 +1,69 @@
+// The ways out that messages offer, and the reading choices that outlive a panel.
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { useVsCode } from "../support/vscode.mjs";
+import { driveViews } from "./views-driver.mjs";
+
+const rows = (count, row) => Array.from({ length: count }, (_, at) => `${row(at)}\n`).join("");
+const sizes = `size,kind\n${rows(20, (at) => `${at},${at < 10 ? "low" : "high"}`)}`;
+
+const vscode = useVsCode({
+  files: {
+    "leak.csv": `refund,size,kind\n${rows(600, (at) => `${at % 2 ? 0 : 20 + (at % 7)},${at % 2 ? at % 10 : 4 + (at % 10)},${at % 2 ? "kept" : "returned"}`)}`,
+    "renamed.csv": sizes,
+    "both.csv": `a|b;shop;kind\n${rows(20, (at) => `0|1;${1 + (at % 2)};${at % 2 ? "low" : "high"}`)}`,
+    "dates.csv": `day,kind\n${rows(20, (at) => `0${1 + (at % 2)}/03/2024,${at % 2 ? "low" : "high"}`)}`,
+  },
+});
+const panel = driveViews(vscode);
+const root = async () => (await panel.labels())[0];
+const messages = () => panel.text(panel.part(".message"))();
+
+beforeEach(() => vscode.reset());
+afterEach(() => expect(vscode.consoleErrors).toEqual([]));
+
+test("a table past the limit of rows is refused, and trains on the sample that is offered", async () => {
+  vscode.write("endless.csv", `size,kind\n${"1,a\n3,b\n".repeat(25_000_001)}`);
+  await vscode.command("Refresh Explorer");
+  await vscode.contextMenu(vscode.explorerItem("endless.csv"), "Train Decision Tree");
+  const refusal = vscode.notification("more rows than the limit of 50,000,000. Use a sample of its rows.");
+  await refusal.getByRole("button", { name: "Use a Sample of 100,000 Rows" }).click();
+  await vscode.chooseTarget("kind");
+  await expect.poll(root).toMatch(/^size ≤ 2,.*100,000 rows/);
+});
+
+test("a column that gives the answer away can be left out", async () => {
+  await vscode.train("leak.csv", "kind");
+  expect(await root()).toMatch(/^refund ≤ 10/);
+  await panel.button("Leave it out").click();
+  await expect.poll(root).toMatch(/^size ≤/);
+});
+
+test("when the target is renamed, another can be chosen", async () => {
+  await vscode.train("renamed.csv", "kind");
+  vscode.write("renamed.csv", sizes.replace("kind", "grade").replaceAll("low", "small"));
+  await panel.button("Choose a target").click();
+  await vscode.panel.getByRole("option", { name: "grade", exact: true }).click();
+  await expect.poll(async () => (await panel.labels())[1]).toMatch(/^Predicts small/);
+  expect(await vscode.panel.getByRole("alert").count()).toBe(0);
+});
+
+test("a warning names the control that settles it, and no flag", async () => {
+  await vscode.train("dates.csv", "kind");
+  await expect.poll(messages).toContain("If that is wrong, set the date order.");
+});
+
+test("a separator and a type are remembered for their file after the panel is closed", async () => {
+  await vscode.train("both.csv", "kind");
+  expect(await root()).toMatch(/^shop ≤ 1\.5/);
+  await panel.open("Data");
+  await panel.table("Columns").getByRole("button", { name: /^shop/ }).click();
+  await panel.choose("Type of shop", "Category");
+  await panel.start("both.csv", "kind");
+  await panel.open("Tree");
+  expect(await root()).toMatch(/^shop (in|is)/);
+  await panel.open("Data");
+  await panel.choose("Separator", "Pipe");
+  await panel.start("both.csv", "b;shop;kind");
+  await panel.open("Data");
+  await expect.poll(panel.text(panel.part(".section h3 .muted"))).toBe("20 rows, 2 columns");
+});
