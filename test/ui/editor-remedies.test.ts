@@ -10,7 +10,7 @@ const vscode = useVsCode({
   files: {
     "leak.csv": `refund,size,kind\n${rows(600, (at) => `${at % 2 ? 0 : 20 + (at % 7)},${at % 2 ? at % 10 : 4 + (at % 10)},${at % 2 ? "kept" : "returned"}`)}`,
     "renamed.csv": sizes,
-    "both.csv": `a|b;shop;kind\n${rows(20, (at) => `0|1;${1 + (at % 2)};${at % 2 ? "low" : "high"}`)}`,
+    "both.csv": `a|b;shop;kind\n${rows(20, (at) => `p|q;${1 + (at % 2)};${at % 2 ? "low" : "high"}`)}`,
     "dates.csv": `day,kind\n${rows(20, (at) => `0${1 + (at % 2)}/03/2024,${at % 2 ? "low" : "high"}`)}`,
   },
 });
@@ -27,6 +27,7 @@ test("a table past the limit of rows is refused, and trains on the sample that i
   await vscode.contextMenu(vscode.explorerItem("endless.csv"), "Train Decision Tree");
   const refusal = vscode.notification("more rows than the limit of 50,000,000. Use a sample of its rows.");
   await refusal.getByRole("button", { name: "Use a Sample of 100,000 Rows" }).click();
+  await vscode.choices.first().waitFor({ timeout: 90_000 });
   await vscode.chooseTarget("kind");
   await expect.poll(root).toMatch(/^size ≤ 2,.*100,000 rows/);
 });
