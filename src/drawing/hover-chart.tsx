@@ -18,9 +18,13 @@ import {
 const WIDTH = 320;
 const HEIGHT = 92;
 const MAX_LEVELS = 8;
+/** Under the table of branches, more would make the hover scroll. */
+const MAX_SPLIT_LEVELS = 5;
 
-function levelChart(all: LevelRow[], others: number, classes: readonly string[] = []): VNode {
-  const rows = all.toSorted((a, b) => b.group.rows - a.group.rows).slice(0, MAX_LEVELS);
+function levelChart(all: LevelRow[], others: number, room: number, classes: readonly string[] = []): VNode {
+  // The count of the hidden levels takes a line too.
+  const shown = all.length + others > room ? room - 1 : room;
+  const rows = all.toSorted((a, b) => b.group.rows - a.group.rows).slice(0, shown);
   const hidden = others + all.length - rows.length;
   const { height } = layOutLevels(rows, hidden);
   const named = classes.length <= MAX_LEVELS ? classes : [];
@@ -38,12 +42,13 @@ function targetChart({ classes, node, type }: ColumnDetail, distribution: Distri
       name: classes[index],
       group: { rows: count, counts: classes.map((_, other) => (other === index ? count : 0)) },
     }));
-    return levelChart(rows, 0);
+    return levelChart(rows, 0, MAX_LEVELS);
   }
   if (distribution.kind === "levels") {
     return levelChart(
       distribution.levels.map((name, at) => ({ name, group: { rows: distribution.counts[at] } })),
       0,
+      MAX_LEVELS,
     );
   }
   const counts = distribution.counts.map((count) => [count]);
@@ -64,6 +69,7 @@ function chartOf(detail: ColumnDetail): VNode | undefined {
     return levelChart(
       levelRows(relation.levels, relation.groups, best?.categories),
       relation.otherLevels,
+      MAX_SPLIT_LEVELS,
       detail.classes,
     );
   }

@@ -96,5 +96,5 @@ exports["many levels and classes are summed up"] = async () => {
   const rows = Array.from({ length: 600 }, (_, row) => `a long name ${row % 20},c${row % 20 < 10 ? 0 : row % 6}\n`);
   const text = await hover(await open("many.csv", `place,kind\n${rows.join("")}`), "place");
   assert.match(text, /^place in \{a long name 0 and 9 more\} · gain/);
-  assert.match(text, /\| 300 \| 0 \| c0: 300 \|.*\| c0: 50, c1: 50, 4 more classes \|/s);
+  assert.match(text, /\| 300 \| 0 \| c0: 300 \|.*\| c0: 50 \|/s);
 };

@@ -1,10 +1,12 @@
 // What a column's hover says, as Markdown.
 import { countOf, formatCount } from "../../base/text";
+import { largestAt } from "../../model/nodes";
 import type { ColumnDetail, Group, RankedCandidate } from "../../model/views";
 import { branchLabel, formatMeasure, formatPercent, formatValue, splitTitle } from "../../model/words";
 import { asMarkdown } from "../escape";
 
 const MAX_NAME = 40;
+const MAX_BRANCH_NAME = 30;
 const MAX_CLASSES = 4;
 const MAX_LEVELS = 4;
 const MAX_BRANCHES = 5;
@@ -31,9 +33,9 @@ function mixOf({ counts, value }: Group, classes: string[] = []): string {
 }
 
 /** Names as many levels as fit, so that the count of the others is not what gets cut off. */
-function withFewLevels(write: (levels: number) => string): string {
+function withFewLevels(length: number, write: (levels: number) => string): string {
   let levels = MAX_LEVELS;
-  while (levels > 1 && write(levels).length > MAX_NAME) levels--;
+  while (levels > 1 && write(levels).length > length) levels--;
   return asMarkdown(write(levels), MAX_NAME + 20);
 }
 
@@ -42,7 +44,10 @@ function centreName({ criterion }: ColumnDetail): string {
 }
 
 function headline(best: RankedCandidate, ranked: number, name: string): string {
-  const title = [name, withFewLevels((levels) => splitTitle({ ...best, column: "" }, best.type, levels))]
+  const title = [
+    name,
+    withFewLevels(MAX_NAME - name.length, (levels) => splitTitle({ ...best, column: "" }, best.type, levels)),
+  ]
     .join(" ")
     .trim();
   return facts(
@@ -64,19 +69,25 @@ function corrections({ missingRows, presentShare, penalty, splitInformation, bel
   );
 }
 
+/** One class only, as more would wrap the table's rows. */
+function answerOf(group: Group, classes?: string[]): string {
+  const top = group.counts && largestAt(group.counts);
+  return mixOf({ ...group, counts: group.counts?.map((count, index) => (index === top ? count : 0)) }, classes);
+}
+
 /** A few classes have a column each. */
 function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
   const { classes, criterion } = detail;
   const named = classes && classes.length <= MAX_CLASSES ? classes.map((name) => asMarkdown(name, 16)) : undefined;
-  const header = ["branch", "rows", criterion, ...(named ?? [classes ? "classes" : centreName(detail)])];
+  const header = ["branch", "rows", criterion, ...(named ?? [classes ? "commonest" : centreName(detail)])];
   const rows = best.branches.slice(0, MAX_BRANCHES).map((group, branch) => {
     const takesMissing = best.missingRows > 0 && best.missingGoesTo === branch && best.threshold !== null;
-    const label = withFewLevels((levels) => branchLabel(best, branch, best.type, levels));
+    const label = withFewLevels(MAX_BRANCH_NAME, (levels) => branchLabel(best, branch, best.type, levels));
     return [
       `${best.categories ? label : label.replace(" ", "&nbsp;")}${takesMissing ? " or missing" : ""}`,
       formatCount(group.rows),
       formatMeasure(group.impurity),
-      ...(named && group.counts ? group.counts.map(formatCount) : [mixOf(group, classes)]),
+      ...(named && group.counts ? group.counts.map(formatCount) : [answerOf(group, classes)]),
     ];
   });
   const hidden = best.branches.length - rows.length;
