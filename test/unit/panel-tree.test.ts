@@ -58,6 +58,16 @@ describe("the camera", () => {
     fc.assert(fc.property(stages, (stage) => shows(stage, opening(stage), stage.layout.placed[0])));
   });
 
+  test("opens with the root's branches whole wherever they fit at a readable size", () => {
+    const layout = layOut(treeOf(15), "down");
+    const top = layout.placed.filter(({ depth }) => depth <= 1);
+    const span = Math.max(...top.map(({ x, width }) => x + width)) - Math.min(...top.map(({ x }) => x));
+    for (const zoom of [0.65, 0.7, 0.75, 0.85]) {
+      const stage = { layout, width: span * zoom, height: 800 };
+      expect(top.map((box) => shows(stage, opening(stage), box))).toEqual([true, true, true]);
+    }
+  });
+
   test("zooms about the pointer", () => {
     fc.assert(
       fc.property(

@@ -131,12 +131,18 @@ export function fitted(stage: Stage): Camera {
 export function opening(stage: Stage): Camera {
   if (fittingZoom(stage) >= FULL_ZOOM) return fitted(stage);
   const isDown = stage.layout.direction === "down";
-  let reach = 1;
+  let [low, high] = [0, 0];
   for (const { depth, x, y, width, height } of stage.layout.placed) {
-    if (depth === 1) reach = Math.max(reach, Math.abs(isDown ? x + width / 2 : y + height / 2));
+    if (depth > 1) continue;
+    low = Math.min(low, isDown ? x : y);
+    high = Math.max(high, isDown ? x + width : y + height);
   }
-  const zoom = (isDown ? stage.width : stage.height) / 2 / (reach + (isDown ? 70 : 40));
-  return fromRoot(clamp(zoom, FULL_ZOOM, READABLE_ZOOM), stage);
+  const room = (isDown ? stage.width : stage.height) - MARGIN;
+  const camera = fromRoot(clamp(room / (high - low), FULL_ZOOM, READABLE_ZOOM), stage);
+  const [least, most] = [-room / 2 - low * camera.zoom, room / 2 - high * camera.zoom];
+  // Rounding may leave branches that just fit a hair too wide.
+  if (least > most + 1) return camera;
+  return isDown ? { ...camera, x: clamp(camera.x, least, most) } : { ...camera, y: clamp(camera.y, least, most) };
 }
 
 /** Moves as little as brings a box into view. From too far out to tell boxes apart, it closes in on it. */
