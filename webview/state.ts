@@ -30,6 +30,11 @@ export interface Shown {
 export const shown = signal<Shown | undefined>(undefined);
 export const view = computed(() => shown.value?.view);
 export const scene = computed(() => view.value && sceneOf(view.value.model, view.value.criterion, view.value.heldOut));
+/** Whether the tree on show is one of gradient boosting's. */
+export const isCorrection = computed(() => {
+  const ensemble = view.value?.ensemble;
+  return ensemble?.members[ensemble.member].isCorrection === true;
+});
 export const isCurrent = computed(() => {
   const tree = shown.value;
   return tree?.recipe === recipe.value && tree.member === member.value && tree.revision === revision.value;

@@ -22,7 +22,7 @@ export async function treeView(run: Run, asked: number | undefined, crew: Crew):
     sourceState,
   };
   if (method !== "tree") {
-    const members = allMembers(model).map(({ label, leaves, vote, error }) => ({ label, leaves, vote, error }));
+    const members = allMembers(model).map(({ tree: _tree, signature: _signature, ...shown }) => shown);
     return { ...view, ensemble: { method, members, member } };
   }
   if (run.saved) view.model.nodes = run.saved.nodes;

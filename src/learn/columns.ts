@@ -33,7 +33,11 @@ export const leftOutReasons = {
   empty: "has no values",
 };
 
-function leftOutNotice({ name }: Column, kind: keyof typeof leftOutReasons): Notice {
+function leftOutNotice({ name, isRowIndex }: Column, kind: keyof typeof leftOutReasons): Notice {
+  if (isRowIndex) {
+    const message = `"${name}" is left out, since it holds row labels, as pandas and R write them.`;
+    return { kind: "row-index", level: "info", message, column: name };
+  }
   const message = `"${name}" is left out, since it ${leftOutReasons[kind]}.`;
   if (kind === "empty") return { kind: "empty-column", level: "info", message, column: name };
   return { kind, level: "warning", message, column: name };

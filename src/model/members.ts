@@ -35,8 +35,9 @@ function committeeMembers(committee: Committee, model: Signature): MemberTree[] 
   const signature = memberSignature(committee, model);
   return trees.map(({ tree, vote, error }, index) => {
     const name = `${method === "bagging" || method === "forest" ? "Tree" : "Round"} ${Math.floor(index / perRound) + 1}`;
-    const label = perRound > 1 ? `${name}, ${model.classes[index % perRound]}` : name;
-    return { ...member(label, tree, signature), vote: vote ?? learningRate ?? 1 / trees.length, error };
+    const label = perRound > 1 ? `${name}, class ${model.classes[index % perRound]}` : name;
+    const isCorrection = method === "boosting" || undefined;
+    return { ...member(label, tree, signature), vote: vote ?? learningRate ?? 1 / trees.length, error, isCorrection };
   });
 }
 

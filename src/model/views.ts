@@ -109,6 +109,8 @@ export interface Member {
   /** Its share of the ensemble's say; for AdaBoost, the vote as computed. */
   vote?: number;
   error?: number;
+  /** Gradient boosting's trees learn what earlier ones left unexplained, and not the target. */
+  isCorrection?: boolean;
 }
 
 export interface TreeView {

@@ -21,17 +21,6 @@ const messages = () => panel.text(panel.part(".message"))();
 beforeEach(() => vscode.reset());
 afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 
-test("a table past the limit of rows is refused, and trains on the sample that is offered", async () => {
-  vscode.write("endless.csv", `size,kind\n${"1,a\n3,b\n".repeat(25_000_001)}`);
-  await vscode.command("Refresh Explorer");
-  await vscode.contextMenu(vscode.explorerItem("endless.csv"), "Train Decision Tree");
-  const refusal = vscode.notification("more rows than the limit of 50,000,000. Use a sample of its rows.");
-  await refusal.getByRole("button", { name: "Use a Sample of 100,000 Rows" }).click();
-  await vscode.choices.first().waitFor({ timeout: 90_000 });
-  await vscode.chooseTarget("kind");
-  await expect.poll(root).toMatch(/^size ≤ 2,.*100,000 rows/);
-});
-
 test("a column that gives the answer away can be left out", async () => {
   await vscode.train("leak.csv", "kind");
   expect(await root()).toMatch(/^refund ≤ 10/);
@@ -67,4 +56,15 @@ test("a separator and a type are remembered for their file after the panel is cl
   await panel.start("both.csv", "b;shop;kind");
   await panel.open("Data");
   await expect.poll(panel.text(panel.part(".section h3 .muted"))).toBe("20 rows, 2 columns");
+});
+
+test("a table past the limit of rows is refused, and trains on the sample that is offered", async () => {
+  vscode.write("endless.csv", `size,kind\n${"1,a\n3,b\n".repeat(25_000_001)}`);
+  await vscode.command("Refresh Explorer");
+  await vscode.contextMenu(vscode.explorerItem("endless.csv"), "Train Decision Tree");
+  const refusal = vscode.notification("more rows than the limit of 50,000,000. Use a sample of its rows.");
+  await refusal.getByRole("button", { name: "Use a Sample of 100,000 Rows" }).click();
+  await vscode.choices.first().waitFor({ timeout: 90_000 });
+  await vscode.chooseTarget("kind");
+  await expect.poll(root).toMatch(/^size ≤ 2,.*100,000 rows/);
 });

@@ -18,6 +18,7 @@ import { formatValue } from "../../src/model/words";
 import { Checkbox } from "../controls";
 import { dragging } from "../dragging";
 import { Sized } from "../parts";
+import { isCorrection } from "../state";
 
 type Feature = Extract<ColumnDetail, { role: "feature" }>;
 
@@ -66,7 +67,11 @@ function NumberCharts({
   const y: Axis =
     relation.kind === "histogram"
       ? { domain: [0, tallestBin(relation.counts)], title: "rows", whole: true }
-      : { domain: domainOf([...relation.y, ...(sides ?? [])]), title: detail.target, nice: true };
+      : {
+          domain: domainOf([...relation.y, ...(sides ?? [])]),
+          title: isCorrection.value ? "residual" : detail.target,
+          nice: true,
+        };
   const frame = frameOf({ width, height: 124, left: LEFT, x, y });
   const shared = { frame, type, threshold };
   const upper =

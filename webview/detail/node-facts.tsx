@@ -9,7 +9,7 @@ import type { Group } from "../../src/model/views";
 import { formatPercent, mergedConditions } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { ClassName } from "../parts";
-import { view } from "../state";
+import { isCorrection, view } from "../state";
 
 const CLASSES_AT_FIRST = 6;
 
@@ -58,10 +58,12 @@ export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
   const { counts } = scene.nodes[id];
   const held = scene.heldOut?.[id];
   if (counts) return <Classes classes={scene.classes} counts={counts} held={held} />;
+  const boostedName = scene.nodes[id].children ? "mean residual" : "correction";
+  const name = isCorrection.value ? boostedName : valueName(scene.criterion);
   return (
     <p class="mix">
       <span>
-        {valueName(scene.criterion)} <b>{formatMean(scene.nodes[id])}</b>
+        {name} <b>{formatMean(scene.nodes[id])}</b>
       </span>{" "}
       {held?.rows ? (
         <span class="muted">

@@ -27,8 +27,8 @@ interface Job {
 }
 
 function announce({ rows, scores, notices }: Report, input: vscode.Uri): void {
-  const score = scores ? ` Against its own target: ${scoreText(scores)}.` : "";
-  const summary = `Predicted ${countOf(rows, "row")} of ${nameOf(input)}.${score}`;
+  const score = scores ? `: ${scoreText(scores)}` : "";
+  const summary = `Predicted ${countOf(rows, "row")} of ${nameOf(input)}${score}.`;
   const warnings = notices.filter(({ level }) => level === "warning");
   const [first, ...others] = [...warnings, ...notices.filter((notice) => !warnings.includes(notice))];
   const offers: Offers = {};

@@ -69,6 +69,7 @@ test.each([
   ],
   ["rare-class", `${randomTable(300, honest)}1,1,unusual\n`, {}],
   ["duplicate-rows", iris + iris.slice(iris.indexOf("\n") + 1), {}],
+  ["row-index", ",x,y\n0,1.5,a\n1,2.5,b\n2,3.5,b\n", {}],
   ["identifier", randomTable(50, (random, at) => honest(random).with(1, `row-${at}`)), {}],
   ["identifier", randomTable(50, (random, at) => honest(random).with(1, at + 1)), {}],
   ["free-text", randomTable(50, (random, at) => honest(random).with(1, `it was said ${at} times`)), {}],
