@@ -3,7 +3,7 @@
 // the rows before that block plus the cost of those after it. The grower then scans only the columns that could win.
 import type { Criterion } from "../model/options";
 import type { NodeSpan } from "./cuts";
-import { ROW_SHIFT, type Rules } from "./dataset";
+import { FEW_CLASSES, ROW_SHIFT, type Rules } from "./dataset";
 import { classImpurity } from "./impurity";
 import { Scratch } from "./scratch";
 import { columnRange } from "./workspace";
@@ -32,7 +32,11 @@ function tallyFewClasses({ entries, sketch, from, to, size, tallies, width }: Bl
   for (let start = from, tally = 0; start < to; start += size, tally += width) {
     const end = Math.min(to, start + size) | 0;
     let packed = 0;
-    for (let at = start; at < end; at++) packed = (packed + (1 << (sketch[entries[at] >> ROW_SHIFT] << 3))) | 0;
+    for (let at = start; at < end; at++) {
+      const member = entries[at] >> ROW_SHIFT;
+      const label = (sketch[member >> 3] >> ((member & 7) << 1)) & 3;
+      packed = (packed + (1 << (label << 3))) | 0;
+    }
     for (let label = 0; label < width; label++) tallies[tally + label] = (packed >>> (label << 3)) & 255;
   }
 }
@@ -97,7 +101,7 @@ export function improvementBound(node: NodeSpan, column: number, { criterion, mi
   if (!isPlain || sketch.length === 0 || rows === 0 || width > size) return Number.POSITIVE_INFINITY;
   const tallies = tallyScratch.borrow(Math.ceil(rows / size) * width);
   const blocks = { entries, sketch, from, to: gapsFrom, size, tallies, width };
-  (data.classCount === 0 ? tallyNumbers : data.classCount <= 4 ? tallyFewClasses : tallyManyClasses)(blocks);
+  (data.classCount === 0 ? tallyNumbers : data.classCount <= FEW_CLASSES ? tallyFewClasses : tallyManyClasses)(blocks);
   const bound = boundFromTallies(blocks, criterion);
   if (data.classCount > 0) return bound;
   // An improvement is the squared length of a projection of the targets, and rounding moved each by half a step at most.

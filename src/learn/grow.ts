@@ -9,6 +9,7 @@ import type { StopReason } from "../model/format";
 import type { Tree } from "../model/tree";
 import { arrangesOnDemand } from "./arrange";
 import { observedThresholds } from "./c45";
+import { withCompacted } from "./compact";
 import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "./cuts";
 import type { Dataset, Rules, Sample } from "./dataset";
 import { divide } from "./divide";
@@ -153,7 +154,8 @@ export function growBranch(span: NodeSpan, rules: Rules, crew: Crew, depth: numb
 
 export const branchTask: Task<{ span: NodeSpan; depth: number; rules: Rules }, Tree> = {
   name: "grow-branch",
-  run: ({ span, depth, rules }, crew) => growBranch(span, rules, crew, depth),
+  run: ({ span, depth, rules }, crew) =>
+    withCompacted(span, rules.maxDepth - depth, crew, (own) => growBranch(own, rules, crew, depth)),
 };
 
 /** C4.5 splits at values that the training `rows` hold. */

@@ -10,12 +10,12 @@ import { newWorkspace, orderStart, type Span } from "./workspace";
 const MAX_SHARED_OUT_CELLS = 2 ** 28;
 
 /** In the order of one column. */
-function membersOf({ space: { entries, rows }, start, end }: Span, column: number): Int32Array {
+export function membersOf({ space: { entries, rows }, start, end }: Span, column: number): Int32Array {
   const offset = orderStart(rows.length, column);
   return entries.slice(offset + start, offset + end).map((entry) => entry >> ROW_SHIFT);
 }
 
-function sampleOf({ rows, weights, shares }: Sample, members: Int32Array): Sample {
+export function sampleOf({ rows, weights, shares }: Sample, members: Int32Array): Sample {
   return {
     rows: members.map((member) => rows[member]),
     weights: weights && gather(weights, members),

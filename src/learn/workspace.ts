@@ -2,7 +2,8 @@
 import { allEnded, batches, type Crew, type Soon, sharedArray, type Task } from "../base/crew";
 import { firstWhere, range } from "../base/numbers";
 import { type Arena, kernelArena, plainArena } from "./arena";
-import { CLASS_BITS, CLASS_MASK, type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
+import { CLASS_BITS, type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
+import { type Sketch, sketchOf } from "./sketch";
 
 /** Up to this total, whole weights and their squares add without rounding. */
 const MAX_WHOLE_WEIGHT = 2 ** 26;
@@ -17,13 +18,7 @@ export interface Outcomes extends Sample {
   hasWholeWeights: boolean;
 }
 
-export interface Workspace extends Outcomes, Arena {
-  /**
-   * The targets in two bytes each, so that more of them stay in the processor's cache: a class's index, or the number
-   * in whole steps. Empty when rows have weights.
-   */
-  sketch: Int16Array;
-  sketchStep: number;
+export interface Workspace extends Outcomes, Arena, Sketch {
   /** Whether other threads can work in it. */
   isShared: boolean;
 }
@@ -111,23 +106,6 @@ export function outcomesOf(data: Dataset, { rows, weights, shares }: Sample, isS
   return { data, rows, weights, shares, labels, targets, hasWholeWeights };
 }
 
-/** Small enough that a block's squares add up within 31 bits. */
-const SKETCH_REACH = 2800;
-
-/** Returns the size of a step. */
-function sketchNumbers(targets: Float64Array, sketch: Int16Array): number {
-  let [lowest, highest] = [targets[0], targets[0]];
-  for (let member = 0; member < sketch.length; member++) {
-    if (targets[member] < lowest) lowest = targets[member];
-    if (targets[member] > highest) highest = targets[member];
-  }
-  const step = (highest - lowest) / (2 * SKETCH_REACH) || 1;
-  for (let member = 0; member < sketch.length; member++) {
-    sketch[member] = Math.floor((targets[member] - lowest) / step + 0.5) - SKETCH_REACH;
-  }
-  return step;
-}
-
 export function newWorkspace(
   data: Dataset,
   sample: Sample,
@@ -135,10 +113,7 @@ export function newWorkspace(
   isShared: boolean,
 ): Workspace {
   const { rows, weights, shares, labels, targets, hasWholeWeights } = outcomesOf(data, sample, isShared);
-  const sketched = weights ? 0 : rows.length;
-  const sketch = isShared ? sharedArray(Int16Array, sketched) : new Int16Array(sketched);
-  const sketchStep = data.classCount === 0 ? sketchNumbers(targets, sketch) : 1;
-  for (let member = 0; member < sketched && data.classCount > 0; member++) sketch[member] = labels[member] & CLASS_MASK;
+  const { sketch, sketchStep } = sketchOf({ data, weights, labels, targets }, isShared);
   return {
     data,
     rows,

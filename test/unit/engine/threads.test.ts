@@ -89,6 +89,8 @@ describe("dtree", () => {
 
   test.each([
     "large.csv --max-depth 7",
+    "large.csv --target c --min-leaf 500 --folds 0 --prune none",
+    "large.csv --algorithm id3 --min-leaf 500 --folds 0",
     "large.csv --max-leaves 30 --missing learned --class-weight balanced --folds 0",
     "large.csv --target c --ensemble boosting --trees 3 --folds 0",
     "large.csv --ensemble forest --trees 5 --max-depth 5",
