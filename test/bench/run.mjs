@@ -77,15 +77,23 @@ function largeFit() {
   }
 }
 
+function reportGrowth(name, base, file) {
+  const { wallMs, peakMb } = dtree(file, LIKE_SCIKIT_LEARN);
+  const [time, memory] = [wallMs / base.wallMs, peakMb / base.peakMb];
+  const result = `${seconds(wallMs)}, ${time.toFixed(1)}× the time; ${megabytes(peakMb)}, ${memory.toFixed(1)}× the memory`;
+  report(name, result, "13× and 11×", time <= 13 && memory <= 11);
+}
+
 function scaling() {
   const base = typical(() => dtree(table("numeric", 100_000), LIKE_SCIKIT_LEARN));
-  const larger = { rows: table("numeric", 1_000_000), columns: table("numeric", 100_000, { copies: 10 }) };
-  for (const [what, file] of Object.entries(larger)) {
-    const { wallMs, peakMb } = dtree(file, LIKE_SCIKIT_LEARN);
-    const [time, memory] = [wallMs / base.wallMs, peakMb / base.peakMb];
-    const result = `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`;
-    report(`ten times the ${what}`, result, "13× and 11×", time <= 13 && memory <= 11);
-  }
+  reportGrowth("ten times the rows", base, table("numeric", 1_000_000));
+  reportGrowth("ten times the columns", base, table("numeric", 100_000, { copies: 10 }));
+}
+
+/** It needs 2 GB of disk and 5 GB of memory, so it runs only when named. */
+function huge() {
+  const base = typical(() => dtree(table("numeric", 1_000_000), LIKE_SCIKIT_LEARN));
+  reportGrowth("from 1,000,000 to 10,000,000 rows", base, table("numeric", 10_000_000));
 }
 
 function rpart() {
@@ -127,6 +135,7 @@ const sections = {
   small: smallFit,
   large: largeFit,
   scaling,
+  huge,
   rpart,
   forest: () => ensemble("forest", "numeric", 2),
   boosting: () => ensemble("boosting", "regression", 5),
@@ -134,7 +143,7 @@ const sections = {
   drawing: async () => reportTimes("30,001 nodes", await (await import("./drawing.mjs")).benchDrawing()),
 };
 
-const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections).filter((name) => name !== "huge");
 if (asked.some((name) => !Object.hasOwn(sections, name))) {
   console.error(`The sections are: ${Object.keys(sections).join(", ")}.`);
   process.exit(2);
