@@ -46,7 +46,7 @@ export interface Frame {
 }
 
 const TICK_SIZE = 10;
-const UNSEEN_PIXELS = 0.2;
+const UNSEEN_PIXELS = 0.3;
 
 /** The lowest and highest value; [0, 1] for none. */
 export function domainOf(values: Iterable<number>): [number, number] {
@@ -164,9 +164,9 @@ export function Chart({ frame, label, children }: { frame: Frame } & Omit<Pictur
 }
 
 /** Path data through points given in the axes' own units. Those that would not show are left out, to keep hovers light. */
-export function linePath({ x, y }: Frame, points: Iterable<[number, number]>): string {
+export function linePath({ x, y }: Frame, points: Iterable<[number, number]>, slack: number = UNSEEN_PIXELS): string {
   const placed = Array.from(points, (point) => ({ x: x(point[0]), y: y(point[1]) }));
-  const shown = simplify(placed, UNSEEN_PIXELS, true);
+  const shown = simplify(placed, slack, true);
   return line().digits(1)(shown.map((point) => [point.x, point.y])) ?? "";
 }
 

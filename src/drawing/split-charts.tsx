@@ -115,16 +115,14 @@ interface GainCurveProps extends CutChartProps {
 
 export function GainCurve({ frame, type, threshold, curve, best }: GainCurveProps): VNode {
   const ink = useInk();
-  const path = linePath(
-    frame,
-    curve.thresholds.map((at, index) => [at, curve.gains[index]]),
-  );
+  const points = curve.thresholds.map((at, index): [number, number] => [at, curve.gains[index]]);
+  const path = linePath(frame, points);
+  // The line hides a rougher edge to the faint area under it.
+  const edge = linePath(frame, points, 1.5).replace("Z", "");
   const [first, last] = domainOf(curve.thresholds).map((at) => round(frame.x(at)));
   return (
     <Chart frame={frame} label="Gain against threshold">
-      {path && (
-        <path d={`${path.replace("Z", "")}L${last} ${round(frame.y(0))}H${first}Z`} fill={ink.accent} opacity={0.12} />
-      )}
+      {path && <path d={`${edge}L${last} ${round(frame.y(0))}H${first}Z`} fill={ink.accent} opacity={0.12} />}
       <path d={path} fill="none" stroke={ink.accent} stroke-width={1.5} stroke-linejoin="round" />
       {threshold !== undefined && <Cut frame={frame} at={threshold} type={type} />}
       {typeof best?.threshold === "number" && (

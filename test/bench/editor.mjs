@@ -57,9 +57,9 @@ async function cancelForest(workbench) {
   return frame.evaluate(() => window.clickedAt);
 }
 
-/** The first moment from which the host uses under a quarter of a core for 200 ms. */
+/** The first moment from which the host uses under a tenth of a core for 200 ms. */
 function idleFrom(ticks, since) {
-  const isIdle = ([time, used]) => (ticks.find(([later]) => later >= time + 200)?.[1] ?? Infinity) - used < 50;
+  const isIdle = ([time, used]) => (ticks.find(([later]) => later >= time + 200)?.[1] ?? Infinity) - used < 20;
   return ticks.find((tick) => tick[0] >= since && isIdle(tick))?.[0] ?? Infinity;
 }
 
@@ -77,7 +77,7 @@ export async function benchEditor() {
     await workbench.editor("large.csv").getByText("x0,x1").waitFor();
     // The window is still loading its own extensions, on the same two cores.
     await setTimeout(5000);
-    const { hovers, trips } = await probe(workbench, "Probe Hovers", "hovers.json");
+    const { hovers, commands, trips } = await probe(workbench, "Probe Hovers", "hovers.json");
     const [first, ...later] = hovers;
 
     await workbench.train("large.csv");
@@ -89,7 +89,8 @@ export async function benchEditor() {
     return [
       { name: "first hover, 5 s after opening", ms: first, targetMs: 1000 },
       { name: "first hover, with nothing prepared", ms: cold, targetMs: 1000 },
-      { name: "later hovers, each on the next column (median)", ms: median(later), targetMs: 20 },
+      { name: "later hovers, each on another column (median)", ms: median(later), targetMs: 20 },
+      { name: "the whole hover command, with its second trip (median)", ms: median(commands.slice(1)) },
       { name: "the same command on plain text, with no hover (median)", ms: median(trips) },
       { name: "redraw after a changed depth (median)", ms: median(redraws), targetMs: 300 },
       { name: "longest block of the extension host", ms: longestGap, targetMs: 50 },

@@ -1,6 +1,7 @@
 // The hover on a table's column: its best split against the target.
 
 import * as vscode from "vscode";
+import { range } from "../../base/numbers";
 import { toFailure } from "../../base/problems";
 import { withoutFlags } from "../../base/text";
 import type { Subject, TableRequest } from "../../engine/api";
@@ -22,7 +23,7 @@ import { commandLink, hoverOf } from "./markdown";
 const MAX_CHART_LENGTH = 80_000;
 
 /** How many columns on each side of a hovered one are worked out before the mouse gets there. */
-const NEIGHBOURS = 2;
+const NEIGHBOURS = 20;
 
 const running = new Map<AbortController, string>();
 
@@ -41,17 +42,33 @@ async function forVersionOf<Result>(
   return work(controller.signal).finally(() => running.delete(controller));
 }
 
-/** The engine remembers the answers. A failure is left for that column's own hover to report. */
+let prepared = { key: "", columns: new Set<string>() };
+
+/** The nearest first. The engine remembers the answers. A failure is left for that column's own hover to report. */
 function prepareNeighbours(
   document: vscode.TextDocument,
   subject: Subject,
   { columns }: TableSummary,
   column: string,
 ): void {
+  const theme = chartTheme();
+  const key = JSON.stringify([
+    document.uri.toString(),
+    document.version,
+    theme,
+    { ...subject, source: undefined, modelFile: undefined },
+  ]);
+  if (prepared.key !== key) prepared = { key, columns: new Set() };
+  const mine = prepared;
   const at = columns.findIndex(({ name }) => name === column);
+  const names = range(NEIGHBOURS + 1).flatMap((step) =>
+    [at + step, at - step].flatMap((place) => columns[place]?.name ?? []),
+  );
   forVersionOf(document, async (signal) => {
-    for (const { name } of columns.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)) {
-      await engine().call("drawColumn", { subject, column: name, theme: chartTheme() }, { signal });
+    for (const name of names) {
+      if (prepared !== mine || mine.columns.has(name)) continue;
+      mine.columns.add(name);
+      await engine().call("drawColumn", { subject, column: name, theme }, { signal });
     }
   }).catch(() => {});
 }

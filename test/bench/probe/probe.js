@@ -6,9 +6,10 @@ const vscode = require("vscode");
 
 const TICK_MS = 5;
 const COLUMNS = 20;
+/** Each column comes once, and never after its neighbour. */
+const COLUMNS_PER_MOVE = 7;
 /** The default of `editor.hover.delay`: how long the mouse rests before a hover shows. */
 const HOVER_DELAY_MS = 300;
-const hovers = [];
 /** The time, and the processor time that all the host's threads have used, in milliseconds. */
 const ticks = [];
 
@@ -18,18 +19,31 @@ async function timeHovers() {
     const { user, system } = process.cpuUsage();
     ticks.push([Date.now(), (user + system) / 1000]);
   }, TICK_MS);
-  for (let column = 0; column < COLUMNS; column++) {
+  // The command goes to the window and back twice, and a mouse's hover once. A narrower selector is asked first.
+  let askedAt;
+  vscode.languages.registerHoverProvider(
+    { pattern: "**/large.csv" },
+    {
+      provideHover: () => {
+        askedAt = performance.now();
+      },
+    },
+  );
+  const [commands, hovers] = [[], []];
+  for (let turn = 0; turn < COLUMNS; turn++) {
+    const column = (turn * COLUMNS_PER_MOVE) % COLUMNS;
     const line = document.lineAt(1 + column * 4999);
     const character = line.text.split(",").slice(0, column).join(",").length + 2;
     await setTimeout(HOVER_DELAY_MS);
     const start = performance.now();
     const position = new vscode.Position(line.lineNumber, character);
     const [hover] = await vscode.commands.executeCommand("vscode.executeHoverProvider", document.uri, position);
-    hovers.push(performance.now() - start);
+    commands.push(performance.now() - start);
+    hovers.push(performance.now() - askedAt);
     if (!hover?.contents[0].value.includes(`x${column} ≤`))
       throw new Error(`No split in the hover of x${column}: ${hover?.contents[0].value.slice(0, 200)}`);
   }
-  write("hovers.json", { hovers, trips: await timeEmptyHovers() });
+  write("hovers.json", { hovers, commands, trips: await timeEmptyHovers() });
 }
 
 /** What VS Code itself takes for the command, where no provider has anything to say. */
