@@ -1,10 +1,22 @@
 // What the rows of a file look like, so that the records above them can be told from them.
 import { readCell } from "./cells";
 import { Kind, typeOfKind } from "./kinds";
+import { readNumber } from "./numbers";
 import { type CsvRecord, filledWidth, isFilled, usualWidth } from "./records";
 
 /** So many fields are evidence enough, however wide the table. */
 export const FIELDS_JUDGED = 200;
+
+const UNIT =
+  /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|deg(?:rees)? ?[CF]?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
+
+export function isUnit(cell: string): boolean {
+  return UNIT.test(cell.trim()) || readNumber(`1 ${cell.trim()}`)?.unit !== undefined;
+}
+
+export function hasOnlyUnits({ cells }: CsvRecord, body: Body): boolean {
+  return body.typed.every(({ field }) => !isFilled(cells[field] ?? "") || isUnit(cells[field]));
+}
 
 /** A comment, a declaration of Weka's, or a label such as `Account:`. */
 export function isRemark({ cells }: CsvRecord): boolean {

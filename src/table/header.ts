@@ -1,14 +1,11 @@
 // Finds the header among a file's first records: below titles and comments, above units, or not there at all.
-import { Body, FIELDS_JUDGED, isRemark } from "./body";
-import { isValue, readCell } from "./cells";
+import { Body, FIELDS_JUDGED, hasOnlyUnits, isRemark } from "./body";
+import { readCell } from "./cells";
 import { withoutSummary } from "./footer";
 import { Kind } from "./kinds";
 import { looseName } from "./labels";
-import { readNumber } from "./numbers";
-import { type CsvRecord, filledWidth, isApart, isBlank, isFilled, isProse } from "./records";
-
-const UNIT =
-  /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|deg(?:rees)? ?[CF]?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
+import { withoutPreamble } from "./preamble";
+import { type CsvRecord, isBlank, isFilled, isProse, opensSection } from "./records";
 
 export interface Heading {
   /** Absent when the first row is data. */
@@ -17,14 +14,6 @@ export interface Heading {
   subheadings: CsvRecord[];
   /** The line from which records are rows. */
   dataLine: number;
-}
-
-function isUnit(cell: string): boolean {
-  return UNIT.test(cell.trim()) || readNumber(`1 ${cell.trim()}`)?.unit !== undefined;
-}
-
-function hasOnlyUnits({ cells }: CsvRecord, body: Body): boolean {
-  return body.typed.every(({ field }) => !isFilled(cells[field] ?? "") || isUnit(cells[field]));
 }
 
 /** A row with no value in it, but a rule, units over numbers, or words over several columns of them. */
@@ -72,10 +61,6 @@ function namesWithNumbers(record: CsvRecord, body: Body): boolean {
     if (!isWord(field) || recurring.includes(field) || recurring.some(isWord)) return false;
     return new Set(below.map(({ cells }) => cells[field])).size * 4 <= below.length;
   });
-}
-
-function opensSection(before: CsvRecord, record: CsvRecord, after: CsvRecord): boolean {
-  return isApart(before, record) && !isApart(record, after);
 }
 
 /** Of several rows of words above the data: the fullest, but not units, and not group names over the real ones. */
@@ -131,52 +116,6 @@ function headerAboveLabels(records: CsvRecord[], body: Body): CsvRecord | undefi
     : first;
 }
 
-/** Drops the export details above a full row of names, which may have numbers in them as the rows do. */
-function withoutDetails(records: CsvRecord[], body: Body): CsvRecord[] {
-  let start = 0;
-  let rowsAbove = 0;
-  for (let at = 1; at < Math.min(records.length - 1, 300) && rowsAbove < 3; at++) {
-    const [before, record, after] = records.slice(at - 1, at + 2);
-    const fitsBefore = body.fit(before);
-    if (body.isData(before) && fitsBefore.words === 0 && before.cells.length === body.width) rowsAbove++;
-    const { values, words } = body.fit(record);
-    if (values > 0 || words === 0 || body.fullness(record) < 1 || isRemark(record) || rowsAbove >= 3) continue;
-    // Without an empty line between, only details that could not be rows of this table give way.
-    const isOdd = (earlier: CsvRecord): boolean =>
-      body.fit(earlier).words > 0 && earlier.cells.slice(0, FIELDS_JUDGED).some(isValue);
-    const followsDetails =
-      rowsAbove === 0 &&
-      (words > 1 || body.width === 2) &&
-      (records.slice(start, at).some(isOdd) || filledWidth(before.cells) > body.width + 1);
-    if (
-      (opensSection(before, record, after) || (followsDetails && !hasOnlyUnits(record, body))) &&
-      body.recurring(record).length === 0
-    )
-      start = at;
-  }
-  return records.slice(start);
-}
-
-/** Drops a title with commas in it, which would pass for names over units, or with a year in it for data. */
-function withoutSentence(records: CsvRecord[], body: Body): CsvRecord[] {
-  const [first, second, third] = records;
-  if (!third || first.cells.length < 2 || !isProse(first, second) || !isProse(first, third)) return records;
-  const { values, words } = body.fit(second);
-  const isNames = values === 0 && words > 0 && body.fullness(second) === 1 && body.recurring(second).length === 0;
-  return isNames && !second.cells.filter(isFilled).every(isUnit) ? records.slice(1) : records;
-}
-
-/** Over a table of labels, drops a first section of details, which show by their width or their numbers. */
-function withoutFirstSection(records: CsvRecord[], body: Body): CsvRecord[] {
-  const start = records.findIndex((record, at) => at > 0 && isApart(records[at - 1], record));
-  const [details, [names, row]] = [records.slice(0, start), records.slice(start)];
-  if (start < 0 || !row || isApart(names, row) || body.fullness(names) < 1 || body.recurring(names).length > 0)
-    return records;
-  const areNarrow = details.every(({ cells }) => filledWidth(cells) < filledWidth(names.cells));
-  const areFigures = details[0].cells.some(isValue) && details.every((record) => body.recurring(record).length === 0);
-  return areNarrow || areFigures ? records.slice(start) : records;
-}
-
 /** The record that has the most of the names that are looked for. */
 function headerNaming(records: CsvRecord[], knownNames: ReadonlySet<string>): CsvRecord | undefined {
   if (knownNames.size === 0) return undefined;
@@ -194,10 +133,7 @@ export function findHeading(head: CsvRecord[], knownNames: ReadonlySet<string>, 
   let header = given ?? undefined;
   if (given === undefined) {
     header = headerNaming(filled, knownNames);
-    header ??=
-      body.typed.length > 0
-        ? headerAboveValues(withoutDetails(withoutSentence(records, body), body), body)
-        : headerAboveLabels(withoutFirstSection(records, body), body);
+    header ??= (body.typed.length > 0 ? headerAboveValues : headerAboveLabels)(withoutPreamble(records, body), body);
   }
   if (!header) {
     const first = records.find(

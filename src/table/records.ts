@@ -63,6 +63,10 @@ export function isApart(before: CsvRecord, record: CsvRecord): boolean {
   return record.line > before.lastLine + 1;
 }
 
+export function opensSection(before: CsvRecord, record: CsvRecord, after: CsvRecord): boolean {
+  return isApart(before, record) && !isApart(record, after);
+}
+
 /** A sentence with commas in it: each is followed by a space, as in `row` none is. */
 export function isProse({ cells }: CsvRecord, row: CsvRecord): boolean {
   return cells.slice(1).every((cell) => cell.startsWith(" ")) && !row.cells.some((cell) => cell.startsWith(" "));
