@@ -1,8 +1,8 @@
 // A case is a saved model with rows to predict. What the product predicts for them is what an export must.
 import { Random } from "../../../src/base/random";
-import { treesOf } from "../../../src/export/about";
 import { bindInputs } from "../../../src/model/inputs";
 import { loadModel } from "../../../src/model/load";
+import { savedTrees } from "../../../src/model/nodes";
 import { allRows, decide, predictOutputs } from "../../../src/model/predict";
 
 /** A row holds numbers, levels and null. Its dates, also those used as categories, are milliseconds. */
@@ -50,7 +50,7 @@ export function seededRandom() {
 export function awkwardRows(model, rows, count, random) {
   const pick = (list) => list[Math.floor(random() * list.length)];
   const thresholds = new Map(model.columns.map(({ name }) => [name, []]));
-  for (const { split } of treesOf(model).flat()) {
+  for (const { split } of savedTrees(model).flat()) {
     for (const { column, threshold } of split ? [split, ...(split.surrogates ?? [])] : []) {
       if (typeof threshold === "number") thresholds.get(column).push(threshold);
     }
