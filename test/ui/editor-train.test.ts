@@ -201,8 +201,14 @@ test("the walkthrough leads from a sample to an explained split", async () => {
   // Earlier tests may have ticked the first step, and the walkthrough then opens on the next.
   await vscode.page.locator(".getting-started-step.expanded").waitFor();
   const trySample = vscode.page.getByRole("button", { name: "Try a Sample Table" });
-  if (!(await trySample.isVisible())) await vscode.page.locator(".step-title", { hasText: "Train a tree" }).click();
-  await trySample.click();
+  // While the page settles it may take the focus back, which closes a quick pick.
+  const samplesStayOpen = async () => {
+    if (await vscode.choices.first().isVisible()) return true;
+    if (!(await trySample.isVisible())) await vscode.page.locator(".step-title", { hasText: "Train a tree" }).click();
+    await trySample.click();
+    return false;
+  };
+  await expect.poll(samplesStayOpen, { interval: 2000 }).toBe(true);
   await vscode.pick("iris");
   await vscode.chooseTarget();
   await vscode.editor("iris.csv").waitFor();
