@@ -1,5 +1,4 @@
 // The building blocks that views share: sections, class names, messages, and the states of a query.
-
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Progress } from "../src/base/crew";

@@ -34,10 +34,9 @@ async function scoreCurve(
     model: Committee,
     rows: Int32Array,
     scorers: Scorer[],
-    isOutOfBag: boolean = false,
+    only?: (tree: number) => Int32Array,
   ): Promise<void> => {
     const tally = new Tally(model, batchOf(trainer, rows));
-    const only = isOutOfBag ? outOfBag(rows.length, options.seed) : undefined;
     const trees = [...model.trees.keys()];
     const ends = [0, ...rounds].map((round) => round * treesPerRound(model));
     for (const [at, scorer] of scorers.entries()) {
@@ -50,7 +49,7 @@ async function scoreCurve(
 
   const isOutOfBag = isScoredOutOfBag(committee as Model["predictor"], options);
   const [folds, method] = isOutOfBag ? [[], { method: "out-of-bag" as const }] : scoringPlan(trainer, options);
-  if (isOutOfBag) await score(committee, training.rows, unseen, true);
+  if (isOutOfBag) await score(committee, training.rows, unseen, outOfBag(training.rows.length, options.seed));
   await trainer.inOrder(
     folds,
     async (fold) =>

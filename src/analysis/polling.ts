@@ -1,13 +1,13 @@
 // Asks a committee's trees about many rows on all threads, which also leaves the caller's free for other queries.
 import { allEnded, batches, type Crew, type Task } from "../base/crew";
-import { type Poll, type Tally, treeOutputs } from "../model/predict";
+import { answerPoll, type Poll, type Tally } from "../model/predict";
 
 /** With fewer steps down a tree than this, sending it to a thread takes as long as walking it. */
 const STEPS_WORTH_SENDING = 100_000;
 
 export const pollTask: Task<Poll, Float64Array> = {
   name: "poll",
-  run: ({ tree, ...batch }, { checkCancelled }) => treeOutputs(tree, { ...batch, checkCancelled }),
+  run: (poll, crew) => answerPoll(poll, crew.checkCancelled),
 };
 
 /** Polls each of `trees`. Answers are counted in the trees' order, so sums are the same for any crew. */

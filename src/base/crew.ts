@@ -36,6 +36,7 @@ export function soloCrew(parent?: Pick<Crew, "checkCancelled" | "report">): Crew
 }
 
 interface ArrayKind<Values> {
+  new (length: number): Values;
   new (buffer: ArrayBufferLike): Values;
   readonly BYTES_PER_ELEMENT: number;
 }
@@ -43,6 +44,11 @@ interface ArrayKind<Values> {
 /** A typed array that tasks read and write in place, with no copy. */
 export function sharedArray<Values>(Kind: ArrayKind<Values>, length: number): Values {
   return new Kind(new SharedArrayBuffer(length * Kind.BYTES_PER_ELEMENT));
+}
+
+/** Shared only if it must be, since shared memory is slow to be freed. */
+export function newArray<Values>(Kind: ArrayKind<Values>, length: number, isShared: boolean): Values {
+  return isShared ? sharedArray(Kind, length) : new Kind(length);
 }
 
 /** `Promise.all` that fails only once every job has ended, so that none is still writing to memory they share. */

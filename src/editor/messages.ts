@@ -1,5 +1,4 @@
 // Notifications: what happened, and for a failure, its way out.
-
 import * as vscode from "vscode";
 import { toFailure } from "../base/problems";
 import { withoutFlags } from "../base/text";

@@ -1,5 +1,4 @@
 // A trained-on table's bad cells and rows in the Problems list, kept true while the table or its tree is open.
-
 import * as vscode from "vscode";
 import { toFailure } from "../base/problems";
 import type { Reading } from "../base/reading";

@@ -15,7 +15,7 @@ import { hoverChart } from "../drawing/hover-chart";
 import { exportModel } from "../export";
 import { Trainer } from "../learn/trainer";
 import type { SavedModel } from "../model/format";
-import { countLeaves, savedTrees, treeDepth } from "../model/nodes";
+import { countLeaves, savedTreesWithTop, treeDepth } from "../model/nodes";
 import { serializeModel } from "../model/serialize";
 import { splitTitle, typeOf } from "../model/words";
 import { flawRanges, locateCell, rowAtLine } from "../table/positions";
@@ -98,8 +98,7 @@ async function columnDetail(
 }
 
 function summarizeModel(saved: SavedModel): Reply<"summarizeModel"> {
-  const { ensemble } = saved;
-  const trees = [...(ensemble && "top" in ensemble && ensemble.top ? [ensemble.top] : []), ...savedTrees(saved)];
+  const trees = savedTreesWithTop(saved);
   const split = saved.nodes[0]?.split;
   return {
     model: { ...saved, nodes: [], ensemble: undefined },

@@ -2,7 +2,7 @@
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import type { SavedModel, SavedNode } from "../model/format";
-import { countLeaves, fallbackOf, largestAt, savedTrees, treeDepth } from "../model/nodes";
+import { countLeaves, fallbackOf, largestAt, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
 import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
 import { quote } from "./names";
 
@@ -10,8 +10,7 @@ import { quote } from "./names";
 export function modelTitle(model: SavedModel): string {
   const { ensemble, options, nodes } = model;
   if (ensemble) {
-    const trees = savedTrees(model).length + (ensemble.method === "stack" ? 1 : 0);
-    return `${modelNames[ensemble.method]}, ${countOf(trees, "tree")}`;
+    return `${modelNames[ensemble.method]}, ${countOf(savedTreesWithTop(model).length, "tree")}`;
   }
   const kind = options?.algorithm ? modelNames[options.algorithm] : "Decision";
   return `${kind} tree, ${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`;

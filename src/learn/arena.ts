@@ -1,6 +1,6 @@
 // The memory that a workspace's orders lie in. One that stays on its thread lies in WebAssembly's, where partition.wat
 // rearranges it several times as fast as JavaScript can.
-import { sharedArray } from "../base/crew";
+import { newArray, sharedArray } from "../base/crew";
 import { NEW_VALUE } from "./dataset";
 import kernelBytes from "./partition.wat";
 import { Scratch } from "./scratch";
@@ -74,7 +74,7 @@ export interface ArenaShape {
 
 export function plainArena({ members, orders, mostMembers }: ArenaShape, isShared: boolean): Lease {
   const entries = plainMemory.take(mostMembers * orders);
-  const sides = isShared ? sharedArray(Int8Array, members) : new Int8Array(members);
+  const sides = newArray(Int8Array, members, isShared);
   return { entries, sides, kernel: undefined, giveBack: () => plainMemory.giveBack(entries) };
 }
 

@@ -13,9 +13,10 @@ export const MISSING = 2;
 
 /** A label is a class's index, under the row's weight where that is whole, so that one read fetches both. */
 export const CLASS_BITS = 10;
+export const CLASS_MASK = 0b11_1111_1111;
+
 /** Up to this many classes, a workspace's sketch holds each in two bits. */
 export const FEW_CLASSES = 4;
-export const CLASS_MASK = 0b11_1111_1111;
 
 /** The most rows in a sample, with those that were shared out. It is above the reader's limit. */
 export const MAX_MEMBERS = 0x400_0000;

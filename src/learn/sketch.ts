@@ -1,5 +1,5 @@
 // The targets in a few bits each, so that more of them stay in the processor's cache while bounds.ts tallies them.
-import { sharedArray } from "../base/crew";
+import { newArray } from "../base/crew";
 import { CLASS_MASK, FEW_CLASSES } from "./dataset";
 import type { Outcomes } from "./workspace";
 
@@ -30,15 +30,13 @@ export function sketchOf(
   { data, weights, labels, targets }: Pick<Outcomes, "data" | "weights" | "labels" | "targets">,
   isShared: boolean,
 ): Sketch {
-  const allocate = (length: number): Int16Array =>
-    isShared ? sharedArray(Int16Array, length) : new Int16Array(length);
-  if (weights) return { sketch: allocate(0), sketchStep: 1 };
+  if (weights) return { sketch: newArray(Int16Array, 0, isShared), sketchStep: 1 };
   if (data.classCount === 0) {
-    const sketch = allocate(targets.length);
+    const sketch = newArray(Int16Array, targets.length, isShared);
     return { sketch, sketchStep: sketchNumbers(targets, sketch) };
   }
   const shift = data.classCount <= FEW_CLASSES ? 3 : 0;
-  const sketch = allocate((labels.length >> shift) + 1);
+  const sketch = newArray(Int16Array, (labels.length >> shift) + 1, isShared);
   for (let member = 0; member < labels.length; member++) {
     sketch[member >> shift] |= (labels[member] & CLASS_MASK) << (shift && 2 * (member & 7));
   }

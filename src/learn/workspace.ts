@@ -1,5 +1,5 @@
 // A sample's own copy of every column's order. Splitting rearranges the copy, so a node is one range of each order.
-import { allEnded, batches, type Crew, type Soon, sharedArray, type Task } from "../base/crew";
+import { allEnded, batches, type Crew, newArray, type Soon, sharedArray, type Task } from "../base/crew";
 import { firstWhere, range } from "../base/numbers";
 import { type Arena, kernelArena, plainArena } from "./arena";
 import { CLASS_BITS, type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type Sample } from "./dataset";
@@ -95,8 +95,8 @@ function areWhole(weights: Float64Array): boolean {
 
 export function outcomesOf(data: Dataset, { rows, weights, shares }: Sample, isShared: boolean = false): Outcomes {
   const [labelCount, targetCount] = data.classCount > 0 ? [rows.length, 0] : [0, rows.length];
-  const labels = isShared ? sharedArray(Int32Array, labelCount) : new Int32Array(labelCount);
-  const targets = isShared ? sharedArray(Float64Array, targetCount) : new Float64Array(targetCount);
+  const labels = newArray(Int32Array, labelCount, isShared);
+  const targets = newArray(Float64Array, targetCount, isShared);
   const hasWholeWeights = !weights || areWhole(weights);
   for (let member = 0; member < labelCount; member++) {
     const weight = weights && hasWholeWeights ? weights[member] : 1;
@@ -170,7 +170,7 @@ function membersByRow({ rowCount }: Dataset, rows: Int32Array, isShared: boolean
   let inPlace = 0;
   while (inPlace < rows.length && rows[inPlace] === inPlace) inPlace++;
   if (inPlace === rowCount) return undefined;
-  const memberOf = (isShared ? sharedArray(Int32Array, rowCount) : new Int32Array(rowCount)).fill(-1);
+  const memberOf = newArray(Int32Array, rowCount, isShared).fill(-1);
   for (let member = 0; member < rows.length; member++) memberOf[rows[member]] = member;
   return memberOf;
 }

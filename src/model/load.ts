@@ -1,5 +1,4 @@
 // From the saved format, once parse.ts has checked it, to a model in memory.
-
 import { compareCodePoints } from "../base/text";
 import type { Rule, SavedCommittee, SavedModel, SavedNode, SavedSplit } from "./format";
 import type { Committee, Feature, Model, Predictor, Signature } from "./model";

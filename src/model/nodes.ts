@@ -13,6 +13,11 @@ export function savedTrees(model: SavedModel): SavedNode[][] {
   return model.ensemble ? committeesOf(model).flatMap(({ trees }) => trees.map(({ nodes }) => nodes)) : [model.nodes];
 }
 
+export function savedTreesWithTop(model: SavedModel): SavedNode[][] {
+  const { ensemble } = model;
+  return [...(ensemble && "top" in ensemble && ensemble.top ? [ensemble.top] : []), ...savedTrees(model)];
+}
+
 /** Each node's parent; -1 for the root. */
 export function parentsOf(nodes: Shape): Int32Array {
   const parents = new Int32Array(nodes.length).fill(-1);

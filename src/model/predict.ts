@@ -32,8 +32,7 @@ export function predictOutputs(predictor: Predictor, batch: Batch): Float64Array
   if ("trees" in predictor) {
     const tally = new Tally(predictor, batch);
     for (let index = 0; index < predictor.trees.length; index++) {
-      const { tree, ...asked } = tally.poll(index);
-      tally.count(index, treeOutputs(tree, { ...batch, ...asked }));
+      tally.count(index, answerPoll(tally.poll(index), batch.checkCancelled));
     }
     return tally.outputs();
   }
@@ -69,6 +68,10 @@ export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancell
     else for (const { id, share } of shareOut(tree, end, inputs, rows[at])) addAnswer(id, share, at);
   }
   return outputs;
+}
+
+export function answerPoll({ tree, ...batch }: Poll, checkCancelled?: () => void): Float64Array {
+  return treeOutputs(tree, { ...batch, checkCancelled });
 }
 
 /** The nodes at which the pieces of a row end, first child first. */

@@ -1,5 +1,4 @@
 // What the user should know before trusting the tree, each with its way out: failures, a changed table, warnings.
-
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Failure, Notice } from "../../src/base/problems";

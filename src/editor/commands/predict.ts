@@ -1,5 +1,4 @@
 // "Predict with Decision Tree".
-
 import * as vscode from "vscode";
 import { toFailure, UsageError } from "../../base/problems";
 import { countOf, withoutFlags } from "../../base/text";

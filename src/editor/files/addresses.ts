@@ -24,12 +24,6 @@ export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => isSame(document.uri, uri));
 }
 
-/** Undefined where there is no such file. */
-export async function statusOf(uri: vscode.Uri): Promise<vscode.FileStat | undefined> {
-  if (uri.scheme === "untitled") return undefined;
-  return vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
-}
-
 /** A tab knows its file even when the file is too large for its text to reach extensions. */
 export function uriOfTab(tab: vscode.Tab | undefined): vscode.Uri | undefined {
   const input = tab?.input;
@@ -43,6 +37,8 @@ export function tabsOf(uri: vscode.Uri): vscode.Tab[] {
 }
 
 export async function isFile(uri: vscode.Uri): Promise<boolean> {
+  if (uri.scheme === "untitled") return false;
+  const status = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
   // A link to a file has both types.
-  return (((await statusOf(uri))?.type ?? 0) & vscode.FileType.File) !== 0;
+  return ((status?.type ?? 0) & vscode.FileType.File) !== 0;
 }

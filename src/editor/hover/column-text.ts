@@ -19,6 +19,10 @@ function lines(...parts: string[]): string {
   return parts.join("  \n");
 }
 
+function classCount(name: string, count: number): string {
+  return `${asMarkdown(name, 20)}:&nbsp;${formatCount(count)}`;
+}
+
 /** The commonest classes, in the classes' own order, or the number predicted. */
 function mixOf({ counts, value }: Group, classes: string[] = []): string {
   if (!counts) return formatMeasure(value ?? 0);
@@ -27,7 +31,7 @@ function mixOf({ counts, value }: Group, classes: string[] = []): string {
     .toSorted((a, b) => b.count - a.count)
     .slice(0, present.length > MAX_CLASSES ? 2 : undefined);
   const shown = present.filter((entry) => commonest.includes(entry));
-  const parts = shown.map(({ count, index }) => `${asMarkdown(classes[index], 20)}:&nbsp;${formatCount(count)}`);
+  const parts = shown.map(({ count, index }) => classCount(classes[index], count));
   if (present.length > shown.length) parts.push(countOf(present.length - shown.length, "more class", "more classes"));
   return parts.join(", ");
 }
@@ -70,9 +74,10 @@ function corrections({ missingRows, presentShare, penalty, splitInformation, bel
 }
 
 /** One class only, as more would wrap the table's rows. */
-function answerOf(group: Group, classes?: string[]): string {
-  const top = group.counts && largestAt(group.counts);
-  return mixOf({ ...group, counts: group.counts?.map((count, index) => (index === top ? count : 0)) }, classes);
+function answerOf(group: Group, classes: string[] = []): string {
+  if (!group.counts) return mixOf(group);
+  const top = largestAt(group.counts);
+  return classCount(classes[top], group.counts[top]);
 }
 
 /** A few classes have a column each. */

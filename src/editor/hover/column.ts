@@ -1,5 +1,4 @@
 // The hover on a table's column: its best split against the target.
-
 import * as vscode from "vscode";
 import { range } from "../../base/numbers";
 import { toFailure } from "../../base/problems";

@@ -1,5 +1,4 @@
 // The models compared: a table, one column of which is a plot of their scores.
-
 import { greatest } from "d3-array";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";

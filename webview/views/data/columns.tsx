@@ -1,5 +1,4 @@
 // Every column's type, gaps and distribution, and whether it is used.
-
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ColumnChoices, ColumnType } from "../../../src/base/reading";

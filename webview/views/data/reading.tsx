@@ -1,5 +1,4 @@
 // What the reader assumed about the file, and the fields that overrule it.
-
 import type { VNode } from "preact";
 import type { Notice } from "../../../src/base/problems";
 import type { ColumnChoices, Reading } from "../../../src/base/reading";

@@ -1,5 +1,4 @@
 // The scores as tables, with a column for each set of rows that they were measured on.
-
 import type { VNode } from "preact";
 import { capitalized, formatCount } from "../../../src/base/text";
 import type { SavedModel, Scores } from "../../../src/model/format";
