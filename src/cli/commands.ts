@@ -5,7 +5,6 @@ import { InputError, UsageError } from "../base/problems";
 import { countOf } from "../base/text";
 import type { ExportFormat, ExportRequest, Training } from "../engine/api";
 import { type DirectEngine, svgToPng, writeWhole } from "../engine/direct";
-import { serializeModel } from "../model/serialize";
 import { optionsFrom, type ReadingFlags, readingFrom, sourceAt } from "./flags";
 import { comparisonLines, modelLines, rankingLines, scoreLines } from "./print";
 import { tell, tellNotices, write, writeJson, writeLines } from "./terminal";
@@ -39,9 +38,8 @@ export const train: Action = async (engine, [file], flags) => {
         .split(sep)
         .join("/")
     : training.source.name;
-  const saved = out || json ? await trained.save(sourcePath) : undefined;
   const writeModel = async (writePiece: (text: string) => Promise<void>): Promise<void> => {
-    for (const piece of saved ? serializeModel(saved) : []) await writePiece(piece);
+    for (const piece of await trained.save(sourcePath)) await writePiece(piece);
   };
   if (out) await writeWhole(out, training.source, writeModel);
   await (json ? writeModel(write) : writeLines(modelLines(trained.outline(), trained.size)));

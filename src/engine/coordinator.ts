@@ -16,8 +16,10 @@ function coordinate(port: MessagePort, { workerFile, threads }: Crewing): void {
   port.on("message", async ({ id, method, request, isEncoded, cancelled }: CallMessage) => {
     const send = (reply: CallReply): void => port.postMessage(reply);
     const sendValue = (type: "result" | "partial", value: unknown): void => {
-      const bytes = isEncoded ? new TextEncoder().encode(JSON.stringify(value)) : undefined;
-      port.postMessage({ id, type, value: bytes ?? value } satisfies CallReply, bytes ? [bytes.buffer] : []);
+      const sent = isEncoded ? new TextEncoder().encode(JSON.stringify(value)) : value;
+      // Bytes are handed over, since copying a saved forest would block the thread that receives it.
+      const handedOver = sent instanceof Uint8Array ? [sent.buffer as ArrayBuffer] : [];
+      port.postMessage({ id, type, value: sent } satisfies CallReply, handedOver);
     };
     let reportedAt = Number.NEGATIVE_INFINITY;
     const report = (progress: Progress): void => {

@@ -4,13 +4,13 @@ import type { Notice } from "../base/problems";
 import type { Source } from "../base/reading";
 import type { SavedModel } from "../model/format";
 import { treesOf } from "../model/model";
-import { saveNodes } from "../model/save";
 import { leafCount } from "../model/tree";
 import type { Method, Reply, Request, Training } from "./api";
 import { createHandlers, type Handlers } from "./methods";
 import { Pool } from "./pool";
 import { type PredictFileRequest, predictFile } from "./predict-file";
-import { Runs, savedForm } from "./runs";
+import { Runs } from "./runs";
+import { outlineOf, savedText } from "./saved-form";
 
 export { svgToPng } from "../export/png";
 export { writeWhole } from "../table/output";
@@ -21,8 +21,8 @@ export interface Trained {
   size: { trees: number; leaves: number };
   notices: Notice[];
   timings: { readMs: number; fitMs: number; scoreMs: number };
-  /** `sourcePath` is the table's path from where the model will be kept. */
-  save(sourcePath?: string): Promise<SavedModel>;
+  /** The file's text, in pieces. `sourcePath` is the table's path from where the model will be kept. */
+  save(sourcePath?: string): Promise<Iterable<string>>;
 }
 
 export class DirectEngine {
@@ -62,15 +62,15 @@ export class DirectEngine {
     const readMs = await this.read(training);
     const readAt = performance.now();
     const run = await this.runs.of(training, this.crew);
-    const { model, head, notices, scoreMs = 0 } = run;
+    const { model, notices, scoreMs = 0 } = run;
     const timings = { readMs, fitMs: performance.now() - readAt - scoreMs, scoreMs };
     const trees = treesOf(model.predictor);
     return {
-      outline: () => ({ ...head, nodes: model.predictor.method === "tree" ? saveNodes(trees[0], model) : [] }),
+      outline: () => outlineOf(run),
       size: { trees: trees.length, leaves: trees.reduce((leaves, tree) => leaves + leafCount(tree), 0) },
       notices,
       timings,
-      save: (sourcePath) => savedForm(run, sourcePath),
+      save: (sourcePath) => savedText(run, sourcePath, this.crew),
     };
   }
 

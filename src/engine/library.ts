@@ -30,7 +30,7 @@ export async function versionOf(source: Source): Promise<string> {
 export class Shelf {
   private readonly problems = new Memo<Problem>(PROBLEMS_PER_TABLE);
   private readonly summaries = new Memo<TableSummary>(1);
-  private sha256?: Promise<string>;
+  private readonly hashes = new Memo<string>(1);
 
   constructor(
     readonly source: Source,
@@ -47,9 +47,8 @@ export class Shelf {
     return this.summaries.get("", crew, () => summarizeTable(this.table, this.source.name, crew));
   }
 
-  hash(): Promise<string> {
-    this.sha256 ??= hashSource(this.source);
-    return this.sha256;
+  hash(crew: Crew): Promise<string> {
+    return this.hashes.get("", crew, () => hashSource(this.source, crew));
   }
 }
 

@@ -13,17 +13,18 @@ import { Memo } from "../base/memo";
 import { sum } from "../base/numbers";
 import { hoverChart } from "../drawing/hover-chart";
 import { exportModel } from "../export";
+import { isPicture } from "../export/formats";
 import { Trainer } from "../learn/trainer";
 import type { SavedModel } from "../model/format";
 import { countLeaves, savedTreesWithTop, treeDepth } from "../model/nodes";
-import { serializeModel } from "../model/serialize";
 import { splitTitle, typeOf } from "../model/words";
 import { flawRanges, locateCell, rowAtLine } from "../table/positions";
 import { rowsAsCsv } from "../table/write";
 import type { Method, Reply, Request, Subject } from "./api";
 import { predictFile } from "./predict-file";
 import { listRows, rowLines, rowsOf } from "./row-queries";
-import { type Basis, basisOf, type Runs, savedForm, studyOf } from "./runs";
+import { type Basis, basisOf, type Runs, studyOf } from "./runs";
+import { outlineOf, savedForm, savedSource, savedText } from "./saved-form";
 import { treeView } from "./tree-view";
 
 const ANSWERS_KEPT = 64;
@@ -168,19 +169,26 @@ export function createHandlers(runs: Runs): Handlers {
     },
 
     async serialize({ subject, sourcePath }, crew) {
-      const pieces = serializeModel(await savedForm(await runs.of(subject, crew), sourcePath));
-      return new Uint8Array(Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece))));
+      const pieces = Array.from(await savedText(await runs.of(subject, crew), sourcePath, crew), (piece) => {
+        crew.checkCancelled();
+        return Buffer.from(piece);
+      });
+      return new Uint8Array(Buffer.concat(pieces));
     },
     summarizeModel: async ({ modelFile }, crew) => summarizeModel(await runs.readModel(modelFile, crew)),
     async export({ subject, ...choices }, crew) {
       const run = await runs.of(subject, crew);
-      const saved = await savedForm(run, run.saved ? undefined : run.basis?.shelf.source.name);
-      return exportModel(saved, { ...choices, notices: run.notices });
+      const path = run.saved ? undefined : run.basis?.shelf.source.name;
+      const saved = isPicture(choices.format)
+        ? { ...outlineOf(run), source: await savedSource(run, path, crew) }
+        : await savedForm(run, path, crew);
+      return exportModel(saved, { ...choices, notices: run.notices }, run.model);
     },
     async predict({ subject, ...request }, crew) {
-      const saved =
-        "modelFile" in subject ? runs.readModel(subject.modelFile, crew) : savedForm(await runs.of(subject, crew));
-      return predictFile(await saved, request, crew);
+      if ("modelFile" in subject) return predictFile(await runs.readModel(subject.modelFile, crew), request, crew);
+      const run = await runs.of(subject, crew);
+      const isTree = run.model.predictor.method === "tree";
+      return predictFile(outlineOf(run), request, crew, isTree ? undefined : run.model);
     },
   };
 }

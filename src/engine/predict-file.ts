@@ -51,7 +51,6 @@ function expectedColumns(saved: SavedModel): Expected[] {
 }
 
 class Prediction {
-  private readonly model: Model;
   private readonly expected: Expected[];
   private readonly stream: RowStream;
   /** For each expected column that has labels. */
@@ -62,12 +61,12 @@ class Prediction {
   private readonly hasDecimalComma: boolean;
 
   constructor(
-    private readonly saved: SavedModel,
+    saved: SavedModel,
+    private readonly model: Model,
     private readonly request: PredictFileRequest,
     private readonly bytes: Bytes,
     private readonly crew: Crew,
   ) {
-    const model = loadModel(saved);
     const expected = expectedColumns(saved);
     const stream = new RowStream(bytes, expected, saved.reading ?? {}, request.input.reading ?? {}, crew);
     const { names, delimiter } = stream.layout;
@@ -84,7 +83,6 @@ class Prediction {
     this.matchers = labels.map(
       (levels, at) => levels && new LabelMatcher(levels, stream.plans[at].missingMarkers ?? [], !saved.reading),
     );
-    this.model = model;
     this.expected = expected;
     this.stream = stream;
     this.ways = new Ways(saved, model);
@@ -151,7 +149,7 @@ class Prediction {
     const { headerCells, names, header } = this.stream.layout;
     const taken = new Set(names);
     const shares = this.model.classes.map((label) => `probability_${label}`);
-    const added = ["prediction", ...shares, ...(this.saved.ensemble ? [] : ["leaf", "rule", "routing"])].map((stem) => {
+    const added = ["prediction", ...shares, ...(this.ways.isOneTree ? ["leaf", "rule", "routing"] : [])].map((stem) => {
       let name = stem;
       for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
       taken.add(name);
@@ -173,7 +171,7 @@ class Prediction {
       if (cells.slice(width).some(Boolean)) line[width - 1] = cells.slice(width - 1).join(this.stream.layout.delimiter);
       line.push(spell(answers[row]));
       for (let label = 0; label < classCount; label++) line.push(spell(outputs[row * classCount + label]));
-      if (!this.saved.ensemble) {
+      if (this.ways.isOneTree) {
         const { leaf, rule, routing } = this.ways.describe(inputs, row);
         line.push(String(leaf), rule, routing);
       }
@@ -218,16 +216,18 @@ function delimiterFor(out: string = "", own: string): string {
   return own === ";" || (/[\t|]/.test(own) && !/\.csv$/i.test(out)) ? own : ",";
 }
 
+/** Given an ensemble as `model`, `saved` needs none of its trees. */
 export function predictFile(
   saved: SavedModel,
   request: PredictFileRequest,
   crew: Crew,
+  model: Model = loadModel(saved),
 ): Promise<PredictionReport & { text?: string }> {
   const { input, out, asText, write } = request;
   return withBytes(input.source, async (bytes) => {
     const collector = asText ? new TextCollector("Write it to a file.") : undefined;
     const writers = [write, collector && ((text: string) => collector.add(text))].filter((to) => to !== undefined);
-    const predict = (): Prediction => new Prediction(saved, request, bytes, crew);
+    const predict = (): Prediction => new Prediction(saved, model, request, bytes, crew);
     const report =
       out === undefined
         ? await predict().run(writers)

@@ -30,6 +30,7 @@ export class Ways {
   readonly bySurrogate = noOccurrences();
   /** The features that some split or surrogate asks about. */
   readonly asked = new Set<number>();
+  readonly isOneTree: boolean;
   private readonly trees: Tree[];
   private readonly hasSurrogates: boolean;
   private readonly ids: number[];
@@ -41,6 +42,7 @@ export class Ways {
     private readonly model: Model,
   ) {
     const { predictor } = model;
+    this.isOneTree = predictor.method === "tree";
     // A stack's top tree reads the other trees' outputs, and not the file.
     this.trees = "parts" in predictor ? predictor.parts.flatMap(treesOf) : treesOf(predictor);
     const standIns = new Set<number>();
@@ -58,7 +60,7 @@ export class Ways {
   /** Counts the row if a surrogate routes it in any tree. */
   count(inputs: Inputs, row: number, line: number): void {
     // In an ensemble, nearly every row of a category column misses some split's lists, so only gaps are followed up.
-    if (!this.hasSurrogates || (this.saved.ensemble && !this.hasGap(inputs, row))) return;
+    if (!this.hasSurrogates || (!this.isOneTree && !this.hasGap(inputs, row))) return;
     const usesOne = (tree: Tree): boolean => traceRow(tree, inputs, row).steps.some(({ by }) => by === "surrogate");
     if (this.trees.some(usesOne)) addOccurrence(this.bySurrogate, line, "");
   }

@@ -7,7 +7,6 @@ import type { Crew } from "../base/crew";
 import { Memo } from "../base/memo";
 import { InputError, type Notice, UsageError } from "../base/problems";
 import type { Source } from "../base/reading";
-import { formatCount } from "../base/text";
 import { resolveOptions } from "../learn/defaults";
 import { applyEdits } from "../learn/edits";
 import { fitModel } from "../learn/fit";
@@ -15,18 +14,17 @@ import type { Problem } from "../learn/problem";
 import { Trainer } from "../learn/trainer";
 import type { Edit, SavedModel } from "../model/format";
 import { loadModel } from "../model/load";
-import { type Model, treesOf } from "../model/model";
+import type { Model } from "../model/model";
 import { type Options, parseOptions, type ResolvedOptions } from "../model/options";
 import { parseModel } from "../model/parse";
-import { savePredictor, saveSignature } from "../model/save";
+import { saveSignature } from "../model/save";
 import type { TreeView } from "../model/views";
 import { hashSource, readText } from "../table/source";
 import type { Saved, Subject, Training } from "./api";
 import { Library, type Shelf, versionOf } from "./library";
+import { checkRoomToOpen } from "./model-size";
 
 const RUNS_PER_PROBLEM = 4;
-/** Past this, the file would be too long a text to open again. */
-const MAX_SAVED_NODES = 3_000_000;
 
 /** The rows behind a model. */
 export interface Basis {
@@ -124,7 +122,11 @@ export class Runs {
 
   async readModel(file: Source, crew: Crew): Promise<SavedModel> {
     const key = JSON.stringify([file.id, await versionOf(file)]);
-    return this.files.get(key, crew, async () => parseModel(await readText(file), file.name));
+    return this.files.get(key, crew, async () => {
+      const text = await readText(file);
+      checkRoomToOpen(text, file.name);
+      return parseModel(text, file.name);
+    });
   }
 
   private async train(training: Training, crew: Crew): Promise<Run> {
@@ -160,7 +162,7 @@ export class Runs {
 
   private async unchangedBasis(saved: SavedModel, source: Source, crew: Crew): Promise<Basis | undefined> {
     try {
-      if (!saved.options || (await hashSource(source)) !== saved.source?.sha256) return undefined;
+      if (!saved.options || (await hashSource(source, crew)) !== saved.source?.sha256) return undefined;
       const options = { ...saved.options, features: saved.columns.map(({ name }) => name) };
       const { shelf, problem } = await this.basisOf({ source, reading: saved.reading, options }, crew);
       return fits(problem, saved) ? { shelf, problem, options: resolveOptions(saved.options, problem)[0] } : undefined;
@@ -185,23 +187,4 @@ export function studyOf(run: Run, crew: Crew): Study {
   const { problem, options } = basisOf(run);
   const trainer = new Trainer(problem, crew);
   return { trainer, options, model: run.model, ...trainer.kept.dealer.main(options) };
-}
-
-/** The whole model in the saved format. `sourcePath` is the table's path from where the model will be kept. */
-export async function savedForm(run: Run, sourcePath?: string): Promise<SavedModel> {
-  const { saved, basis, head, model } = run;
-  if (saved) return saved.source && sourcePath ? { ...saved, source: { ...saved.source, path: sourcePath } } : saved;
-  const nodeCount = treesOf(model.predictor).reduce((nodes, { size }) => nodes + size, 0);
-  if (nodeCount > MAX_SAVED_NODES) {
-    throw new InputError(
-      `The model has ${formatCount(nodeCount)} nodes, and the limit for saving is ${formatCount(MAX_SAVED_NODES)}. Use fewer trees (--trees), limit the depth (--max-depth), or raise the minimum leaf (--min-leaf).`,
-    );
-  }
-  const encoding = basis?.shelf.source.encoding;
-  const source = basis && {
-    path: sourcePath,
-    sha256: await basis.shelf.hash(),
-    encoding: /^utf-?8$/i.test(encoding ?? "") ? undefined : encoding,
-  };
-  return { ...head, source, ...savePredictor(model) };
 }

@@ -9,11 +9,13 @@ import { quote } from "./names";
 /** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
 export function modelTitle(model: SavedModel): string {
   const { ensemble, options, nodes } = model;
-  if (ensemble) {
-    return `${modelNames[ensemble.method]}, ${countOf(savedTreesWithTop(model).length, "tree")}`;
-  }
+  if (ensemble) return ensembleTitle(ensemble.method, savedTreesWithTop(model).length);
   const kind = options?.algorithm ? modelNames[options.algorithm] : "Decision";
   return `${kind} tree, ${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`;
+}
+
+export function ensembleTitle(method: keyof typeof modelNames, trees: number): string {
+  return `${modelNames[method]}, ${countOf(trees, "tree")}`;
 }
 
 export function sourceName({ source }: SavedModel): string | undefined {

@@ -1,17 +1,12 @@
 // What can be asked of an export, apart from the code that writes it, so that a menu need not load that.
 
-export const exportFormats = [
-  "python",
-  "typescript",
-  "javascript",
-  "sql",
-  "rules",
-  "dot",
-  "mermaid",
-  "svg",
-  "html",
-] as const;
+const pictureFormats = ["dot", "mermaid", "svg", "html"] as const;
+export const exportFormats = ["python", "typescript", "javascript", "sql", "rules", ...pictureFormats] as const;
 export type ExportFormat = (typeof exportFormats)[number];
+
+export function isPicture(format: ExportFormat): format is (typeof pictureFormats)[number] {
+  return pictureFormats.some((picture) => picture === format);
+}
 
 export const sqlDialects = ["standard", "mysql", "spark"] as const;
 export type SqlDialect = (typeof sqlDialects)[number];

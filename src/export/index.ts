@@ -4,43 +4,56 @@ import { type Notice, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel } from "../model/format";
+import { loadModel } from "../model/load";
 import { savedMember } from "../model/members";
+import type { Model } from "../model/model";
 import { savedTrees } from "../model/nodes";
-import { modelTitle } from "./about";
-import { type ExportChoices, type Exported, exportFormats, sqlDialects } from "./formats";
+import { ensembleTitle, modelTitle } from "./about";
+import { type ExportChoices, type Exported, exportFormats, isPicture, sqlDialects } from "./formats";
 import { treeDot, treeMermaid } from "./graphs";
 import { tooLarge } from "./lines";
 import { exportProgram } from "./program/program";
 import { python } from "./program/python";
 import { javascript, typescript } from "./program/script";
-import { reportHtml } from "./report";
+import { type Drawn, reportHtml } from "./report";
 import { exportRules } from "./rules";
 import { exportSql } from "./sql/select";
 
 /** Far past what a compiler or a viewer copes with, and short of what would exhaust a worker's memory. */
 const MAX_NODES = { code: 1_000_000, picture: 100_000 };
 
-/** Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` go into the report. */
+/**
+ * Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` go into the report.
+ * A picture takes its member from `loaded` if that is given, and `model` then needs none of the ensemble's trees.
+ */
 export function exportModel(
   model: SavedModel,
   choices: ExportChoices & { member?: number; notices?: Notice[] },
+  loaded?: Model,
 ): Exported {
   const { format, dialect = "standard", member = 0, notices = [] } = choices;
   checkChoice("format", format, exportFormats);
   checkChoice("SQL dialect", dialect, sqlDialects);
-  if (format === "dot" || format === "mermaid" || format === "svg" || format === "html") {
-    const { model: tree, label, count } = model.ensemble ? savedMember(model, member) : { model, label: "", count: 1 };
-    const caption = label ? `${label} (one of ${formatCount(count)} trees)` : undefined;
-    const title = `${model.target}: ${caption ?? modelTitle(model)}`;
+  if (isPicture(format)) {
+    const drawn = drawnOf(model, loaded ?? (model.ensemble && loadModel(model)), member);
+    const { tree } = drawn;
+    const title = `${model.target}: ${drawn.caption ?? drawn.title}`;
     if (format === "mermaid") return { text: treeMermaid(tree, title) };
     checkSize([tree.nodes], MAX_NODES.picture);
     if (format === "dot") return { text: treeDot(tree, title) };
-    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, tree, caption, notices) };
+    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, drawn, notices) };
   }
   checkSize(savedTrees(model), MAX_NODES.code);
   if (format === "rules") return exportRules(model);
   if (format === "sql") return exportSql(model, choices);
   return exportProgram(model, { python, typescript, javascript }[format]);
+}
+
+function drawnOf(model: SavedModel, loaded: Model | undefined, member: number): Drawn {
+  if (!loaded || loaded.predictor.method === "tree") return { tree: model, title: modelTitle(model) };
+  const { model: tree, label, count } = savedMember(model, loaded, member);
+  const caption = `${label} (one of ${formatCount(count)} trees)`;
+  return { tree, title: ensembleTitle(loaded.predictor.method, count), caption };
 }
 
 function checkChoice(what: string, given: string, known: readonly string[]): void {

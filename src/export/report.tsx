@@ -8,7 +8,7 @@ import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel, Scores } from "../model/format";
 import { type OptionName, optionSpecs } from "../model/options";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
-import { modelTitle, sourceName } from "./about";
+import { sourceName } from "./about";
 import { quote } from "./names";
 import { reportStyle } from "./report-style";
 
@@ -188,13 +188,15 @@ function Method({ model }: { model: SavedModel }): VNode {
   );
 }
 
-/** `tree` is the one to draw: the model itself, or a member of its ensemble, which `caption` then names. */
-export function reportHtml(
-  model: SavedModel,
-  tree: SavedModel,
-  caption: string | undefined,
-  notices: Notice[],
-): string {
+/** What a picture shows: the model itself, or a member of its ensemble, which `caption` then names. */
+export interface Drawn {
+  tree: SavedModel;
+  /** Of the whole model. */
+  title: string;
+  caption?: string;
+}
+
+export function reportHtml(model: SavedModel, { tree, title: kind, caption }: Drawn, notices: Notice[]): string {
   const title = `What predicts ${model.target}`;
   const source = [model.training && countOf(model.training.rows, "row"), sourceName(model)].filter(Boolean);
   const messagesAt = (level: Notice["level"]): string[] =>
@@ -214,7 +216,7 @@ export function reportHtml(
         <main>
           <h1>{title}</h1>
           <p class="note">
-            {modelTitle(model)}
+            {kind}
             {source.length > 0 && `, trained on ${source.join(" of ")}`}.
           </p>
           <Messages level="warning" messages={messagesAt("warning")} />

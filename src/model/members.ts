@@ -1,7 +1,6 @@
 // An ensemble's trees, one at a time, each as a model of its own that can be drawn.
 
 import type { SavedModel } from "./format";
-import { loadModel } from "./load";
 import type { Committee, Model, Signature } from "./model";
 import { memberSignature, saveNodes, saveSignature, stackSignature } from "./save";
 import { leafCount, type Tree } from "./tree";
@@ -41,9 +40,13 @@ function committeeMembers(committee: Committee, model: Signature): MemberTree[] 
   });
 }
 
-/** One member of a saved ensemble as a saved single tree, with its label and how many members there are. */
-export function savedMember(saved: SavedModel, index: number): { model: SavedModel; label: string; count: number } {
-  const members = membersOf(loadModel(saved));
+/** One member of an ensemble as a saved single tree, with its label and how many members there are. */
+export function savedMember(
+  saved: SavedModel,
+  ensemble: Model,
+  index: number,
+): { model: SavedModel; label: string; count: number } {
+  const members = membersOf(ensemble);
   const { tree, signature, label } = members[Math.min(index, members.length - 1)];
   const options = signature.task === saved.task ? saved.options : { ...saved.options, criterion: "mse" as const };
   return {

@@ -18,23 +18,26 @@ export function saveSignature(model: Signature): Omit<SavedModel, "nodes"> {
   };
 }
 
-export function savePredictor(model: Model): Pick<SavedModel, "nodes" | "ensemble"> {
+export function savePredictor(
+  model: Model,
+  checkCancelled: () => void = () => {},
+): Pick<SavedModel, "nodes" | "ensemble"> {
   const { predictor } = model;
+  const saveCommittee = (committee: Committee): SavedCommittee => {
+    const signature = memberSignature(committee, model);
+    const trees = committee.trees.map(({ tree, vote, error }) => {
+      checkCancelled();
+      return { vote, error, nodes: saveNodes(tree, signature) };
+    });
+    return { ...committee, trees };
+  };
   if (predictor.method === "tree") return { nodes: saveNodes(predictor.tree, model) };
-  if ("trees" in predictor) return { nodes: [], ensemble: saveCommittee(predictor, model) };
+  if ("trees" in predictor) return { nodes: [], ensemble: saveCommittee(predictor) };
   const { method, weights, top } = predictor;
   const stacked = stackSignature(predictor, model);
-  const parts = predictor.parts.map((part) => saveCommittee(part, model));
+  const parts = predictor.parts.map(saveCommittee);
   const stack = top && { inputs: stacked.features.map(({ name }) => name), top: saveNodes(top, stacked) };
   return { nodes: [], ensemble: { method, parts, weights, ...stack } };
-}
-
-function saveCommittee(committee: Committee, model: Signature): SavedCommittee {
-  const signature = memberSignature(committee, model);
-  return {
-    ...committee,
-    trees: committee.trees.map(({ tree, vote, error }) => ({ vote, error, nodes: saveNodes(tree, signature) })),
-  };
 }
 
 /** Gradient boosting's trees predict numbers, whatever the model predicts. */
@@ -55,23 +58,27 @@ export function stackSignature(
   return { ...model, precision: undefined, features: names.map((name) => ({ name, type: "number" })) };
 }
 
-export function saveNodes(tree: Tree, { task, features }: Pick<Signature, "task" | "features">): SavedNode[] {
-  return Array.from({ length: tree.size }, (_, id) => {
-    const leaf = leafAt(tree, id);
-    const node: SavedNode = saveGroup(leaf, task === "classification");
-    if (tree.column[id] < 0) {
-      node.stop = leaf.stop;
-    } else {
-      node.split = saveSplit(tree, id, features);
-      node.children = childrenOf(tree, id);
-    }
-    return node;
-  });
+export function saveNodes(tree: Tree, signature: Pick<Signature, "task" | "features">): SavedNode[] {
+  return Array.from({ length: tree.size }, (_, id) => saveNode(tree, id, signature));
 }
 
+export function saveNode(tree: Tree, id: number, { task, features }: Pick<Signature, "task" | "features">): SavedNode {
+  const leaf = leafAt(tree, id);
+  const node: SavedNode = saveGroup(leaf, task === "classification");
+  if (tree.column[id] < 0) {
+    node.stop = leaf.stop;
+  } else {
+    node.split = saveSplit(tree, id, features);
+    node.children = childrenOf(tree, id);
+  }
+  return node;
+}
+
+/** Nodes and splits are built without spreads, which would make each several times as large and as slow to build. */
 export function saveGroup({ rows, weight, impurity, outputs }: Summary, hasClasses: boolean): Group {
-  const size = weight === rows ? { rows } : { rows, weight };
-  return hasClasses ? { ...size, impurity, counts: outputs } : { ...size, impurity, value: outputs[0] };
+  const group: Group = hasClasses ? { rows, impurity, counts: outputs } : { rows, impurity, value: outputs[0] };
+  if (weight !== rows) group.weight = weight;
+  return group;
 }
 
 export function saveRule(
@@ -90,16 +97,15 @@ function saveSplit(tree: Tree, id: number, features: readonly Feature[]): SavedS
   const { column, threshold, fallback, details = {} } = splitAt(tree, id);
   const { levels, multiway, surrogates, gainRatio, splitInformation, tiedWith, manual } = details;
   const branchCount = tree.childStart[id + 1] - tree.childStart[id];
-  const split: SavedSplit = {
-    ...saveRule({ column, threshold, levels }, features, branchCount),
+  const split: SavedSplit = Object.assign(saveRule({ column, threshold, levels }, features, branchCount), {
     gain: gainAt(tree, id),
-  };
+  });
   if (gainRatio !== undefined) Object.assign(split, { gainRatio, splitInformation });
   if (multiway) split.multiway = true;
   if (surrogates) {
     split.surrogates = surrogates.map(({ lowGoesTo, agreement, adjusted, ...question }) => {
       const rule = saveRule(question, features, 2) as Pick<SavedSurrogate, "column" | "threshold" | "categories">;
-      return { ...rule, ...(question.levels ? {} : { lowGoesTo }), agreement, adjusted };
+      return Object.assign(rule, question.levels ? {} : { lowGoesTo }, { agreement, adjusted });
     });
   }
   split.missingGoesTo = fallback === ALL_BRANCHES ? "all" : fallback;

@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import iconv from "iconv-lite";
+import type { Crew } from "../base/crew";
 import { InputError, UsageError } from "../base/problems";
 import type { Source } from "../base/reading";
 
@@ -178,10 +179,11 @@ export function readText(source: Source): Promise<string> {
 }
 
 /** SHA-256 of the text as UTF-8, with line feeds and no byte-order mark, so that a file and its editor agree. */
-export function hashSource(source: Source): Promise<string> {
+export function hashSource(source: Source, crew: Pick<Crew, "checkCancelled">): Promise<string> {
   return withBytes(source, (bytes) => {
     const hash = createHash("sha256");
     for (let start = 0, length = 2 ** 16; start < bytes.size; ) {
+      crew.checkCancelled();
       const lines = bytes.readLines(start, length);
       if (lines.length === 0) length *= 2;
       hash.update(withLineFeeds(bytes.decode(lines, start)));

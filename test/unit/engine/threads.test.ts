@@ -82,6 +82,17 @@ describe("dtree", () => {
     expect(result.stderr).not.toMatch(/^\s+at /m);
   });
 
+  test("a model that would exhaust the heap is refused before it is parsed", () => {
+    const counts = `{"rows":1,"impurity":0,"counts":[${"0,".repeat(999)}1]}`;
+    writeFileSync(join(folder, "heavy.tree.json"), `{"nodes":[${Array(8000).fill(counts)}]}`);
+    const flags = ["--max-old-space-size=64", "cli.js", "predict", "heavy.tree.json", "iris.csv"];
+    const { status, stderr } = spawnSync(process.execPath, flags, { cwd: folder, encoding: "utf8" });
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/Opening heavy.tree.json needs about \d+ MB of memory/),
+    ]);
+  });
+
   test("a label cannot control the terminal", () => {
     writeFileSync(join(folder, "odd.csv"), 'x,y\n1.5,"a\u001b[2Jb"\n2.5,c\n');
     expect(dtree("train odd.csv").stdout).toContain("a\\x1b[2Jb");

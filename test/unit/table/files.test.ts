@@ -45,9 +45,12 @@ test("a missing file and a folder are named as such", async () => {
 });
 
 test("a file and its editor's text have one hash", async () => {
-  const saved = await hashSource(fileSource(iconv.encode("é,y\r\n1,a\r\n", "utf16le", { addBOM: true }), "utf16le"));
-  expect(await hashSource(textSource("é,y\n1,a\n"))).toBe(saved);
-  expect(await hashSource(textSource("é,y\n1,b\n"))).not.toBe(saved);
+  const saved = await hashSource(
+    fileSource(iconv.encode("é,y\r\n1,a\r\n", "utf16le", { addBOM: true }), "utf16le"),
+    soloCrew(),
+  );
+  expect(await hashSource(textSource("é,y\n1,a\n"), soloCrew())).toBe(saved);
+  expect(await hashSource(textSource("é,y\n1,b\n"), soloCrew())).not.toBe(saved);
 });
 
 test("input past a limit is refused, with a sample offered where one would help", async () => {

@@ -1,0 +1,78 @@
+// A model is saved only if it could be opened again, and opened only if there is memory for it.
+import { getHeapStatistics } from "node:v8";
+import { sum } from "../base/numbers";
+import { InputError } from "../base/problems";
+import { formatCount } from "../base/text";
+import { membersOf } from "../model/members";
+import type { Model } from "../model/model";
+import { saveNode } from "../model/save";
+import { LONGEST_TEXT } from "../table/source";
+
+/** A count is two bytes of the file but twenty of the heap that reads it, so the file's size is not limit enough. */
+const MAX_CLASS_COUNTS = 50_000_000;
+const NODES_MEASURED = 5_000;
+/** The indent and the end of a node's line in an ensemble. */
+const BYTES_BETWEEN_NODES = 12;
+/** Measured on forests of 1 and 200 outputs: the text, its parsed form and the checked copy of that. */
+const HEAP_TO_OPEN = { perCharacter: 3.4, perValue: 13 };
+
+function megabytes(bytes: number): string {
+  return `${formatCount(Math.ceil(bytes / 2 ** 20))} MB`;
+}
+
+function tooLarge(cause: string): InputError {
+  return new InputError(
+    `The model is too large to save or export: ${cause}. ` +
+      "Use fewer trees (--trees), limit the depth (--max-depth), or raise the minimum leaf (--min-leaf).",
+  );
+}
+
+/** The size of a model's nodes as text, from an even spread of them. */
+export function estimateBytes(model: Model): number {
+  const members = membersOf(model);
+  const step = Math.max(1, sum(members.map(({ tree }) => tree.size)) / NODES_MEASURED);
+  let [bytes, at] = [0, step / 2];
+  for (const { tree, signature } of members) {
+    for (; at < tree.size; at += step) {
+      bytes += Buffer.byteLength(JSON.stringify(saveNode(tree, Math.floor(at), signature))) + BYTES_BETWEEN_NODES;
+    }
+    at -= tree.size;
+  }
+  return bytes * step;
+}
+
+/** Refuses at once, before any of the saved form is built. */
+export function checkSavable(model: Model): void {
+  const counts = sum(membersOf(model).map(({ tree, signature }) => tree.size * signature.classes.length));
+  if (counts > MAX_CLASS_COUNTS) {
+    throw tooLarge(
+      `its nodes hold ${formatCount(counts)} class counts, and the limit is ${formatCount(MAX_CLASS_COUNTS)}`,
+    );
+  }
+  const bytes = estimateBytes(model);
+  if (bytes > LONGEST_TEXT)
+    throw tooLarge(`it would take about ${megabytes(bytes)}, and the limit is ${megabytes(LONGEST_TEXT)}`);
+}
+
+/** Passes the text on, and stops what the estimate let through by a little. */
+export function* withinLimit(pieces: Iterable<string>): Iterable<string> {
+  let bytes = 0;
+  for (const piece of pieces) {
+    bytes += Buffer.byteLength(piece);
+    if (bytes > LONGEST_TEXT) throw tooLarge(`it would pass the limit of ${megabytes(LONGEST_TEXT)}`);
+    yield piece;
+  }
+}
+
+/** Running out of heap would end the thread with no message. */
+export function checkRoomToOpen(text: string, name: string): void {
+  let values = 0;
+  for (let at = text.indexOf(","); at >= 0; at = text.indexOf(",", at + 1)) values++;
+  const needed = text.length * HEAP_TO_OPEN.perCharacter + values * HEAP_TO_OPEN.perValue;
+  const room = getHeapStatistics().heap_size_limit * 0.8;
+  if (needed <= room) return;
+  throw new InputError(
+    `Opening ${name} needs about ${megabytes(needed)} of memory, and this program may use ${megabytes(room)}. ` +
+      "Open it on a machine with more, or train a smaller model.",
+  );
+}
