@@ -36,7 +36,14 @@ function committeeMembers(committee: Committee, model: Signature): MemberTree[] 
     const name = `${method === "bagging" || method === "forest" ? "Tree" : "Round"} ${Math.floor(index / perRound) + 1}`;
     const label = perRound > 1 ? `${name}, class ${model.classes[index % perRound]}` : name;
     const isCorrection = method === "boosting" || undefined;
-    return { ...member(label, tree, signature), vote: vote ?? learningRate ?? 1 / trees.length, error, isCorrection };
+    const drawsColumns = method === "forest" || undefined;
+    return {
+      ...member(label, tree, signature),
+      vote: vote ?? learningRate ?? 1 / trees.length,
+      error,
+      isCorrection,
+      drawsColumns,
+    };
   });
 }
 

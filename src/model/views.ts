@@ -111,6 +111,8 @@ export interface Member {
   error?: number;
   /** Gradient boosting's trees learn what earlier ones left unexplained, and not the target. */
   isCorrection?: boolean;
+  /** A forest's trees search only some of the columns at each node. */
+  drawsColumns?: boolean;
 }
 
 export interface TreeView {

@@ -123,6 +123,18 @@ describe("iris", () => {
     expect(await summary()).toContain(" 13: 2 leaves");
   });
 
+  test.each([
+    ["Random forest", 1],
+    ["Bagging", 0],
+  ])("a node of %s says so if only some columns were tried", async (name, notes) => {
+    await openEnsemble(name);
+    await panel.open("Tree");
+    await panel.settled();
+    await vscode.nodes.first().click();
+    await panel.part(".ranking").waitFor();
+    expect(await vscode.panel.getByText("tries only a few columns at each node").count()).toBe(notes);
+  });
+
   test("a weighted blend shows its weights", async () => {
     await openEnsemble("Weighted blend");
     const { weights } = panel.dtree("train", "iris.csv", "--ensemble", "weighted-blend").ensemble;

@@ -100,6 +100,11 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
       )}
       {canQuestion && (
         <Section title="Every column's best split">
+          {split && ensemble?.members[ensemble.member].drawsColumns && (
+            <p class="note">
+              A forest tries only a few columns at each node, drawn at random, so it can miss the best.
+            </p>
+          )}
           <Answer query={ranking} label="Ranking the columns">
             {(data) => <RankingTable ranking={data} inUse={split} column={rule?.column} onChoose={trial.tryColumn} />}
           </Answer>

@@ -50,10 +50,7 @@ export function RankingTable({ ranking: { splits, unsplittable }, inUse, column,
                       <span class="ellipsis">{title}</span>{" "}
                       {isSameRule(split, inUse) && <span class="badge">in use</span>}{" "}
                       {split.tied && (
-                        <span
-                          class="badge"
-                          title="Another column's best split is exactly as good. The earlier column wins."
-                        >
+                        <span class="badge" title="Another column's best split is exactly as good.">
                           tied
                         </span>
                       )}{" "}
