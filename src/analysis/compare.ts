@@ -2,13 +2,13 @@
 import { sum } from "../base/numbers";
 import { InputError, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
-import { committeeMethods, isEnsemble, resolveOptions } from "../learn/defaults";
+import { committeeMethods, resolveOptions } from "../learn/defaults";
 import { fitModel } from "../learn/fit";
 import type { Fold } from "../learn/folds";
 import { problemOptions } from "../learn/problem";
 import type { Trainer } from "../learn/trainer";
 import { type Predictor, treesOf } from "../model/model";
-import type { Options } from "../model/options";
+import { isEnsemble, type Options } from "../model/options";
 import { predictOutputs } from "../model/predict";
 import { leafCount } from "../model/tree";
 import type { Comparison, Contender } from "../model/views";

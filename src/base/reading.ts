@@ -29,6 +29,11 @@ export const readingSchema = v.object({
 });
 export type Reading = v.InferOutput<typeof readingSchema>;
 
+/** The sample to offer for a table that is too large: a first one, or half of the one that still was. */
+export function nextSampleRows({ sample }: Reading): number {
+  return sample ? Math.ceil(sample.rows / 2) : 100_000;
+}
+
 /** Bytes to read: a file, or an editor's text as UTF-8 in shared memory. */
 export type Source = {
   /** Stays the same while the content changes: a URI or a path. */

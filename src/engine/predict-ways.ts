@@ -1,24 +1,13 @@
 // The way that each predicted row took: its leaf, the leaf's rule, and what stood in for a value that was no use.
 import type { SavedModel } from "../model/format";
 import { type Inputs, type Model, treesOf } from "../model/model";
-import { parentsOf, pathTo } from "../model/nodes";
+import { depthFirst, parentsOf, pathTo } from "../model/nodes";
 import { type Step, traceRow } from "../model/route";
 import type { Tree } from "../model/tree";
 import { mergedConditions } from "../model/words";
 import { addOccurrence, noOccurrences } from "../table/fill";
 
 const DETOURS = { fallback: "default branch", shared: "shared among the branches", stopped: "stopped at this split" };
-
-/** The saved number of each node of the loaded tree, which is numbered depth first. */
-function savedIds({ nodes }: SavedModel): number[] {
-  const ids: number[] = [];
-  const stack = nodes.length > 0 ? [0] : [];
-  for (let id = stack.pop(); id !== undefined; id = stack.pop()) {
-    ids.push(id);
-    for (const child of nodes[id].children?.toReversed() ?? []) stack.push(child);
-  }
-  return ids;
-}
 
 /** Excel garbles `≤` in plain UTF-8, and takes a leading minus for a formula. */
 function forSpreadsheet(condition: string): string {
@@ -33,6 +22,7 @@ export class Ways {
   readonly isOneTree: boolean;
   private readonly trees: Tree[];
   private readonly hasSurrogates: boolean;
+  /** The saved number of each node of the loaded tree. */
   private readonly ids: number[];
   private readonly parents: Int32Array;
   private readonly rules = new Map<number, string>();
@@ -53,7 +43,7 @@ export class Ways {
     }
     for (const column of standIns) this.asked.add(column);
     this.hasSurrogates = standIns.size > 0;
-    this.ids = savedIds(saved);
+    this.ids = depthFirst(saved.nodes);
     this.parents = parentsOf(saved.nodes);
   }
 

@@ -1,7 +1,7 @@
 // A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
 import { sum } from "../base/numbers";
 import type { Rule, SavedNode } from "../model/format";
-import { fallbackOf, largestAt, weightOf } from "../model/nodes";
+import { depthFirst, fallbackOf, largestAt, weightOf } from "../model/nodes";
 import { type Input, type Inputs, levelValue, thresholdValue, type Value } from "./inputs";
 
 /** A question with three answers: yes, no, and unknown, which a missing value gives. */
@@ -128,11 +128,6 @@ function chooseLastChildren(nodes: readonly SavedNode[]): Int32Array {
 /** Each node's place when the tree is read depth first, which is the order in which a shared row is added up. */
 export function depthFirstRanks(nodes: readonly SavedNode[]): Int32Array {
   const ranks = new Int32Array(nodes.length);
-  const pending = [0];
-  let rank = 0;
-  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
-    ranks[id] = rank++;
-    for (const child of nodes[id].children?.toReversed() ?? []) pending.push(child);
-  }
+  for (const [rank, id] of depthFirst(nodes).entries()) ranks[id] = rank;
   return ranks;
 }

@@ -1,6 +1,6 @@
 // Fills in the options that were left out, which depend on one another and on the table.
 import { type Notice, UsageError } from "../base/problems";
-import { type OptionName, type Options, optionSpecs, type ResolvedOptions } from "../model/options";
+import { isEnsemble, type OptionName, type Options, optionSpecs, type ResolvedOptions } from "../model/options";
 import { modelNames } from "../model/words";
 import type { Rules } from "./dataset";
 import type { Problem } from "./problem";
@@ -60,10 +60,6 @@ function ensembleDefaults({ ensemble, maxLeaves }: Options, { signature }: Probl
   // A stump is too weak to boost for a number.
   if (ensemble === "adaboost" && signature.task === "regression") defaults.maxDepth = 3;
   return maxLeaves === undefined ? defaults : { ...defaults, maxDepth: undefined };
-}
-
-export function isEnsemble({ ensemble }: Options): boolean {
-  return ensemble !== undefined && ensemble !== "none";
 }
 
 /** Resolving the result again changes nothing, so a saved tree's options train the same tree. */

@@ -35,6 +35,17 @@ export function depthsOf(nodes: Shape): Int32Array {
   return depths;
 }
 
+/** The nodes as they are met depth first, which is how a tree in memory numbers them. */
+export function depthFirst(nodes: Shape): number[] {
+  const order: number[] = [];
+  const pending = nodes.length > 0 ? [0] : [];
+  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+    order.push(id);
+    for (const child of nodes[id].children?.toReversed() ?? []) pending.push(child);
+  }
+  return order;
+}
+
 export function treeDepth(nodes: Shape): number {
   return depthsOf(nodes).reduce((deepest, depth) => Math.max(deepest, depth), 0);
 }

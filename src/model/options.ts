@@ -229,6 +229,10 @@ export const optionsSchema = v.object(
   Object.fromEntries(Object.entries(optionSpecs).map(([name, spec]) => [name, v.optional(schemaOf(spec))])),
 ) as v.GenericSchema<Options>;
 
+export function isEnsemble({ ensemble }: Options): boolean {
+  return ensemble !== undefined && ensemble !== "none";
+}
+
 /** Checks options from outside. Null counts as absent. */
 export function parseOptions(input: object): Options {
   const given = Object.entries(input).filter(([, value]) => value !== undefined && value !== null);

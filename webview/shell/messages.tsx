@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Failure, Notice } from "../../src/base/problems";
+import { nextSampleRows } from "../../src/base/reading";
 import { countOf, formatCount, withoutFlags } from "../../src/base/text";
 import { withOption } from "../../src/engine/change-option";
 import type { OptionName, Options } from "../../src/model/options";
@@ -12,7 +13,6 @@ import { persisted } from "../persist";
 import { retryTraining, training } from "../session";
 import { baseRecipe, canUndo, changeRecipe, isCurrent, isStale, recipe, setRecipe, undo, view } from "../state";
 
-const SAMPLE_ROWS = 100_000;
 const SHOWN_AT_FIRST = 2;
 /** These are about the tree, whatever their level. The reader's other assumptions are in the Data view. */
 const ACTIONABLE = ["identifier", "free-text", "inferred-task", "no-better-than-baseline"];
@@ -21,7 +21,7 @@ const dismissed = persisted<string[]>("dismissed", []);
 
 function sample(): void {
   const { reading, options } = baseRecipe.value;
-  const rows = reading.sample ? Math.ceil(reading.sample.rows / 2) : SAMPLE_ROWS;
+  const rows = nextSampleRows(reading);
   changeRecipe({ reading: { ...reading, sample: { rows, seed: options.seed ?? 0 } } });
 }
 
@@ -33,7 +33,7 @@ function focusTarget(): void {
 }
 
 function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
-  const sampled = baseRecipe.value.reading.sample;
+  const { reading } = baseRecipe.value;
   const actions = (
     <>
       {remedy === "reopen-with-encoding" && (
@@ -41,7 +41,7 @@ function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
       )}
       {remedy === "sample" && (
         <LinkButton onClick={sample}>
-          {sampled ? "Use a smaller sample" : `Use a sample of ${formatCount(SAMPLE_ROWS)} rows`}
+          {reading.sample ? "Use a smaller sample" : `Use a sample of ${formatCount(nextSampleRows(reading))} rows`}
         </LinkButton>
       )}
       {remedy === "choose-target" && <LinkButton onClick={focusTarget}>Choose a target</LinkButton>}

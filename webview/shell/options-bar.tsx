@@ -1,6 +1,6 @@
 // The three options that are always in view, and all the others behind one button.
 import type { VNode } from "preact";
-import type { OptionName, Options } from "../../src/model/options";
+import { isEnsemble, type OptionName, type Options } from "../../src/model/options";
 import type { TableSummary } from "../../src/model/views";
 import { IconButton, LinkButton } from "../controls";
 import { persisted } from "../persist";
@@ -40,7 +40,6 @@ const PLACES: Record<OptionName, string> = {
 };
 const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "bar");
 
-const isEnsemble = ({ ensemble = "none" }: Options): boolean => ensemble !== "none";
 /** Options that mean nothing for some models. One that is set stays in view, so it can be unset. */
 const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   trees: isEnsemble,

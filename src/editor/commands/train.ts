@@ -1,7 +1,7 @@
 // "Train Decision Tree", "Compare Models", and the hover's link that changes the target.
 import type * as vscode from "vscode";
 import { toFailure } from "../../base/problems";
-import type { Reading } from "../../base/reading";
+import { nextSampleRows, type Reading } from "../../base/reading";
 import { formatCount } from "../../base/text";
 import type { Recipe } from "../../engine/protocol";
 import type { TableSummary } from "../../model/views";
@@ -19,8 +19,6 @@ import { rememberRecipe, startingRecipe, withOptions } from "../recipes";
 import { findTable } from "./pick-file";
 import { pickTarget } from "./pick-target";
 import { findTree, withPanel } from "./trees";
-
-const SAMPLE_ROWS = 100_000;
 
 export async function readTable(
   uri: vscode.Uri,
@@ -45,7 +43,7 @@ function remediesFor(error: unknown, uri: vscode.Uri, retry: () => Promise<void>
     offers["Reopen with Encoding"] = async () => (await reopenWithEncoding(uri)) && retry();
   }
   if (remedy === "sample") {
-    const rows = reading.sample ? Math.ceil(reading.sample.rows / 2) : SAMPLE_ROWS;
+    const rows = nextSampleRows(reading);
     offers[`Use a Sample of ${formatCount(rows)} Rows`] = retryWith({ ...reading, sample: { rows, seed: 0 } });
   }
   if (line !== undefined) offers[`Go to Line ${line}`] = () => showFile(uri, { line });
