@@ -5,6 +5,7 @@ import { InputError } from "../base/problems";
 import { findColumn } from "../learn/columns";
 import { gather } from "../learn/dataset";
 import type { Problem } from "../learn/problem";
+import { memberAt } from "../model/members";
 import { type Predictor, treesOf } from "../model/model";
 import { allRows, decide, predictOutputs } from "../model/predict";
 import { nextNode } from "../model/route";
@@ -12,7 +13,7 @@ import { childrenOf, classAt, type Tree } from "../model/tree";
 import type { Regions } from "../model/views";
 import { formatValue } from "../model/words";
 import { commonest } from "./distributions";
-import { isStackTop, memberAt, type Study } from "./study";
+import { isStackTop, type Study } from "./study";
 
 const MAX_POINTS = 2000;
 const GRID_CELLS = 48;

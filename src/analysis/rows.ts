@@ -2,6 +2,7 @@
 import { gather } from "../learn/dataset";
 import { summarizeSample } from "../learn/impurity";
 import { sampleAt } from "../learn/samples";
+import { memberAt } from "../model/members";
 import type { Feature, Inputs, Model } from "../model/model";
 import { largestAt } from "../model/nodes";
 import { predictOutputs } from "../model/predict";
@@ -11,7 +12,7 @@ import { childrenOf, type Question, splitAt, type Tree } from "../model/tree";
 import type { Group, RowExplanation, RowFilter } from "../model/views";
 import { formatMeasure, formatValue } from "../model/words";
 import { batchOf, type Evaluated, predictRows } from "./evaluate";
-import { checkNode, memberAt, memberInputs, type Study } from "./study";
+import { checkNode, memberInputs, type Study } from "./study";
 
 export function answerText({ classes }: Model, answer: number): string {
   return classes[answer] ?? formatMeasure(answer);

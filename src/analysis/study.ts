@@ -8,7 +8,7 @@ import { type CommitteeMethod, resolveOptions, rulesFor } from "../learn/default
 import type { Part } from "../learn/folds";
 import { sampleAt } from "../learn/samples";
 import type { Trainer } from "../learn/trainer";
-import { type MemberTree, membersOf } from "../model/members";
+import { type MemberTree, memberAt, memberIndex } from "../model/members";
 import type { Committee, Inputs, Model, Signature } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { allRows, predictOutputs, stackInputs, widthOf } from "../model/predict";
@@ -30,23 +30,6 @@ export interface Setup {
   rules: Rules;
   /** All the rows that the tree learns from. */
   trainingRows: Int32Array;
-}
-
-const members = new WeakMap<Model, MemberTree[]>();
-
-export function allMembers(model: Model): MemberTree[] {
-  const known = members.get(model) ?? membersOf(model);
-  members.set(model, known);
-  return known;
-}
-
-/** An index past the end gives the last. */
-export function memberIndex(model: Model, member: number = 0): number {
-  return Math.min(member, allMembers(model).length - 1);
-}
-
-export function memberAt(model: Model, member?: number): MemberTree {
-  return allMembers(model)[memberIndex(model, member)];
 }
 
 export function isStackTop({ predictor }: Model, member: number = 0): boolean {

@@ -38,8 +38,9 @@ export const train: Action = async (engine, [file], flags) => {
         .split(sep)
         .join("/")
     : training.source.name;
+  const pieces = out || json ? await trained.save(sourcePath) : [];
   const writeModel = async (writePiece: (text: string) => Promise<void>): Promise<void> => {
-    for (const piece of await trained.save(sourcePath)) await writePiece(piece);
+    for (const piece of pieces) await writePiece(piece);
   };
   if (out) await writeWhole(out, training.source, writeModel);
   await (json ? writeModel(write) : writeLines(modelLines(trained.outline(), trained.size)));

@@ -187,6 +187,7 @@ export function createHandlers(runs: Runs): Handlers {
     async predict({ subject, ...request }, crew) {
       if ("modelFile" in subject) return predictFile(await runs.readModel(subject.modelFile, crew), request, crew);
       const run = await runs.of(subject, crew);
+      // A single tree is loaded from its saved form, so that it reports the same unseen levels as its file would.
       const isTree = run.model.predictor.method === "tree";
       return predictFile(outlineOf(run), request, crew, isTree ? undefined : run.model);
     },

@@ -3,7 +3,7 @@ import { getHeapStatistics } from "node:v8";
 import { sum } from "../base/numbers";
 import { InputError } from "../base/problems";
 import { formatCount } from "../base/text";
-import { membersOf } from "../model/members";
+import { allMembers } from "../model/members";
 import type { Model } from "../model/model";
 import { saveNode } from "../model/save";
 import { LONGEST_TEXT } from "../table/source";
@@ -29,7 +29,7 @@ function tooLarge(cause: string): InputError {
 
 /** The size of a model's nodes as text, from an even spread of them. */
 export function estimateBytes(model: Model): number {
-  const members = membersOf(model);
+  const members = allMembers(model);
   const step = Math.max(1, sum(members.map(({ tree }) => tree.size)) / NODES_MEASURED);
   let [bytes, at] = [0, step / 2];
   for (const { tree, signature } of members) {
@@ -43,7 +43,7 @@ export function estimateBytes(model: Model): number {
 
 /** Refuses at once, before any of the saved form is built. */
 export function checkSavable(model: Model): void {
-  const counts = sum(membersOf(model).map(({ tree, signature }) => tree.size * signature.classes.length));
+  const counts = sum(allMembers(model).map(({ tree, signature }) => tree.size * signature.classes.length));
   if (counts > MAX_CLASS_COUNTS) {
     throw tooLarge(
       `its nodes hold ${formatCount(counts)} class counts, and the limit is ${formatCount(MAX_CLASS_COUNTS)}`,
@@ -55,7 +55,7 @@ export function checkSavable(model: Model): void {
 }
 
 /** Passes the text on, and stops what the estimate let through by a little. */
-export function* withinLimit(pieces: Iterable<string>): Iterable<string> {
+export function* withinLimit(pieces: Iterable<string>): Generator<string> {
   let bytes = 0;
   for (const piece of pieces) {
     bytes += Buffer.byteLength(piece);

@@ -32,6 +32,8 @@ export async function savedForm(run: Run, sourcePath: string | undefined, crew: 
   return saved ? { ...saved, source } : { ...head, source, ...savePredictor(model, () => crew.checkCancelled()) };
 }
 
+/** The text can be read more than once, and the saved form is built only once. */
 export async function savedText(run: Run, sourcePath: string | undefined, crew: Crew): Promise<Iterable<string>> {
-  return withinLimit(serializeModel(await savedForm(run, sourcePath, crew)));
+  const saved = await savedForm(run, sourcePath, crew);
+  return { [Symbol.iterator]: () => withinLimit(serializeModel(saved)) };
 }

@@ -13,8 +13,25 @@ export interface MemberTree extends Member {
   signature: Signature;
 }
 
+const listed = new WeakMap<Model, MemberTree[]>();
+
 /** In the order of `treesOf`. A single tree is its own only member. */
-export function membersOf(model: Model): MemberTree[] {
+export function allMembers(model: Model): MemberTree[] {
+  const known = listed.get(model) ?? listMembers(model);
+  listed.set(model, known);
+  return known;
+}
+
+/** An index past the end gives the last. */
+export function memberIndex(model: Model, index: number = 0): number {
+  return Math.min(index, allMembers(model).length - 1);
+}
+
+export function memberAt(model: Model, index?: number): MemberTree {
+  return allMembers(model)[memberIndex(model, index)];
+}
+
+function listMembers(model: Model): MemberTree[] {
   const { predictor } = model;
   if (predictor.method === "tree") return [member("Tree", predictor.tree, model)];
   if ("trees" in predictor) return committeeMembers(predictor, model);
@@ -53,12 +70,11 @@ export function savedMember(
   ensemble: Model,
   index: number,
 ): { model: SavedModel; label: string; count: number } {
-  const members = membersOf(ensemble);
-  const { tree, signature, label } = members[Math.min(index, members.length - 1)];
+  const { tree, signature, label } = memberAt(ensemble, index);
   const options = signature.task === saved.task ? saved.options : { ...saved.options, criterion: "mse" as const };
   return {
     model: { ...saveSignature(signature), options, nodes: saveNodes(tree, signature) },
     label,
-    count: members.length,
+    count: allMembers(ensemble).length,
   };
 }

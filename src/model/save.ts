@@ -18,10 +18,7 @@ export function saveSignature(model: Signature): Omit<SavedModel, "nodes"> {
   };
 }
 
-export function savePredictor(
-  model: Model,
-  checkCancelled: () => void = () => {},
-): Pick<SavedModel, "nodes" | "ensemble"> {
+export function savePredictor(model: Model, checkCancelled: () => void): Pick<SavedModel, "nodes" | "ensemble"> {
   const { predictor } = model;
   const saveCommittee = (committee: Committee): SavedCommittee => {
     const signature = memberSignature(committee, model);
@@ -74,7 +71,7 @@ export function saveNode(tree: Tree, id: number, { task, features }: Pick<Signat
   return node;
 }
 
-/** Nodes and splits are built without spreads, which would make each several times as large and as slow to build. */
+/** Nodes and splits are built without spreads, which double their memory and take five times as long. */
 export function saveGroup({ rows, weight, impurity, outputs }: Summary, hasClasses: boolean): Group {
   const group: Group = hasClasses ? { rows, impurity, counts: outputs } : { rows, impurity, value: outputs[0] };
   if (weight !== rows) group.weight = weight;
