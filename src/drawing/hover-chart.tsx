@@ -16,7 +16,8 @@ import {
 } from "./split-charts";
 
 const WIDTH = 320;
-const HEIGHT = 92;
+/** Leaves room in a hover's 250 px for one more line: the missing rows, or the selected node. */
+const HEIGHT = 84;
 const MAX_LEVELS = 8;
 /** Under the table of branches, more would make the hover scroll. */
 const MAX_SPLIT_LEVELS = 5;

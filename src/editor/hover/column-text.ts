@@ -16,7 +16,7 @@ function facts(...parts: (string | false | undefined)[]): string {
 }
 
 function lines(...parts: string[]): string {
-  return parts.join("  \n");
+  return parts.filter(Boolean).join("  \n");
 }
 
 function classCount(name: string, count: number): string {
@@ -146,12 +146,8 @@ function allRowsText(detail: ColumnDetail, { isGuess, links, chart }: Extras): (
   if (!best)
     return [lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, target), chart];
   const fall = `${criterion} ${formatMeasure(best.before.impurity)} → ${formatMeasure(best.after)}`;
-  return [
-    lines(headline(best, ranked, name), facts(fall, target)),
-    branchTable(best, detail),
-    chart,
-    corrections(best),
-  ];
+  const summary = lines(headline(best, ranked, name), facts(fall, target), corrections(best));
+  return [summary, branchTable(best, detail), chart];
 }
 
 /** Paragraphs, the weightiest first: past 250 px a hover scrolls. */
