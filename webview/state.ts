@@ -29,11 +29,10 @@ export interface Shown {
 /** The last tree that arrived, with what it answers. It lags behind `recipe` while training, and after a failure. */
 export const shown = signal<Shown | undefined>(undefined);
 export const view = computed(() => shown.value?.view);
-export const scene = computed(() => view.value && sceneOf(view.value.model, view.value.criterion, view.value.heldOut));
-/** Whether the tree on show is one of gradient boosting's. */
-export const isCorrection = computed(() => {
-  const ensemble = view.value?.ensemble;
-  return ensemble?.members[ensemble.member].isCorrection === true;
+export const scene = computed(() => {
+  if (!view.value) return undefined;
+  const { model, criterion, heldOut, ensemble } = view.value;
+  return sceneOf({ ...model, isCorrection: ensemble?.members[ensemble.member].isCorrection }, criterion, heldOut);
 });
 export const isCurrent = computed(() => {
   const tree = shown.value;

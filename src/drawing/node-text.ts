@@ -18,13 +18,19 @@ export interface Scene {
   classes: readonly string[];
   types: Map<string, ColumnType>;
   criterion: Criterion;
+  /** The tree is one of gradient boosting's: it learned from residuals, not from the target. */
+  isCorrection?: boolean;
   heldOut?: readonly Group[];
   /** The lowest and highest number predicted. */
   range: [number, number];
 }
 
-export function sceneOf(model: SavedModel, criterion?: Criterion, heldOut?: readonly Group[]): Scene {
-  const { nodes, options } = model;
+export function sceneOf(
+  model: SavedModel & Pick<Scene, "isCorrection">,
+  criterion?: Criterion,
+  heldOut?: readonly Group[],
+): Scene {
+  const { nodes, options, isCorrection } = model;
   const isEntropy = options?.algorithm === "id3" || options?.algorithm === "c45";
   const hasClasses = nodes[0]?.counts !== undefined;
   return {
@@ -34,6 +40,7 @@ export function sceneOf(model: SavedModel, criterion?: Criterion, heldOut?: read
     classes: (hasClasses && model.classes) || [],
     types: new Map(model.columns.map(({ name, type }) => [name, type])),
     criterion: criterion ?? options?.criterion ?? (isEntropy ? "entropy" : hasClasses ? "gini" : "mse"),
+    isCorrection,
     heldOut,
     range: domainOf(nodes.map((node) => node.value ?? 0)),
   };
@@ -61,7 +68,8 @@ export interface NodeText {
   height: number;
 }
 
-export function valueName(criterion: Criterion): string {
+export function valueName({ criterion, isCorrection }: Pick<Scene, "criterion" | "isCorrection">): string {
+  if (isCorrection) return "mean residual";
   return criterion === "mae" ? "median" : "mean";
 }
 
@@ -81,12 +89,12 @@ function formatCounts(counts: readonly number[]): string {
 }
 
 /** A group's class mix or mean, in a few characters. */
-export function mixOf(group: Group, { classes, criterion }: Pick<Scene, "classes" | "criterion">): string {
+export function mixOf(group: Group, scene: Pick<Scene, "classes" | "criterion" | "isCorrection">): string {
   const { counts } = group;
-  if (!counts) return `${valueName(criterion)} ${formatMean(group)}`;
+  if (!counts) return `${valueName(scene)} ${formatMean(group)}`;
   if (counts.length <= MAX_COUNTS) return formatCounts(counts);
   const top = largestAt(counts);
-  return `${formatPercent(counts[top] / (sum(counts) || 1))} ${classes[top]}`;
+  return `${formatPercent(counts[top] / (sum(counts) || 1))} ${scene.classes[top]}`;
 }
 
 function linesOf(scene: Scene, id: number): string[] {

@@ -69,11 +69,11 @@ export function savedMember(
   saved: SavedModel,
   ensemble: Model,
   index: number,
-): { model: SavedModel; label: string; count: number } {
-  const { tree, signature, label } = memberAt(ensemble, index);
+): { model: SavedModel & Pick<MemberTree, "isCorrection">; label: string; count: number } {
+  const { tree, signature, label, isCorrection } = memberAt(ensemble, index);
   const options = signature.task === saved.task ? saved.options : { ...saved.options, criterion: "mse" as const };
   return {
-    model: { ...saveSignature(signature), options, nodes: saveNodes(tree, signature) },
+    model: { ...saveSignature(signature), options, nodes: saveNodes(tree, signature), isCorrection },
     label,
     count: allMembers(ensemble).length,
   };

@@ -135,6 +135,12 @@ describe("iris", () => {
     expect(await vscode.panel.getByText("tries only a few columns at each node").count()).toBe(notes);
   });
 
+  test("a boosted tree's splits say that their means are of residuals", async () => {
+    await openEnsemble("Gradient boosting");
+    await panel.open("Tree");
+    await expect.poll(async () => (await panel.labels())[0]).toContain("150 rows · mean residual 0");
+  });
+
   test("a weighted blend shows its weights", async () => {
     await openEnsemble("Weighted blend");
     const { weights } = panel.dtree("train", "iris.csv", "--ensemble", "weighted-blend").ensemble;

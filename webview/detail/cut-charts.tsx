@@ -18,7 +18,7 @@ import { formatValue } from "../../src/model/words";
 import { Checkbox } from "../controls";
 import { dragging } from "../dragging";
 import { Sized } from "../parts";
-import { isCorrection } from "../state";
+import { scene } from "../state";
 
 type Feature = Extract<ColumnDetail, { role: "feature" }>;
 
@@ -69,7 +69,7 @@ function NumberCharts({
       ? { domain: [0, tallestBin(relation.counts)], title: "rows", whole: true }
       : {
           domain: domainOf([...relation.y, ...(sides ?? [])]),
-          title: isCorrection.value ? "residual" : detail.target,
+          title: scene.value?.isCorrection ? "residual" : detail.target,
           nice: true,
         };
   const frame = frameOf({ width, height: 124, left: LEFT, x, y });

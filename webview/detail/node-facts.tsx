@@ -9,7 +9,7 @@ import type { Group } from "../../src/model/views";
 import { formatPercent, mergedConditions } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { ClassName } from "../parts";
-import { isCorrection, view } from "../state";
+import { view } from "../state";
 
 const CLASSES_AT_FIRST = 6;
 
@@ -58,8 +58,7 @@ export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
   const { counts } = scene.nodes[id];
   const held = scene.heldOut?.[id];
   if (counts) return <Classes classes={scene.classes} counts={counts} held={held} />;
-  const boostedName = scene.nodes[id].children ? "mean residual" : "correction";
-  const name = isCorrection.value ? boostedName : valueName(scene.criterion);
+  const name = scene.isCorrection && !scene.nodes[id].children ? "correction" : valueName(scene);
   return (
     <p class="mix">
       <span>

@@ -5,7 +5,7 @@ import { formatCount } from "../../src/base/text";
 import { type Scene, valueName } from "../../src/drawing/node-text";
 import { IconButton, TextField } from "../controls";
 import { ClassLegend, RampLegend } from "../parts";
-import { isCorrection, selected } from "../state";
+import { selected } from "../state";
 import { matches, openSearch, searchRequests, searchText } from "./search-state";
 import { canResize, inspect, toggleTool, tool } from "./tree-state";
 
@@ -69,7 +69,7 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
       ) : scene.classes.length ? (
         <ClassLegend classes={scene.classes} />
       ) : (
-        <RampLegend name={isCorrection.value ? "correction" : valueName(scene.criterion)} range={scene.range} />
+        <RampLegend name={scene.isCorrection ? "correction" : valueName(scene)} range={scene.range} />
       )}
       <div class="actions">
         <IconButton

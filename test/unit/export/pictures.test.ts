@@ -70,6 +70,12 @@ test("a picture of an ensemble shows the member asked for", () => {
   expect(objects).toHaveLength(model.ensemble.trees[4].nodes.length);
 });
 
+test.each(["svg", "dot", "mermaid", "html"])("%s calls the means of boosted trees alone residuals", (format) => {
+  const textOf = (method) => exportModel(randomModel(seededRandom(), method, 0, false).model, { format }).text;
+  expect(textOf("boosting")).toContain("mean residual");
+  expect(textOf("forest")).toMatch(/mean -?\d/);
+});
+
 test("Mermaid draws every name as it is, and accepts a tree past its limits", async () => {
   const { page } = await open("mermaid.html", "<!doctype html><meta charset=utf-8><main></main>");
   await page.addScriptTag({ path: join(root, "node_modules/mermaid/dist/mermaid.min.js") });
