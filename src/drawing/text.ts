@@ -49,7 +49,8 @@ export function oneLine(text: string): string {
   return text.replace(/[\p{Control}\p{Surrogate}\uFFFE\uFFFF]+/gu, " ");
 }
 
-const graphemes = new Intl.Segmenter();
+/** Made when first needed: loading its rules would delay the engine's start. */
+let graphemes: Intl.Segmenter | undefined;
 
 /** The text, or as much of it as fits. The cut is in the middle, since long names often differ only at the end. */
 export function fitText(text: string, width: number, size: number, bold: boolean = false): string {
@@ -58,6 +59,7 @@ export function fitText(text: string, width: number, size: number, bold: boolean
   // No character that takes room is narrower than a fifth of an em, so the middle of a long text cannot show.
   const reach = Math.ceil((width / size) * 5) + 8;
   const ends = line.length > 2 * reach ? line.slice(0, reach) + line.slice(-reach) : line;
+  graphemes ??= new Intl.Segmenter();
   const parts = Array.from(graphemes.segment(ends), ({ segment }) => segment);
   let room = width - textWidth("…", size, bold);
   let head = 0;
