@@ -1,5 +1,5 @@
 // Activation. It happens in every Python or JavaScript window, so it only registers: each feature is loaded, and the
-// engine started, when first used.
+// engine started, when first used or when a long table opens.
 import * as vscode from "vscode";
 import { commandId, commandNames, PANEL_VIEW, SAVED_TREE_VIEW, setContext } from "./context";
 import { isTable } from "./files/kinds";
@@ -10,9 +10,18 @@ const LINES_TO_PREPARE = 10_000;
 /** Passing through a tab is no reason to read it. */
 const LOOK_MS = 1000;
 
+function isLongTable(document: vscode.TextDocument): boolean {
+  return document.lineCount >= LINES_TO_PREPARE && isTable(document);
+}
+
+/** The threads then start while the mouse is still on its way. */
+async function startEngineIfLong(document: vscode.TextDocument): Promise<void> {
+  if (isLongTable(document)) (await import("./hover/column")).expectHovers(document);
+}
+
 function prepareIfLookedAt(editor: vscode.TextEditor | undefined): void {
   const document = editor?.document;
-  if (!document || document.lineCount < LINES_TO_PREPARE || !isTable(document)) return;
+  if (!document || !isLongTable(document)) return;
   setTimeout(async () => {
     if (vscode.window.activeTextEditor?.document === document) (await import("./hover/column")).prepareHovers(document);
   }, LOOK_MS);
@@ -20,8 +29,10 @@ function prepareIfLookedAt(editor: vscode.TextEditor | undefined): void {
 
 export function activate(context: vscode.ExtensionContext): void {
   setContext(context);
+  vscode.workspace.textDocuments.forEach(startEngineIfLong);
   prepareIfLookedAt(vscode.window.activeTextEditor);
   context.subscriptions.push(
+    vscode.workspace.onDidOpenTextDocument(startEngineIfLong),
     vscode.window.onDidChangeActiveTextEditor(prepareIfLookedAt),
     ...commandNames.map((name) =>
       vscode.commands.registerCommand(commandId(name), async (argument?: unknown) =>

@@ -43,6 +43,8 @@ export { scikitLearnSnippet } from "../export/scikit-learn";
 export interface ExportRequest extends OfTree, ExportChoices {}
 
 export interface Methods {
+  /** Starts threads for work that is likely to come. They end again if none does. */
+  warmUp(request: { threads: number }): void;
   describeTable(request: TableRequest): View.TableSummary;
   /** In the order of the columns. */
   distributions(request: TableRequest): View.Distribution[];

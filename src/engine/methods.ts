@@ -113,6 +113,7 @@ function summarizeModel(saved: SavedModel): Reply<"summarizeModel"> {
 export function createHandlers(runs: Runs): Handlers {
   const { library } = runs;
   return {
+    warmUp: async ({ threads }, crew) => crew.expect?.(threads),
     describeTable: async (request, crew) => (await library.open(request, crew)).summary(crew),
     async distributions(request, crew) {
       const { table } = await library.open(request, crew);

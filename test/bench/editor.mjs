@@ -88,7 +88,7 @@ export async function benchEditor() {
     const longestGap = ticks.reduce((most, [time], at) => Math.max(most, time - (ticks[at - 1]?.[0] ?? time)), 0);
     return [
       { name: "first hover, 5 s after opening", ms: first, targetMs: 1000 },
-      { name: "first hover, with nothing prepared", ms: cold, targetMs: 1000 },
+      { name: "first hover, with nothing read", ms: cold, targetMs: 1000 },
       { name: "later hovers, each on another column (median)", ms: median(later), targetMs: 20 },
       { name: "the whole hover command, with its second trip (median)", ms: median(commands.slice(1)) },
       { name: "the same command on plain text, with no hover (median)", ms: median(trips) },

@@ -24,6 +24,9 @@ const MAX_CHART_LENGTH = 80_000;
 /** How many columns on each side of a hovered one are worked out before the mouse gets there. */
 const NEIGHBOURS = 20;
 
+/** Enough to begin reading with, and little memory if the table is never looked at. */
+const EARLY_THREADS = 2;
+
 const running = new Map<AbortController, string>();
 
 /**
@@ -93,10 +96,22 @@ async function tableFor(uri: vscode.Uri, tree?: Tree): Promise<{ inputs: Inputs;
   return { inputs, request: tableRequestOf(inputs, recipe) };
 }
 
+function hoversOf(uri: vscode.Uri): string | undefined {
+  return vscode.workspace.getConfiguration(PREFIX, uri).get("hover.columns");
+}
+
+/** Starts the engine, and reads nothing. A failure is left for a hover to report. */
+export function expectHovers({ uri }: vscode.TextDocument): void {
+  if (hoversOf(uri) === "off") return;
+  engine()
+    .call("warmUp", { threads: EARLY_THREADS })
+    .catch(() => {});
+}
+
 /** Reads and ranks a table before the mouse gets there. A failure is left for a hover to report. */
 export function prepareHovers(document: vscode.TextDocument): void {
   const { uri } = document;
-  if (vscode.workspace.getConfiguration(PREFIX, uri).get("hover.columns") === "off" || panelOfTable(uri)) return;
+  if (hoversOf(uri) === "off" || panelOfTable(uri)) return;
   forVersionOf(document, async (signal) => {
     const { inputs, request } = await tableFor(uri);
     const table = await engine().call("describeTable", request, { signal });
@@ -145,7 +160,7 @@ export async function columnHover(
   position: vscode.Position,
   token: vscode.CancellationToken,
 ): Promise<vscode.Hover | undefined> {
-  const where = vscode.workspace.getConfiguration(PREFIX, document.uri).get("hover.columns");
+  const where = hoversOf(document.uri);
   if (where === "off") return undefined;
   try {
     const headerOnly = where === "header";

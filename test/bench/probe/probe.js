@@ -59,7 +59,7 @@ async function timeEmptyHovers() {
   return trips;
 }
 
-/** On a table that was never shown, so that nothing is prepared, with the engine not yet started. */
+/** On a table that was never shown, so that none of it has been read. Opening it starts the engine's threads. */
 async function timeColdHover() {
   const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, "unseen.csv");
   await vscode.workspace.openTextDocument(uri);

@@ -149,6 +149,22 @@ describe("the engine on its own threads", () => {
     await engine.dispose();
   });
 
+  test("warming up starts threads before any task, and the work then uses them", async () => {
+    // The real bundles, but each of the pool's threads leaves a mark as it starts.
+    const marks = join(folder, "warm", "marks");
+    mkdirSync(join(folder, "warm"));
+    writeFileSync(join(folder, "warm", "coordinator.js"), 'require("../coordinator.js");');
+    const script = `require("node:fs").appendFileSync(__dirname + "/marks", "x"); require("../worker.js");`;
+    writeFileSync(join(folder, "warm", "worker.js"), script);
+    const engine = startEngine({ workerFile: join(folder, "warm", "worker.js"), threads: 2 });
+    await engine.call("warmUp", { threads: 2 });
+    await expect.poll(() => readFileSync(marks, "utf8"), { timeout: 20_000 }).toBe("xx");
+    const subject = { ...iris, options: { ensemble: "forest" } };
+    expect((await engine.call("train", { subject })).ensemble.members).toHaveLength(100);
+    expect(readFileSync(marks, "utf8")).toBe("xx");
+    await engine.dispose();
+  });
+
   test("a file is read again once it changes", async () => {
     const engine = startEngine({ workerFile, threads: 1 });
     const path = join(folder, "changing.csv");
