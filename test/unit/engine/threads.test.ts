@@ -113,6 +113,15 @@ describe("dtree", () => {
   });
 });
 
+/** An engine in a folder of its own, whose threads run the real bundles unless given a script. */
+function engineWith(name, scripts) {
+  mkdirSync(join(folder, name));
+  for (const role of ["coordinator", "worker"]) {
+    writeFileSync(join(folder, name, `${role}.js`), scripts[role] ?? `require("../${role}.js");`);
+  }
+  return startEngine({ workerFile: join(folder, name, "worker.js"), threads: 2 });
+}
+
 describe("the engine on its own threads", () => {
   const iris = subjectOf(sampleTable("iris"));
 
@@ -132,17 +141,13 @@ describe("the engine on its own threads", () => {
   });
 
   test.each(["coordinator", "worker"])("after a crash of a %s thread, the next call works", async (role) => {
-    // The real bundles, but the first thread in this role dies on its first message.
-    mkdirSync(join(folder, role));
-    for (const name of ["coordinator", "worker"]) {
-      const script = `const fs = require("node:fs");
-        if (${name === role} && !fs.existsSync(__filename + ".died")) {
-          fs.writeFileSync(__filename + ".died", "");
-          require("node:worker_threads").parentPort.on("message", () => process.exit(1));
-        } else require("../${name}.js");`;
-      writeFileSync(join(folder, role, `${name}.js`), script);
-    }
-    const engine = startEngine({ workerFile: join(folder, role, "worker.js"), threads: 2 });
+    // The first thread in this role dies on its first message.
+    const script = `const fs = require("node:fs");
+      if (!fs.existsSync(__filename + ".died")) {
+        fs.writeFileSync(__filename + ".died", "");
+        require("node:worker_threads").parentPort.on("message", () => process.exit(1));
+      } else require("../${role}.js");`;
+    const engine = engineWith(role, { [role]: script });
     const subject = { ...iris, options: { ensemble: "forest" } };
     await expect(engine.call("train", { subject })).rejects.toThrow(/stopped unexpectedly/);
     expect((await engine.call("train", { subject })).ensemble.members).toHaveLength(100);
@@ -150,13 +155,10 @@ describe("the engine on its own threads", () => {
   });
 
   test("warming up starts threads before any task, and the work then uses them", async () => {
-    // The real bundles, but each of the pool's threads leaves a mark as it starts.
+    // Each of the pool's threads leaves a mark as it starts.
     const marks = join(folder, "warm", "marks");
-    mkdirSync(join(folder, "warm"));
-    writeFileSync(join(folder, "warm", "coordinator.js"), 'require("../coordinator.js");');
     const script = `require("node:fs").appendFileSync(__dirname + "/marks", "x"); require("../worker.js");`;
-    writeFileSync(join(folder, "warm", "worker.js"), script);
-    const engine = startEngine({ workerFile: join(folder, "warm", "worker.js"), threads: 2 });
+    const engine = engineWith("warm", { worker: script });
     await engine.call("warmUp", { threads: 2 });
     await expect.poll(() => readFileSync(marks, "utf8"), { timeout: 20_000 }).toBe("xx");
     const subject = { ...iris, options: { ensemble: "forest" } };
