@@ -6,7 +6,15 @@ import type { SavedModel, SavedNode, SavedSplit } from "../model/format";
 import { largestAt, parentsOf } from "../model/nodes";
 import type { Criterion } from "../model/options";
 import type { Group } from "../model/views";
-import { branchLabel, formatMeasure, formatPercent, predictionOf, splitTitle, stopReasons } from "../model/words";
+import {
+  branchLabel,
+  formatMeasure,
+  formatPercent,
+  predictionOf,
+  splitTitle,
+  stopReasons,
+  valueName,
+} from "../model/words";
 import { domainOf } from "./chart";
 import { LABEL_SIZE } from "./marks";
 import { fitText, textWidth } from "./text";
@@ -66,11 +74,6 @@ export interface NodeText {
   edgeWidth: number;
   width: number;
   height: number;
-}
-
-export function valueName({ criterion, isCorrection }: Pick<Scene, "criterion" | "isCorrection">): string {
-  if (isCorrection) return "mean residual";
-  return criterion === "mae" ? "median" : "mean";
 }
 
 /** Residuals average to zero but for rounding, which must not show as `-1.81e-17`. */

@@ -3,7 +3,7 @@ import type { ColumnType } from "../base/reading";
 import { listSome } from "../base/text";
 import type { Edit, Evaluation, Rule, SavedColumn, SavedNode, StopReason } from "./format";
 import { largestAt } from "./nodes";
-import type { Algorithm, EnsembleMethod } from "./options";
+import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 
 /** Three decimals for measures near 1, and about four significant digits otherwise. */
 export function formatMeasure(value: number): string {
@@ -112,3 +112,9 @@ export const modelNames: Record<Algorithm | EnsembleMethod, string> = {
   "weighted-blend": "Weighted blend",
   stack: "Stack",
 };
+
+/** What the number that a group of rows predicts is called. */
+export function valueName({ criterion, isCorrection }: { criterion: Criterion; isCorrection?: boolean }): string {
+  if (isCorrection) return "mean residual";
+  return criterion === "mae" ? "median" : "mean";
+}

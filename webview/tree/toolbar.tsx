@@ -2,7 +2,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../src/base/text";
-import { type Scene, valueName } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/node-text";
+import { valueName } from "../../src/model/words";
 import { IconButton, TextField } from "../controls";
 import { ClassLegend, RampLegend } from "../parts";
 import { selected } from "../state";

@@ -2,7 +2,7 @@
 import { countOf, formatCount } from "../../base/text";
 import { largestAt } from "../../model/nodes";
 import type { ColumnDetail, Group, RankedCandidate } from "../../model/views";
-import { branchLabel, formatMeasure, formatPercent, formatValue, splitTitle } from "../../model/words";
+import { branchLabel, formatMeasure, formatPercent, formatValue, splitTitle, valueName } from "../../model/words";
 import { asMarkdown } from "../escape";
 
 const MAX_NAME = 40;
@@ -43,10 +43,6 @@ function withFewLevels(length: number, write: (levels: number) => string): strin
   return asMarkdown(write(levels), MAX_NAME + 20);
 }
 
-function centreName({ criterion }: ColumnDetail): string {
-  return criterion === "mae" ? "median" : "mean";
-}
-
 function headline(best: RankedCandidate, ranked: number, name: string): string {
   const title = [
     name,
@@ -84,7 +80,7 @@ function answerOf(group: Group, classes: string[] = []): string {
 function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
   const { classes, criterion } = detail;
   const named = classes && classes.length <= MAX_CLASSES ? classes.map((name) => asMarkdown(name, 16)) : undefined;
-  const header = ["branch", "rows", criterion, ...(named ?? [classes ? "commonest" : centreName(detail)])];
+  const header = ["branch", "rows", criterion, ...(named ?? [classes ? "commonest" : valueName(detail)])];
   const rows = best.branches.slice(0, MAX_BRANCHES).map((group, branch) => {
     const takesMissing = best.missingRows > 0 && best.missingGoesTo === branch && best.threshold !== null;
     const label = withFewLevels(MAX_BRANCH_NAME, (levels) => branchLabel(best, branch, best.type, levels));
@@ -115,7 +111,7 @@ function targetLines(detail: Extract<ColumnDetail, { role: "target" }>): string[
 }
 
 function summaryOf(detail: ColumnDetail): string {
-  return `${detail.classes ? "" : `${centreName(detail)} `}${mixOf(detail.node, detail.classes)}`;
+  return `${detail.classes ? "" : `${valueName(detail)} `}${mixOf(detail.node, detail.classes)}`;
 }
 
 function nodeLine(detail: ColumnDetail | undefined): string | undefined {
