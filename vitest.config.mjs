@@ -1,31 +1,29 @@
 import { defineConfig } from "vitest/config";
 import { watPlugins } from "./scripts/wat.mjs";
 
+const project = (name, settings) => ({
+  plugins: [watPlugins.vitest],
+  test: {
+    name,
+    include: [`test/${name}/**/*.test.{ts,tsx}`],
+    setupFiles: ["test/support/setup.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 20_000, interval: 50 } },
+    ...settings,
+  },
+});
+const built = { globalSetup: ["test/support/build.mjs"] };
+
 export default defineConfig({
   test: {
+    maxWorkers: "100%",
     projects: [
-      {
-        plugins: [watPlugins.vitest],
-        test: {
-          name: "unit",
-          include: ["test/unit/**/*.test.{ts,tsx}"],
-          setupFiles: ["test/unit/setup.ts"],
-          testTimeout: 120_000,
-        },
-      },
-      {
-        test: {
-          name: "ui",
-          include: ["test/ui/**/*.test.ts"],
-          globalSetup: ["test/support/server.mjs"],
-          // One window at a time, and after the unit tests: a starved VS Code drops keys.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 120_000,
-          hookTimeout: 180_000,
-          expect: { poll: { timeout: 20_000, interval: 100 } },
-        },
-      },
+      project("unit", { isolate: false }),
+      project("integration", built),
+      project("panel", built),
+      // One window at a time, and after the rest: a starved VS Code drops keys.
+      project("vscode", { globalSetup: ["test/support/server.mjs"], maxWorkers: 1, sequence: { groupOrder: 1 } }),
     ],
   },
 });

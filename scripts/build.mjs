@@ -17,8 +17,8 @@ const node = { platform: "node", target: "node20", mainFields: ["module", "main"
 
 const bundles = [
   { name: "cli", entry: "src/cli/main.ts", ...node, banner: { js: "#!/usr/bin/env node" } },
-  { name: "coordinator", entry: "src/engine/coordinator.ts", ...node },
-  { name: "worker", entry: "src/engine/worker.ts", ...node },
+  { name: "coordinator", entry: "src/engine/threads/coordinator.ts", ...node },
+  { name: "worker", entry: "src/engine/threads/worker.ts", ...node },
   { name: "extension", entry: "src/editor/extension.ts", ...node, external: ["vscode"], minify: !debug },
   {
     name: "webview",

@@ -3,9 +3,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree } from "../test/bench/make-tree.mjs";
+import { drive } from "../test/support/panel-driver.mjs";
 import { startServer } from "../test/support/server.mjs";
 import { Workbench } from "../test/support/workbench.mjs";
-import { drive } from "../test/ui/panel-driver.mjs";
 import { root, run, which } from "./run.mjs";
 
 if (!which("pngquant")) throw new Error("pngquant is needed. Run:\n  sudo apt-get install pngquant fonts-inter");

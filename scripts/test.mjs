@@ -3,7 +3,7 @@ import { install } from "./install.mjs";
 import { npm } from "./run.mjs";
 
 install();
-const failed = ["lint", "types", "build", "test:unit", "test:editor", "test:ui"].filter((script) => {
+const failed = ["lint", "types", "test:editor", "test:vitest"].filter((script) => {
   try {
     npm(["run", script], { stdio: ["ignore", "inherit", "inherit"] });
     return false;

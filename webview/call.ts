@@ -1,8 +1,9 @@
 // One question to the engine, with its progress, partial results and cancelling.
-import type { Progress } from "../src/base/crew";
-import type { Failure } from "../src/base/problems";
+
+import type { Failure } from "../src/base/errors";
+import type { Progress } from "../src/base/executor";
 import type { Reply } from "../src/engine/api";
-import type { QueryArguments, QueryMethod, Recipe } from "../src/engine/protocol";
+import type { QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
 import { host, onMessage } from "./host";
 
 interface Listener<Data> {
@@ -32,7 +33,7 @@ onMessage((message) => {
   if (message.type === "progress") listener.onProgress?.(message.progress);
 });
 
-/** Returns a function that stops the work. After that the listener hears nothing more. */
+/** Asks the engine. The function returned stops the work, and the listener then hears nothing more. */
 export function call<Name extends QueryMethod>(
   method: Name,
   recipe: Recipe | null,

@@ -176,7 +176,7 @@ interface NumberFieldProps extends Input<number | undefined> {
   check?(value: number): string | undefined;
 }
 
-/** Empty is undefined. A wrong entry stays in the field, with the reason below it. */
+/** A field whose value is undefined when it is empty. A wrong entry stays in the field, with the reason below it. */
 export function NumberField({ value, onChange, check, ...rest }: NumberFieldProps): VNode {
   const [problem, setProblem] = useState<string | undefined>(undefined);
   useEffect(() => setProblem(undefined), [value]);

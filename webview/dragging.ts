@@ -1,9 +1,9 @@
 // Follows a pressed pointer over an element, even beyond its edges.
 
-type Handlers = Record<"onPointerDown" | "onPointerMove", (event: PointerEvent) => void>;
+type DragHandlers = Record<"onPointerDown" | "onPointerMove", (event: PointerEvent) => void>;
 
 /** Spread these on the element. `follow` gets pixels from its top left corner, at the press and at each move. */
-export function dragging(follow: (x: number, y: number) => void): Handlers {
+export function dragging(follow: (x: number, y: number) => void): DragHandlers {
   const onPointerMove = (event: PointerEvent): void => {
     const element = event.currentTarget as Element;
     if (!element.hasPointerCapture(event.pointerId)) return;

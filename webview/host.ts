@@ -1,5 +1,5 @@
 // The panel's one line to the editor: messages both ways, and state that outlives the page.
-import type { FromPanel, PanelAction, ToPanel } from "../src/engine/protocol";
+import type { FromPanel, PanelAction, ToPanel } from "../src/protocol/messages";
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromPanel): void;

@@ -1,8 +1,7 @@
 // The building blocks that views share: sections, class names, messages, and the states of a query.
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Progress } from "../src/base/crew";
-import { withoutFlags } from "../src/base/text";
+import type { Progress } from "../src/base/executor";
 import { ClassBar, ClassMark } from "../src/drawing/marks";
 import { valueColor } from "../src/drawing/palette";
 import { formatMeasure } from "../src/model/words";
@@ -146,7 +145,7 @@ export function Message({ level, actions, children }: MessageProps): VNode {
   );
 }
 
-/** It fades in late, so quick work shows nothing. */
+/** A progress bar that fades in late, so quick work shows nothing. */
 export function Busy({ label, progress, onCancel }: { label: string; progress?: Progress; onCancel(): void }): VNode {
   return (
     <div class="busy">
@@ -181,11 +180,20 @@ export function Answer<Data>({ query, label, keep, children }: AnswerProps<Data>
           level={failure.kind === "cancelled" ? "info" : "error"}
           actions={<LinkButton onClick={query.retry}>Try again</LinkButton>}
         >
-          {withoutFlags(failure.message)}
+          {failure.message}
         </Message>
       )}
       {data !== undefined && children(data)}
       {loading && <Busy label={label} progress={progress} onCancel={query.cancel} />}
     </div>
+  );
+}
+
+/** The heading of a column of numbers. */
+export function NumberHeading({ text, title }: { text: string; title?: string }): VNode {
+  return (
+    <th scope="col" class="number" title={title}>
+      {text}
+    </th>
   );
 }

@@ -1,9 +1,9 @@
 // Keeps the tree on show in step with the recipe, and the editor in step with the panel.
 import { batch, effect, signal } from "@preact/signals";
-import type { Progress } from "../src/base/crew";
-import type { Failure } from "../src/base/problems";
-import type { ToPanel } from "../src/engine/protocol";
+import type { Failure } from "../src/base/errors";
+import type { Progress } from "../src/base/executor";
 import type { TreeView } from "../src/model/views";
+import type { ToPanel } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { host, onMessage } from "./host";
 import { rasterize } from "./rasterize";

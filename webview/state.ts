@@ -1,8 +1,8 @@
 // What the whole panel shares: the recipe and its history, the tree on show, and the selection.
 import { batch, computed, signal } from "@preact/signals";
 import { sceneOf } from "../src/drawing/node-text";
-import type { Recipe } from "../src/engine/protocol";
 import type { RowExplanation, RowFilter, TreeView } from "../src/model/views";
+import type { Recipe } from "../src/protocol/messages";
 import { persisted } from "./persist";
 import { nodeAt, routeTo } from "./tree/routes";
 

@@ -1,9 +1,9 @@
 // Asks the engine for what a component shows, and stops asking when the component no longer wants it.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Progress } from "../src/base/crew";
-import type { Failure } from "../src/base/problems";
+import type { Failure } from "../src/base/errors";
+import type { Progress } from "../src/base/executor";
 import type { Reply } from "../src/engine/api";
-import type { QueryArguments, QueryMethod, Recipe } from "../src/engine/protocol";
+import type { QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { recipe, revision, shown } from "./state";
 

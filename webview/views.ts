@@ -1,4 +1,4 @@
-// The one place where a view joins the panel: as a tab, or as a section of the selected node's detail.
+// The panel's tabs.
 import "./views/page.css";
 import type { ComponentType } from "preact";
 import type { TreeView } from "../src/model/views";
@@ -7,7 +7,6 @@ import { CompareTab } from "./views/compare/compare-tab";
 import { DataTab } from "./views/data/data-tab";
 import { EnsembleTab } from "./views/ensemble/ensemble-tab";
 import { RegionsTab } from "./views/regions/regions-tab";
-import { NodeRows } from "./views/rows/node-rows";
 import { ScoresTab } from "./views/scores/scores-tab";
 
 export interface Tab {
@@ -34,6 +33,3 @@ export const tabs: Tab[] = [
   { id: "compare", label: "Compare", isOffered: (view) => view?.table !== undefined, Content: CompareTab },
   { id: "ensemble", label: "Ensemble", isOffered: (view) => view?.ensemble !== undefined, Content: EnsembleTab },
 ];
-
-/** Shown last in a node's detail, when the table is at hand. Each brings its own `Section`. */
-export const nodeSections: ComponentType<{ node: number }>[] = [NodeRows];

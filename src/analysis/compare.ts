@@ -1,23 +1,21 @@
 // Every kind of model on the same folds, and what that says of the user's tree.
+
+import { InputError, UsageError } from "../base/errors";
 import { sum } from "../base/numbers";
-import { InputError, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
-import { committeeMethods, resolveOptions } from "../learn/defaults";
-import { fitModel } from "../learn/fit";
-import type { Fold } from "../learn/folds";
-import { problemOptions } from "../learn/problem";
-import type { Trainer } from "../learn/trainer";
+import { ensembleMethods, type Fold, fitModel, resolveOptions, type Trainer, trainingSetOptions } from "../learn";
+import { batchOf } from "../model/bound-table";
 import { type Predictor, treesOf } from "../model/model";
 import { isEnsemble, type Options } from "../model/options";
 import { predictOutputs } from "../model/predict";
 import { leafCount } from "../model/tree";
 import type { Comparison, Contender } from "../model/views";
 import { formatMeasure, formatPercent, modelNames } from "../model/words";
-import { baselineOutputs, batchOf, Scoreboard, scoringPlan } from "./evaluate";
-import { headline } from "./scores";
+import { baselineOutputs, HeldOutScorer, scoringPlan } from "./evaluate";
+import { mainScore } from "./scores";
 
 type Result = NonNullable<Contender["result"]>;
-type Finished = Contender & { result: Result };
+type ScoredContender = Contender & { result: Result };
 
 const COMBINATIONS = ["blend", "weighted-blend", "stack"] as const;
 
@@ -31,7 +29,7 @@ function contendersFor(current: Options, shared: Options, hasEdits: boolean): Co
       options: { ...shared, algorithm: id },
     })),
     { id: "current", label: hasEdits ? `${name}, before your edits` : name, options: current },
-    ...[...committeeMethods, ...COMBINATIONS].map((id) => ({
+    ...[...ensembleMethods, ...COMBINATIONS].map((id) => ({
       id,
       label: modelNames[id],
       options: { ...shared, ensemble: id },
@@ -51,13 +49,13 @@ async function measure(
   method: Comparison["method"],
   asked?: Options,
 ): Promise<Result> {
-  const { problem } = trainer;
+  const { trainingSet } = trainer;
   const started = performance.now();
-  const board = new Scoreboard(problem);
+  const board = new HeldOutScorer(trainingSet);
   const foldScores: number[] = [];
   let size = { trees: 0, leaves: 1 };
   if (asked) {
-    const [options] = resolveOptions(asked, problem);
+    const [options] = resolveOptions(asked, trainingSet);
     await trainer.inOrder(
       folds,
       ({ training }) => fitModel(trainer, training, options),
@@ -67,16 +65,16 @@ async function measure(
       },
     );
     if (!isEnsemble(options))
-      size = sizeOf((await fitModel(trainer, trainer.kept.dealer.main(options).training, options)).predictor);
+      size = sizeOf((await fitModel(trainer, trainer.foldSplitter.main(options).training, options)).predictor);
   } else {
     for (const fold of folds) {
-      const outputsFor = baselineOutputs(problem, fold.training);
+      const outputsFor = baselineOutputs(trainingSet, fold.training);
       foldScores.push(board.add(fold, ({ length }) => outputsFor(length)));
     }
   }
   const scores = board.result(method);
   return {
-    score: headline(scores),
+    score: mainScore(scores),
     standardError: scores.standardError,
     foldScores,
     ...size,
@@ -86,12 +84,12 @@ async function measure(
 
 /** The contenders whose remembered work this one builds on, so that its time is what it would take alone. */
 function buildsOn(id: string): readonly string[] {
-  if (id === "stack") return [...committeeMethods, "weighted-blend"];
-  return id === "blend" || id === "weighted-blend" ? committeeMethods : [];
+  if (id === "stack") return [...ensembleMethods, "weighted-blend"];
+  return id === "blend" || id === "weighted-blend" ? ensembleMethods : [];
 }
 
 export function verdictOf({ contenders, metric }: Comparison): string {
-  const finished = contenders.filter((each): each is Finished => each.result !== undefined);
+  const finished = contenders.filter((each): each is ScoredContender => each.result !== undefined);
   const [baseline, ...models] = finished;
   const current = models.find(({ id }) => id === "current");
   const show = (score: number): string => (metric === "accuracy" ? formatPercent(score) : `R² ${formatMeasure(score)}`);
@@ -111,7 +109,7 @@ export function verdictOf({ contenders, metric }: Comparison): string {
   return `${yours} (${show(score)}) gives up ${lost} to ${theBest}.`;
 }
 
-export interface Comparing {
+export interface ComparisonRequest {
   options: Options;
   hasEdits: boolean;
   /** Gives a contender's result, remembered or by `measure`. */
@@ -121,33 +119,33 @@ export interface Comparing {
 
 export async function compareModels(
   given: Trainer,
-  { options, hasEdits, recall, onPartial }: Comparing,
+  { options, hasEdits, recall, onPartial }: ComparisonRequest,
 ): Promise<Comparison> {
-  const { problem, crew } = given;
+  const { trainingSet, executor } = given;
   // Turning scores off makes no sense here.
   const current = { ...options, folds: options.folds || undefined };
-  const [resolved] = resolveOptions(current, problem);
+  const [resolved] = resolveOptions(current, trainingSet);
   const [folds, method] = scoringPlan(given, resolved);
   if (folds.length === 0) throw new InputError("One row is too few to compare models on. Add rows to the table.");
   const { classWeight, holdout, seed } = options;
-  const shared = { ...problemOptions(options), classWeight, holdout, seed, folds: method.folds };
+  const shared = { ...trainingSetOptions(options), classWeight, holdout, seed, folds: method.folds };
   const metric = resolved.task === "classification" ? "accuracy" : "r2";
   const contenders = contendersFor(current, shared, hasEdits);
   const comparison: Comparison = { target: resolved.target, metric, method, contenders };
   const ownTimes = new Map<string, number>();
   // Nothing that was grown before may shorten the times.
-  const trainer = given.afresh();
+  const trainer = given.withEmptyCache();
   for (const [at, contender] of contenders.entries()) {
     onPartial(comparison);
     const progress = { message: `Scoring ${contender.label}`, share: at / contenders.length };
-    crew.report(progress);
+    executor.report(progress);
     const { id } = contender;
     if (metric === "r2" && (id === "id3" || id === "c45")) {
       contender.skipped = "It predicts only classes.";
       continue;
     }
     try {
-      const scorer = (id === "current" ? given.afresh() : trainer).quietly();
+      const scorer = (id === "current" ? given.withEmptyCache() : trainer).withoutProgress();
       const result = await recall(JSON.stringify([id, contender.options ?? shared]), () =>
         measure(scorer, folds, method, contender.options),
       );

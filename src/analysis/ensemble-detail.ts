@@ -1,71 +1,71 @@
 // A look inside an ensemble: its score as trees are added, how stable its roots are, and which rows it found hard.
-import { range, spread } from "../base/numbers";
-import { attendedWeights } from "../learn/adaboost";
-import { fitModel } from "../learn/fit";
-import type { Committee, Model } from "../model/model";
-import { Tally } from "../model/predict";
+import { commonest, range, spread } from "../base/numbers";
+import { boostedWeights, fitModel, type TrainedModel } from "../learn";
+import { batchOf } from "../model/bound-table";
+import { traitsOf } from "../model/ensembles";
+import type { Ensemble, Model } from "../model/model";
+import { Aggregator } from "../model/predict";
 import type { EnsembleDetail } from "../model/views";
 import { modelNames } from "../model/words";
-import { commonest } from "./distributions";
-import { addScores, answeredRows, batchOf, isScoredOutOfBag, outOfBag, scoringPlan } from "./evaluate";
-import { addTrees } from "./polling";
+import { lineOf } from "../table/rows";
+import { addTrees } from "./ensemble-outputs";
+import { addScores, answeredRows, isScoredOutOfBag, outOfBag, scoringPlan } from "./evaluate";
 import { Scorer } from "./scores";
-import type { Study } from "./study";
 
 const FIRST_ROUNDS = 10;
 const LATER_ROUNDS = 30;
 const HEAVIEST_ROWS = 10;
 
-function treesPerRound({ initial }: Committee): number {
+function treesPerRound({ initial }: Ensemble): number {
   return initial?.length ?? 1;
 }
 
 async function scoreCurve(
-  study: Study,
-  committee: Committee,
+  trained: TrainedModel,
+  ensemble: Ensemble,
 ): Promise<Pick<EnsembleDetail, "curve" | "heldOutMethod">> {
-  const { trainer, options, training } = study;
-  const { problem } = trainer;
-  const all = range(committee.trees.length / treesPerRound(committee)).map((at) => at + 1);
+  const { trainer, options, training } = trained;
+  const { trainingSet } = trainer;
+  const all = range(ensemble.trees.length / treesPerRound(ensemble)).map((at) => at + 1);
   const rounds = [...all.slice(0, FIRST_ROUNDS), ...spread(all.slice(FIRST_ROUNDS), LATER_ROUNDS)];
-  const [trained, unseen] = [0, 1].map(() => rounds.map(() => new Scorer(problem.data.classCount)));
-  /** Scores the model after each of `rounds`. A committee that ended early stays as it ended. */
+  const [seen, unseen] = [0, 1].map(() => rounds.map(() => new Scorer(trainingSet.data.classCount)));
+  /** Scores the model after each of `rounds`. An ensemble that ended early stays as it ended. */
   const score = async (
-    model: Committee,
+    model: Ensemble,
     rows: Int32Array,
     scorers: Scorer[],
     only?: (tree: number) => Int32Array,
   ): Promise<void> => {
-    const tally = new Tally(model, batchOf(trainer, rows));
+    const aggregator = new Aggregator(model, batchOf(trainer, rows));
     const trees = [...model.trees.keys()];
     const ends = [0, ...rounds].map((round) => round * treesPerRound(model));
     for (const [at, scorer] of scorers.entries()) {
-      await addTrees(tally, trainer.crew, trees.slice(ends[at], ends[at + 1]), only);
-      const answered = only ? answeredRows(tally, rows) : { rows, outputs: tally.outputs() };
-      addScores(scorer, problem, answered.rows, answered.outputs);
+      await addTrees(aggregator, trainer.executor, trees.slice(ends[at], ends[at + 1]), only);
+      const answered = only ? answeredRows(aggregator, rows) : { rows, outputs: aggregator.outputs() };
+      addScores(scorer, trainingSet, answered.rows, answered.outputs);
     }
   };
-  await score(committee, training.rows, trained);
+  await score(ensemble, training.rows, seen);
 
-  const isOutOfBag = isScoredOutOfBag(committee as Model["predictor"], options);
+  const isOutOfBag = isScoredOutOfBag(ensemble as Model["predictor"], options);
   const [folds, method] = isOutOfBag ? [[], { method: "out-of-bag" as const }] : scoringPlan(trainer, options);
-  if (isOutOfBag) await score(committee, training.rows, unseen, outOfBag(training.rows.length, options.seed));
+  if (isOutOfBag) await score(ensemble, training.rows, unseen, outOfBag(training.rows.length, options.seed));
   await trainer.inOrder(
     folds,
     async (fold) =>
-      fold.training.isFold ? ((await fitModel(trainer, fold.training, options)).predictor as Committee) : committee,
+      fold.training.isFold ? ((await fitModel(trainer, fold.training, options)).predictor as Ensemble) : ensemble,
     (model, fold) => score(model, fold.heldOut, unseen),
   );
   const isScored = isOutOfBag || folds.length > 0;
   const curve = rounds.map((trees, at) => ({
     trees,
-    training: trained[at].headline(),
-    heldOut: isScored ? unseen[at].headline() : undefined,
+    training: seen[at].mainScore(),
+    heldOut: isScored ? unseen[at].mainScore() : undefined,
   }));
   return { curve, heldOutMethod: isScored ? method : undefined };
 }
 
-function rootShares({ trees }: Committee, { features }: Model): EnsembleDetail["roots"] {
+function rootShares({ trees }: Ensemble, { features }: Model): EnsembleDetail["roots"] {
   const counts = features.map(() => 0);
   for (const { tree } of trees) if (tree.column[0] >= 0) counts[tree.column[0]]++;
   return commonest(counts, counts.length).map((column) => ({
@@ -74,17 +74,20 @@ function rootShares({ trees }: Committee, { features }: Model): EnsembleDetail["
   }));
 }
 
-function heaviestRows({ trainer, training, options }: Study, { trees }: Committee): EnsembleDetail["heaviestRows"] {
-  const { data, table } = trainer.problem;
-  const weights = attendedWeights({ data, sample: trainer.sample(training, options), options }, trees);
+function heaviestRows(
+  { trainer, training, options }: TrainedModel,
+  { trees }: Ensemble,
+): EnsembleDetail["heaviestRows"] {
+  const { data, table } = trainer.trainingSet;
+  const weights = boostedWeights({ data, sample: trainer.sample(training, options), options }, trees);
   return commonest(weights, HEAVIEST_ROWS).map((at) => {
     const row = training.rows[at];
-    return { row, line: table.lines[row], weight: weights[at] };
+    return { row, line: lineOf(table, row), weight: weights[at] };
   });
 }
 
-/** Without its table, only what the trees themselves tell. */
-export async function describeEnsemble(model: Model, study?: Study): Promise<EnsembleDetail> {
+/** Describes an ensemble. Without `trained`, it gives only what the trees themselves tell. */
+export async function describeEnsemble(model: Model, trained?: TrainedModel): Promise<EnsembleDetail> {
   const { predictor } = model;
   const detail: EnsembleDetail = { metric: model.task === "classification" ? "accuracy" : "r2", curve: [] };
   if (predictor.method === "tree") return detail;
@@ -94,8 +97,8 @@ export async function describeEnsemble(model: Model, study?: Study): Promise<Ens
       parts: predictor.parts.map(({ method }, at) => ({ label: modelNames[method], weight: predictor.weights?.[at] })),
     };
   }
-  if (predictor.method === "bagging" || predictor.method === "forest") detail.roots = rootShares(predictor, model);
-  if (!study) return detail;
-  if (predictor.method === "adaboost") detail.heaviestRows = heaviestRows(study, predictor);
-  return { ...detail, ...(await scoreCurve(study, predictor)) };
+  if (traitsOf(predictor.method).learnsFrom === "bootstrap") detail.roots = rootShares(predictor, model);
+  if (!trained) return detail;
+  if (traitsOf(predictor.method).learnsFrom === "weights") detail.heaviestRows = heaviestRows(trained, predictor);
+  return { ...detail, ...(await scoreCurve(trained, predictor)) };
 }

@@ -1,19 +1,24 @@
 // Honest scores: each row is answered by a model that learned nothing from it, not even its size.
 
-import { bootstrapCounts } from "../learn/bagging";
-import { gather } from "../learn/dataset";
-import { fitModel } from "../learn/fit";
-import type { Fold, Part } from "../learn/folds";
-import { summarizeSample } from "../learn/impurity";
-import type { Problem } from "../learn/problem";
-import type { Trainer } from "../learn/trainer";
-import type { Evaluation, Scores } from "../model/format";
-import type { Committee, Predictor } from "../model/model";
-import { largestAt } from "../model/nodes";
+import { concatenate, gather } from "../base/numbers";
+import {
+  bootstrapCounts,
+  type Fold,
+  fitModel,
+  type Subset,
+  summarizeSample,
+  type Trainer,
+  type TrainingSet,
+} from "../learn";
+import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table";
+import { decide, decideClass } from "../model/decision";
+import { traitsOf } from "../model/ensembles";
+import type { Evaluation, Scores } from "../model/format/schema";
+import type { Ensemble, Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
-import { allRows, type Batch, decide, predictOutputs, Tally, widthOf } from "../model/predict";
+import { Aggregator, allRows, predictOutputs, widthOf } from "../model/predict";
+import { addTrees } from "./ensemble-outputs";
 import { PermutationImportances } from "./importances";
-import { addTrees } from "./polling";
 import { Scorer } from "./scores";
 
 /** Outputs are made for so many numbers at a time, however many classes there are. */
@@ -25,57 +30,49 @@ export interface Evaluated {
   predicted: Float64Array;
 }
 
-export function batchOf({ problem: { data }, crew }: Trainer, rows: Int32Array): Batch {
-  return { inputs: data.inputs, classCount: data.classCount, rows, checkCancelled: crew.checkCancelled };
+export function addScores(
+  scorer: Scorer,
+  { data, rowWeights }: BoundTable,
+  rows: Int32Array,
+  outputs: Float64Array,
+): Scorer {
+  return scorer.add(outputs, gather(data.targets, rows), rowWeights && gather(rowWeights, rows));
 }
 
-export function addScores(scorer: Scorer, problem: Problem, rows: Int32Array, outputs: Float64Array): Scorer {
-  return scorer.add(
-    outputs,
-    gather(problem.data.targets, rows),
-    problem.rowWeights && gather(problem.rowWeights, rows),
-  );
-}
-
-function* stretchesOf(rows: Int32Array, classCount: number): Iterable<Int32Array> {
+function* chunksOf(rows: Int32Array, classCount: number): Iterable<Int32Array> {
   const length = Math.ceil(OUTPUTS_AT_ONCE / widthOf(classCount));
   for (let from = 0; from < rows.length; from += length) yield rows.subarray(from, from + length);
 }
 
-async function outputsOf(trainer: Trainer, predictor: Predictor, rows: Int32Array): Promise<Float64Array> {
-  if (!("trees" in predictor)) return predictOutputs(predictor, batchOf(trainer, rows));
-  const tally = new Tally(predictor, batchOf(trainer, rows));
-  await addTrees(tally, trainer.crew, [...predictor.trees.keys()]);
-  return tally.outputs();
+async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Array> {
+  const { predictor } = bound.model;
+  if (!("trees" in predictor)) return predictOutputs(predictor, batchOf(bound, rows));
+  const aggregator = new Aggregator(predictor, batchOf(bound, rows));
+  await addTrees(aggregator, bound.executor, [...predictor.trees.keys()]);
+  return aggregator.outputs();
 }
 
-export async function scoreRows(trainer: Trainer, predictor: Predictor, rows: Int32Array): Promise<Scores> {
-  const { problem } = trainer;
-  const scorer = new Scorer(problem.data.classCount);
-  for (const stretch of stretchesOf(rows, problem.data.classCount)) {
-    addScores(scorer, problem, stretch, await outputsOf(trainer, predictor, stretch));
-  }
+export async function scoreRows(bound: BoundModel, rows: Int32Array): Promise<Scores> {
+  const { classCount } = bound.data;
+  const scorer = new Scorer(classCount);
+  for (const chunk of chunksOf(rows, classCount)) addScores(scorer, bound, chunk, await outputsOf(bound, chunk));
   return scorer.scores();
 }
 
 /** Each row's predicted class index, or number. */
-export function predictRows(trainer: Trainer, predictor: Predictor, rows: Int32Array): Float64Array {
-  const { classCount } = trainer.problem.data;
-  const predicted = new Float64Array(rows.length);
-  let done = 0;
-  for (const stretch of stretchesOf(rows, classCount)) {
-    predicted.set(decide(predictOutputs(predictor, batchOf(trainer, stretch)), classCount), done);
-    done += stretch.length;
-  }
-  return predicted;
+export function predictRows(bound: BoundModel, rows: Int32Array): Float64Array {
+  const { classCount } = bound.data;
+  const predict = (chunk: Int32Array): Float64Array =>
+    decide(predictOutputs(bound.model.predictor, batchOf(bound, chunk)), classCount);
+  return concatenate(Float64Array, Array.from(chunksOf(rows, classCount), predict));
 }
 
 /** Doing nothing: the part's class shares, or its mean, for every row. */
-export function baselineOutputs({ data, rowWeights }: Problem, { rows }: Part): (count: number) => Float64Array {
+export function baselineOutputs({ data, rowWeights }: TrainingSet, { rows }: Subset): (count: number) => Float64Array {
   const sample = { rows, weights: rowWeights && gather(rowWeights, rows) };
   const { outputs } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
   // One class wins outright, so that AUC is a half and not the noise between folds.
-  const [at, answer] = data.classCount > 0 ? [largestAt(outputs), 1] : [0, outputs[0]];
+  const [at, answer] = data.classCount > 0 ? [decideClass(outputs), 1] : [0, outputs[0]];
   return (count) => {
     const answers = new Float64Array(count * outputs.length);
     for (let row = 0; row < count; row++) answers[row * outputs.length + at] = answer;
@@ -84,33 +81,33 @@ export function baselineOutputs({ data, rowWeights }: Problem, { rows }: Part): 
 }
 
 /** Held-out answers, gathered from any number of folds, beside the baseline's for the same rows. */
-export class Scoreboard {
+export class HeldOutScorer {
   readonly predicted: Float64Array;
   private readonly model: Scorer;
   private readonly baseline: Scorer;
 
-  constructor(private readonly problem: Problem) {
-    this.predicted = new Float64Array(problem.data.rowCount).fill(Number.NaN);
-    this.model = new Scorer(problem.data.classCount);
-    this.baseline = new Scorer(problem.data.classCount);
+  constructor(private readonly trainingSet: TrainingSet) {
+    this.predicted = new Float64Array(trainingSet.data.rowCount).fill(NaN);
+    this.model = new Scorer(trainingSet.data.classCount);
+    this.baseline = new Scorer(trainingSet.data.classCount);
   }
 
-  /** Returns the fold's own accuracy or R². */
+  /** Scores a fold's held-out rows, and returns that fold's own accuracy or R². */
   add({ training, heldOut }: Fold, outputsFor: (rows: Int32Array) => Float64Array): number {
-    const { problem } = this;
-    const { classCount } = problem.data;
+    const { trainingSet } = this;
+    const { classCount } = trainingSet.data;
     const own = new Scorer(classCount);
-    const baseline = baselineOutputs(problem, training);
-    for (const rows of stretchesOf(heldOut, classCount)) {
+    const baseline = baselineOutputs(trainingSet, training);
+    for (const rows of chunksOf(heldOut, classCount)) {
       const outputs = outputsFor(rows);
-      addScores(own, problem, rows, outputs);
-      addScores(this.model, problem, rows, outputs);
-      addScores(this.baseline, problem, rows, baseline(rows.length));
+      addScores(own, trainingSet, rows, outputs);
+      addScores(this.model, trainingSet, rows, outputs);
+      addScores(this.baseline, trainingSet, rows, baseline(rows.length));
       decide(outputs, classCount).forEach((answer, at) => {
         this.predicted[rows[at]] = answer;
       });
     }
-    return own.headline();
+    return own.mainScore();
   }
 
   result(method: Pick<Evaluation, "method" | "folds">): Evaluation {
@@ -118,11 +115,11 @@ export class Scoreboard {
     return { ...method, ...scores, standardError: this.standardError(scores), baseline: this.baseline.scores() };
   }
 
-  /** From the spread of the rows' losses. R² is 1 less the mean squared error over the variance. */
+  /** The main score's standard error, from the spread of the rows' losses. R² is 1 less the mean squared error over the variance. */
   private standardError({ rows, accuracy, r2 = 0, rmse = 0 }: Scores): number {
     if (accuracy !== undefined) return Math.sqrt(Math.max(0, accuracy * (1 - accuracy)) / rows);
     if (rmse === 0) return 0;
-    const { data, rowWeights } = this.problem;
+    const { data, rowWeights } = this.trainingSet;
     let [spread, weight] = [0, 0];
     this.predicted.forEach((answer, row) => {
       if (Number.isNaN(answer)) return;
@@ -138,10 +135,10 @@ export function scoringPlan(
   trainer: Trainer,
   options: ResolvedOptions,
 ): [Fold[], Pick<Evaluation, "method" | "folds">] {
-  const { dealer } = trainer.kept;
-  const { training, heldOut } = dealer.main(options);
+  const { foldSplitter } = trainer;
+  const { training, heldOut } = foldSplitter.main(options);
   if (heldOut) return [[{ training, heldOut }], { method: "holdout" }];
-  const folds = dealer.scoringFolds(training, options);
+  const folds = foldSplitter.scoringFolds(training, options);
   return [
     folds,
     folds.length === 1 ? { method: "validation-split" } : { method: "cross-validation", folds: folds.length },
@@ -149,8 +146,8 @@ export function scoringPlan(
 }
 
 /** Bagged trees each leave out a third of the rows, which serve unless a way of scoring was asked for. */
-export function isScoredOutOfBag(predictor: Predictor, { folds, holdout }: ResolvedOptions): predictor is Committee {
-  return (predictor.method === "bagging" || predictor.method === "forest") && folds === undefined && !holdout;
+export function isScoredOutOfBag(predictor: Predictor, { folds, holdout }: ResolvedOptions): predictor is Ensemble {
+  return traitsOf(predictor.method).learnsFrom === "bootstrap" && folds === undefined && !holdout;
 }
 
 /** For a tree, the positions among `count` rows of those that it did not draw. */
@@ -162,28 +159,33 @@ export function outOfBag(count: number, seed: number): (tree: number) => Int32Ar
   };
 }
 
-/** The tally's answers for the rows that some tree has not seen. */
-export function answeredRows(tally: Tally, rows: Int32Array): { rows: Int32Array; outputs: Float64Array } {
-  const outputs = tally.outputs();
+/** The aggregator's answers for the rows that some tree has not seen. */
+export function answeredRows(aggregator: Aggregator, rows: Int32Array): { rows: Int32Array; outputs: Float64Array } {
+  const outputs = aggregator.outputs();
   const width = outputs.length / rows.length;
   return {
-    rows: rows.filter((_, at) => tally.say[at] > 0),
-    outputs: outputs.filter((_, at) => tally.say[Math.floor(at / width)] > 0),
+    rows: rows.filter((_, at) => aggregator.votes[at] > 0),
+    outputs: outputs.filter((_, at) => aggregator.votes[Math.floor(at / width)] > 0),
   };
 }
 
 async function evaluateOutOfBag(
   trainer: Trainer,
-  committee: Committee,
+  ensemble: Ensemble,
   options: ResolvedOptions,
 ): Promise<Evaluated | undefined> {
-  const { training } = trainer.kept.dealer.main(options);
-  const tally = new Tally(committee, batchOf(trainer, training.rows));
-  await addTrees(tally, trainer.crew, [...committee.trees.keys()], outOfBag(training.rows.length, options.seed));
-  const { rows: heldOut, outputs } = answeredRows(tally, training.rows);
+  const { training } = trainer.foldSplitter.main(options);
+  const aggregator = new Aggregator(ensemble, batchOf(trainer, training.rows));
+  await addTrees(
+    aggregator,
+    trainer.executor,
+    [...ensemble.trees.keys()],
+    outOfBag(training.rows.length, options.seed),
+  );
+  const { rows: heldOut, outputs } = answeredRows(aggregator, training.rows);
   if (heldOut.length === 0) return undefined;
   const width = outputs.length / heldOut.length;
-  const board = new Scoreboard(trainer.problem);
+  const board = new HeldOutScorer(trainer.trainingSet);
   let given = 0;
   board.add({ training, heldOut }, ({ length }) => {
     given += length;
@@ -192,7 +194,7 @@ async function evaluateOutOfBag(
   return { evaluation: board.result({ method: "out-of-bag" }), predicted: board.predicted };
 }
 
-/** `shown` is the model that was fitted on the main part, edits and all. */
+/** Scores the options on held-out rows. `shown` is the model that was fitted on the main subset, edits and all. */
 export async function evaluate(
   trainer: Trainer,
   options: ResolvedOptions,
@@ -201,7 +203,7 @@ export async function evaluate(
   if (isScoredOutOfBag(shown, options)) return evaluateOutOfBag(trainer, shown, options);
   const [folds, method] = scoringPlan(trainer, options);
   if (folds.length === 0) return undefined;
-  const board = new Scoreboard(trainer.problem);
+  const board = new HeldOutScorer(trainer.trainingSet);
   const permutation = new PermutationImportances(trainer, folds.length, options.seed);
   let done = 0;
   await trainer.inOrder(
@@ -210,7 +212,7 @@ export async function evaluate(
     (predictor, fold) => {
       board.add(fold, (rows) => predictOutputs(predictor, batchOf(trainer, rows)));
       permutation.add(predictor, fold.heldOut);
-      trainer.crew.report({ message: "Scoring on held-out rows", share: ++done / folds.length });
+      trainer.executor.report({ message: "Scoring on held-out rows", share: ++done / folds.length });
     },
   );
   const evaluation = { ...board.result(method), permutationImportances: permutation.result() };

@@ -1,8 +1,7 @@
 // How much each column matters: by the gain of its splits, and by the score lost when it is shuffled.
-import { range, spread, sum } from "../base/numbers";
+import { gather, range, spread, sum } from "../base/numbers";
 import { deriveSeed, Random } from "../base/random";
-import { gather } from "../learn/dataset";
-import type { Trainer } from "../learn/trainer";
+import type { Trainer } from "../learn";
 import { type Feature, type Inputs, type Predictor, treesOf } from "../model/model";
 import { allRows, predictOutputs, widthOf } from "../model/predict";
 import { gainAt, type Tree } from "../model/tree";
@@ -39,7 +38,7 @@ export function gainShares(predictor: Predictor, columnCount: number): number[] 
   if (predictor.method === "tree") addGains(byColumn, predictor.tree);
   else
     for (const { tree, vote = 1 } of predictor.trees)
-      addGains(byColumn, tree, predictor.method === "boosting" ? undefined : vote);
+      addGains(byColumn, tree, predictor.aggregation === "sum" ? undefined : vote);
   return toShares(byColumn);
 }
 
@@ -57,8 +56,8 @@ export class PermutationImportances {
   ) {}
 
   add(predictor: Predictor, heldOut: Int32Array): void {
-    const { problem, crew } = this.trainer;
-    const { data, rowWeights } = problem;
+    const { trainingSet, executor } = this.trainer;
+    const { data, rowWeights } = trainingSet;
     const { classCount } = data;
     const limit =
       Math.min(MAX_SHUFFLED_ROWS, MAX_OUTPUTS / treesOf(predictor).length / widthOf(classCount)) / this.foldCount;
@@ -74,9 +73,9 @@ export class PermutationImportances {
         inputs: given,
         rows,
         classCount,
-        checkCancelled: crew.checkCancelled,
+        checkCancelled: executor.checkCancelled,
       });
-      return new Scorer(classCount).add(outputs, targets, weights).headline();
+      return new Scorer(classCount).add(outputs, targets, weights).mainScore();
     };
     const intact = score(inputs);
     const shares = gainShares(predictor, inputs.length);
@@ -91,7 +90,7 @@ export class PermutationImportances {
   /** The mean over the folds, for the columns that some fold's model used. */
   result(): Record<string, number> {
     return byName(
-      this.trainer.problem.signature.features,
+      this.trainer.trainingSet.signature.features,
       [...this.drops].sort(([a], [b]) => a - b),
     );
   }

@@ -1,36 +1,34 @@
 // A model's answers over the plane of two columns, with every other column held at a typical value.
 
-import { range, spread } from "../base/numbers";
-import { InputError } from "../base/problems";
-import { findColumn } from "../learn/columns";
-import { gather } from "../learn/dataset";
-import type { Problem } from "../learn/problem";
-import { memberAt } from "../model/members";
+import { InputError } from "../base/errors";
+import { commonest, gather, range, spread } from "../base/numbers";
+import { formatValue } from "../base/text";
+import type { BoundModel } from "../model/bound-table";
+import { decide } from "../model/decision";
+import { isStackTop, memberAt } from "../model/members";
 import { type Predictor, treesOf } from "../model/model";
-import { allRows, decide, predictOutputs } from "../model/predict";
+import { allRows, predictOutputs } from "../model/predict";
 import { nextNode } from "../model/route";
 import { childrenOf, classAt, type Tree } from "../model/tree";
 import type { Regions } from "../model/views";
-import { formatValue } from "../model/words";
-import { commonest } from "./distributions";
-import { isStackTop, type Study } from "./study";
+import { findColumn } from "../table/columns";
 
 const MAX_POINTS = 2000;
 const GRID_CELLS = 48;
 const ROWS_FOR_TYPICAL = 10_001;
 
-type Box = Regions["boxes"][number];
+type Region = Regions["boxes"][number];
 
-interface Axis {
+interface PlaneAxis {
   shown: Regions["x"];
   values: Float64Array;
   /** Its index among the numeric features, or -1. */
   feature: number;
 }
 
-function axisOf({ table, signature, rows }: Problem, name: string): Axis {
+function axisOf({ table, model, rows }: BoundModel, name: string): PlaneAxis {
   const column = findColumn(table, name);
-  let [min, max] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let [min, max] = [Infinity, -Infinity];
   if (column.type === "category") throw new InputError(`"${name}" holds text. Choose a column of numbers or dates.`);
   for (const row of rows) {
     if (column.values[row] < min) min = column.values[row];
@@ -40,25 +38,26 @@ function axisOf({ table, signature, rows }: Problem, name: string): Axis {
   // A margin keeps the outermost points inside, and gives a constant column some width.
   const margin = max / 30 - min / 30 || Math.max(0.5, Math.abs(min) / 1000);
   const [low, high] = [Math.max(-Number.MAX_VALUE, min - margin), Math.min(Number.MAX_VALUE, max + margin)];
-  const feature = signature.features.findIndex((each) => each.name === column.name && !each.levels);
+  const feature = model.features.findIndex((each) => each.name === column.name && !each.levels);
   return { shown: { column: column.name, type: column.type, min: low, max: high }, values: column.values, feature };
 }
 
 /** The median, or the commonest level's code. */
-function typicalValue({ data, rows }: Problem, column: number): number {
+function typicalValue({ data, rows, model }: BoundModel, column: number): number {
+  const { levels } = model.features[column];
   const values = gather(data.inputs[column], spread(rows, ROWS_FOR_TYPICAL));
-  if (data.levelCounts[column] === 0) {
+  if (!levels) {
     const present = values.filter((value) => !Number.isNaN(value)).sort();
-    return present[present.length >> 1] ?? Number.NaN;
+    return present[present.length >> 1] ?? NaN;
   }
-  const counts = new Int32Array(data.levelCounts[column]);
+  const counts = new Int32Array(levels.length);
   for (const code of values) if (code >= 0) counts[code]++;
   return commonest(counts, 1)[0] ?? -1;
 }
 
-function treeBoxes(tree: Tree, plane: Box, [x, y]: Axis[], held: number[], hasClasses: boolean): Box[] {
+function treeBoxes(tree: Tree, plane: Region, [x, y]: PlaneAxis[], held: number[], hasClasses: boolean): Region[] {
   const inputs = held.map((value) => Float64Array.of(value));
-  const boxes: Box[] = [];
+  const boxes: Region[] = [];
   const stack = [{ ...plane, node: 0 }];
   for (let box = stack.pop(); box; box = stack.pop()) {
     const { node } = box;
@@ -78,7 +77,13 @@ function treeBoxes(tree: Tree, plane: Box, [x, y]: Axis[], held: number[], hasCl
   return boxes;
 }
 
-function gridBoxes(predictor: Predictor, plane: Box, [x, y]: Axis[], held: number[], classCount: number): Box[] {
+function gridBoxes(
+  predictor: Predictor,
+  plane: Region,
+  [x, y]: PlaneAxis[],
+  held: number[],
+  classCount: number,
+): Region[] {
   const between = (from: number, to: number, step: number): number =>
     from * (1 - step / GRID_CELLS) + to * (step / GRID_CELLS);
   const cells = range(GRID_CELLS ** 2).map((cell) => {
@@ -96,10 +101,12 @@ function gridBoxes(predictor: Predictor, plane: Box, [x, y]: Axis[], held: numbe
   return cells.map((cell, at) => ({ ...cell, prediction: predicted[at] }));
 }
 
-export function regionsOf(study: Study, asked: { x: string; y: string; member?: number; whole?: boolean }): Regions {
-  const { problem } = study.trainer;
-  const { model } = study;
-  const axes = [axisOf(problem, asked.x), axisOf(problem, asked.y)];
+export function regionsOf(
+  bound: BoundModel,
+  asked: { x: string; y: string; member?: number; whole?: boolean },
+): Regions {
+  const { model } = bound;
+  const axes = [axisOf(bound, asked.x), axisOf(bound, asked.y)];
   const [x, y] = axes;
   const { tree, signature } = memberAt(model, asked.member);
   // A boosted tree predicts corrections and a stack's top reads other columns, so only the whole has regions.
@@ -109,9 +116,9 @@ export function regionsOf(study: Study, asked: { x: string; y: string; member?: 
   const trees = isWhole ? treesOf(model.predictor).slice(isStackTop(model) ? 1 : 0) : [tree];
   const used = new Set<number>();
   for (const each of trees) for (const column of each.column) used.add(column);
-  const held = model.features.map((_, column) => (used.has(column) ? typicalValue(problem, column) : Number.NaN));
+  const held = model.features.map((_, column) => (used.has(column) ? typicalValue(bound, column) : NaN));
   const plane = { x0: x.shown.min, x1: x.shown.max, y0: y.shown.min, y1: y.shown.max, prediction: 0 };
-  const plotted = problem.rows.filter((row) => !Number.isNaN(x.values[row]) && !Number.isNaN(y.values[row]));
+  const plotted = bound.rows.filter((row) => !Number.isNaN(x.values[row]) && !Number.isNaN(y.values[row]));
   return {
     x: x.shown,
     y: y.shown,
@@ -119,7 +126,7 @@ export function regionsOf(study: Study, asked: { x: string; y: string; member?: 
       row,
       x: x.values[row],
       y: y.values[row],
-      target: problem.data.targets[row],
+      target: bound.data.targets[row],
     })),
     boxes: isWhole
       ? gridBoxes(model.predictor, plane, axes, held, model.classes.length)

@@ -1,26 +1,28 @@
 // Which rows are where in a tree, and why one row ends where it does.
-import { gather } from "../learn/dataset";
-import { summarizeSample } from "../learn/impurity";
-import { sampleAt } from "../learn/samples";
-import { memberAt } from "../model/members";
+
+import { concatenate, gather } from "../base/numbers";
+import { formatValue } from "../base/text";
+import { sampleAt, summarizeSample, type TrainedModel } from "../learn";
+import { type BoundModel, batchOf, memberInputs } from "../model/bound-table";
+import { decideClass } from "../model/decision";
+import { saveGroup } from "../model/format/save";
+import { checkNode, memberAt } from "../model/members";
 import type { Feature, Inputs, Model } from "../model/model";
-import { largestAt } from "../model/nodes";
 import { predictOutputs } from "../model/predict";
 import { nextNode, type Step, traceRow } from "../model/route";
-import { saveGroup } from "../model/save";
 import { childrenOf, type Question, splitAt, type Tree } from "../model/tree";
 import type { Group, RowExplanation, RowFilter } from "../model/views";
-import { formatMeasure, formatValue } from "../model/words";
-import { batchOf, type Evaluated, predictRows } from "./evaluate";
-import { checkNode, memberInputs, type Study } from "./study";
+import { formatMeasure } from "../model/words";
+import { lineOf } from "../table/rows";
+import { type Evaluated, predictRows } from "./evaluate";
 
 export function answerText({ classes }: Model, answer: number): string {
   return classes[answer] ?? formatMeasure(answer);
 }
 
 /** The held-out rows that reach each node of a single tree. */
-export function heldOutGroups({ trainer, options }: Study, tree: Tree, heldOut: Int32Array): Group[] {
-  const { data, rowWeights } = trainer.problem;
+export function heldOutGroups({ trainer, options, heldOutRows: heldOut }: TrainedModel, tree: Tree): Group[] {
+  const { data, rowWeights } = trainer.trainingSet;
   const reached = Array.from({ length: tree.size }, (): number[] => []);
   for (const row of heldOut) for (let id = 0; id >= 0; id = nextNode(tree, id, data.inputs, row)) reached[id].push(row);
   return reached.map((list) => {
@@ -30,9 +32,9 @@ export function heldOutGroups({ trainer, options }: Study, tree: Tree, heldOut: 
   });
 }
 
-function rowsPassing(study: Study, member: number | undefined, node: number, tableRows: Int32Array): Int32Array {
-  const { tree } = memberAt(study.model, member);
-  const { inputs, rows } = memberInputs(study, member, tableRows);
+function rowsPassing(bound: BoundModel, member: number | undefined, node: number, tableRows: Int32Array): Int32Array {
+  const { tree } = memberAt(bound.model, member);
+  const { inputs, rows } = memberInputs(bound, member, tableRows);
   return tableRows.filter((_, at) => {
     let id = 0;
     while (id >= 0 && id < node) id = nextNode(tree, id, inputs, rows[at]);
@@ -40,41 +42,35 @@ function rowsPassing(study: Study, member: number | undefined, node: number, tab
   });
 }
 
-function rowsAtNode(study: Study, member: number | undefined, node: number): Int32Array {
-  const { trainer, model, training, heldOut = new Int32Array() } = study;
-  const { problem } = trainer;
+function rowsAtNode(bound: BoundModel, member: number | undefined, node: number): Int32Array {
+  const { model, data, trainingRows, heldOutRows } = bound;
   checkNode(memberAt(model, member), node);
-  if (model.predictor.method !== "tree") return rowsPassing(study, member, node, problem.rows);
-  const trained = sampleAt(problem.data, model.predictor.tree, node, { rows: training.rows }).rows;
-  const unseen = rowsPassing(study, member, node, heldOut);
-  const rows = new Int32Array(trained.length + unseen.length);
-  rows.set(trained);
-  rows.set(unseen, trained.length);
-  return rows.sort();
+  if (model.predictor.method !== "tree") return rowsPassing(bound, member, node, bound.rows);
+  const { rows } = sampleAt(data, model.predictor.tree, node, { rows: trainingRows });
+  return concatenate(Int32Array, [rows, rowsPassing(bound, member, node, heldOutRows)]).sort();
 }
 
-/** Ascending, unless the filter lists them. A filter on the evaluation needs `evaluated`. */
+/** The rows that a filter picks: ascending, unless it lists them. A filter on the evaluation needs `evaluated`. */
 export function filterRows(
-  study: Study,
+  bound: BoundModel,
   member: number | undefined,
   filter: RowFilter,
   evaluated?: Evaluated,
 ): Int32Array {
-  const { trainer, model, training } = study;
-  const { targets, rowCount, classCount } = trainer.problem.data;
-  if ("rows" in filter) return Int32Array.from(filter.rows.filter((row) => row >= 0 && row < rowCount));
+  const { targets, classCount } = bound.data;
+  if ("rows" in filter) return Int32Array.from(filter.rows.filter((row) => row >= 0 && row < targets.length));
   if ("node" in filter) {
-    const rows = rowsAtNode(study, member, filter.node);
+    const rows = rowsAtNode(bound, member, filter.node);
     if (!filter.wrongOnly || classCount === 0) return rows;
-    const predicted = predictRows(trainer, model.predictor, rows);
+    const predicted = predictRows(bound, rows);
     return rows.filter((row, at) => predicted[at] !== targets[row]);
   }
   const isOfClass = (row: number): boolean => targets[row] === filter.actual;
   if (filter.scores === "evaluation") {
-    return trainer.problem.rows.filter((row) => isOfClass(row) && evaluated?.predicted[row] === filter.predicted);
+    return bound.rows.filter((row) => isOfClass(row) && evaluated?.predicted[row] === filter.predicted);
   }
-  const rows = training.rows.filter(isOfClass);
-  const predicted = predictRows(trainer, model.predictor, rows);
+  const rows = bound.trainingRows.filter(isOfClass);
+  const predicted = predictRows(bound, rows);
   return rows.filter((_, at) => predicted[at] === filter.predicted);
 }
 
@@ -97,36 +93,35 @@ function reasonFor(
   tree: Tree,
   { node, by, surrogate }: Step,
   next: number,
-  say: (question: Question) => string,
+  describe: (question: Question) => string,
 ): string {
-  const own = say(splitAt(tree, node));
+  const own = describe(splitAt(tree, node));
   if (by === "value") return own;
   const gap = own.endsWith(" is missing") ? own : `${own}, which this node never saw`;
-  if (surrogate) return `${gap}; its surrogate says ${say(surrogate)}`;
+  if (surrogate) return `${gap}; its surrogate says ${describe(surrogate)}`;
   if (by === "stopped") return `${gap}, so the row stops here`;
   if (by === "shared") return `${gap}, so the row is shared among the branches`;
   const isLarger = childrenOf(tree, node).every((child) => tree.weight[child] <= tree.weight[next]);
   return `${gap}, so the row takes ${isLarger ? "the larger branch" : "the branch for missing values"}`;
 }
 
-export function explainRow(study: Study, member: number | undefined, tableRow: number): RowExplanation {
-  const { trainer, model } = study;
-  const { table, data } = trainer.problem;
+export function explainRow(bound: BoundModel, member: number | undefined, tableRow: number): RowExplanation {
+  const { model, table, data } = bound;
   const { tree, signature } = memberAt(model, member);
   const only = Int32Array.of(tableRow);
-  const { inputs, rows } = memberInputs(study, member, only);
+  const { inputs, rows } = memberInputs(bound, member, only);
   const { steps, end } = traceRow(tree, inputs, rows[0]);
   const path = [...new Set([...steps.map(({ node }) => node), end])];
-  const outputs = predictOutputs(model.predictor, batchOf(trainer, only));
-  const answer = data.classCount > 0 ? largestAt(outputs) : outputs[0];
+  const outputs = predictOutputs(model.predictor, batchOf(bound, only));
+  const answer = data.classCount > 0 ? decideClass(outputs) : outputs[0];
   const actual = data.targets[tableRow];
-  const say = (question: Question): string => answerTo(question, signature.features, inputs, rows[0]);
+  const describe = (question: Question): string => answerTo(question, signature.features, inputs, rows[0]);
   return {
-    line: table.lines[tableRow],
+    line: lineOf(table, tableRow),
     path,
     prediction: answerText(model, answer),
     probability: data.classCount > 0 ? outputs[answer] : undefined,
     actual: Number.isNaN(actual) ? undefined : (model.classes[actual] ?? String(actual)),
-    reasons: steps.map((step, at) => reasonFor(tree, step, path[at + 1], say)),
+    reasons: steps.map((step, at) => reasonFor(tree, step, path[at + 1], describe)),
   };
 }

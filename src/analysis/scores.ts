@@ -1,7 +1,7 @@
 // How well outputs match the truth. Rows can be added a batch at a time.
 import { range, sum } from "../base/numbers";
-import type { Scores } from "../model/format";
-import { largestAt } from "../model/nodes";
+import { decideClass } from "../model/decision";
+import type { Scores } from "../model/format/schema";
 
 export class Scorer {
   private rows = 0;
@@ -29,7 +29,7 @@ export class Scorer {
       this.rows++;
       this.weight += weight;
       if (classCount > 0) {
-        this.confusion[truth * classCount + largestAt(outputs, at * classCount, classCount)] += weight;
+        this.confusion[truth * classCount + decideClass(outputs, at * classCount, classCount)] += weight;
         if (classCount === 2) this.countShare(outputs[at * 2 + 1], truth, weight);
       } else {
         const error = outputs[at] - truth;
@@ -45,8 +45,8 @@ export class Scorer {
   }
 
   /** What `headline` would give, without the cost of a confusion matrix. */
-  headline(): number {
-    if (this.classCount === 0 || this.rows === 0) return headline(this.scores());
+  mainScore(): number {
+    if (this.classCount === 0 || this.rows === 0) return mainScore(this.scores());
     return sum(range(this.classCount).map((label) => this.confusion[label * (this.classCount + 1)])) / this.weight;
   }
 
@@ -97,7 +97,7 @@ export class Scorer {
 }
 
 /** The one figure that models are compared by: accuracy or R². */
-export function headline({ accuracy, r2 }: Scores): number {
+export function mainScore({ accuracy, r2 }: Scores): number {
   return accuracy ?? r2 ?? 0;
 }
 

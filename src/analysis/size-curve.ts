@@ -1,8 +1,6 @@
 // Training and held-out error along the pruning path.
 import { range, spread } from "../base/numbers";
-import { trySizes } from "../learn/fit-tree";
-import type { Trainer } from "../learn/trainer";
-import { alphasToTry, errorsAt } from "../learn/tuning";
+import { alphasToTry, errorsAt, type Trainer, trySizes } from "../learn";
 import type { ResolvedOptions } from "../model/options";
 import type { SizeCurve } from "../model/views";
 
@@ -11,11 +9,11 @@ const SMALLEST_STEPS = 100;
 const OTHER_STEPS = 99;
 
 export async function sizeCurve(trainer: Trainer, options: ResolvedOptions): Promise<SizeCurve> {
-  const { training } = trainer.kept.dealer.main(options);
-  const { data } = trainer.problem;
+  const { training } = trainer.foldSplitter.main(options);
+  const { data } = trainer.trainingSet;
   const { grown, steps, recommended, foldCount } = await trySizes(trainer, training, options);
   const sample = trainer.sample(training, options);
-  const trainingErrors = errorsAt(data, [{ tree: grown, sample }], alphasToTry(steps), options.criterion);
+  const trainingErrors = errorsAt(data, [{ grown, sample }], alphasToTry(steps), options.criterion);
   const all = range(steps.length).reverse();
   const offered = new Set([
     ...all.slice(0, SMALLEST_STEPS),

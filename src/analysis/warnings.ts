@@ -1,22 +1,25 @@
 // Signs that a result should not be taken at its word.
-import { sum } from "../base/numbers";
-import type { Notice } from "../base/problems";
+
+import type { Notice } from "../base/errors";
+import { gather, largestAt, sum } from "../base/numbers";
 import { countOf, listSome } from "../base/text";
-import { gather, onlyColumn } from "../learn/dataset";
-import { rulesFor } from "../learn/defaults";
-import { growTree } from "../learn/grow";
-import { summarizeSample } from "../learn/impurity";
-import type { Problem } from "../learn/problem";
-import { distinctCount } from "../learn/sort";
-import type { Trainer } from "../learn/trainer";
-import type { SavedModel } from "../model/format";
+import {
+  distinctCount,
+  growTree,
+  onlyColumn,
+  summarizeSample,
+  type Trainer,
+  type TrainingSet,
+  treeParams,
+} from "../learn";
+import { decideClass } from "../model/decision";
+import type { SavedModel } from "../model/format/schema";
 import type { Predictor } from "../model/model";
-import { largestAt } from "../model/nodes";
 import type { ResolvedOptions } from "../model/options";
 import { treeOutputs } from "../model/predict";
 import { formatMeasure, formatPercent } from "../model/words";
 import { addScores } from "./evaluate";
-import { headline, Scorer } from "./scores";
+import { mainScore, Scorer } from "./scores";
 
 const LEAK = { rows: 500, score: 0.98, errorLeft: 0.05, smallestLeaf: 10 };
 const RARE = { rows: 5, share: 0.02 };
@@ -30,10 +33,10 @@ function warning(kind: string, message: string, column?: string): Notice[] {
   return [{ kind, level: "warning", message, column }];
 }
 
-function targetWarnings({ data, rows, signature: { target, classes } }: Problem): Notice[] {
+function targetWarnings({ data, rows, signature: { target, classes } }: TrainingSet): Notice[] {
   const { isPure, outputs } = summarizeSample(data, { rows }, classes.length > 0 ? "gini" : "mse");
   if (isPure) {
-    const only = classes.length > 0 ? `one class, "${classes[largestAt(outputs)]}"` : `one value, ${outputs[0]}`;
+    const only = classes.length > 0 ? `one class, "${classes[decideClass(outputs)]}"` : `one value, ${outputs[0]}`;
     return warning(
       "constant-target",
       `"${target}" has only ${only}, so there is nothing to tell apart. Choose another target.`,
@@ -56,11 +59,11 @@ function targetWarnings({ data, rows, signature: { target, classes } }: Problem)
 
 /** Grows a tree on the most important column alone, with leaves too large to learn rows by heart. */
 async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: Results): Promise<Notice[]> {
-  const { problem, crew } = trainer;
-  const { rows, signature } = problem;
-  if (rows.length < LEAK.rows || !results.training || headline(results.training) < LEAK.score) return [];
+  const { trainingSet, executor } = trainer;
+  const { rows, signature } = trainingSet;
+  if (rows.length < LEAK.rows || !results.training || mainScore(results.training) < LEAK.score) return [];
   const column = largestAt(signature.features.map(({ name }) => results.importances?.[name] ?? 0));
-  const data = onlyColumn(problem.data, column);
+  const data = onlyColumn(trainingSet.data, column);
   if (data.levelCounts[0] > rows.length / LEAK.smallestLeaf) return [];
   const criterion = data.classCount > 0 ? "gini" : "mse";
   const maxLeaves = Math.max(32, 2 * data.classCount);
@@ -68,11 +71,11 @@ async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: 
   const tree = await growTree(
     data,
     { rows },
-    rulesFor({ ...plain, maxLeaves, minLeaf: LEAK.smallestLeaf }, rows.length),
-    crew,
+    treeParams({ ...plain, maxLeaves, minLeaf: LEAK.smallestLeaf }, rows.length),
+    executor,
   );
-  const score = headline(
-    addScores(new Scorer(data.classCount), problem, rows, treeOutputs(tree, { ...data, rows })).scores(),
+  const score = mainScore(
+    addScores(new Scorer(data.classCount), trainingSet, rows, treeOutputs(tree, { ...data, rows })).scores(),
   );
   const baseline = data.classCount > 0 ? Math.max(...tree.outputs.subarray(0, tree.width)) / rows.length : 0;
   if (score < LEAK.score || 1 - score > LEAK.errorLeft * (1 - baseline) || tree.size === 1) return [];
@@ -86,8 +89,8 @@ async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: 
 }
 
 /** Where the columns allow few different rows, repeats are to be expected, and new rows will repeat them too. */
-function duplicateWarning({ problem: { rows, data }, kept }: Trainer): Notice[] {
-  const duplicates = kept.dealer.duplicateCount();
+function duplicateWarning({ trainingSet: { rows, data }, foldSplitter }: Trainer): Notice[] {
+  const duplicates = foldSplitter.duplicateCount();
   if (duplicates < Math.max(2, DUPLICATES.share * rows.length)) return [];
   const possibleRows = data.orders.reduce((product, order) => product * Math.max(1, distinctCount(order)), 1);
   if (possibleRows < DUPLICATES.roomPerRow * (rows.length - duplicates)) return [];
@@ -97,8 +100,8 @@ function duplicateWarning({ problem: { rows, data }, kept }: Trainer): Notice[] 
   );
 }
 
-/** As in a table of counts. Kish's effective size says how many equal rows the weighted ones are worth. */
-function heavyRowsWarning({ rows, rowWeights }: Problem): Notice[] {
+/** Warns of a few heavy rows. Kish's effective size says how many equal rows the weighted ones are worth. */
+function heavyRowsWarning({ rows, rowWeights }: TrainingSet): Notice[] {
   if (!rowWeights) return [];
   const weights = gather(rowWeights, rows);
   const effectiveRows = sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
@@ -128,7 +131,7 @@ function scoreWarnings(
   }
   if (!evaluation || !training) return [];
   const measure =
-    options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : headline;
+    options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : mainScore;
   const [trained, heldOut] = [measure(training), measure(evaluation)];
   const show = options.task === "classification" ? formatPercent : (score: number) => `R² ${formatMeasure(score)}`;
   const [doingNothing, chance] = [measure(evaluation.baseline), 2 * evaluation.standardError];
@@ -151,11 +154,11 @@ export async function findWarnings(
   results: Results,
   predictor: Predictor,
 ): Promise<Notice[]> {
-  const ofTarget = targetWarnings(trainer.problem);
+  const ofTarget = targetWarnings(trainer.trainingSet);
   if (ofTarget[0]?.kind === "constant-target") return ofTarget;
   return [
     ...(await leakWarning(trainer, options, results)),
-    ...(results.evaluation ? heavyRowsWarning(trainer.problem) : []),
+    ...(results.evaluation ? heavyRowsWarning(trainer.trainingSet) : []),
     ...scoreWarnings(options, results, predictor),
     ...ofTarget,
     ...(results.evaluation ? duplicateWarning(trainer) : []),

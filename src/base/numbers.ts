@@ -46,3 +46,50 @@ export class ExactSum {
     return this.rounded + this.lost;
   }
 }
+
+export function concatenate<Values extends Uint8Array | Int32Array | Float64Array>(
+  Kind: new (length: number) => Values,
+  pieces: readonly ArrayLike<number>[],
+): Values {
+  const whole = new Kind(sum(pieces.map(({ length }) => length)));
+  let offset = 0;
+  for (const piece of pieces) {
+    whole.set(piece, offset);
+    offset += piece.length;
+  }
+  return whole;
+}
+
+/** `values` at each of `rows`. */
+export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
+  const gathered = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) gathered[at] = values[rows[at]];
+  return gathered;
+}
+
+/** The position of the largest value, the earliest on a tie. */
+export function largestAt(values: ArrayLike<number>, from: number = 0, count: number = values.length): number {
+  let best = 0;
+  for (let at = 1; at < count; at++) if (values[from + at] > values[from + best]) best = at;
+  return best;
+}
+
+/** The positions of the largest counts, largest first. */
+export function commonest(counts: ArrayLike<number>, limit: number): number[] {
+  const top: number[] = [];
+  for (let at = 0; at < counts.length; at++) {
+    if (counts[at] === 0 || (top.length === limit && counts[at] <= counts[top[limit - 1]])) continue;
+    top.splice(
+      firstWhere(0, top.length, (place) => counts[top[place]] < counts[at]),
+      0,
+      at,
+    );
+    if (top.length > limit) top.pop();
+  }
+  return top;
+}
+
+/** The last of `count` ascending keys that is at most `limit`, or -1. */
+export function lastAtMost(count: number, keyAt: (index: number) => number, limit: number): number {
+  return firstWhere(0, count, (index) => keyAt(index) > limit) - 1;
+}

@@ -25,7 +25,7 @@ export class Random {
     return Math.floor(((scramble(this.state) >>> 0) / 2 ** 32) * limit);
   }
 
-  /** In place. With `count`, only so many are drawn, to the front. */
+  /** Shuffles in place. With `count`, only so many items are drawn, to the front. */
   shuffle<Items extends Int32Array | Float64Array | number[]>(items: Items, count: number = items.length): Items {
     for (let next = 0; next < count; next++) {
       const other = next + this.below(items.length - next);

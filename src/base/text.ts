@@ -1,4 +1,5 @@
 // Small pieces of wording that every layer's messages share.
+import type { ColumnType } from "./reading";
 
 /** A count with thousands separators; fractional rows keep one decimal. */
 export function formatCount(count: number): string {
@@ -21,14 +22,22 @@ export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** A message for the editor, where the flag that follows a remedy's words means nothing. Quoted cells stay whole. */
-export function withoutFlags(message: string): string {
-  return message.replace(/("[^"]*")| \(--[a-z-]+(?: \w+)?\)/g, "$1");
-}
-
 /** The order of classes and levels. `<` would compare UTF-16 units, which misplaces characters beyond U+FFFF. */
 export function compareCodePoints(a: string, b: string): number {
   let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+export function encodeUtf8(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
+}
+
+/** A value or threshold in full: what is shown is what is used. Dates are ISO, in UTC, without a trailing zero time. */
+export function formatValue(value: number, type: ColumnType = "number"): string {
+  if (type !== "date") return String(value);
+  return new Date(Math.floor(value))
+    .toISOString()
+    .replace("T", " ")
+    .replace(/(( 00:00)?:00)?\.000Z$|Z$/, "");
 }

@@ -1,13 +1,15 @@
 // What each of dtree's commands does.
+
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
-import { InputError, UsageError } from "../base/problems";
+import { platform } from "#platform";
+import { InputError, UsageError } from "../base/errors";
 import { countOf } from "../base/text";
-import type { ExportFormat, ExportRequest, Training } from "../engine/api";
-import { type DirectEngine, svgToPng, writeWhole } from "../engine/direct";
+import type { Engine, ExportFormat, ExportRequest, Reply, Request, Training } from "../engine/api";
 import { optionsFrom, type ReadingFlags, readingFrom, sourceAt } from "./flags";
+import { svgToPng } from "./png";
 import { comparisonLines, modelLines, rankingLines, scoreLines } from "./print";
-import { tell, tellNotices, write, writeJson, writeLines } from "./terminal";
+import { showProgress, tell, tellNotices, write, writeJson, writeLines } from "./terminal";
 
 export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "table"> {
   json?: boolean;
@@ -17,65 +19,62 @@ export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "ta
   tree?: number;
 }
 
-export type Action = (engine: DirectEngine, files: string[], flags: Flags) => Promise<void>;
+export type Action = (engine: Engine, files: string[], flags: Flags) => Promise<void>;
 
 function trainingFrom(file: string, flags: Flags): Training {
   return { source: sourceAt(file, flags.encoding), reading: readingFrom(flags), options: optionsFrom({ ...flags }) };
 }
 
-function tellTimings(timings: Record<string, number>): void {
-  tell(JSON.stringify(timings, (_, value) => (typeof value === "number" ? Math.round(value * 10) / 10 : value)));
-}
+type Timings = { fitMs: number; scoreMs?: number };
 
-export const train: Action = async (engine, [file], flags) => {
-  const { out, json } = flags;
-  const training = trainingFrom(file, flags);
-  const trained = await engine.train(training);
-  tellNotices(trained.notices);
-  // Without --out, where the model will be kept is unknown, so the table is taken to be beside it.
-  const sourcePath = out
-    ? relative(dirname(resolve(out)), resolve(file))
-        .split(sep)
-        .join("/")
-    : training.source.name;
-  const pieces = out || json ? await trained.save(sourcePath) : [];
-  const writeModel = async (writePiece: (text: string) => Promise<void>): Promise<void> => {
-    for (const piece of pieces) await writePiece(piece);
-  };
-  if (out) await writeWhole(out, training.source, writeModel);
-  await (json ? writeModel(write) : writeLines(modelLines(trained.outline(), trained.size)));
-  if (flags.timings) tellTimings(trained.timings);
-};
+const watched = { onProgress: showProgress };
 
-/** Runs a question about a table between its notices and its timings. */
-async function withTable(
-  engine: DirectEngine,
-  subject: Training,
-  flags: Flags,
-  ask: () => Promise<void>,
-): Promise<void> {
+/** Reads a table and asks a question about it. `ask` returns its own timings. */
+async function timed(engine: Engine, subject: Training, flags: Flags, ask: () => Promise<Timings>): Promise<void> {
   const started = performance.now();
-  const readMs = await engine.read(subject);
-  tellNotices(await engine.notices(subject));
-  await ask();
-  if (flags.timings) tellTimings({ readMs, fitMs: performance.now() - started - readMs });
+  await engine.call("load", subject, watched);
+  const readMs = performance.now() - started;
+  const timings = { readMs, ...(await ask()) };
+  if (flags.timings) tell(JSON.stringify(timings, (_, ms) => (typeof ms === "number" ? Math.round(ms * 10) / 10 : ms)));
 }
 
-export const splits: Action = (engine, [file], flags) => {
+export const train: Action = (engine, [file], flags) => {
+  const { out, json } = flags;
   const subject = trainingFrom(file, flags);
-  return withTable(engine, subject, flags, async () => {
-    const ranking = await engine.call("rankColumns", { subject });
-    await (flags.json ? writeJson(ranking) : writeLines(rankingLines(ranking)));
+  // Without --out, where the model will be kept is unknown, so the table is taken to be beside it.
+  const sourcePath = out ? relative(dirname(resolve(out)), resolve(file)).replaceAll(sep, "/") : subject.source.name;
+  return timed(engine, subject, flags, async () => {
+    const started = performance.now();
+    const { model, notices, scoreMs, ...size } = await engine.call("outline", { subject }, watched);
+    const fitMs = performance.now() - started - scoreMs;
+    tellNotices(notices);
+    const saved = out || json ? await engine.call("serialize", { subject, sourcePath }) : "";
+    if (out) await platform.writeAtomically(out, (toFile) => toFile(saved), subject.source);
+    await (json ? write(saved) : writeLines(modelLines(model, size)));
+    return { fitMs, scoreMs };
   });
 };
 
-export const compare: Action = (engine, [file], flags) => {
-  const subject = trainingFrom(file, flags);
-  return withTable(engine, subject, flags, async () => {
-    const comparison = await engine.call("compare", { subject });
-    await (flags.json ? writeJson(comparison) : writeLines(comparisonLines(comparison)));
-  });
-};
+/** A command that prints one answer about a table, after the table's notices. */
+function question<Name extends "rankColumns" | "compare">(
+  method: Name,
+  lines: (reply: Reply<Name>) => string[],
+): Action {
+  return (engine, [file], flags) => {
+    const subject = trainingFrom(file, flags);
+    return timed(engine, subject, flags, async () => {
+      const started = performance.now();
+      tellNotices(await engine.call("prepare", subject, watched));
+      const reply = await engine.call(method, { subject } as Request<Name>, watched);
+      await (flags.json ? writeJson(reply) : writeLines(lines(reply)));
+      return { fitMs: performance.now() - started };
+    });
+  };
+}
+
+export const splits: Action = question("rankColumns", rankingLines);
+
+export const compare: Action = question("compare", comparisonLines);
 
 export const predict: Action = async (engine, [model, file], flags) => {
   const { out, json } = flags;
@@ -83,12 +82,8 @@ export const predict: Action = async (engine, [model, file], flags) => {
     throw new InputError(`${out} is the model itself. Write the predictions to another file.`);
   }
   const input = { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
-  const report = await engine.predict(sourceAt(model), {
-    input,
-    out,
-    collect: json,
-    write: json || out ? undefined : write,
-  });
+  const request = { subject: { modelFile: sourceAt(model) }, input, out, collect: json, stream: !json && !out };
+  const report = await engine.call("predict", request, { ...watched, onPartial: ({ text = "" }) => write(text) });
   tellNotices(report.notices);
   if (json) return writeJson(report);
   if (out) tell(`Wrote ${countOf(report.rows, "prediction")} to ${out}.`);
@@ -102,5 +97,5 @@ export const exportTo: Action = async (engine, [model], { to = "rules", out, dia
   const choices = { format: to === "png" ? "svg" : to, dialect, table, member: tree && tree - 1 };
   const { text } = await engine.call("export", { subject: { modelFile }, ...choices });
   const content = to === "png" ? svgToPng(text) : text;
-  await (out ? writeWhole(out, modelFile, (writePiece) => writePiece(content)) : write(content));
+  await (out ? platform.writeAtomically(out, (toFile) => toFile(content), modelFile) : write(content));
 };

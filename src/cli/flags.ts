@@ -37,8 +37,15 @@ function collectType(text: string, earlier: Reading["columns"] = []): Reading["c
   throw new InvalidArgumentError(`It must be a column's name, "=", and one of ${columnTypeSchema.options.join(", ")}.`);
 }
 
+/** The flag of a training option or a reading choice. A repeatable flag gives one item, so it is singular. */
+export function flagName(name: string): string {
+  const own =
+    (optionSpecs as Record<string, OptionSpec>)[name]?.flag ?? name.replace(/^missingMarkers$/, "missingMarker");
+  return `--${own.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
 function flagFor(name: string, spec: OptionSpec): Option {
-  const flag = `--${spec.flag ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const flag = flagName(name);
   switch (spec.kind) {
     case "switch":
       return new Option(flag, spec.description);

@@ -1,14 +1,14 @@
 // dtree: arguments in, text or JSON out. Exits with 1 for bad input and 2 for a wrong call.
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Command, CommanderError, Option } from "commander";
+import { platform } from "#platform";
 import { version } from "../../package.json";
-import { toFailure } from "../base/problems";
+import { toFailure } from "../base/errors";
 import { exportFormats, scikitLearnSnippet, sqlDialects } from "../engine/api";
-import { DirectEngine } from "../engine/direct";
+import { localEngine } from "../engine/local";
 import { type Action, compare, exportTo, type Flags, predict, splits, train } from "./commands";
 import { wholeFrom, withReadingFlags, withTrainingFlags } from "./flags";
-import { showProgress, tell, write } from "./terminal";
+import { flagsFor, tell, write } from "./terminal";
 
 const MAX_THREADS = 64;
 const TIMINGS = "End standard error with the milliseconds taken, as JSON.";
@@ -23,9 +23,9 @@ function command(usage: string, description: string, action: Action): Command {
   const added = program.command(usage).description(description);
   return added.action(async () => {
     const flags = added.opts<Flags>();
-    const threads = Math.min(MAX_THREADS, flags.threads ?? availableParallelism());
-    const engine = new DirectEngine(join(__dirname, "worker.js"), threads, showProgress);
-    await action(engine, added.args, flags).finally(() => engine.close());
+    const threads = Math.min(MAX_THREADS, flags.threads ?? platform.cores());
+    const engine = localEngine({ workerFile: join(__dirname, "worker.js"), threads });
+    await action(engine, added.args, flags).finally(() => engine.dispose());
   });
 }
 
@@ -74,7 +74,7 @@ program.parseAsync().catch((error: unknown) => {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  const { kind, message } = toFailure(error);
-  tell(`error: ${message}`);
-  process.exitCode = kind === "usage" ? 2 : 1;
+  const failure = toFailure(error);
+  tell(`error: ${failure.message}${flagsFor(failure)}`);
+  process.exitCode = failure.kind === "usage" ? 2 : 1;
 });

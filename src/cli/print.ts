@@ -1,6 +1,6 @@
 // Results as lines of text.
 import { countOf, formatCount, listSome } from "../base/text";
-import type { SavedModel, SavedNode, Scores } from "../model/format";
+import type { SavedModel, SavedNode, Scores } from "../model/format/schema";
 import { treeDepth } from "../model/nodes";
 import type { Comparison, Ranking } from "../model/views";
 import {

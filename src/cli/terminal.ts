@@ -1,7 +1,8 @@
 // Writing to the terminal: results to standard output, everything else to standard error.
 import { once } from "node:events";
-import type { Progress } from "../base/crew";
-import type { Notice } from "../base/problems";
+import type { Notice } from "../base/errors";
+import type { Progress } from "../base/executor";
+import { flagName } from "./flags";
 
 const CLEAR_LINE = "\r\u001b[K";
 const PROGRESS_EVERY_MS = 200;
@@ -34,15 +35,16 @@ export function tell(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
-/** The flag that answers a notice, where the message itself names none. */
-function flagFor({ kind, column }: Notice): string {
+/** The flags that answer an error or a notice, to follow its message. */
+export function flagsFor({ kind, column, settings }: Pick<Notice, "kind" | "column" | "settings">): string {
+  if (settings) return ` See ${settings.map(flagName).join(", ")}.`;
   if (kind === "identifier" || kind === "free-text") return ` To use it: --include ${JSON.stringify(column)}`;
   return kind === "no-better-than-baseline" ? " For the larger tree: --prune none" : "";
 }
 
 export function tellNotices(notices: readonly Notice[]): void {
   for (const notice of notices)
-    tell(`${notice.level === "info" ? "note" : "warning"}: ${notice.message}${flagFor(notice)}`);
+    tell(`${notice.level === "info" ? "note" : "warning"}: ${notice.message}${flagsFor(notice)}`);
 }
 
 export async function write(output: string | Uint8Array): Promise<void> {

@@ -6,7 +6,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import simplify from "simplify-js";
 import type { ColumnType } from "../base/reading";
-import { formatValue } from "../model/words";
+import { formatValue } from "../base/text";
 import { type Ink, InkContext, useInk } from "./ink";
 import { Label } from "./marks";
 import { oneLine, round, textWidth } from "./text";

@@ -1,7 +1,7 @@
 // A tree's splits in the order that lowers its impurity fastest, and the tree part of the way there.
 import { sum } from "d3-array";
 import FlatQueue from "flatqueue";
-import type { SavedNode } from "../model/format";
+import type { SavedNode } from "../model/format/schema";
 import { weightOf } from "../model/nodes";
 import type { Scene } from "./node-text";
 
@@ -35,5 +35,5 @@ export function growthOf(nodes: readonly SavedNode[]): Growth {
 export function grownTo(scene: Scene, { order }: Growth, splits: number): Scene {
   const nodes = [...scene.nodes];
   for (const id of order.slice(splits)) nodes[id] = { ...nodes[id], split: undefined, children: undefined };
-  return { ...scene, nodes };
+  return { ...scene, nodes, texts: new Map() };
 }

@@ -80,7 +80,7 @@ function chartOf(detail: ColumnDetail): VNode | undefined {
   return <GainCurve frame={frame} type={type} curve={curve} best={best} threshold={best?.threshold ?? undefined} />;
 }
 
-/** Empty when there is nothing to draw: an unused column, or one with no threshold to try. */
+/** The hover's SVG. It is empty when there is nothing to draw: an unused column, or one with no threshold to try. */
 export function hoverChart(detail: ColumnDetail, theme: "light" | "dark"): string {
   const chart = chartOf(detail);
   return chart ? svgText(chart, inks[theme]) : "";

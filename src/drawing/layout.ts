@@ -35,17 +35,13 @@ const BAND_GAP = { down: 28 + EDGE_LABEL_HEIGHT, right: 44 };
 /** Room for the handle that folds a node. */
 const MARGIN = 14;
 
-/** Measuring the text is most of the work, and folding does not change it. */
-const knownTexts = new WeakMap<Scene, Map<number, NodeText>>();
-
 export function layOut(
   scene: Scene,
   direction: Direction = "down",
   isFolded: (id: number) => boolean = () => false,
 ): Layout {
   const down = direction === "down";
-  const texts = knownTexts.get(scene) ?? new Map<number, NodeText>();
-  knownTexts.set(scene, texts);
+  const { texts } = scene;
   const textOf = (id: number): NodeText => texts.get(id) ?? (texts.set(id, nodeText(scene, id)).get(id) as NodeText);
   const along = (text: NodeText): number => (down ? text.height : Math.max(text.width, text.edgeWidth));
   const across = (text: NodeText): number =>

@@ -2,8 +2,10 @@
 import { sum } from "d3-array";
 import type { ColumnType } from "../base/reading";
 import { countOf, formatCount } from "../base/text";
-import type { SavedModel, SavedNode, SavedSplit } from "../model/format";
-import { largestAt, parentsOf } from "../model/nodes";
+import { criterionOf } from "../model/algorithms";
+import { decideClass } from "../model/decision";
+import type { SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
+import { leavesBelow, parentsOf } from "../model/nodes";
 import type { Criterion } from "../model/options";
 import type { Group } from "../model/views";
 import {
@@ -31,6 +33,10 @@ export interface Scene {
   heldOut?: readonly Group[];
   /** The lowest and highest number predicted. */
   range: [number, number];
+  /** Each node's text, once it is measured. That is most of a layout's work, and folding does not change it. */
+  texts: Map<number, NodeText>;
+  /** How many leaves are below each node; 0 at a leaf. */
+  leafCounts: Int32Array;
 }
 
 export function sceneOf(
@@ -39,7 +45,7 @@ export function sceneOf(
   heldOut?: readonly Group[],
 ): Scene {
   const { nodes, options, isCorrection } = model;
-  const isEntropy = options?.algorithm === "id3" || options?.algorithm === "c45";
+
   const hasClasses = nodes[0]?.counts !== undefined;
   return {
     nodes,
@@ -47,10 +53,12 @@ export function sceneOf(
     // The trees that boost a classifier predict numbers.
     classes: (hasClasses && model.classes) || [],
     types: new Map(model.columns.map(({ name, type }) => [name, type])),
-    criterion: criterion ?? options?.criterion ?? (isEntropy ? "entropy" : hasClasses ? "gini" : "mse"),
+    criterion: criterion ?? criterionOf(options, hasClasses ? "classification" : "regression"),
     isCorrection,
     heldOut,
     range: domainOf(nodes.map((node) => node.value ?? 0)),
+    texts: new Map(),
+    leafCounts: leavesBelow(nodes),
   };
 }
 
@@ -96,7 +104,7 @@ export function mixOf(group: Group, scene: Pick<Scene, "classes" | "criterion" |
   const { counts } = group;
   if (!counts) return `${valueName(scene)} ${formatMean(group)}`;
   if (counts.length <= MAX_COUNTS) return formatCounts(counts);
-  const top = largestAt(counts);
+  const top = decideClass(counts);
   return `${formatPercent(counts[top] / (sum(counts) || 1))} ${scene.classes[top]}`;
 }
 

@@ -2,9 +2,9 @@
 import { max, sum } from "d3-array";
 import type { VNode } from "preact";
 import type { ColumnType } from "../base/reading";
-import { countOf, formatCount } from "../base/text";
+import { countOf, formatCount, formatValue } from "../base/text";
 import type { Group } from "../model/views";
-import { formatMeasure, formatValue } from "../model/words";
+import { formatMeasure } from "../model/words";
 import { Chart, domainOf, type Frame, frameOf, linePath, Picture } from "./chart";
 import { useInk } from "./ink";
 import { ClassBar, LABEL_SIZE, Label } from "./marks";

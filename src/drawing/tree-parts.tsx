@@ -1,7 +1,7 @@
 // A tree's boxes and edges at three levels of detail, and its silhouette for when they are too small to tell apart.
 import type { VNode } from "preact";
-import type { SavedNode } from "../model/format";
-import { largestAt } from "../model/nodes";
+import { decideClass } from "../model/decision";
+import type { SavedNode } from "../model/format/schema";
 import { branchLabel } from "../model/words";
 import { useInk } from "./ink";
 import { type Direction, edgeEnds, edgeLabelBox, type Placed } from "./layout";
@@ -18,7 +18,7 @@ const BRIEF_SIZE = 21;
 const PENCIL = "M0 10l1-3.5 6.5-6.5 2.5 2.5-6.5 6.5z";
 
 export function nodeColor({ counts, value }: SavedNode, scene: Scene): string {
-  return counts ? classColor(largestAt(counts)) : valueColor(value ?? 0, scene.range);
+  return counts ? classColor(decideClass(counts)) : valueColor(value ?? 0, scene.range);
 }
 
 interface PartProps {
@@ -74,7 +74,7 @@ function FullText({ scene, node: { id, text } }: Omit<PartProps, "detail">): VNo
   return (
     <>
       {split?.manual && <path class="manual" d={PENCIL} transform={`translate(${PADDING} 7)`} fill={ink.accent} />}
-      {!split && counts && <ClassMark index={largestAt(counts)} x={PADDING + 5} y={13} />}
+      {!split && counts && <ClassMark index={decideClass(counts)} x={PADDING + 5} y={13} />}
       {!split && !counts && <circle cx={PADDING + 5} cy={13} r={4.5} fill={nodeColor(scene.nodes[id], scene)} />}
       <text
         x={PADDING + (!split || split.manual ? MARK_WIDTH : 0)}

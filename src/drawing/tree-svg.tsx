@@ -1,7 +1,7 @@
 // A whole tree with its legend as the text of a standalone SVG, for the SVG, PNG and HTML exports.
 import type { VNode } from "preact";
 import { countOf } from "../base/text";
-import type { SavedModel } from "../model/format";
+import type { SavedModel } from "../model/format/schema";
 import { countLeaves, treeDepth } from "../model/nodes";
 import type { Criterion } from "../model/options";
 import type { Group } from "../model/views";

@@ -29,7 +29,7 @@ export function setContext(given: vscode.ExtensionContext): void {
   context = given;
 }
 
-/** For the manifest's `when` clauses. */
+/** Sets a context key, for the manifest's `when` clauses. */
 export function setFlag(name: string, value: boolean): void {
   vscode.commands.executeCommand("setContext", `${PREFIX}.${name}`, value);
 }

@@ -1,8 +1,9 @@
 // The window's one engine, and long calls to it that the user can watch and cancel.
 import * as vscode from "vscode";
-import type { Progress } from "../base/crew";
+import { platform } from "#platform";
+import type { Progress } from "../base/executor";
 import type { Engine } from "../engine/api";
-import { startEngine } from "../engine/client";
+import { threadedEngine } from "../engine/threads/client";
 import { context } from "./context";
 import { asNotification } from "./escape";
 
@@ -13,7 +14,7 @@ let started: Engine | undefined;
 
 export function engine(): Engine {
   if (!started) {
-    started = startEngine({ workerFile: context.asAbsolutePath("dist/worker.js") });
+    started = threadedEngine({ workerFile: context.asAbsolutePath("dist/worker.js"), threads: platform.cores() });
     context.subscriptions.push(started);
   }
   return started;

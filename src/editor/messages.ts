@@ -1,19 +1,16 @@
 // Notifications: what happened, and for a failure, its way out.
 import * as vscode from "vscode";
-import { toFailure } from "../base/problems";
-import { withoutFlags } from "../base/text";
+import { toFailure } from "../base/errors";
 import { asNotification } from "./escape";
 
 /** Buttons, by their labels. */
 export type Offers = Record<string, () => unknown>;
 
-/** Returns at once: a notification may stay unanswered for ever. */
+/** Shows a notification and returns at once, since it may stay unanswered for ever. */
 export function tell(level: "info" | "warning" | "error", message: string, offers: Offers = {}): void {
   const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
   const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[level];
-  show(asNotification(withoutFlags(message)), ...Object.keys(offers)).then(
-    (label) => label && reportingFailure(offers[label]),
-  );
+  show(asNotification(message), ...Object.keys(offers)).then((label) => label && reportingFailure(offers[label]));
 }
 
 export function reportFailure(error: unknown, offers?: Offers): void {
@@ -22,7 +19,7 @@ export function reportFailure(error: unknown, offers?: Offers): void {
   if (kind !== "cancelled") tell("error", message, offers);
 }
 
-/** For work that the user started, with nobody else to hear of its failure. */
+/** Runs work that the user started, and shows its failure as a notification. */
 export async function reportingFailure<Result>(work: () => Result): Promise<Awaited<Result> | undefined> {
   try {
     return await work();

@@ -1,14 +1,13 @@
 // A trained-on table's bad cells and rows in the Problems list, kept true while the table or its tree is open.
 import * as vscode from "vscode";
-import { toFailure } from "../base/problems";
+import { toFailure } from "../base/errors";
 import type { Reading } from "../base/reading";
-import { withoutFlags } from "../base/text";
 import { context } from "./context";
 import { engine } from "./engine";
 import { tabsOf } from "./files/addresses";
-import { Follower } from "./files/follower";
 import { toRange } from "./files/show";
 import type { Snapshot } from "./files/snapshot";
+import { TreeFilesWatcher } from "./files/watcher";
 import { panelOfTable } from "./panel/registry";
 
 const collection = vscode.languages.createDiagnosticCollection("Decision Tree Explorer");
@@ -17,17 +16,17 @@ context.subscriptions.push(collection, vscode.window.tabGroups.onDidChangeTabs(d
 
 class Check {
   private reading?: Reading;
-  private readonly follower: Follower;
+  private readonly watcher: TreeFilesWatcher;
   private running?: AbortController;
 
   constructor(readonly uri: vscode.Uri) {
-    this.follower = new Follower({ uri, isSaved: false });
-    let { revision } = this.follower;
-    this.follower.onDidChange(async () => {
-      if (this.follower.state === "stale") collection.delete(uri);
-      if (revision === this.follower.revision) return;
-      revision = this.follower.revision;
-      const { table } = await this.follower.current();
+    this.watcher = new TreeFilesWatcher({ uri, isSaved: false });
+    let { revision } = this.watcher;
+    this.watcher.onDidChange(async () => {
+      if (this.watcher.state === "stale") collection.delete(uri);
+      if (revision === this.watcher.revision) return;
+      revision = this.watcher.revision;
+      const { table } = await this.watcher.current();
       if (table) await this.run(table, this.reading);
     });
   }
@@ -51,13 +50,13 @@ class Check {
 
   dispose(): void {
     this.running?.abort();
-    this.follower.dispose();
+    this.watcher.dispose();
     collection.delete(this.uri);
   }
 }
 
 function diagnostic(range: vscode.Range, message: string, severity: vscode.DiagnosticSeverity): vscode.Diagnostic {
-  return Object.assign(new vscode.Diagnostic(range, withoutFlags(message), severity), { source: collection.name });
+  return Object.assign(new vscode.Diagnostic(range, message, severity), { source: collection.name });
 }
 
 export function dropClosed(): void {

@@ -1,11 +1,11 @@
 // A table's starting recipe: the settings, then what is remembered for the file, then what was asked for.
 import * as vscode from "vscode";
-import { UsageError } from "../base/problems";
+import { UsageError } from "../base/errors";
 import type { Reading } from "../base/reading";
-import { withOption } from "../engine/change-option";
-import type { Recipe } from "../engine/protocol";
 import { type OptionName, type Options, optionSpecs, parseOptions, type Task } from "../model/options";
 import type { TableSummary } from "../model/views";
+import { withOption } from "../protocol/change-option";
+import type { Recipe } from "../protocol/messages";
 import { PREFIX } from "./context";
 import { recall, remember } from "./files/memory";
 
@@ -38,7 +38,7 @@ function optionsFromSettings(uri: vscode.Uri, task: Task | undefined): Options {
   }
 }
 
-/** Without the columns that the table has lost since. */
+/** The options remembered for a table, without the columns that it has lost since. */
 function rememberedOptions(uri: vscode.Uri, table: TableSummary): Options {
   const names = new Set(table.columns.map(({ name }) => name));
   const entries = Object.entries(recall(uri)?.options ?? {}).flatMap(([name, value]): [string, unknown][] => {

@@ -1,5 +1,5 @@
 // A model's main score in a few words.
-import type { Scores } from "../model/format";
+import type { Scores } from "../model/format/schema";
 import { formatMeasure, formatPercent } from "../model/words";
 
 export function scoreText({ accuracy, r2, rmse }: Scores): string {

@@ -1,11 +1,15 @@
 // The engine's whole interface. Every request says all that its answer depends on, and the engine remembers recent
 // work, so a caller keeps no handles and a restarted engine answers as the old one did.
-import type { Progress } from "../base/crew";
+
+import type { Notice } from "../base/errors";
+import type { Progress } from "../base/executor";
 import type { Reading, Source } from "../base/reading";
 import type { ExportChoices, Exported } from "../export/formats";
-import type { Edit, Rule } from "../model/format";
+import type { Edit, Rule, SavedModel } from "../model/format/schema";
 import type { Options } from "../model/options";
 import type * as View from "../model/views";
+import type { PredictFileRequest } from "../predict/request";
+import type { CellLocation, Diagnostic } from "../table/types";
 
 export interface TableRequest {
   source: Source;
@@ -45,27 +49,39 @@ export interface ExportRequest extends OfTree, ExportChoices {}
 export interface Methods {
   /** Starts threads for work that is likely to come. They end again if none does. */
   warmUp(request: { threads: number }): void;
+  /** Only reads a table, for the calls that follow. */
+  load(request: TableRequest): void;
   describeTable(request: TableRequest): View.TableSummary;
-  /** In the order of the columns. */
+  /** Each column's distribution, in the order of the columns. */
   distributions(request: TableRequest): View.Distribution[];
-  diagnostics(request: TableRequest): View.Diagnostic[];
-  locate(request: TableRequest & { line: number; character: number }): View.CellLocation | null;
+  diagnostics(request: TableRequest): Diagnostic[];
+  locate(request: TableRequest & { line: number; character: number }): CellLocation | null;
 
+  /** What reading the table and choosing its columns had to say. Nothing is trained. */
+  prepare(request: Training): Notice[];
   train(request: OfTree): View.TreeView;
+  /** A single tree in full, or an ensemble without its trees. */
+  outline(request: { subject: Subject }): {
+    model: SavedModel;
+    trees: number;
+    leaves: number;
+    notices: Notice[];
+    scoreMs: number;
+  };
   rankColumns(request: OfNode): View.Ranking;
   describeColumn(request: OfNode & { column: string }): View.ColumnDetail;
   /** The text of the SVG in that column's hover; empty if there is nothing to draw. */
   drawColumn(request: OfNode & { column: string; theme: "light" | "dark" }): string;
-  /** Null when the rule leaves a side empty. */
+  /** Measures a split that the user proposes. Null when its rule leaves a side empty. */
   trySplit(request: OfNode & { rule: Rule }): View.Candidate | null;
   sizeCurve(request: { subject: Subject }): View.SizeCurve;
-  /** Of one tree, or with `whole` of the ensemble. */
+  /** The decision regions of one tree, or with `whole` of the ensemble. */
   regions(request: OfTree & { x: string; y: string; whole?: boolean }): View.Regions;
   listRows(request: OfTree & { filter: View.RowFilter; offset: number; limit: number }): View.RowPage;
-  /** The first and last line of each run of neighbouring rows; with `within`, of the rows on those lines only. */
+  /** The first and last line of each cached of neighbouring rows; with `within`, of the rows on those lines only. */
   rowLines(request: OfTree & { filter: View.RowFilter; within?: [number, number] }): [number, number][];
   rowsAsCsv(request: OfTree & { filter: View.RowFilter }): string;
-  /** Null when no row is on that line. */
+  /** The path of the row on a line. Null when no row is there. */
   explainRow(request: OfTree & { line: number }): View.RowExplanation | null;
   /** Sends each intermediate state as a partial result. */
   compare(request: { subject: Subject }): View.Comparison;
@@ -82,14 +98,10 @@ export interface Methods {
     rootTitle?: string;
   };
   export(request: ExportRequest): Exported;
-  /** Streams `input`; writes the CSV of predictions atomically to the path `out`, or returns it with `asText`. */
-  predict(request: {
-    subject: Subject;
-    input: TableRequest;
-    out?: string;
-    asText?: boolean;
-    collect?: boolean;
-  }): View.PredictionReport & { text?: string };
+  /** With `stream`, each piece of the CSV is the `text` of a partial result. */
+  predict(
+    request: { subject: Subject; stream?: boolean } & PredictFileRequest,
+  ): View.PredictionReport & { text?: string };
 }
 
 export type Method = keyof Methods;
@@ -104,7 +116,14 @@ export interface CallOptions<Partial> {
     removeEventListener(type: "abort", listener: () => void): void;
   };
   onProgress?(progress: Progress): void;
-  onPartial?(partial: Partial): void;
+  /** A local engine waits for the promise, if one is returned. */
+  onPartial?(partial: Partial): unknown;
+}
+
+export interface EngineSettings {
+  /** The bundle of threads/worker.ts, with that of threads/coordinator.ts beside it. */
+  workerFile: string;
+  threads: number;
 }
 
 /** Calls reject with `InputError`, `UsageError` or `Cancelled`; anything else is a fault of ours. */
@@ -114,7 +133,7 @@ export interface Engine {
     request: Request<Name>,
     options?: CallOptions<Reply<Name>>,
   ): Promise<Reply<Name>>;
-  /** The same, with the reply as UTF-8 JSON, which the extension host can pass on without parsing it. */
+  /** `call` with the reply as UTF-8 JSON, which the extension host can pass on without parsing it. */
   callEncoded<Name extends Method>(
     method: Name,
     request: Request<Name>,

@@ -1,102 +1,35 @@
 // The engine's methods, each a short way from a request to the layer that answers it.
-import { rankColumns, trySplit } from "../analysis/candidates";
-import { describeColumn } from "../analysis/column-detail";
+
 import { compareModels } from "../analysis/compare";
 import { distributionOf } from "../analysis/distributions";
 import { describeEnsemble } from "../analysis/ensemble-detail";
 import { regionsOf } from "../analysis/regions";
 import { explainRow } from "../analysis/rows";
 import { sizeCurve } from "../analysis/size-curve";
-import { nodeSetup, partSetup, type Setup } from "../analysis/study";
-import type { Crew } from "../base/crew";
-import { Memo } from "../base/memo";
+import type { Executor } from "../base/executor";
 import { sum } from "../base/numbers";
-import { hoverChart } from "../drawing/hover-chart";
 import { exportModel } from "../export";
 import { isPicture } from "../export/formats";
-import { Trainer } from "../learn/trainer";
-import type { SavedModel } from "../model/format";
+import type { SavedModel } from "../model/format/schema";
+import { serializeModel } from "../model/format/serialize";
+import { treesOf } from "../model/model";
 import { countLeaves, savedTreesWithTop, treeDepth } from "../model/nodes";
+import { leafCount } from "../model/tree";
 import { splitTitle, typeOf } from "../model/words";
-import { flawRanges, locateCell, rowAtLine } from "../table/positions";
-import { rowsAsCsv } from "../table/write";
-import type { Method, Reply, Request, Subject } from "./api";
-import { predictFile } from "./predict-file";
+import { predictFile } from "../predict/file";
+import { rowsAsCsv } from "../table/csv/write";
+import { rowAtLine } from "../table/rows";
+import type { TableText } from "../table/types";
+import type { Method, Reply, Request, Subject, TableRequest } from "./api";
+import { type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
+import { encodeWithinLimit } from "./model-size";
 import { listRows, rowLines, rowsOf } from "./row-queries";
-import { type Basis, basisOf, type Runs, studyOf } from "./runs";
-import { outlineOf, savedForm, savedSource, savedText } from "./saved-form";
+import { outlineOf, savedForm, savedSource } from "./saved-form";
+import { SplitQueries } from "./split-queries";
+import type { CachedTable } from "./table-cache";
 import { treeView } from "./tree-view";
 
-const ANSWERS_KEPT = 64;
-
-export type Handlers = {
-  [Name in Method]: (
-    request: Request<Name>,
-    crew: Crew,
-    onPartial: (partial: Reply<Name>) => void,
-  ) => Promise<Reply<Name>>;
-};
-
-const answers = new WeakMap<object, Memo<unknown>>();
-
-/** An answer that is kept for as long as what it is about. */
-function remember<Answer>(
-  about: object,
-  key: unknown[],
-  crew: Crew,
-  compute: () => Answer | Promise<Answer>,
-): Promise<Answer> {
-  const memo = answers.get(about) ?? new Memo<unknown>(ANSWERS_KEPT);
-  answers.set(about, memo);
-  return memo.get(JSON.stringify(key), crew, compute) as Promise<Answer>;
-}
-
-/** The rows that a question is about, and where the answers about them are kept. */
-interface Place {
-  basis: Basis;
-  about: object;
-  key: unknown[];
-  setup(): Setup;
-}
-
-async function placeOf(
-  runs: Runs,
-  asked: { subject: Subject; member?: number; node?: number },
-  crew: Crew,
-): Promise<Place> {
-  const { subject, member, node } = asked;
-  if (node !== undefined) {
-    const run = await runs.of(subject, crew);
-    return {
-      basis: basisOf(run),
-      about: run,
-      key: [member ?? 0, node],
-      setup: () => nodeSetup(studyOf(run, crew), member, node),
-    };
-  }
-  const basis = await runs.basisOf(subject, crew);
-  const { problem, options } = basis;
-  const { algorithm, criterion, missing, minLeaf, classWeight } = options;
-  const setup = (): Setup =>
-    partSetup(new Trainer(problem, crew), options, { id: "all", rows: problem.rows, isFold: false });
-  return { basis, about: problem, key: [algorithm, criterion, missing, minLeaf, classWeight], setup };
-}
-
-function rankingAt({ about, key, setup }: Place, crew: Crew): Promise<Reply<"rankColumns">> {
-  return remember(about, ["ranking", key], crew, () => rankColumns(setup(), crew));
-}
-
-async function columnDetail(
-  runs: Runs,
-  request: Request<"describeColumn">,
-  crew: Crew,
-): Promise<Reply<"describeColumn">> {
-  const place = await placeOf(runs, request, crew);
-  const { shelf, options } = place.basis;
-  const asked = { table: shelf.table, column: request.column, weights: options.weights };
-  const ranking = await rankingAt(place, crew);
-  return remember(ranking, [request.column], crew, () => describeColumn(place.setup(), ranking, asked, crew));
-}
+export type Handlers = { [Name in Method]: (request: Request<Name>) => Promise<Reply<Name>> };
 
 function summarizeModel(saved: SavedModel): Reply<"summarizeModel"> {
   const trees = savedTreesWithTop(saved);
@@ -110,87 +43,107 @@ function summarizeModel(saved: SavedModel): Reply<"summarizeModel"> {
   };
 }
 
-export function createHandlers(runs: Runs): Handlers {
-  const { library } = runs;
+/** The methods as one call runs them, with its own cancelling and progress. */
+export function handlersFor(
+  models: ModelCache,
+  executor: Executor,
+  onPartial: (partial: unknown) => unknown,
+): Handlers {
+  const tableOf = (request: TableRequest): Promise<CachedTable> => models.tables.open(request, executor);
+  const modelOf = (subject: Subject): Promise<CachedModel> => models.of(subject, executor);
+  const textOf = async (request: TableRequest): Promise<TableText | undefined> => (await tableOf(request)).table.text;
+  const splits = (request: Request<"rankColumns">): Promise<SplitQueries> =>
+    SplitQueries.about(models, request, executor);
   return {
-    warmUp: async ({ threads }, crew) => crew.expect?.(threads),
-    describeTable: async (request, crew) => (await library.open(request, crew)).summary(crew),
-    async distributions(request, crew) {
-      const { table } = await library.open(request, crew);
-      return remember(table, ["distributions"], crew, () =>
+    warmUp: async ({ threads }) => executor.expect?.(threads),
+    load: async (request) => void (await tableOf(request)),
+    describeTable: async (request) => (await tableOf(request)).summary(executor),
+    async distributions(request) {
+      const { table, answers } = await tableOf(request);
+      return answers.get(["distributions"], executor, () =>
         table.columns.map((column) => {
-          crew.checkCancelled();
+          executor.checkCancelled();
           return distributionOf(column);
         }),
       );
     },
-    diagnostics: async (request, crew) => flawRanges(request.source, (await library.open(request, crew)).table),
-    async locate(request, crew) {
-      return locateCell(request.source, (await library.open(request, crew)).table, request.line, request.character);
+    diagnostics: async (request) => (await textOf(request))?.diagnostics() ?? [],
+    locate: async (request) => (await textOf(request))?.locate(request.line, request.character) ?? null,
+
+    async prepare(request) {
+      const { cachedTable, trainer, notices } = await models.trainingSource(request, executor);
+      return [...cachedTable.table.notices, ...trainer.trainingSet.notices, ...notices];
+    },
+    train: async ({ subject, member }) => treeView(await modelOf(subject), member, executor),
+    async outline({ subject }) {
+      const cached = await modelOf(subject);
+      const { notices, scoreMs = 0 } = cached;
+      const trees = treesOf(cached.model.predictor);
+      return { model: outlineOf(cached), trees: trees.length, leaves: sum(trees.map(leafCount)), notices, scoreMs };
+    },
+    rankColumns: async (request) => (await splits(request)).ranking(),
+    describeColumn: async (request) => (await splits(request)).detail(request.column),
+    drawColumn: async (request) => (await splits(request)).chart(request.column, request.theme),
+    trySplit: async (request) => (await splits(request)).try(request.rule),
+    async sizeCurve({ subject }) {
+      const { trainer, options, answers } = await models.trainingSource(subject, executor);
+      const key = ["sizes", { ...options, prune: undefined, ccpAlpha: undefined }];
+      return answers.get(key, executor, () => sizeCurve(trainer.on(executor), options));
+    },
+    regions: async (request) => regionsOf(trainedModelOf(await modelOf(request.subject), executor), request),
+    listRows: async (request) => listRows(await modelOf(request.subject), request, executor),
+    rowLines: async (request) => rowLines(await modelOf(request.subject), request, executor),
+    async rowsAsCsv(request) {
+      const { table, rows } = await rowsOf(await modelOf(request.subject), request, executor);
+      return rowsAsCsv(table, rows);
+    },
+    async explainRow({ subject, member, line }) {
+      const bound = trainedModelOf(await modelOf(subject), executor);
+      const row = bound.table.text && rowAtLine(bound.table.text, line);
+      return row === undefined ? null : explainRow(bound, member, row);
     },
 
-    train: async ({ subject, member }, crew) => treeView(await runs.of(subject, crew), member, crew),
-    rankColumns: async (request, crew) => rankingAt(await placeOf(runs, request, crew), crew),
-    describeColumn: (request, crew) => columnDetail(runs, request, crew),
-    async drawColumn(request, crew) {
-      const detail = await columnDetail(runs, request, crew);
-      return remember(detail, [request.theme], crew, () => hoverChart(detail, request.theme));
-    },
-    trySplit: async (request, crew) => trySplit((await placeOf(runs, request, crew)).setup(), request.rule, crew),
-    async sizeCurve({ subject }, crew) {
-      const { problem, options } = await runs.basisOf(subject, crew);
-      const key = ["sizes", { ...options, prune: undefined, ccpAlpha: undefined }];
-      return remember(problem, key, crew, () => sizeCurve(new Trainer(problem, crew), options));
-    },
-    regions: async (request, crew) => regionsOf(studyOf(await runs.of(request.subject, crew), crew), request),
-    listRows: async (request, crew) => listRows(await runs.of(request.subject, crew), request, crew),
-    rowLines: async (request, crew) => rowLines(await runs.of(request.subject, crew), request, crew),
-    async rowsAsCsv(request, crew) {
-      const { source, table, rows } = await rowsOf(await runs.of(request.subject, crew), request, crew);
-      return rowsAsCsv(source, table, rows);
-    },
-    async explainRow({ subject, member, line }, crew) {
-      const study = studyOf(await runs.of(subject, crew), crew);
-      const row = rowAtLine(study.trainer.problem.table, line);
-      return row === undefined ? null : explainRow(study, member, row);
-    },
-    async compare({ subject }, crew, onPartial) {
-      const { problem, asked } = await runs.basisOf(subject, crew);
-      const edits = "modelFile" in subject ? (await runs.of(subject, crew)).head.edits : subject.edits;
-      return compareModels(new Trainer(problem, crew), {
+    async compare({ subject }) {
+      const { trainer, answers, asked } = await models.trainingSource(subject, executor);
+      const edits = "modelFile" in subject ? (await modelOf(subject)).head.edits : subject.edits;
+      return compareModels(trainer.on(executor), {
         options: asked,
         hasEdits: Boolean(edits?.length),
-        recall: (key, measure) => remember(problem.data, [key], crew, measure),
+        recall: (key, measure) => answers.get(["compare", key], executor, measure),
         onPartial,
       });
     },
-    async describeEnsemble({ subject }, crew) {
-      const run = await runs.of(subject, crew);
-      return remember(run, ["ensemble"], crew, () => describeEnsemble(run.model, run.basis && studyOf(run, crew)));
+    async describeEnsemble({ subject }) {
+      const cached = await modelOf(subject);
+      return cached.answers.get(["ensemble"], executor, () =>
+        describeEnsemble(cached.model, cached.trainedOn && trainedModelOf(cached, executor)),
+      );
     },
 
-    async serialize({ subject, sourcePath }, crew) {
-      const pieces = Array.from(await savedText(await runs.of(subject, crew), sourcePath, crew), (piece) => {
-        crew.checkCancelled();
-        return Buffer.from(piece);
-      });
-      return new Uint8Array(Buffer.concat(pieces));
+    async serialize({ subject, sourcePath }) {
+      const saved = await savedForm(await modelOf(subject), sourcePath, executor);
+      return encodeWithinLimit(serializeModel(saved), executor.checkCancelled);
     },
-    summarizeModel: async ({ modelFile }, crew) => summarizeModel(await runs.readModel(modelFile, crew)),
-    async export({ subject, ...choices }, crew) {
-      const run = await runs.of(subject, crew);
-      const path = run.saved ? undefined : run.basis?.shelf.source.name;
+    summarizeModel: async ({ modelFile }) => summarizeModel(await models.readModel(modelFile, executor)),
+    async export({ subject, ...choices }) {
+      const cached = await modelOf(subject);
+      const path = cached.saved ? undefined : cached.trainedOn?.cachedTable.source.name;
       const saved = isPicture(choices.format)
-        ? { ...outlineOf(run), source: await savedSource(run, path, crew) }
-        : await savedForm(run, path, crew);
-      return exportModel(saved, { ...choices, notices: run.notices }, run.model);
+        ? { ...outlineOf(cached), source: await savedSource(cached, path, executor) }
+        : await savedForm(cached, path, executor);
+      return exportModel(saved, { ...choices, notices: cached.notices }, cached.model);
     },
-    async predict({ subject, ...request }, crew) {
-      if ("modelFile" in subject) return predictFile(await runs.readModel(subject.modelFile, crew), request, crew);
-      const run = await runs.of(subject, crew);
+    async predict({ subject, stream, ...asked }) {
+      const request = {
+        ...asked,
+        write: stream ? (text: string) => onPartial({ rows: 0, notices: [], text }) : undefined,
+      };
+      if ("modelFile" in subject)
+        return predictFile(await models.readModel(subject.modelFile, executor), request, executor);
+      const cached = await modelOf(subject);
       // A single tree is loaded from its saved form, so that it reports the same unseen levels as its file would.
-      const isTree = run.model.predictor.method === "tree";
-      return predictFile(outlineOf(run), request, crew, isTree ? undefined : run.model);
+      const isTree = cached.model.predictor.method === "tree";
+      return predictFile(outlineOf(cached), request, executor, isTree ? undefined : cached.model);
     },
   };
 }

@@ -1,11 +1,12 @@
 // A model is saved only if it could be opened again, and opened only if there is memory for it.
-import { getHeapStatistics } from "node:v8";
-import { sum } from "../base/numbers";
-import { InputError } from "../base/problems";
-import { formatCount } from "../base/text";
+
+import { platform } from "#platform";
+import { InputError } from "../base/errors";
+import { concatenate, sum } from "../base/numbers";
+import { encodeUtf8, formatCount } from "../base/text";
+import { saveNode } from "../model/format/save";
 import { allMembers } from "../model/members";
 import type { Model } from "../model/model";
-import { saveNode } from "../model/save";
 import { LONGEST_TEXT } from "../table/source";
 
 /** A count is two bytes of the file but twenty of the heap that reads it, so the file's size is not limit enough. */
@@ -23,7 +24,8 @@ function megabytes(bytes: number): string {
 function tooLarge(cause: string): InputError {
   return new InputError(
     `The model is too large to save or export: ${cause}. ` +
-      "Use fewer trees (--trees), limit the depth (--max-depth), or raise the minimum leaf (--min-leaf).",
+      "Use fewer trees, limit the depth, or raise the minimum leaf.",
+    { settings: ["trees", "maxDepth", "minLeaf"] },
   );
 }
 
@@ -34,7 +36,7 @@ export function estimateBytes(model: Model): number {
   let [bytes, at] = [0, step / 2];
   for (const { tree, signature } of members) {
     for (; at < tree.size; at += step) {
-      bytes += Buffer.byteLength(JSON.stringify(saveNode(tree, Math.floor(at), signature))) + BYTES_BETWEEN_NODES;
+      bytes += encodeUtf8(JSON.stringify(saveNode(tree, Math.floor(at), signature))).length + BYTES_BETWEEN_NODES;
     }
     at -= tree.size;
   }
@@ -54,14 +56,17 @@ export function checkSavable(model: Model): void {
     throw tooLarge(`it would take about ${megabytes(bytes)}, and the limit is ${megabytes(LONGEST_TEXT)}`);
 }
 
-/** Passes the text on, and stops what the estimate let through by a little. */
-export function* withinLimit(pieces: Iterable<string>): Generator<string> {
-  let bytes = 0;
-  for (const piece of pieces) {
-    bytes += Buffer.byteLength(piece);
-    if (bytes > LONGEST_TEXT) throw tooLarge(`it would pass the limit of ${megabytes(LONGEST_TEXT)}`);
-    yield piece;
-  }
+/** Encodes a model's text, and stops one that the estimate let through by a little. */
+export function encodeWithinLimit(pieces: Iterable<string>, checkCancelled: () => void): Uint8Array {
+  let length = 0;
+  const chunks = Array.from(pieces, (piece) => {
+    checkCancelled();
+    const chunk = encodeUtf8(piece);
+    length += chunk.length;
+    if (length > LONGEST_TEXT) throw tooLarge(`it would pass the limit of ${megabytes(LONGEST_TEXT)}`);
+    return chunk;
+  });
+  return concatenate(Uint8Array, chunks);
 }
 
 /** Running out of heap would end the thread with no message. */
@@ -69,7 +74,7 @@ export function checkRoomToOpen(text: string, name: string): void {
   let values = 0;
   for (let at = text.indexOf(","); at >= 0; at = text.indexOf(",", at + 1)) values++;
   const needed = text.length * HEAP_TO_OPEN.perCharacter + values * HEAP_TO_OPEN.perValue;
-  const room = getHeapStatistics().heap_size_limit * 0.8;
+  const room = platform.heap().limit * 0.8;
   if (needed <= room) return;
   throw new InputError(
     `Opening ${name} needs about ${megabytes(needed)} of memory, and this program may use ${megabytes(room)}. ` +

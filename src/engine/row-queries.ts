@@ -1,63 +1,62 @@
-// A run's rows as the file has them: pages of cells, and ranges of lines.
+// A model's rows as the file has them: pages of cells, and ranges of lines.
 import { evaluate, predictRows } from "../analysis/evaluate";
 import { answerText, filterRows } from "../analysis/rows";
-import type { Crew } from "../base/crew";
-import { Memo } from "../base/memo";
+import type { Executor } from "../base/executor";
 import { firstWhere } from "../base/numbers";
-import type { Source } from "../base/reading";
 import type { RowFilter, RowPage } from "../model/views";
-import { lastLineOfRow, readCells } from "../table/positions";
+import { lastLineOf, lineOf, visitRows } from "../table/rows";
 import type { Table } from "../table/types";
-import { basisOf, type Run, studyOf } from "./runs";
+import { type CachedModel, trainedModelOf, trainingSourceOf } from "./model-cache";
 
 interface Asked {
   member?: number;
   filter: RowFilter;
 }
 
-const lists = new WeakMap<Run, Memo<Int32Array>>();
-
 function isOfEvaluation(filter: RowFilter): boolean {
   return "scores" in filter && filter.scores === "evaluation";
 }
 
 export async function rowsOf(
-  run: Run,
+  cached: CachedModel,
   { member, filter }: Asked,
-  crew: Crew,
-): Promise<{ source: Source; table: Table; rows: Int32Array }> {
-  const recent = lists.get(run) ?? new Memo<Int32Array>(3);
-  lists.set(run, recent);
-  const rows = await recent.get(JSON.stringify([member, filter]), crew, async () => {
-    const study = studyOf(run, crew);
+  executor: Executor,
+): Promise<{ table: Table; rows: Int32Array }> {
+  const rows = await cached.rowLists.get([member, filter], executor, async () => {
+    const trained = trainedModelOf(cached, executor);
     // A file keeps its scores but not each row's answer, which the same folds give again.
-    if (isOfEvaluation(filter)) run.evaluated ??= await evaluate(study.trainer, study.options, run.model.predictor);
-    return filterRows(study, member, filter, run.evaluated);
+    if (isOfEvaluation(filter))
+      cached.evaluated ??= await evaluate(trained.trainer, trained.options, cached.model.predictor);
+    return filterRows(trained, member, filter, cached.evaluated);
   });
-  const { source, table } = basisOf(run).shelf;
-  return { source, table, rows };
+  return { table: trainingSourceOf(cached).cachedTable.table, rows };
 }
 
 export async function listRows(
-  run: Run,
+  cached: CachedModel,
   asked: Asked & { offset: number; limit: number },
-  crew: Crew,
+  executor: Executor,
 ): Promise<RowPage> {
-  const { source, table, rows } = await rowsOf(run, asked, crew);
-  const { trainer, model, training } = studyOf(run, crew);
-  const { targets, classCount } = trainer.problem.data;
+  const { table, rows } = await rowsOf(cached, asked, executor);
+  const bound = trainedModelOf(cached, executor);
+  const {
+    model,
+    trainingRows,
+    data: { targets, classCount },
+  } = bound;
   const page = rows.slice(asked.offset, asked.offset + asked.limit);
-  const cells = await readCells(source, table, [...page]);
-  const unseen = isOfEvaluation(asked.filter) ? run.evaluated?.predicted : undefined;
-  const predicted = predictRows(trainer, model.predictor, page).map((answer, at) => unseen?.[page[at]] ?? answer);
+  const cells: string[][] = [];
+  await visitRows(table, page, (row) => cells.push(row));
+  const unseen = isOfEvaluation(asked.filter) ? cached.evaluated?.predicted : undefined;
+  const predicted = predictRows(bound, page).map((answer, at) => unseen?.[page[at]] ?? answer);
   const wasTrainedOn = (row: number): boolean =>
-    training.rows[firstWhere(0, training.rows.length, (at) => training.rows[at] >= row)] === row;
+    trainingRows[firstWhere(0, trainingRows.length, (at) => trainingRows[at] >= row)] === row;
   return {
     total: rows.length,
     header: table.columns.map(({ name }) => name),
     rows: Array.from(page, (row, at) => ({
       row,
-      line: table.lines[row],
+      line: lineOf(table, row),
       cells: cells[at],
       predicted: answerText(model, predicted[at]),
       wrong: classCount > 0 && predicted[at] !== targets[row],
@@ -67,19 +66,19 @@ export async function listRows(
 }
 
 export async function rowLines(
-  run: Run,
+  cached: CachedModel,
   asked: Asked & { within?: [number, number] },
-  crew: Crew,
+  executor: Executor,
 ): Promise<[number, number][]> {
-  const { table, rows: listed } = await rowsOf(run, asked, crew);
+  const { table, rows: listed } = await rowsOf(cached, asked, executor);
   const rows = "rows" in asked.filter ? listed.toSorted() : listed;
-  const [from, to] = asked.within ?? [1, Number.POSITIVE_INFINITY];
+  const [from, to] = asked.within ?? [1, Infinity];
   const runs: [number, number][] = [];
-  let at = firstWhere(0, rows.length, (place) => lastLineOfRow(table, rows[place]) >= from);
-  for (; at < rows.length && table.lines[rows[at]] <= to; at++) {
+  let at = firstWhere(0, rows.length, (place) => lastLineOf(table, rows[place]) >= from);
+  for (; at < rows.length && lineOf(table, rows[at]) <= to; at++) {
     const last = runs.at(-1);
-    if (last?.[1] === table.lines[rows[at]] - 1) last[1] = lastLineOfRow(table, rows[at]);
-    else runs.push([table.lines[rows[at]], lastLineOfRow(table, rows[at])]);
+    if (last?.[1] === lineOf(table, rows[at]) - 1) last[1] = lastLineOf(table, rows[at]);
+    else runs.push([lineOf(table, rows[at]), lastLineOf(table, rows[at])]);
   }
   return runs;
 }

@@ -1,39 +1,36 @@
-// A run in the saved format: whole, as text, or in outline for work that need not spell out an ensemble's trees.
-import type { Crew } from "../base/crew";
-import type { SavedModel } from "../model/format";
-import { saveNodes, savePredictor } from "../model/save";
-import { serializeModel } from "../model/serialize";
-import { checkSavable, withinLimit } from "./model-size";
-import type { Run } from "./runs";
+// A model in the saved format: whole, or in outline for work that need not spell out an ensemble's trees.
+import type { Executor } from "../base/executor";
+import { saveNodes, savePredictor } from "../model/format/save";
+import type { SavedModel } from "../model/format/schema";
+import type { CachedModel } from "./model-cache";
+import { checkSavable } from "./model-size";
 
 /** A single tree in full; an ensemble without its trees. */
-export function outlineOf({ saved, head, model }: Run): SavedModel {
+export function outlineOf({ saved, head, model }: CachedModel): SavedModel {
   const { predictor } = model;
   return { ...head, nodes: saved?.nodes ?? (predictor.method === "tree" ? saveNodes(predictor.tree, model) : []) };
 }
 
 /** `path` is the table's path from where the model will be kept. */
 export async function savedSource(
-  { saved, basis }: Run,
+  { saved, trainedOn }: CachedModel,
   path: string | undefined,
-  crew: Crew,
+  executor: Executor,
 ): Promise<SavedModel["source"]> {
   if (saved) return saved.source && path ? { ...saved.source, path } : saved.source;
-  if (!basis) return undefined;
-  const { encoding } = basis.shelf.source;
-  const sha256 = await basis.shelf.hash(crew);
+  if (!trainedOn) return undefined;
+  const { encoding } = trainedOn.cachedTable.source;
+  const sha256 = await trainedOn.cachedTable.hash(executor);
   return { path, sha256, encoding: /^utf-?8$/i.test(encoding ?? "") ? undefined : encoding };
 }
 
-export async function savedForm(run: Run, sourcePath: string | undefined, crew: Crew): Promise<SavedModel> {
-  const { saved, head, model } = run;
+export async function savedForm(
+  cached: CachedModel,
+  sourcePath: string | undefined,
+  executor: Executor,
+): Promise<SavedModel> {
+  const { saved, head, model } = cached;
   if (!saved) checkSavable(model);
-  const source = await savedSource(run, sourcePath, crew);
-  return saved ? { ...saved, source } : { ...head, source, ...savePredictor(model, () => crew.checkCancelled()) };
-}
-
-/** The text can be read more than once, and the saved form is built only once. */
-export async function savedText(run: Run, sourcePath: string | undefined, crew: Crew): Promise<Iterable<string>> {
-  const saved = await savedForm(run, sourcePath, crew);
-  return { [Symbol.iterator]: () => withinLimit(serializeModel(saved)) };
+  const source = await savedSource(cached, sourcePath, executor);
+  return saved ? { ...saved, source } : { ...head, source, ...savePredictor(model, () => executor.checkCancelled()) };
 }

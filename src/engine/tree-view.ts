@@ -1,33 +1,36 @@
-// One tree of a run, as the panel draws it.
+// One tree of a model, as the panel draws it.
 import { heldOutGroups } from "../analysis/rows";
-import type { Crew } from "../base/crew";
+import type { Executor } from "../base/executor";
+import { saveNodes, saveSignature } from "../model/format/save";
 import { allMembers, memberIndex } from "../model/members";
-import { saveNodes, saveSignature } from "../model/save";
+import { leafCount } from "../model/tree";
 import type { TreeView } from "../model/views";
-import { type Run, studyOf } from "./runs";
+import { type CachedModel, trainedModelOf } from "./model-cache";
 import { outlineOf } from "./saved-form";
 
-export async function treeView(run: Run, asked: number | undefined, crew: Crew): Promise<TreeView> {
-  const { model, head, basis, notices, editsApplied, sourceState } = run;
+export async function treeView(cached: CachedModel, asked: number | undefined, executor: Executor): Promise<TreeView> {
+  const { model, head, trainedOn, notices, editsApplied, sourceState } = cached;
   const { method } = model.predictor;
   const member = memberIndex(model, asked);
   const { tree, signature } = allMembers(model)[member];
   const own = head.options?.criterion ?? (head.task === "classification" ? "gini" : "mse");
-  const nodes = method === "tree" ? outlineOf(run).nodes : saveNodes(tree, signature);
+  const nodes = method === "tree" ? outlineOf(cached).nodes : saveNodes(tree, signature);
   const view: TreeView = {
     model: { ...head, columns: saveSignature(signature).columns, nodes },
-    options: basis?.options,
+    options: trainedOn?.options,
     criterion: signature.task === head.task ? own : "mse",
-    table: await basis?.shelf.summary(crew),
+    table: await trainedOn?.cachedTable.summary(executor),
     notices,
     editsApplied,
     sourceState,
   };
   if (method !== "tree") {
-    const members = allMembers(model).map(({ tree: _tree, signature: _signature, ...shown }) => shown);
+    const members = allMembers(model).map(({ tree, signature: _, ...shown }) => ({
+      ...shown,
+      leaves: leafCount(tree),
+    }));
     return { ...view, ensemble: { method, members, member } };
   }
-  if (!basis?.options.holdout) return view;
-  const study = studyOf(run, crew);
-  return { ...view, heldOut: study.heldOut && heldOutGroups(study, tree, study.heldOut) };
+  if (!trainedOn?.options.holdout) return view;
+  return { ...view, heldOut: heldOutGroups(trainedModelOf(cached, executor), tree) };
 }

@@ -1,8 +1,9 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
-import type { SavedModel, SavedNode } from "../model/format";
-import { countLeaves, fallbackOf, largestAt, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
+import { decideClass } from "../model/decision";
+import type { SavedModel, SavedNode } from "../model/format/schema";
+import { countLeaves, fallbackOf, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
 import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
 import { quote } from "./names";
 
@@ -52,6 +53,6 @@ export function sharesRows(nodes: readonly SavedNode[]): boolean {
 
 /** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. */
 export function support({ rows, counts }: SavedNode): string {
-  const share = counts ? `, ${formatPercent(counts[largestAt(counts)] / sum(counts))}` : "";
+  const share = counts ? `, ${formatPercent(counts[decideClass(counts)] / sum(counts))}` : "";
   return countOf(rows, "row") + share;
 }

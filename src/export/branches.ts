@@ -1,11 +1,12 @@
 // A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
-import { sum } from "../base/numbers";
-import type { Rule, SavedNode } from "../model/format";
-import { depthFirst, fallbackOf, largestAt, weightOf } from "../model/nodes";
-import { type Input, type Inputs, levelValue, thresholdValue, type Value } from "./inputs";
+import { largestAt, sum } from "../base/numbers";
+import { decideClass } from "../model/decision";
+import type { Rule, SavedNode } from "../model/format/schema";
+import { depthFirst, fallbackOf, weightOf } from "../model/nodes";
+import { type ExportedColumn, type ExportedColumns, levelValue, thresholdValue, type Value } from "./inputs";
 
 /** A question with three answers: yes, no, and unknown, which a missing value gives. */
-export type Test = { input: Input } & (
+export type Test = { input: ExportedColumn } & (
   | { kind: "atMost" | "above"; threshold: number }
   | { kind: "oneOf" | "noneOf"; levels: Value[] }
   /** Yes for `levels`, no for `others`, and unknown for any other level. */
@@ -25,9 +26,9 @@ export interface Branch {
 function testOf(
   { column, threshold, categories, multiway, lowGoesTo = 0 }: Rule & { multiway?: boolean; lowGoesTo?: number },
   branch: number,
-  inputs: Inputs,
+  inputs: ExportedColumns,
 ): Test {
-  const input = inputs.get(column) as Input;
+  const input = inputs.get(column) as ExportedColumn;
   if (categories) {
     const valuesOf = (levels: string[] = []): Value[] => levels.map((level) => levelValue(input, level));
     const levels = valuesOf(categories[branch]);
@@ -39,10 +40,10 @@ function testOf(
 }
 
 /** Every way on from a node. A row that is not shared out takes exactly one. */
-export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: Inputs): Branch[] {
+export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: ExportedColumns): Branch[] {
   const { split, children } = nodes[id];
   if (!split || !children) return [];
-  const input = inputs.get(split.column) as Input;
+  const input = inputs.get(split.column) as ExportedColumn;
   const fallback = input.isComputed ? undefined : fallbackOf(nodes, nodes[id]);
   const total = sum(children.map((child) => weightOf(nodes[child])));
   const branches: Branch[] = children.map((node, branch) => ({
@@ -62,11 +63,11 @@ export function outputsOf({ counts, value = 0 }: SavedNode): number[] {
 }
 
 export function classOf(node: SavedNode): number {
-  return largestAt(outputsOf(node));
+  return decideClass(outputsOf(node));
 }
 
 /** A branch is written inside a block of its own, but the last needs none: it follows the others, as an `else`. */
-export type Step = { depth: number; node: number } & (
+export type WalkStep = { depth: number; node: number } & (
   | { kind: "split"; branches: Branch[] }
   /** `isEnd`: the branch holds nothing but an answer. */
   | { kind: "open" | "close" | "last"; branch: Branch; isEnd: boolean }
@@ -82,13 +83,13 @@ const EASY_NESTING = 4;
  */
 export function* stepsOf(
   nodes: readonly SavedNode[],
-  inputs: Inputs,
+  inputs: ExportedColumns,
   isSettled: (id: number) => boolean = () => false,
-): Iterable<Step> {
+): Iterable<WalkStep> {
   const lastChild = chooseLastChildren(nodes);
   const ends = ({ node, stops }: Pick<Branch, "node" | "stops">): boolean =>
     stops || !nodes[node].children || isSettled(node);
-  const enter = (branch: Pick<Branch, "node" | "stops">, depth: number): Step =>
+  const enter = (branch: Pick<Branch, "node" | "stops">, depth: number): WalkStep =>
     ends(branch)
       ? { kind: "answer", node: branch.node, stops: branch.stops, depth }
       : { kind: "split", node: branch.node, branches: branchesOf(nodes, branch.node, inputs), depth };

@@ -4,7 +4,7 @@ import { inks } from "../drawing/ink";
 import { nodeText, type Scene, sceneOf } from "../drawing/node-text";
 import { fitText } from "../drawing/text";
 import { nodeColor } from "../drawing/tree-parts";
-import type { SavedModel } from "../model/format";
+import type { SavedModel } from "../model/format/schema";
 import { branchLabel, predictionOf, splitTitle } from "../model/words";
 
 const MAX_LEVELS = 8;

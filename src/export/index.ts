@@ -1,10 +1,11 @@
 // A saved model as code, rules, a picture or a report.
+
+import { type Notice, UsageError } from "../base/errors";
 import { sum } from "../base/numbers";
-import { type Notice, UsageError } from "../base/problems";
 import { formatCount } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
-import type { SavedModel } from "../model/format";
-import { loadModel } from "../model/load";
+import { loadModel } from "../model/format/load";
+import type { SavedModel } from "../model/format/schema";
 import { savedMember } from "../model/members";
 import type { Model } from "../model/model";
 import { savedTrees } from "../model/nodes";

@@ -1,9 +1,10 @@
 // The columns that exported code reads, and the values that it compares them with.
-import type { Rule, SavedColumn, SavedModel, SavedNode } from "../model/format";
-import { savedTrees } from "../model/nodes";
-import { formatValue } from "../model/words";
 
-export interface Input {
+import { formatValue } from "../base/text";
+import type { Rule, SavedColumn, SavedModel, SavedNode } from "../model/format/schema";
+import { savedTrees } from "../model/nodes";
+
+export interface ExportedColumn {
   column: string;
   /** A `flag` is true or false in any letter case. Categories made from numbers or dates keep that kind. */
   kind: "number" | "date" | "text" | "flag";
@@ -18,16 +19,16 @@ export interface Input {
 }
 
 /** By column name, in the model's order. Columns that no split or surrogate asks about are left out. */
-export type Inputs = ReadonlyMap<string, Input>;
+export type ExportedColumns = ReadonlyMap<string, ExportedColumn>;
 
 /** A threshold or a level. Dates are milliseconds. */
 export type Value = number | string;
 
 const DAY = 86_400_000;
 
-type Question = Rule & { multiway?: boolean };
+type ExportedQuestion = Rule & { multiway?: boolean };
 
-export function inputsOf(model: SavedModel): Inputs {
+export function inputsOf(model: SavedModel): ExportedColumns {
   const inputs = askedOf(savedTrees(model), model.columns, model.precision === "float32");
   const markersOf = new Map(model.reading?.columns?.map(({ name, missingMarkers }) => [name, missingMarkers]));
   return new Map(
@@ -43,7 +44,7 @@ export function inputsOf(model: SavedModel): Inputs {
 }
 
 /** What a stack's top tree reads: some of the outputs of its parts. */
-export function stackedInputs(top: SavedNode[], names: readonly string[]): Inputs {
+export function stackedInputs(top: SavedNode[], names: readonly string[]): ExportedColumns {
   const columns = names.map((name) => ({ name, type: "number" as const }));
   return new Map(askedOf([top], columns, false).map(({ input }) => [input.column, { ...input, isComputed: true }]));
 }
@@ -52,8 +53,8 @@ function askedOf(
   trees: readonly SavedNode[][],
   columns: readonly SavedColumn[],
   isFloat32: boolean,
-): { input: Input; questions: Question[] }[] {
-  const asked = new Map(columns.map(({ name }): [string, Question[]] => [name, []]));
+): { input: ExportedColumn; questions: ExportedQuestion[] }[] {
+  const asked = new Map(columns.map(({ name }): [string, ExportedQuestion[]] => [name, []]));
   for (const nodes of trees) {
     for (const { split } of nodes) {
       for (const rule of split ? [split, ...(split.surrogates ?? [])] : []) asked.get(rule.column)?.push(rule);
@@ -71,7 +72,7 @@ function askedOf(
   });
 }
 
-function kindOf({ type, from }: SavedColumn, levels: readonly string[]): Input["kind"] {
+function kindOf({ type, from }: SavedColumn, levels: readonly string[]): ExportedColumn["kind"] {
   if (type !== "category") return type;
   if (from === "number" && levels.every((level) => Number.isFinite(Number(level)))) return from;
   if (from === "date" && levels.every((level) => Number.isFinite(parseMoment(level)))) return from;
@@ -83,7 +84,7 @@ function parseMoment(level: string): number {
   return Date.parse(level.includes(" ") ? `${level.replace(" ", "T")}Z` : level);
 }
 
-export function levelValue({ kind }: Input, level: string): Value {
+export function levelValue({ kind }: ExportedColumn, level: string): Value {
   if (kind === "number") return Number(level);
   if (kind === "date") return parseMoment(level);
   return kind === "flag" ? level.toLowerCase() : level;
@@ -94,7 +95,7 @@ const FIRST_MOMENT = Date.parse("0001-01-01T00:00:00.000Z");
 const LAST_MOMENT = Date.parse("9999-12-31T23:59:59.999Z");
 
 /** The largest value that takes the first branch, as it stands in the row, so that the code need round nothing. */
-export function thresholdValue({ kind, isFloat32 }: Input, threshold: number): number {
+export function thresholdValue({ kind, isFloat32 }: ExportedColumn, threshold: number): number {
   const value = isFloat32 ? lastRoundingTo(threshold) : threshold;
   return kind === "date" ? Math.min(LAST_MOMENT, Math.max(FIRST_MOMENT, Math.floor(value))) : value;
 }
@@ -113,7 +114,7 @@ function lastRoundingTo(threshold: number): number {
 }
 
 /** `2021-03-04`, `2021-03-04 10:30`, or `10:30` for a time of day. */
-export function spellMoment({ isTimeOfDay }: Input, moment: number): string {
+export function spellMoment({ isTimeOfDay }: ExportedColumn, moment: number): string {
   const text = formatValue(moment, "date");
   return isTimeOfDay ? text.slice(11) || "00:00" : text;
 }

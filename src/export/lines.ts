@@ -1,6 +1,6 @@
 // Exported text as lines that know which node they belong to, from which the editor's spans are worked out.
-import { InputError } from "../base/problems";
-import type { SavedNode } from "../model/format";
+import { InputError } from "../base/errors";
+import type { SavedNode } from "../model/format/schema";
 import { parentsOf } from "../model/nodes";
 import type { Exported } from "./formats";
 
@@ -17,9 +17,9 @@ export interface Line {
 const MAX_CHARACTERS = 250_000_000;
 
 export function tooLarge(limit: string): InputError {
-  return new InputError(
-    `This model is too large to export: ${limit}. Train it with fewer trees (--trees) or less depth (--max-depth).`,
-  );
+  return new InputError(`This model is too large to export: ${limit}. Train it with fewer trees or less depth.`, {
+    settings: ["trees", "maxDepth"],
+  });
 }
 
 export function linesOf(text: string): Line[] {

@@ -2,10 +2,10 @@
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { Notice } from "../base/problems";
+import type { Notice } from "../base/errors";
 import { capitalized, countOf, formatCount, listSome } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
-import type { SavedModel, Scores } from "../model/format";
+import type { SavedModel, Scores } from "../model/format/schema";
 import { type OptionName, optionSpecs } from "../model/options";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
 import { sourceName } from "./about";

@@ -1,8 +1,9 @@
 // A model as plain rules: one for each leaf, and then what to do where a value is missing.
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
-import type { SavedColumn, SavedCommittee, SavedModel, SavedNode, SavedSplit } from "../model/format";
-import { committeesOf, fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
+import { combiningOf } from "../model/ensembles";
+import type { SavedColumn, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
+import { ensemblesOf, fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
 import {
   condition,
   formatPercent,
@@ -19,7 +20,7 @@ import { joinLines, type Line, linesOf, spaced } from "./lines";
 import { quote } from "./names";
 
 /** What a tree's rules are about. */
-interface Subject {
+interface RuleContext {
   target: string;
   classes?: readonly string[];
   columns: readonly SavedColumn[];
@@ -45,39 +46,42 @@ export function exportRules(model: SavedModel): Exported {
     const terms = ensemble.parts.map(({ method }, at) => `${ensemble.weights?.[at]} × ${modelNames[method]}`);
     blocks.push(linesOf(`Add up what the parts below predict: ${terms.join(" + ")}.`));
   }
-  const committees = committeesOf(model).map((committee) => committeeRules(committee, model));
-  return joinLines(spaced([...blocks, ...committees]), { indent: "  ", beforeNote: "" }, model.nodes);
+  const ensembles = ensemblesOf(model).map((ensemble) => ensembleRules(ensemble, model));
+  return joinLines(spaced([...blocks, ...ensembles]), { indent: "  ", beforeNote: "" }, model.nodes);
 }
 
-function howToCombine({ method, initial = [], learningRate }: SavedCommittee, { classes }: Subject): string {
-  if (method === "boosting") {
+function howToCombine({ method, initial = [], learningRate }: SavedEnsemble, { classes = [] }: RuleContext): string {
+  const { aggregation, link } = combiningOf(method, classes.length);
+  if (aggregation === "sum") {
     const steps = `Each tree adds ${learningRate} times its step.`;
-    if (!classes) return `Start from ${initial[0]}. ${steps}`;
-    if (initial.length === 1) {
+    if (link === "identity") return `Start from ${initial[0]}. ${steps}`;
+    if (link === "logistic") {
       const last = plain(classes[classes.length - 1]);
       return `The score starts from ${initial[0]}. ${steps}\nThe probability of ${last} is 1 / (1 + exp(-score)).`;
     }
     const starts = classes.map((label, at) => `${plain(label)} ${initial[at]}`).join(", ");
     return `The scores start from: ${starts}. ${steps}\nThe probabilities are the softmax of the scores.`;
   }
-  if (method !== "adaboost") return `Take the mean of the trees' ${classes ? "class shares" : "predictions"}.`;
-  return classes
+  if (aggregation === "mean")
+    return `Take the mean of the trees' ${classes.length > 0 ? "class shares" : "predictions"}.`;
+  return aggregation === "vote"
     ? "Each tree gives its vote to the class it predicts."
     : "Take the median of the trees' predictions, each counting by its vote.";
 }
 
-function committeeRules(committee: SavedCommittee, model: SavedModel): Line[] {
-  const { method, trees, initial = [] } = committee;
+function ensembleRules(ensemble: SavedEnsemble, model: SavedModel): Line[] {
+  const { method, trees, initial = [] } = ensemble;
+  const { aggregation } = combiningOf(method, model.classes?.length ?? 0);
   const blocks = trees.flatMap(({ nodes, vote }, at) => {
     const scored = initial.length > 1 ? ` for ${model.classes?.[at % initial.length]}` : "";
-    const target = method === "boosting" ? `step${scored}` : model.target;
+    const target = aggregation === "sum" ? `step${scored}` : model.target;
     const title = `-- Tree ${at + 1}${vote === undefined ? "" : `, vote ${vote}`} --`;
-    return [linesOf(title), treeRules(nodes, { ...model, target }, method === "bagging" || method === "forest")];
+    return [linesOf(title), treeRules(nodes, { ...model, target }, aggregation === "mean")];
   });
-  return spaced([linesOf(`== ${modelNames[method]} ==\n${howToCombine(committee, model)}`), ...blocks]);
+  return spaced([linesOf(`== ${modelNames[method]} ==\n${howToCombine(ensemble, model)}`), ...blocks]);
 }
 
-function treeRules(nodes: readonly SavedNode[], subject: Subject, withShares: boolean = false): Line[] {
+function treeRules(nodes: readonly SavedNode[], subject: RuleContext, withShares: boolean = false): Line[] {
   const parents = parentsOf(nodes);
   const ranks = depthFirstRanks(nodes);
   const order = nodes.map((_, id) => id).sort((a, b) => ranks[a] - ranks[b]);
@@ -105,7 +109,7 @@ function treeRules(nodes: readonly SavedNode[], subject: Subject, withShares: bo
   return spaced([...rules, gaps.length > 0 ? [title, ...gaps] : []]);
 }
 
-function conclusion(node: SavedNode, { target, classes }: Subject, withShares: boolean = false): string {
+function conclusion(node: SavedNode, { target, classes }: RuleContext, withShares: boolean = false): string {
   const { counts, value } = node;
   if (!counts) return `${target} = ${value}`;
   const total = sum(counts);
@@ -116,7 +120,7 @@ function conclusion(node: SavedNode, { target, classes }: Subject, withShares: b
 function missingRules(
   nodes: readonly SavedNode[],
   id: number,
-  subject: Subject,
+  subject: RuleContext,
   rulesAt: (id: number) => string,
 ): Line[] {
   const { columns } = subject;

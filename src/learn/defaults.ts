@@ -1,28 +1,31 @@
 // Fills in the options that were left out, which depend on one another and on the table.
-import { type Notice, UsageError } from "../base/problems";
+import { type Notice, UsageError } from "../base/errors";
+import { algorithms, criterionOf } from "../model/algorithms";
+import { traitsOf } from "../model/ensembles";
 import { isEnsemble, type OptionName, type Options, optionSpecs, type ResolvedOptions } from "../model/options";
 import { modelNames } from "../model/words";
-import type { Rules } from "./dataset";
-import type { Problem } from "./problem";
+import type { TreeParams } from "./data/dataset";
+import type { TrainingSet } from "./data/training-set";
 
 /** With fewer rows, cross-validation is too noisy to choose a size by. */
 const ROWS_FOR_PRUNING = 100;
 
-const committeeDefaults = {
+const ensembleDefaults = {
   bagging: { trees: 50 },
   forest: { trees: 100 },
   adaboost: { trees: 50, learningRate: 1, maxDepth: 1 },
   boosting: { trees: 100, learningRate: 0.1, maxDepth: 3 },
 };
-export type CommitteeMethod = keyof typeof committeeDefaults;
-export const committeeMethods = Object.keys(committeeDefaults) as CommitteeMethod[];
+export type TreeEnsembleMethod = keyof typeof ensembleDefaults;
+export const ensembleMethods = Object.keys(ensembleDefaults) as TreeEnsembleMethod[];
 
-function checkFit(options: Options, { signature: { task, target } }: Problem): void {
+function checkFit(options: Options, { signature: { task, target } }: TrainingSet): void {
   const { algorithm = "cart", criterion, classWeight, prune, folds } = options;
+  const only = algorithms[algorithm].criterion;
   if (folds === 1) throw new UsageError("Cross-validation needs at least 2 folds. Use 0 for no scoring.");
-  if (algorithm !== "cart" && criterion && criterion !== "entropy") {
+  if (only && criterion && criterion !== only) {
     throw new UsageError(
-      `${modelNames[algorithm]} uses entropy, not ${criterion}. Leave the criterion out, or use CART.`,
+      `${modelNames[algorithm]} uses ${only}, not ${criterion}. Leave the criterion out, or use CART.`,
     );
   }
   const isForNumbers = criterion === "mse" || criterion === "mae";
@@ -30,14 +33,15 @@ function checkFit(options: Options, { signature: { task, target } }: Problem): v
     throw new UsageError(`The criterion ${criterion} is for regression. For classes use gini, entropy or error.`);
   }
   const forClasses = [
-    algorithm !== "cart" && modelNames[algorithm],
+    only && modelNames[algorithm],
     criterion && !isForNumbers && `The criterion ${criterion}`,
     classWeight === "balanced" && "Balancing class weights",
     prune === "pessimistic" && "Pessimistic pruning",
   ].find(Boolean);
   if (task === "regression" && forClasses) {
     throw new UsageError(
-      `${forClasses} is for classes, and "${target}" is predicted as a number. Leave that option out, or set the task to classification (--task classification).`,
+      `${forClasses} is for classes, and "${target}" is predicted as a number. Leave that option out, or set the task to classification.`,
+      { settings: ["task"] },
     );
   }
 }
@@ -50,39 +54,39 @@ function unfitForEnsemble(options: Options): OptionName[] {
     ccpAlpha: options.ccpAlpha,
     mergeLeaves: options.mergeLeaves,
     missing: options.missing === "fractional",
-    criterion: options.ensemble === "boosting" && options.criterion === "mae",
+    criterion: traitsOf(options.ensemble).learnsFrom === "residuals" && options.criterion === "mae",
   };
   return (Object.keys(isUnfit) as (keyof typeof isUnfit)[]).filter((name) => isUnfit[name]);
 }
 
-function ensembleDefaults({ ensemble, maxLeaves }: Options, { signature }: Problem): Options {
-  const defaults: Options = { prune: "none", missing: "learned", ...committeeDefaults[ensemble as CommitteeMethod] };
+function defaultsForEnsemble({ ensemble, maxLeaves }: Options, { signature }: TrainingSet): Options {
+  const defaults: Options = { prune: "none", missing: "learned", ...ensembleDefaults[ensemble as TreeEnsembleMethod] };
   // A stump is too weak to boost for a number.
   if (ensemble === "adaboost" && signature.task === "regression") defaults.maxDepth = 3;
   return maxLeaves === undefined ? defaults : { ...defaults, maxDepth: undefined };
 }
 
 /** Resolving the result again changes nothing, so a saved tree's options train the same tree. */
-export function resolveOptions(asked: Options, problem: Problem): [ResolvedOptions, Notice[]] {
+export function resolveOptions(asked: Options, trainingSet: TrainingSet): [ResolvedOptions, Notice[]] {
   const unfit = isEnsemble(asked) ? unfitForEnsemble(asked) : [];
   const given: Options = Object.fromEntries(
     Object.entries(asked).filter(([name, value]) => value !== undefined && !unfit.includes(name as OptionName)),
   );
-  checkFit(given, problem);
-  const { target, task } = problem.signature;
+  checkFit(given, trainingSet);
+  const { target, task } = trainingSet.signature;
   const { algorithm = "cart" } = given;
-  const isC45 = algorithm === "c45";
   const options: ResolvedOptions = {
     algorithm,
-    criterion: task === "regression" ? "mse" : algorithm === "cart" ? "gini" : "entropy",
+    criterion: criterionOf(given, task),
     minSplit: 2,
-    minLeaf: isC45 ? 2 : 1,
-    prune: isC45 ? "pessimistic" : algorithm === "cart" && problem.rows.length >= ROWS_FOR_PRUNING ? "cv" : "none",
+    minLeaf: 1,
+    prune: trainingSet.rows.length >= ROWS_FOR_PRUNING ? "cv" : "none",
     confidence: 0.25,
-    missing: isC45 ? "fractional" : "surrogate",
+    missing: "surrogate",
     surrogates: 5,
     seed: 0,
-    ...(isEnsemble(given) && ensembleDefaults(given, problem)),
+    ...algorithms[algorithm].defaults,
+    ...(isEnsemble(given) && defaultsForEnsemble(given, trainingSet)),
     ...given,
     target,
     task,
@@ -99,15 +103,15 @@ export function resolveOptions(asked: Options, problem: Problem): [ResolvedOptio
   return [ordered as ResolvedOptions, notices];
 }
 
-export function rulesFor(options: ResolvedOptions, rowCount: number): Rules {
+export function treeParams(options: ResolvedOptions, rowCount: number): TreeParams {
   const { algorithm, criterion, missing, minSplit, minLeaf } = options;
   return {
-    algorithm,
+    algorithm: algorithms[algorithm],
     criterion,
     missing,
     surrogates: missing === "surrogate" ? options.surrogates : 0,
-    maxDepth: options.maxDepth ?? Number.POSITIVE_INFINITY,
-    maxLeaves: options.maxLeaves ?? Number.POSITIVE_INFINITY,
+    maxDepth: options.maxDepth ?? Infinity,
+    maxLeaves: options.maxLeaves ?? Infinity,
     minSplit,
     minLeaf,
     minCost: 0,

@@ -1,16 +1,19 @@
 // The whole procedure that the options describe, on one part of the rows. A score repeats it on each fold.
-import type { Notice } from "../base/problems";
-import type { Combination, Predictor } from "../model/model";
+import type { Notice } from "../base/errors";
+import { concatenate } from "../base/numbers";
+import { traitsOf } from "../model/ensembles";
+import type { MetaEnsemble, Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
+import { isEnsemble } from "../model/options";
 import { predictOutputs } from "../model/predict";
-import { adaBoostTask } from "./adaboost";
-import { fitBagged } from "./bagging";
-import { boostingTask } from "./boosting";
-import { learnTop, learnWeights, type OutOfFold } from "./combine";
-import { type CommitteeMethod, committeeMethods, resolveOptions } from "./defaults";
-import { fitTree, type TreeFit } from "./fit-tree";
-import type { Fold, Part } from "./folds";
-import type { CommitteeFit, Trainer } from "./trainer";
+import { ensembleMethods, resolveOptions } from "./defaults";
+import { adaBoostJob } from "./ensemble/adaboost";
+import { fitBagged } from "./ensemble/bagging";
+import { boostingJob } from "./ensemble/gradient-boosting";
+import { learnTop, learnWeights, type OutOfFold } from "./ensemble/stacking";
+import type { EnsembleFit, Trainer } from "./trainer";
+import { fitTree, type TreeFit } from "./tree/fit-tree";
+import type { Fold, Subset } from "./validate/folds";
 
 /** Each costs four ensembles, inside every fold of the score. */
 const BLENDING_FOLDS = 3;
@@ -20,67 +23,58 @@ export interface Fit extends Pick<TreeFit, "pruning"> {
   notices: Notice[];
 }
 
-/** How it is scored makes no difference to a committee. */
-function committeeKey(part: Part, options: ResolvedOptions): string {
+/** How it is scored makes no difference to an ensemble. */
+function ensembleKey(part: Subset, options: ResolvedOptions): string {
   return JSON.stringify([part.id, { ...options, folds: undefined, holdout: undefined }]);
 }
 
-function growCommittee(trainer: Trainer, part: Part, options: ResolvedOptions): Promise<CommitteeFit> {
+function growEnsemble(trainer: Trainer, part: Subset, options: ResolvedOptions): Promise<EnsembleFit> {
   const sample = trainer.sample(part, options);
-  if (options.ensemble === "bagging" || options.ensemble === "forest") return fitBagged(trainer, sample, options);
-  const task = options.ensemble === "adaboost" ? adaBoostTask : boostingTask;
-  return trainer.run(task, { data: trainer.problem.data, sample, options }, options.trees);
+  const { learnsFrom } = traitsOf(options.ensemble);
+  if (learnsFrom === "bootstrap") return fitBagged(trainer, sample, options);
+  const job = learnsFrom === "weights" ? adaBoostJob : boostingJob;
+  return trainer.run(job, { data: trainer.data, sample, options }, options.trees);
 }
 
-function fitCommittee(trainer: Trainer, part: Part, options: ResolvedOptions): Promise<CommitteeFit> {
-  return trainer.kept.committees.get(committeeKey(part, options), trainer.crew, () =>
-    growCommittee(trainer, part, options),
+function fitEnsemble(trainer: Trainer, part: Subset, options: ResolvedOptions): Promise<EnsembleFit> {
+  return trainer.cache.ensembles.get(ensembleKey(part, options), trainer.executor, () =>
+    growEnsemble(trainer, part, options),
   );
 }
 
-/** Only the answers are kept: every blend and the stack need the same ones, and the trees would fill the memory. */
+/** An ensemble's outputs for a fold. They are cached, as every blend needs them, and its trees would fill the memory. */
 function heldOutOutputs(
   trainer: Trainer,
   { training, heldOut }: Fold,
   options: ResolvedOptions,
 ): Promise<Float64Array> {
-  const { kept, crew, problem } = trainer;
-  const key = committeeKey(training, options);
-  return kept.outputs.get(key, crew, async () => {
-    const { committee } = kept.committees.peek(key) ?? (await growCommittee(trainer, training, options));
-    return predictOutputs(committee, { ...problem.data, rows: heldOut, checkCancelled: crew.checkCancelled });
+  const { cache, executor, trainingSet } = trainer;
+  const key = ensembleKey(training, options);
+  return cache.outputs.get(key, executor, async () => {
+    const { ensemble } = cache.ensembles.peek(key) ?? (await growEnsemble(trainer, training, options));
+    return predictOutputs(ensemble, { ...trainingSet.data, rows: heldOut, checkCancelled: executor.checkCancelled });
   });
 }
 
-function joined<Values extends Int32Array | Float64Array>(pieces: Values[], whole: Values): Values {
-  pieces.reduce((offset, piece) => {
-    whole.set(piece, offset);
-    return offset + piece.length;
-  }, 0);
-  return whole;
-}
-
-function totalLength(pieces: { length: number }[]): number {
-  return pieces.reduce((total, { length }) => total + length, 0);
-}
-
-async function outOfFold(trainer: Trainer, part: Part, folds: Fold[], parts: ResolvedOptions[]): Promise<OutOfFold> {
+async function outOfFold(trainer: Trainer, part: Subset, folds: Fold[], parts: ResolvedOptions[]): Promise<OutOfFold> {
   const outputs: Float64Array[] = [];
   for (const options of parts) {
     const pieces = await trainer.each(folds, (fold) => heldOutOutputs(trainer, fold, options));
-    outputs.push(joined(pieces, new Float64Array(totalLength(pieces))));
+    outputs.push(concatenate(Float64Array, pieces));
   }
   const heldOut = folds.map((fold) => fold.heldOut);
-  return { sample: trainer.weigh(joined(heldOut, new Int32Array(totalLength(heldOut))), part, parts[0]), outputs };
+  return { sample: trainer.weigh(concatenate(Int32Array, heldOut), part, parts[0]), outputs };
 }
 
-async function fitCombination(trainer: Trainer, part: Part, options: ResolvedOptions): Promise<Combination> {
-  const method = options.ensemble as Combination["method"];
-  const partOptions = committeeMethods.map((ensemble) => resolveOptions({ ...options, ensemble }, trainer.problem)[0]);
-  const parts = (await trainer.each(partOptions, (each) => fitCommittee(trainer, part, each))).map(
-    (fit) => fit.committee,
+async function fitMetaEnsemble(trainer: Trainer, part: Subset, options: ResolvedOptions): Promise<MetaEnsemble> {
+  const method = options.ensemble as MetaEnsemble["method"];
+  const partOptions = ensembleMethods.map(
+    (ensemble) => resolveOptions({ ...options, ensemble }, trainer.trainingSet)[0],
   );
-  const folds = method === "blend" ? [] : trainer.kept.dealer.tuningFolds(part, options, BLENDING_FOLDS);
+  const parts = (await trainer.each(partOptions, (each) => fitEnsemble(trainer, part, each))).map(
+    (fit) => fit.ensemble,
+  );
+  const folds = method === "blend" ? [] : trainer.foldSplitter.tuningFolds(part, options, BLENDING_FOLDS);
   // One row leaves nothing to hold out.
   if (folds.length === 0) return { method: "blend", parts, weights: parts.map(() => 1 / parts.length) };
   const answers = await outOfFold(trainer, part, folds, partOptions);
@@ -88,15 +82,14 @@ async function fitCombination(trainer: Trainer, part: Part, options: ResolvedOpt
   return { method, parts, weights: learnWeights(trainer, answers) };
 }
 
-export async function fitModel(trainer: Trainer, part: Part, options: ResolvedOptions): Promise<Fit> {
-  const { ensemble = "none" } = options;
-  if (ensemble === "none") {
+export async function fitModel(trainer: Trainer, part: Subset, options: ResolvedOptions): Promise<Fit> {
+  if (!isEnsemble(options)) {
     const { tree, pruning } = await fitTree(trainer, part, options);
     return { predictor: { method: "tree", tree }, pruning, notices: [] };
   }
-  if (!committeeMethods.includes(ensemble as CommitteeMethod)) {
-    return { predictor: await fitCombination(trainer, part, options), notices: [] };
+  if (!traitsOf(options.ensemble).learnsFrom) {
+    return { predictor: await fitMetaEnsemble(trainer, part, options), notices: [] };
   }
-  const { committee, ...rest } = await fitCommittee(trainer, part, options);
-  return { predictor: committee, ...rest };
+  const { ensemble, ...rest } = await fitEnsemble(trainer, part, options);
+  return { predictor: ensemble, ...rest };
 }

@@ -1,59 +1,54 @@
 // An ensemble's trees, one at a time, each as a model of its own that can be drawn.
 
-import type { SavedModel } from "./format";
-import type { Committee, Model, Signature } from "./model";
-import { memberSignature, saveNodes, saveSignature, stackSignature } from "./save";
-import { leafCount, type Tree } from "./tree";
+import { InputError } from "../base/errors";
+import { traitsOf } from "./ensembles";
+import { memberSignature, saveNodes, saveSignature, stackSignature } from "./format/save";
+import type { SavedModel } from "./format/schema";
+import type { Ensemble, Model, Signature } from "./model";
+import { treesOf } from "./model";
+import type { Tree } from "./tree";
 import type { Member } from "./views";
 import { modelNames } from "./words";
 
-export interface MemberTree extends Member {
+export interface MemberTree extends Omit<Member, "leaves"> {
   tree: Tree;
   /** What this tree predicts and reads, which need not be what the ensemble does. */
   signature: Signature;
 }
 
-const listed = new WeakMap<Model, MemberTree[]>();
-
-/** In the order of `treesOf`. A single tree is its own only member. */
-export function allMembers(model: Model): MemberTree[] {
-  const known = listed.get(model) ?? listMembers(model);
-  listed.set(model, known);
-  return known;
-}
-
 /** An index past the end gives the last. */
 export function memberIndex(model: Model, index: number = 0): number {
-  return Math.min(index, allMembers(model).length - 1);
+  return Math.min(index, treesOf(model.predictor).length - 1);
 }
 
 export function memberAt(model: Model, index?: number): MemberTree {
   return allMembers(model)[memberIndex(model, index)];
 }
 
-function listMembers(model: Model): MemberTree[] {
+/** The members in the order of `treesOf`. A single tree is its own only member. */
+export function allMembers(model: Model): MemberTree[] {
   const { predictor } = model;
   if (predictor.method === "tree") return [member("Tree", predictor.tree, model)];
-  if ("trees" in predictor) return committeeMembers(predictor, model);
+  if ("trees" in predictor) return ensembleMembers(predictor, model);
   const parts = predictor.parts.flatMap((part) =>
-    committeeMembers(part, model).map((tree) => ({ ...tree, label: `${modelNames[part.method]}: ${tree.label}` })),
+    ensembleMembers(part, model).map((tree) => ({ ...tree, label: `${modelNames[part.method]}: ${tree.label}` })),
   );
   return predictor.top ? [member("Top tree", predictor.top, stackSignature(predictor, model)), ...parts] : parts;
 }
 
 function member(label: string, tree: Tree, signature: Signature): MemberTree {
-  return { label, leaves: leafCount(tree), tree, signature };
+  return { label, tree, signature };
 }
 
-function committeeMembers(committee: Committee, model: Signature): MemberTree[] {
-  const { method, trees, initial, learningRate } = committee;
+function ensembleMembers(ensemble: Ensemble, model: Signature): MemberTree[] {
+  const { method, trees, initial, learningRate } = ensemble;
   const perRound = initial?.length ?? 1;
-  const signature = memberSignature(committee, model);
+  const signature = memberSignature(ensemble, model);
   return trees.map(({ tree, vote, error }, index) => {
-    const name = `${method === "bagging" || method === "forest" ? "Tree" : "Round"} ${Math.floor(index / perRound) + 1}`;
+    const name = `${traitsOf(method).hasRounds ? "Round" : "Tree"} ${Math.floor(index / perRound) + 1}`;
     const label = perRound > 1 ? `${name}, class ${model.classes[index % perRound]}` : name;
-    const isCorrection = method === "boosting" || undefined;
-    const drawsColumns = method === "forest" || undefined;
+    const isCorrection = ensemble.aggregation === "sum" || undefined;
+    const { drawsColumns } = traitsOf(method);
     return {
       ...member(label, tree, signature),
       vote: vote ?? learningRate ?? 1 / trees.length,
@@ -77,4 +72,12 @@ export function savedMember(
     label,
     count: allMembers(ensemble).length,
   };
+}
+
+export function isStackTop({ predictor }: Model, member: number = 0): boolean {
+  return predictor.method === "stack" && member === 0;
+}
+
+export function checkNode({ tree }: MemberTree, node: number): void {
+  if (!(node >= 0 && node < tree.size)) throw new InputError(`The tree has no node ${node}. Select one again.`);
 }

@@ -1,5 +1,7 @@
 // A trained model in memory. Columns and levels are numbers here; save.ts and load.ts give and take their names.
-import type { SavedColumn, SavedCombination, SavedCommittee } from "./format";
+
+import type { Combining } from "./ensembles";
+import type { SavedColumn, SavedEnsemble, SavedMetaEnsemble } from "./format/schema";
 import type { Task } from "./options";
 import type { Tree } from "./tree";
 
@@ -13,18 +15,18 @@ export interface SingleTree {
   tree: Tree;
 }
 
-/** Trees that answer together, by the rules in format.ts. */
-export interface Committee extends Omit<SavedCommittee, "trees"> {
+/** Trees that answer together, by their aggregation and link. */
+export interface Ensemble extends Omit<SavedEnsemble, "trees">, Combining {
   trees: { tree: Tree; vote?: number; error?: number }[];
 }
 
-/** Committees that answer together. */
-export interface Combination extends Pick<SavedCombination, "method" | "weights"> {
-  parts: Committee[];
+/** A blend or a stack: ensembles that answer together. */
+export interface MetaEnsemble extends Pick<SavedMetaEnsemble, "method" | "weights"> {
+  parts: Ensemble[];
   top?: Tree;
 }
 
-export type Predictor = SingleTree | Committee | Combination;
+export type Predictor = SingleTree | Ensemble | MetaEnsemble;
 
 /** What a model predicts, and from what. */
 export interface Signature {

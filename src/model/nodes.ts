@@ -1,16 +1,18 @@
 // Questions about the shape of saved trees. A child always comes after its parent, so none of them recurses.
-import type { Edit, SavedCommittee, SavedModel, SavedNode } from "./format";
+
+import { largestAt } from "../base/numbers";
+import type { Edit, SavedEnsemble, SavedModel, SavedNode } from "./format/schema";
 
 type Shape = readonly { children?: readonly number[] }[];
 
-export function committeesOf({ ensemble }: SavedModel): SavedCommittee[] {
+export function ensemblesOf({ ensemble }: SavedModel): SavedEnsemble[] {
   if (!ensemble) return [];
   return "trees" in ensemble ? [ensemble] : ensemble.parts;
 }
 
 /** The trees that read the table's columns: all but a stack's top tree. */
 export function savedTrees(model: SavedModel): SavedNode[][] {
-  return model.ensemble ? committeesOf(model).flatMap(({ trees }) => trees.map(({ nodes }) => nodes)) : [model.nodes];
+  return model.ensemble ? ensemblesOf(model).flatMap(({ trees }) => trees.map(({ nodes }) => nodes)) : [model.nodes];
 }
 
 export function savedTreesWithTop(model: SavedModel): SavedNode[][] {
@@ -54,13 +56,6 @@ export function countLeaves(nodes: Shape): number {
   return nodes.reduce((leaves, node) => leaves + (node.children ? 0 : 1), 0);
 }
 
-/** The position of the largest value, the earliest on a tie. */
-export function largestAt(values: ArrayLike<number>, from: number = 0, count: number = values.length): number {
-  let best = 0;
-  for (let at = 1; at < count; at++) if (values[from + at] > values[from + best]) best = at;
-  return best;
-}
-
 export function weightOf(node: SavedNode): number {
   return node.weight ?? node.rows;
 }
@@ -96,4 +91,11 @@ export function followPath(nodes: readonly SavedNode[], path: Edit["path"]): num
     id = children[branch];
   }
   return id;
+}
+
+export function leavesBelow(nodes: Shape): Int32Array {
+  const counts = new Int32Array(nodes.length);
+  for (let id = nodes.length - 1; id >= 0; id--)
+    for (const child of nodes[id].children ?? []) counts[id] += counts[child] || 1;
+  return counts;
 }

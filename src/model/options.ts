@@ -1,6 +1,6 @@
 // The one list of training options. Flags, settings, panel controls and validation all come from it.
 import * as v from "valibot";
-import { UsageError } from "../base/problems";
+import { UsageError } from "../base/errors";
 
 export type OptionSpec = {
   label: string;

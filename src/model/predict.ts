@@ -1,6 +1,9 @@
-// A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format.ts.
-import type { Committee, Inputs, Predictor } from "./model";
-import { largestAt } from "./nodes";
+// A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format/schema.ts.
+
+import { largestAt } from "../base/numbers";
+import { decideClass } from "./decision";
+import type { Link } from "./ensembles";
+import type { Ensemble, Inputs, Predictor } from "./model";
 import { branchAt, descend, descendAll } from "./route";
 import { ALL_BRANCHES, childrenOf, type Tree } from "./tree";
 
@@ -12,8 +15,8 @@ export interface Batch {
   checkCancelled?(): void;
 }
 
-/** What one tree of a committee is asked. It is plain data, so another thread can answer it. */
-export interface Poll extends Omit<Batch, "checkCancelled"> {
+/** What one tree of an ensemble is asked. It is plain data, so another thread can answer it. */
+export interface TreeBatch extends Omit<Batch, "checkCancelled"> {
   tree: Tree;
 }
 
@@ -30,25 +33,17 @@ export function allRows(count: number): Int32Array {
 export function predictOutputs(predictor: Predictor, batch: Batch): Float64Array {
   if (predictor.method === "tree") return treeOutputs(predictor.tree, batch);
   if ("trees" in predictor) {
-    const tally = new Tally(predictor, batch);
+    const aggregator = new Aggregator(predictor, batch);
     for (let index = 0; index < predictor.trees.length; index++) {
-      tally.count(index, answerPoll(tally.poll(index), batch.checkCancelled));
+      aggregator.add(index, predictBatch(aggregator.batchFor(index), batch.checkCancelled));
     }
-    return tally.outputs();
+    return aggregator.outputs();
   }
   return combineOutputs(
     predictor,
     predictor.parts.map((part) => predictOutputs(part, batch)),
     batch.classCount,
   );
-}
-
-/** Each row's predicted class index, or its number. */
-export function decide(outputs: Float64Array, classCount: number): Float64Array {
-  if (classCount === 0) return outputs;
-  const classes = new Float64Array(outputs.length / classCount);
-  for (let at = 0; at < classes.length; at++) classes[at] = largestAt(outputs, at * classCount, classCount);
-  return classes;
 }
 
 export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancelled }: Batch): Float64Array {
@@ -70,7 +65,7 @@ export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancell
   return outputs;
 }
 
-export function answerPoll({ tree, ...batch }: Poll, checkCancelled?: () => void): Float64Array {
+export function predictBatch({ tree, ...batch }: TreeBatch, checkCancelled?: () => void): Float64Array {
   return treeOutputs(tree, { ...batch, checkCancelled });
 }
 
@@ -90,53 +85,53 @@ function* shareOut(tree: Tree, start: number, inputs: Inputs, row: number): Iter
   }
 }
 
-/** A committee's answer so far, as its trees are added in order. */
-export class Tally {
+/** An ensemble's answer so far, as its trees are added in order. */
+export class Aggregator {
   private readonly width: number;
   private readonly sums: Float64Array;
-  /** For each row, the total say of the trees that it was given to. */
-  readonly say: Float64Array;
+  /** For each row, the total votes of the trees that it was given to. */
+  readonly votes: Float64Array;
   /** AdaBoost on a number takes a median, so it keeps every tree's answers. */
   private readonly answers: Float64Array[] = [];
 
   constructor(
-    private readonly committee: Committee,
+    private readonly ensemble: Ensemble,
     private readonly batch: Batch,
   ) {
-    const { initial } = committee;
+    const { initial } = ensemble;
     this.width = initial?.length ?? widthOf(batch.classCount);
     this.sums = new Float64Array(batch.rows.length * this.width);
-    this.say = new Float64Array(batch.rows.length);
+    this.votes = new Float64Array(batch.rows.length);
     if (initial) for (let at = 0; at < this.sums.length; at++) this.sums[at] = initial[at % this.width];
   }
 
   /** `only`, for bagged trees, lists the positions in the batch that this tree answers for. */
-  poll(index: number, only?: Int32Array): Poll {
+  batchFor(index: number, only?: Int32Array): TreeBatch {
     const { inputs, rows, classCount } = this.batch;
-    const { method, trees } = this.committee;
+    const { aggregation, trees } = this.ensemble;
     return {
       tree: trees[index].tree,
       inputs,
       rows: only?.map((at) => rows[at]) ?? rows,
-      classCount: method === "boosting" ? 0 : classCount,
+      classCount: aggregation === "sum" ? 0 : classCount,
     };
   }
 
-  /** Adds a tree's outputs for its poll. */
-  count(index: number, outputs: Float64Array, only?: Int32Array): void {
-    const { committee, batch, width, sums, say } = this;
-    const { vote = 1 } = committee.trees[index];
+  /** Adds a tree's outputs for its batch. */
+  add(index: number, outputs: Float64Array, only?: Int32Array): void {
+    const { ensemble, batch, width, sums, votes } = this;
+    const { vote = 1 } = ensemble.trees[index];
     const { length } = only ?? batch.rows;
-    if (committee.method === "boosting") {
-      const rate = committee.learningRate ?? 1;
+    if (ensemble.aggregation === "sum") {
+      const rate = ensemble.learningRate ?? 1;
       for (let at = 0; at < length; at++) sums[at * width + (index % width)] += rate * outputs[at];
-    } else if (committee.method === "adaboost" && batch.classCount === 0) {
+    } else if (ensemble.aggregation === "median") {
       this.answers.push(outputs);
     } else {
       for (let given = 0; given < length; given++) {
         const at = only ? only[given] : given;
-        say[at] += vote;
-        if (committee.method === "adaboost") sums[at * width + largestAt(outputs, given * width, width)] += vote;
+        votes[at] += vote;
+        if (ensemble.aggregation === "vote") sums[at * width + decideClass(outputs, given * width, width)] += vote;
         else
           for (let output = 0; output < width; output++) sums[at * width + output] += outputs[given * width + output];
       }
@@ -144,16 +139,16 @@ export class Tally {
   }
 
   outputs(): Float64Array {
-    const { committee, batch, width, sums, say } = this;
-    if (committee.method === "boosting") return scoresToOutputs(sums, batch.classCount);
+    const { ensemble, batch, width, sums, votes } = this;
+    if (ensemble.aggregation === "sum") return applyLink(ensemble.link, sums, batch.classCount);
     if (this.answers.length > 0) return sums.map((_, at) => this.votedMedian(at));
-    return sums.map((sum, at) => sum / say[Math.floor(at / width)]);
+    return sums.map((sum, at) => sum / votes[Math.floor(at / width)]);
   }
 
   private votedMedian(at: number): number {
     const ballots = this.answers.map((values, index) => ({
       value: values[at],
-      vote: this.committee.trees[index].vote ?? 1,
+      vote: this.ensemble.trees[index].vote ?? 1,
     }));
     const half = ballots.reduce((total, { vote }) => total + vote, 0) / 2;
     let reached = 0;
@@ -165,12 +160,12 @@ export class Tally {
   }
 }
 
-/** Gradient boosting's link: none for a number, the logistic function for two classes, and the softmax for more. */
-export function scoresToOutputs(scores: Float64Array, classCount: number): Float64Array {
-  if (classCount === 0) return scores.slice();
-  const outputs = new Float64Array(classCount === 2 ? scores.length * 2 : scores.length);
+/** Summed scores as outputs. The logistic function makes two class shares of one score. */
+export function applyLink(link: Link, scores: Float64Array, classCount: number): Float64Array {
+  if (link === "identity") return scores.slice();
+  const outputs = new Float64Array(link === "logistic" ? scores.length * 2 : scores.length);
   for (let from = 0; from < outputs.length; from += classCount) {
-    if (classCount === 2) {
+    if (link === "logistic") {
       outputs[from + 1] = 1 / (1 + Math.exp(-scores[from / 2]));
       outputs[from] = 1 - outputs[from + 1];
       continue;

@@ -1,6 +1,7 @@
 // The way of one row through a tree.
+
+import { largestAt } from "../base/numbers";
 import type { Inputs } from "./model";
-import { largestAt } from "./nodes";
 import { ALL_BRANCHES, childrenOf, type Question, type Split, type Surrogate, splitAt, type Tree } from "./tree";
 
 /** In place of a branch: the question cannot place the row. */
@@ -64,16 +65,16 @@ export function descend(tree: Tree, inputs: Inputs, row: number, id: number = 0)
   return at;
 }
 
-const ABREAST = 128;
-const walkers = new Int32Array(ABREAST);
+const INTERLEAVED_ROWS = 128;
+const walkers = new Int32Array(INTERLEAVED_ROWS);
 
 /** `descend` for many rows. Several take their steps in turn, so that one's wait for memory overlaps another's. */
 export function descendAll(tree: Tree, inputs: Inputs, rows: Int32Array, checkCancelled?: () => void): Int32Array {
   const { column, threshold, children, childStart } = tree;
   const ends = new Int32Array(rows.length);
-  for (let first = 0; first < rows.length; first += ABREAST) {
-    if (first % (64 * ABREAST) === 0) checkCancelled?.();
-    let walking = column[0] < 0 ? 0 : Math.min(ABREAST, rows.length - first);
+  for (let first = 0; first < rows.length; first += INTERLEAVED_ROWS) {
+    if (first % (64 * INTERLEAVED_ROWS) === 0) checkCancelled?.();
+    let walking = column[0] < 0 ? 0 : Math.min(INTERLEAVED_ROWS, rows.length - first);
     for (let walker = 0; walker < walking; walker++) walkers[walker] = first + walker;
     while (walking > 0) {
       let still = 0;

@@ -1,7 +1,8 @@
 // A tree in memory. `Tree` is flat arrays, which route rows quickly and cross threads cheaply. `TreeNode` is the
 // linked form in which one is pruned or edited; it never leaves its thread.
-import type { StopReason } from "./format";
-import { largestAt } from "./nodes";
+
+import { decideClass } from "./decision";
+import type { StopReason } from "./format/schema";
 import { stopReasons } from "./words";
 
 /** In place of a branch: the row is shared out among all the children. */
@@ -86,7 +87,7 @@ export interface Tree {
 const STOPS = Object.keys(stopReasons) as StopReason[];
 
 /** The nodes in the order that `flatten` numbers them. */
-export function depthFirst(root: TreeNode): TreeNode[] {
+export function linkedNodes(root: TreeNode): TreeNode[] {
   const order: TreeNode[] = [];
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
@@ -115,7 +116,7 @@ export function blankTree(size: number, width: number): Tree {
 }
 
 export function flatten(root: TreeNode): Tree {
-  const nodes = depthFirst(root);
+  const nodes = linkedNodes(root);
   const width = root.outputs.length;
   const tree = blankTree(nodes.length, width);
   // The places in `children` that wait for a number, the next one on top.
@@ -208,7 +209,7 @@ export function leafCount(tree: Tree): number {
 
 /** The class that a node predicts. */
 export function classAt(tree: Tree, id: number): number {
-  return largestAt(tree.outputs, id * tree.width, tree.width);
+  return decideClass(tree.outputs, id * tree.width, tree.width);
 }
 
 /** A split's gain: the node's impurity less its children's, weighted by their shares. */

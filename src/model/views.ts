@@ -1,7 +1,8 @@
 // What the engine tells about a table or a tree: plain JSON data (no NaN, Map or typed array), ready to draw.
-import type { Notice } from "../base/problems";
-import type { ColumnType, Reading, TextRange } from "../base/reading";
-import type { Evaluation, Rule, SavedModel, SavedNode } from "./format";
+import type { Notice } from "../base/errors";
+import type { ColumnType, Reading } from "../base/reading";
+import type { LeftOutReason } from "../table/types";
+import type { Evaluation, Rule, SavedModel, SavedNode } from "./format/schema";
 import type { Criterion, EnsembleMethod, Options, ResolvedOptions, Task } from "./options";
 
 /** Some rows, summed up as a node is. */
@@ -19,7 +20,7 @@ export interface ColumnSummary {
   missing: number;
   distinct: number;
   /** Why it is no feature unless asked for. */
-  leftOut?: "identifier" | "free-text" | "empty";
+  leftOut?: LeftOutReason;
   /** The task it would give as the target; absent if it cannot be one. */
   task?: Task;
 }
@@ -63,7 +64,7 @@ export interface RankedCandidate extends Candidate {
 }
 
 /** The question being answered, and the rows it is asked of. */
-export interface Setting {
+export interface NodeContext {
   target: string;
   task: Task;
   criterion: Criterion;
@@ -71,7 +72,7 @@ export interface Setting {
   node: Group;
 }
 
-export interface Ranking extends Setting {
+export interface Ranking extends NodeContext {
   /** Each column's best split, best first. */
   splits: RankedCandidate[];
   /** Features with no allowed split here. */
@@ -87,7 +88,7 @@ export type Relation =
   /** The 40 commonest levels. */
   | { kind: "levels"; levels: string[]; groups: Group[]; otherLevels: number };
 
-export type ColumnDetail = Setting & { column: string; type: ColumnType } & (
+export type ColumnDetail = NodeContext & { column: string; type: ColumnType } & (
     | { role: "target"; distribution: Distribution }
     | { role: "unused"; reason: string }
     | {
@@ -210,20 +211,6 @@ export interface EnsembleDetail {
   heaviestRows?: { row: number; line: number; weight: number }[];
   /** Blends and stacks. */
   parts?: { label: string; weight?: number }[];
-}
-
-/** The cell at a place in the text. */
-export interface CellLocation {
-  column: string;
-  /** Absent on the header, and on a row that is not part of the table. */
-  row?: number;
-  isHeader: boolean;
-  range: TextRange;
-}
-
-export interface Diagnostic {
-  range: TextRange;
-  message: string;
 }
 
 export interface PredictionReport {

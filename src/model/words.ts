@@ -1,8 +1,8 @@
 // A tree's numbers, conditions and rules as people read them. Plain text: whoever shows it escapes it.
 import type { ColumnType } from "../base/reading";
-import { listSome } from "../base/text";
-import type { Edit, Evaluation, Rule, SavedColumn, SavedNode, StopReason } from "./format";
-import { largestAt } from "./nodes";
+import { formatValue, listSome } from "../base/text";
+import { decideClass } from "./decision";
+import type { Edit, Evaluation, Rule, SavedColumn, SavedNode, StopReason } from "./format/schema";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 
 /** Three decimals for measures near 1, and about four significant digits otherwise. */
@@ -18,15 +18,6 @@ export function formatPercent(share: number): string {
   // Rounding must not turn nearly all into all, or a few into none.
   const percent = share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, share * 100)) : share * 100;
   return `${Number(percent.toFixed(1))}%`;
-}
-
-/** A value or threshold in full: what is shown is what is used. Dates are ISO, in UTC, without a trailing zero time. */
-export function formatValue(value: number, type: ColumnType = "number"): string {
-  if (type !== "date") return String(value);
-  return new Date(Math.floor(value))
-    .toISOString()
-    .replace("T", " ")
-    .replace(/(( 00:00)?:00)?\.000Z$|Z$/, "");
 }
 
 export function typeOf(columns: readonly SavedColumn[], name: string): ColumnType | undefined {
@@ -79,7 +70,7 @@ export function mergedConditions(path: Edit["path"], columns: readonly SavedColu
 }
 
 export function predictionOf(node: Pick<SavedNode, "counts" | "value">, classes: readonly string[] = []): string {
-  return node.counts ? classes[largestAt(node.counts)] : formatMeasure(node.value ?? 0);
+  return node.counts ? classes[decideClass(node.counts)] : formatMeasure(node.value ?? 0);
 }
 
 export function evaluationName({ method, folds }: Pick<Evaluation, "method" | "folds">): string {

@@ -1,7 +1,7 @@
 // How much the reader takes on, and the refusals past that.
-import { freemem, totalmem } from "node:os";
-import { getHeapStatistics } from "node:v8";
-import { InputError } from "../base/problems";
+
+import { platform } from "#platform";
+import { InputError } from "../base/errors";
 import { formatCount } from "../base/text";
 
 export const limits = {
@@ -27,13 +27,11 @@ function gigabytes(bytes: number): string {
 }
 
 function tooLarge(cause: string): InputError {
-  return new InputError(`${cause} Use a sample of its rows (--sample ROWS).`, { remedy: "sample" });
+  return new InputError(`${cause} Use a sample of its rows.`, { remedy: "sample", settings: ["sample"] });
 }
 
 export function memoryAtHand(): number {
-  // macOS counts its file cache as used, so its free memory is always near zero.
-  const free = process.platform === "darwin" ? totalmem() * 0.75 : freemem();
-  return Math.max(ALWAYS_AT_HAND, Math.min(free, process.constrainedMemory() || Infinity));
+  return Math.max(ALWAYS_AT_HAND, platform.memory().available);
 }
 
 export function checkFileSize(name: string, bytes: number): void {
@@ -52,7 +50,7 @@ export function checkTableSize(name: string, rows: number, columns: number, memo
 
 /** Labels live on the JavaScript heap, and running out of that would end the thread with no message. */
 export function checkLabels(name: string, mostLevels: number): void {
-  const heap = getHeapStatistics();
-  if (mostLevels <= limits.levels && heap.used_heap_size < heap.heap_size_limit * 0.6) return;
+  const heap = platform.heap();
+  if (mostLevels <= limits.levels && heap.used < heap.limit * 0.6) return;
   throw tooLarge(`${name} holds more different texts than fit in memory.`);
 }

@@ -1,83 +1,35 @@
-// Which records are rows of the table, and what is done with those that are too short, too long or not data.
-import { isValue, readCell } from "./cells";
-import { addOccurrence, addOccurrences, noOccurrences, type Occurrences } from "./fill";
-import { Kind, typeOfKind } from "./kinds";
-import { tidyLabel } from "./labels";
-import { type CsvRecord, filledWidth, isBlank, isFilled } from "./records";
+// A table's rows as the user knows them: by their lines and their cells. With no text, row n is on line n + 1.
 
-export interface RowShape {
-  width: number;
-  /** The fields up to the last that has a name. A row may leave out the rest. */
-  named: number;
-  /** Files joined end to end repeat their header. Only set where it cannot be taken for a row of labels. */
-  repeatedHeader?: string[];
-  /** Whether the first column holds numbers or dates, so that words there are not data. */
-  startsWithValues: boolean;
-  /** Totals and notes begin here. */
-  endLine: number;
-  /** Predictions keep every row, where training can do without a doubtful one. */
-  keepsLongRows?: boolean;
-  /** Set where a row of nothing but separators may be a row whose every value is missing. */
-  keepsEmptyRows?: boolean;
+import { lastAtMost } from "../base/numbers";
+import { formatValue } from "../base/text";
+import type { Column, Table, TableText } from "./types";
+
+type Lines = Pick<TableText, "lines" | "extraLines">;
+
+export function lineOf({ text }: { text?: Pick<TableText, "lines"> }, row: number): number {
+  return text ? text.lines[row] : row + 1;
 }
 
-export const rowProblems = ["short", "long", "empty", "comment", "header", "totals", "note"] as const;
-export type RowProblem = (typeof rowProblems)[number];
-export type RowFindings = Record<RowProblem, Occurrences>;
-
-export function noRowFindings(): RowFindings {
-  return Object.fromEntries(rowProblems.map((problem) => [problem, noOccurrences()])) as RowFindings;
+export function lastLineOf(table: Table, row: number): number {
+  return lineOf(table, row) + (table.text?.extraLines[row] ?? 0);
 }
 
-export function addRowFindings(sum: RowFindings, later: RowFindings): void {
-  for (const problem of rowProblems) addOccurrences(sum[problem], later[problem]);
+/** The row that has any of its text on the line. */
+export function rowAtLine({ lines, extraLines }: Lines, line: number): number | undefined {
+  const row = lastAtMost(lines.length, (index) => lines[index], line);
+  return row >= 0 && line <= lines[row] + extraLines[row] ? row : undefined;
 }
 
-const TOTAL =
-  /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|totale|totaal|total général|итого|合計|合计|总计|總計|합계)(?: ?:| \(.*\))?$/i;
-/** What is a total wherever it stands. */
-const SUBTOTAL = /^(?:sub-?|grand )total/i;
-export const COMMENT = /^(?:#(?!\d|[A-Z/0]+[!?]?$)|\/\/|\s*[-=+]{3,}\s*$)/;
-
-export function startsWithValues(rows: CsvRecord[]): boolean {
-  return rows.filter(({ cells }) => isValue(cells[0])).length * 2 > rows.length;
-}
-
-/** A word such as "Total", then nothing but numbers. */
-export function isTotals({ cells }: CsvRecord): boolean {
-  const [label = "", ...rest] = cells.filter(isFilled);
-  if (!TOTAL.test(label.trim())) return false;
-  const kinds = rest.map((cell) => readCell(cell).kind).filter((kind) => kind !== Kind.Marker);
-  return kinds.length > 0 && kinds.every((kind) => typeOfKind(kind) === "number");
-}
-
-function problemOf(record: CsvRecord, shape: RowShape): RowProblem | undefined {
-  const { cells } = record;
-  const first = cells[0];
-  if (record.line >= shape.endLine) return isTotals(record) ? "totals" : "note";
-  if (cells.length > shape.width && filledWidth(cells) > shape.width)
-    return first.startsWith("# ") ? "comment" : "long";
-  if (cells.length < shape.named) return COMMENT.test(first) ? "comment" : "short";
-  // Most rows start with a digit or a minus, and are none of the rest.
-  const code = first.length > 0 ? first.charCodeAt(0) : 0;
-  if (code >= 45 && code <= 57) return undefined;
-  if (shape.startsWithValues && first.startsWith("# ")) return "comment";
-  if (SUBTOTAL.test(first) && isTotals(record)) return "totals";
-  const header = shape.repeatedHeader;
-  return header?.every((name, field) => tidyLabel(cells[field] ?? "") === name) ? "header" : undefined;
-}
-
-/** The records that are rows. A short one is not filled up, which could take far more memory than the file. */
-export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFindings): CsvRecord[] {
-  const rows: CsvRecord[] = [];
-  for (const record of records) {
-    const { cells } = record;
-    const isEmpty = isBlank(record);
-    if (isEmpty && !(cells.length === shape.width && (shape.keepsEmptyRows || shape.width === 1))) continue;
-    const problem = isEmpty ? "empty" : problemOf(record, shape);
-    if (problem) addOccurrence(findings[problem], record.line, String(cells.length));
-    if (problem && problem !== "short" && problem !== "empty" && !(problem === "long" && shape.keepsLongRows)) continue;
-    rows.push(record);
-  }
-  return rows;
+/** Visits the rows' cells as the text has them, or else as their values are spelled. */
+export async function visitRows(
+  { text, columns }: Table,
+  rows: Iterable<number>,
+  visit: (cells: string[]) => void,
+): Promise<void> {
+  if (text) return text.visitCells(rows, visit);
+  const spell = (column: Column, row: number): string => {
+    if (column.type === "category") return column.levels[column.codes[row]] ?? "";
+    return Number.isNaN(column.values[row]) ? "" : formatValue(column.values[row], column.type);
+  };
+  for (const row of rows) visit(columns.map((column) => spell(column, row)));
 }

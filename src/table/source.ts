@@ -1,11 +1,11 @@
 // The bytes of a file or of an editor's text, and their decoding.
-import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import iconv from "iconv-lite";
-import type { Crew } from "../base/crew";
-import { InputError, UsageError } from "../base/problems";
+
+import { encodings } from "#encodings";
+import { platform } from "#platform";
+import { InputError, UsageError } from "../base/errors";
+import type { Executor } from "../base/executor";
 import type { Source } from "../base/reading";
+import type { OpenFile } from "../platform/platform";
 
 /** Names that iconv-lite lacks, or for which it would guess the byte order anew in every block. */
 const ENCODING_ALIASES = new Map([
@@ -15,21 +15,6 @@ const ENCODING_ALIASES = new Map([
   ["utf32", "utf32le"],
 ]);
 
-const FILE_PROBLEMS = new Map([
-  ["ENOENT", "there is no such file. Check its path"],
-  ["EACCES", "permission was denied"],
-  ["EBUSY", "another program has locked it. Close it there"],
-]);
-
-function openFile(path: string, name: string): number {
-  try {
-    return openSync(path, "r");
-  } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw new InputError(`Cannot read ${name}: ${FILE_PROBLEMS.get(code) ?? message}.`);
-  }
-}
-
 export function withLineFeeds(text: string): string {
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
@@ -38,8 +23,8 @@ export function withLineFeeds(text: string): string {
 export class Bytes {
   readonly size: number;
   private readonly encoding: string;
-  private readonly file: number = -1;
-  private scratch = Buffer.alloc(0);
+  private readonly file?: OpenFile;
+  private scratch = new Uint8Array(0);
   /** The size of a code unit, and the units that end a line, which no supported encoding uses inside a character. */
   private readonly unitBytes: number;
   private readonly lineFeed: number;
@@ -48,55 +33,37 @@ export class Bytes {
   constructor(readonly source: Source) {
     const name = (source.encoding ?? "utf8").toLowerCase().replace(/[^a-z0-9]/g, "");
     this.encoding = ENCODING_ALIASES.get(name) ?? name;
-    if (!iconv.encodingExists(this.encoding) || ["hex", "base64"].includes(name)) {
+    if (!encodings.knowsEncoding(this.encoding) || ["hex", "base64"].includes(name)) {
       throw new UsageError(`"${source.encoding}" is not a known encoding. Try utf8, utf16le, windows1252 or shiftjis.`);
     }
-    const lineEnds = new Uint8Array(iconv.encode("\r\n", this.encoding));
+    const lineEnds = encodings.encode("\r\n", this.encoding);
     this.unitBytes = lineEnds.length / 2;
     [this.carriageReturn, this.lineFeed] = this.units(lineEnds);
-    if ("bytes" in source) {
-      this.size = source.bytes.length;
-      return;
-    }
-    this.file = openFile(source.path, source.name);
-    const status = fstatSync(this.file);
-    this.size = status.size;
-    if (status.isFile()) return;
-    this.close();
-    throw new InputError(
-      status.isDirectory()
-        ? `${source.name} is a folder. Choose a file in it.`
-        : `${source.name} is not a regular file. Save its content to a file first.`,
-    );
+    this.file = "path" in source ? platform.openFile(source.path, source.name) : undefined;
+    this.size = "bytes" in source ? source.bytes.length : (this.file as OpenFile).size;
   }
 
   close(): void {
-    if (this.file >= 0) closeSync(this.file);
+    this.file?.close();
   }
 
   /** Any other file is likely to be opened in Excel, which knows UTF-8 only by a byte-order mark. */
   isPlainUtf8(): boolean {
-    return this.encoding === "utf8" && this.read(0, 3).toString("hex") !== "efbbbf";
+    return this.encoding === "utf8" && String.fromCharCode(...this.read(0, 3)) !== "\xef\xbb\xbf";
   }
 
-  /** Valid until the next read. */
-  read(start: number, end: number): Buffer {
+  /** The bytes returned are valid until the next read. */
+  read(start: number, end: number): Uint8Array {
     const length = Math.max(0, Math.min(end, this.size) - start);
-    if (this.scratch.length < length) this.scratch = Buffer.allocUnsafeSlow(length);
+    if (this.scratch.length < length) this.scratch = new Uint8Array(length);
     if ("bytes" in this.source) this.scratch.set(this.source.bytes.subarray(start, start + length));
-    else {
-      for (let done = 0; done < length; ) {
-        const count = readSync(this.file, this.scratch, done, length - done, start + done);
-        if (count === 0) throw changedWhileRead(this.source);
-        done += count;
-      }
-    }
+    else if (!this.file?.read(this.scratch.subarray(0, length), start)) throw changedWhileRead(this.source);
     return this.scratch.subarray(0, length);
   }
 
   /** The text of bytes that were read at `start`, without the file's byte-order mark. */
-  decode(bytes: Buffer, start: number): string {
-    return iconv.decode(bytes, this.encoding, { stripBOM: start === 0 });
+  decode(bytes: Uint8Array, start: number): string {
+    return encodings.decode(bytes, this.encoding, start === 0);
   }
 
   /** Every line end becomes a line feed, which moves no character to another line or column. */
@@ -105,7 +72,7 @@ export class Bytes {
   }
 
   /** The whole lines among `length` bytes from `start`: none, if the first is longer than that. */
-  readLines(start: number, length: number): Buffer {
+  readLines(start: number, length: number): Uint8Array {
     const bytes = this.read(start, start + length);
     if (start + length >= this.size) return bytes;
     const units = this.units(bytes);
@@ -116,7 +83,7 @@ export class Bytes {
   }
 
   /** How many bytes the first `count` lines take. */
-  lengthOfLines(bytes: Buffer, count: number): number {
+  lengthOfLines(bytes: Uint8Array, count: number): number {
     const units = this.units(bytes);
     let at = 0;
     for (let left = count; left > 0; at++) {
@@ -130,9 +97,9 @@ export class Bytes {
    * Refuses text that did not decode. A file may hold U+FFFD in its own right, but in an editor's text it is all
    * that is left of a failure.
    */
-  checkDecoded(bytes: Buffer, text: string, firstLine: number): void {
+  checkDecoded(bytes: Uint8Array, text: string, firstLine: number): void {
     const at = text.indexOf("\ufffd");
-    if (at < 0 || ("path" in this.source && this.encoding === "utf8" && isUtf8(bytes))) return;
+    if (at < 0 || ("path" in this.source && this.encoding === "utf8" && encodings.isUtf8(bytes))) return;
     throw undecodable(this.source, firstLine + text.slice(0, at).split("\n").length - 1);
   }
 
@@ -146,9 +113,9 @@ export class Bytes {
 export function undecodable(source: Source, line: number): InputError {
   const tried = "path" in source ? ` as ${source.encoding ?? "UTF-8"}` : "";
   return new InputError(
-    `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding" (--encoding) ` +
+    `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding" ` +
       "to name the encoding it was saved in, such as windows1252 or utf16le.",
-    { line, remedy: "reopen-with-encoding" },
+    { line, remedy: "reopen-with-encoding", settings: ["encoding"] },
   );
 }
 
@@ -179,16 +146,15 @@ export function readText(source: Source): Promise<string> {
 }
 
 /** SHA-256 of the text as UTF-8, with line feeds and no byte-order mark, so that a file and its editor agree. */
-export function hashSource(source: Source, crew: Pick<Crew, "checkCancelled">): Promise<string> {
-  return withBytes(source, (bytes) => {
-    const hash = createHash("sha256");
+export function hashSource(source: Source, executor: Pick<Executor, "checkCancelled">): Promise<string> {
+  function* texts(bytes: Bytes): Iterable<string> {
     for (let start = 0, length = 2 ** 16; start < bytes.size; ) {
-      crew.checkCancelled();
+      executor.checkCancelled();
       const lines = bytes.readLines(start, length);
       if (lines.length === 0) length *= 2;
-      hash.update(withLineFeeds(bytes.decode(lines, start)));
+      yield withLineFeeds(bytes.decode(lines, start));
       start += lines.length;
     }
-    return hash.digest("hex");
-  });
+  }
+  return withBytes(source, (bytes) => encodings.sha256(texts(bytes)));
 }

@@ -1,6 +1,8 @@
 // A table: typed columns in shared memory, together with what was assumed to read them.
-import type { Notice } from "../base/problems";
-import type { Reading } from "../base/reading";
+import type { Notice } from "../base/errors";
+import type { ColumnChoices, ColumnType, Reading, TextRange } from "../base/reading";
+
+export type LeftOutReason = "identifier" | "free-text" | "empty";
 
 interface ColumnBase {
   /** Unique within the table, and never empty. */
@@ -9,6 +11,8 @@ interface ColumnBase {
   missing: number;
   /** The row labels that pandas and R write before the first named column. */
   isRowIndex?: boolean;
+  /** What the learners have worked out about the column, kept for as long as it is. */
+  cache?: { order?: Int32Array; leftOut?: LeftOutReason | null };
 }
 
 export interface NumberColumn extends ColumnBase {
@@ -27,40 +31,68 @@ export interface CategoryColumn extends ColumnBase {
 
 export type Column = NumberColumn | CategoryColumn;
 
-/** A cell or row that could not be read as it stands. */
-export interface Flaw {
-  line: number;
-  /** Absent when the whole row is meant. */
-  column?: number;
+/** The cell at a place in a table's text. */
+export interface CellLocation {
+  column: string;
+  /** Absent on the header, and on a row that is not part of the table. */
+  row?: number;
+  isHeader: boolean;
+  range: TextRange;
+}
+
+export interface Diagnostic {
+  range: TextRange;
   message: string;
 }
 
-/** A run of whole records: its bytes, and the line it starts on. */
-export interface Block {
-  start: number;
-  end: number;
-  line: number;
-}
-
-/** What finds a row's text again without reading the file from its start. */
-export interface Places {
-  /** `shift` is 1 where the header has no cell over the row labels, as R writes it. */
-  header?: Block & { shift: number };
-  blocks: Block[];
-  /** For each row, the line breaks inside its quoted cells. */
+/** The text that a table was read from. */
+export interface TableText {
+  /** The line on which each row starts, counted from 1. */
+  lines: Int32Array;
+  /** For each row, the line breaks inside its cells. */
   extraLines: Int32Array;
+  /** Visits the rows' cells as they are written, one for each column. Rows in ascending order cost least. */
+  visitCells(rows: Iterable<number>, visit: (cells: string[]) => void): Promise<void>;
+  locate(line: number, character: number): Promise<CellLocation | null>;
+  /** The first cells and rows that could not be read as they stand. */
+  diagnostics(): Promise<Diagnostic[]>;
 }
 
 export interface Table {
   rowCount: number;
-  /** In the order of the file's fields. */
   columns: Column[];
-  /** The line on which each row starts, counted from 1. */
-  lines: Int32Array;
-  /** Every choice that was made, whether found or given, with an entry for each column. */
-  reading: Reading & Required<Pick<Reading, "delimiter" | "headerLine" | "columns">>;
   notices: Notice[];
-  /** The first thousand, by line. */
-  flaws: Flaw[];
-  places: Places;
+  /** Every choice that was made to read it, whether found or given. */
+  reading: Reading;
+  /** Absent for a table that did not come from text. */
+  text?: TableText;
+}
+
+/** A column that a file is expected to have, with the choices that it was first read by. */
+export interface ExpectedColumn extends ColumnChoices {
+  type: ColumnType;
+  countsBooleans?: boolean;
+}
+
+/** Some rows of a stream. `columns` are the expected ones, and a category's levels are its cells as written. */
+export interface RowBatch extends Pick<Table, "rowCount" | "columns"> {
+  text: Pick<TableText, "lines">;
+  /** Each row as it is written, with a cell for each of the stream's `names`. */
+  cells(row: number): string[];
+}
+
+/** A table that is read a batch at a time, and not kept. */
+export interface TableStream {
+  /** All the file's columns: by their unique names, and as its header spells them. */
+  names: string[];
+  header: string[];
+  /** For each expected column, whether the file has it. */
+  isFound: boolean[];
+  /** The most rows that there can be. */
+  capacity: number;
+  /** How a CSV that is made from this file is best written. */
+  dialect: { delimiter: string; hasDecimalComma: boolean; needsByteOrderMark: boolean };
+  batches(verb: string): Iterable<RowBatch>;
+  /** What was assumed about the file. It is complete once every batch has been read. */
+  notices(): Notice[];
 }

@@ -4,11 +4,12 @@ import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { cacheFolder, ensurePython, ensureR } from "../../scripts/programs.mjs";
-import { root } from "../../scripts/run.mjs";
+import { npm, root, run } from "../../scripts/run.mjs";
 import { watPlugins } from "../../scripts/wat.mjs";
 
 const folder = join(cacheFolder, "bench");
 const here = (name) => join(root, "test/bench", name);
+const RELEASE = "4c50c08";
 const PLAIN = ["--max-depth", "8", "--prune", "none", "--folds", "0"];
 const LIKE_SCIKIT_LEARN = [...PLAIN, "--surrogates", "0"];
 
@@ -30,8 +31,8 @@ function table(shape, rows, { copies = 1 } = {}) {
   return path;
 }
 
-function dtree(file, flags) {
-  const cli = ["--require", here("peak-memory.cjs"), join(root, "dist/cli.js")];
+function dtree(file, flags, project = root) {
+  const cli = ["--require", here("peak-memory.cjs"), join(project, "dist/cli.js")];
   return measure(process.execPath, [...cli, "train", file, "--timings", "--threads", "2", ...flags]);
 }
 
@@ -40,8 +41,8 @@ function python(model, ...files) {
 }
 
 /** The run with the middle time, of three. */
-function typical(run) {
-  return [run(), run(), run()].sort((a, b) => a.fitMs - b.fitMs)[1];
+function typical(once) {
+  return [once(), once(), once()].sort((a, b) => a.fitMs - b.fitMs)[1];
 }
 
 const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
@@ -57,10 +58,32 @@ function race(name, ours, peer, theirs, times) {
   report(name, result, times && `${times}×`, theirs / ours >= times);
 }
 
+/** The last release, built once from this repository's history. */
+function release() {
+  const project = join(folder, `release-${RELEASE}`);
+  if (!existsSync(join(project, "dist/cli.js"))) {
+    mkdirSync(project, { recursive: true });
+    run("git", ["archive", "--output", join(project, "source.tar"), RELEASE]);
+    run("tar", ["-xf", "source.tar"], { cwd: project });
+    npm(["ci"], { cwd: project });
+  }
+  return project;
+}
+
+/** Takes turns with the release, so that both meet the same load, and compares the quickest run of each. */
+function raceRelease(name, file, flags, turns = 3) {
+  const times = Array.from({ length: turns }, () =>
+    [root, release()].map((project) => dtree(file, flags, project).wallMs),
+  );
+  const [ours, theirs] = [0, 1].map((side) => Math.min(...times.map((turn) => turn[side])));
+  race(`${name}, whole command`, ours, `release ${RELEASE}`, theirs, 0.9);
+}
+
 function smallFit() {
   const file = table("numeric", 100_000);
   const [ours, theirs] = [typical(() => dtree(file, LIKE_SCIKIT_LEARN)), typical(() => python("tree", file))];
   race("100,000 rows, depth 8, fit", ours.fitMs, "scikit-learn", theirs.fitMs, 5);
+  raceRelease("100,000 rows, depth 8", file, LIKE_SCIKIT_LEARN, 5);
 }
 
 function largeFit() {
@@ -71,6 +94,7 @@ function largeFit() {
     race(`${name}, depth 8, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, 10);
     race(`${name}, depth 8, fit`, ours.fitMs, "LightGBM's first round", python("lightgbm-tree", file).fitMs);
     race(`${name}, file to tree`, ours.wallMs, "pandas + scikit-learn", theirs.wallMs, 5);
+    raceRelease(`${name}, depth 8`, file, LIKE_SCIKIT_LEARN);
     const memory = `${megabytes(ours.peakMb)}, pandas + scikit-learn ${megabytes(theirs.peakMb)}`;
     report(`${name}, peak memory`, memory, "no more", ours.peakMb <= theirs.peakMb);
     race(`${name}, default options from file`, dtree(file, []).wallMs, "scikit-learn's depth-8 fit", theirs.fitMs, 1);
@@ -121,6 +145,7 @@ async function ensemble(method, shape, times) {
   const [theirs, lightGbm] = [python(method, ...files), python(`lightgbm-${method}`, ...files)];
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, times);
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "LightGBM", lightGbm.fitMs);
+  raceRelease(`${method}, 100 trees`, file, ["--ensemble", method, "--holdout", share], 2);
   const scores = `${score.toFixed(3)}, scikit-learn ${theirs.score.toFixed(3)}, LightGBM ${lightGbm.score.toFixed(3)}`;
   report(`${method}, held-out score`, scores, "within 0.01", score >= theirs.score - 0.01);
 }

@@ -15,7 +15,9 @@ const themes = {
 };
 
 export function launchChromium() {
-  return chromium.launch({ executablePath: ensureChromium(), args: chromiumFlags });
+  // With no graphics card, emulating one takes more time than all the drawing.
+  const args = [...chromiumFlags, "--disable-gpu", "--disable-software-rasterizer"];
+  return chromium.launch({ executablePath: ensureChromium(), args });
 }
 
 export class Workbench {

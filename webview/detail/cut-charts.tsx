@@ -1,7 +1,7 @@
 // A column against the target among a node's rows, with a cut that the user can move.
 import { bisectCenter } from "d3-array";
 import type { VNode } from "preact";
-import { compareCodePoints } from "../../src/base/text";
+import { compareCodePoints, formatValue } from "../../src/base/text";
 import { type Axis, domainOf, frameOf } from "../../src/drawing/chart";
 import {
   ClassHistogram,
@@ -12,18 +12,17 @@ import {
   TargetScatter,
   tallestBin,
 } from "../../src/drawing/split-charts";
-import type { Rule } from "../../src/model/format";
+import type { Rule } from "../../src/model/format/schema";
 import type { ColumnDetail, Relation } from "../../src/model/views";
-import { formatValue } from "../../src/model/words";
 import { Checkbox } from "../controls";
 import { dragging } from "../dragging";
 import { Sized } from "../parts";
 import { scene } from "../state";
 
-type Feature = Extract<ColumnDetail, { role: "feature" }>;
+type FeatureDetail = Extract<ColumnDetail, { role: "feature" }>;
 
 interface CutProps {
-  detail: Feature;
+  detail: FeatureDetail;
   rule?: Rule & { multiway?: boolean };
   /** What each side predicts, for a number. */
   sides?: number[];

@@ -1,6 +1,6 @@
 // Changes by hand, as entries of the recipe.
 import type { Scene } from "../../src/drawing/node-text";
-import type { Edit, Rule } from "../../src/model/format";
+import type { Edit, Rule } from "../../src/model/format/schema";
 import { followPath, pathTo } from "../../src/model/nodes";
 import { baseRecipe, changeRecipe } from "../state";
 
@@ -21,7 +21,7 @@ export function revertNode(scene: Scene, id: number): void {
   changeRecipe({ edits: editsElsewhere(scene, id) });
 }
 
-/** Only the question, without the numbers of the split or candidate that asks it. */
+/** A split's rule, without the numbers of the split or candidate that asks it. */
 export function ruleOf({ column, threshold, categories }: Rule): Rule {
   return categories ? { column, categories } : { column, threshold };
 }

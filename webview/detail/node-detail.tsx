@@ -2,13 +2,13 @@
 import type { VNode } from "preact";
 import { countOf, formatCount, listSome } from "../../src/base/text";
 import type { Scene } from "../../src/drawing/node-text";
-import { largestAt } from "../../src/model/nodes";
+import { decideClass } from "../../src/model/decision";
 import { formatMeasure, predictionOf, splitTitle, stopReasons } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { Answer, Section, Swatch } from "../parts";
 import { isCurrent, view } from "../state";
 import { Drawer } from "../tree/drawer";
-import { nodeSections } from "../views";
+import { NodeRows } from "../views/rows/node-rows";
 import { editNode, revertNode } from "./edits";
 import { ImpurityCurves } from "./impurity-curves";
 import { Mix, Rule } from "./node-facts";
@@ -31,7 +31,7 @@ function Title({ scene, id }: NodeProps): VNode {
     : `Predicts ${predictionOf(node, scene.classes)}`;
   return (
     <>
-      {!split && counts && <Swatch index={largestAt(counts)} />}
+      {!split && counts && <Swatch index={decideClass(counts)} />}
       <span class="ellipsis" title={text}>
         {text}
       </span>{" "}
@@ -123,7 +123,7 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
           <ImpurityCurves scene={scene} id={id} isSplit />
         </Section>
       )}
-      {hasTable && nodeSections.map((Extra, at) => <Extra key={at} node={id} />)}
+      {hasTable && <NodeRows node={id} />}
     </Drawer>
   );
 }

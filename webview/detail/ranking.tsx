@@ -1,12 +1,14 @@
 // Every column's best split at a node. Choosing one tries it.
+
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { countOf, listSome } from "../../src/base/text";
-import type { Rule } from "../../src/model/format";
+import type { Rule } from "../../src/model/format/schema";
 import type { RankedCandidate, Ranking } from "../../src/model/views";
 import { formatMeasure, splitTitle } from "../../src/model/words";
 import { LinkButton } from "../controls";
+import { NumberHeading } from "../parts";
 import { isSameRule } from "./edits";
 
 const ROWS_AT_FIRST = 10;
@@ -32,11 +34,11 @@ export function RankingTable({ ranking: { splits, unsplittable }, inUse, column,
         <table class="ranking">
           <thead>
             <tr>
-              <th class="number">Rank</th>
+              <NumberHeading text="Rank" />
               <th>Best split</th>
-              <th class="number">Gain</th>
-              {hasRatio && <th class="number">Split info</th>}
-              {hasRatio && <th class="number">Gain ratio</th>}
+              <NumberHeading text="Gain" />
+              {hasRatio && <NumberHeading text="Split info" />}
+              {hasRatio && <NumberHeading text="Gain ratio" />}
             </tr>
           </thead>
           <tbody>

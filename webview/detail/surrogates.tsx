@@ -1,9 +1,11 @@
 // Where a row goes when it has no value for a split's column.
+
 import type { VNode } from "preact";
 import type { Scene } from "../../src/drawing/node-text";
-import type { SavedSplit } from "../../src/model/format";
+import type { SavedSplit } from "../../src/model/format/schema";
 import { fallbackOf } from "../../src/model/nodes";
 import { condition, formatMeasure } from "../../src/model/words";
+import { NumberHeading } from "../parts";
 
 export function Surrogates({ scene, id, split }: { scene: Scene; id: number; split: SavedSplit }): VNode {
   const { surrogates = [] } = split;
@@ -25,12 +27,11 @@ export function Surrogates({ scene, id, split }: { scene: Scene; id: number; spl
             <th class="fill" title={branch(0)}>
               Stands in for {branch(0)}
             </th>
-            <th class="number" title="The share of rows that it sends the same way.">
-              Agreement
-            </th>
-            <th class="number" title="How much of the way from always taking the larger branch to full agreement.">
-              Adjusted
-            </th>
+            <NumberHeading title="The share of rows that it sends the same way." text="Agreement" />
+            <NumberHeading
+              title="How much of the way from always taking the larger branch to full agreement."
+              text="Adjusted"
+            />
           </tr>
         </thead>
         <tbody>

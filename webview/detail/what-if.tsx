@@ -2,11 +2,11 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { ColumnType } from "../../src/base/reading";
-import { countOf } from "../../src/base/text";
+import { countOf, formatValue } from "../../src/base/text";
 import { mixOf, type Scene } from "../../src/drawing/node-text";
-import type { Rule } from "../../src/model/format";
+import type { Rule } from "../../src/model/format/schema";
 import type { Candidate } from "../../src/model/views";
-import { branchLabel, formatMeasure, formatValue, splitTitle } from "../../src/model/words";
+import { branchLabel, formatMeasure, splitTitle } from "../../src/model/words";
 import { Button, Dropdown, Field, TextField } from "../controls";
 import { Answer, MixBar } from "../parts";
 import { isCurrent } from "../state";
@@ -26,9 +26,9 @@ interface TrialProps {
 
 /** The reverse of `formatValue`; NaN for anything else. */
 function parseValue(text: string, type: ColumnType): number {
-  if (type !== "date") return text ? Number(text) : Number.NaN;
+  if (type !== "date") return text ? Number(text) : NaN;
   const [, day, time = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[ T]([\d:.]+))?$/.exec(text) ?? [];
-  return day ? Date.parse(`${day}T${time}Z`) : Number.NaN;
+  return day ? Date.parse(`${day}T${time}Z`) : NaN;
 }
 
 function ThresholdField({

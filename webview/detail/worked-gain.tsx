@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../src/base/text";
 import { formatWeight, type Scene } from "../../src/drawing/node-text";
-import type { SavedSplit } from "../../src/model/format";
+import type { SavedSplit } from "../../src/model/format/schema";
 import { weightOf } from "../../src/model/nodes";
 import type { Candidate } from "../../src/model/views";
 import { formatMeasure, formatPercent } from "../../src/model/words";

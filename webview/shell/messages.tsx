@@ -1,11 +1,11 @@
 // What the user should know before trusting the tree, each with its way out: failures, a changed table, warnings.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Failure, Notice } from "../../src/base/problems";
+import type { Failure, Notice } from "../../src/base/errors";
 import { nextSampleRows } from "../../src/base/reading";
-import { countOf, formatCount, withoutFlags } from "../../src/base/text";
-import { withOption } from "../../src/engine/change-option";
+import { countOf, formatCount } from "../../src/base/text";
 import type { OptionName, Options } from "../../src/model/options";
+import { withOption } from "../../src/protocol/change-option";
 import { IconButton, LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
@@ -54,7 +54,7 @@ function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
   );
   return (
     <Message level={kind === "cancelled" ? "info" : "error"} actions={actions}>
-      {kind === "cancelled" ? "Training was cancelled." : withoutFlags(message)}
+      {kind === "cancelled" ? "Training was cancelled." : message}
       {view.value && " The tree below is the previous one."}
     </Message>
   );
@@ -104,7 +104,7 @@ function Notices({ notices }: { notices: Notice[] }): VNode {
       {open.slice(0, showAll ? undefined : SHOWN_AT_FIRST).map((notice) => (
         <div key={notice.message} class="notice" data-kind={notice.kind}>
           <Message level={notice.level} actions={remedyOf(notice)}>
-            {withoutFlags(notice.message)}
+            {notice.message}
           </Message>
           <IconButton icon="close" label="Dismiss" onClick={() => dismiss(notice)} />
         </div>

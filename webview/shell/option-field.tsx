@@ -1,10 +1,12 @@
 // The control for one training option, made from its entry in the list of options.
 import type { VNode } from "preact";
-import { UsageError } from "../../src/base/problems";
-import { withOption } from "../../src/engine/change-option";
+import { UsageError } from "../../src/base/errors";
+import { algorithms } from "../../src/model/algorithms";
+import { traitsOf } from "../../src/model/ensembles";
 import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptions } from "../../src/model/options";
 import type { ColumnSummary, TableSummary } from "../../src/model/views";
 import { modelNames } from "../../src/model/words";
+import { withOption } from "../../src/protocol/change-option";
 import { Checkbox, type Choice, Dropdown, Field, IconButton, NumberField } from "../controls";
 import { baseRecipe, setRecipe, view } from "../state";
 
@@ -40,7 +42,7 @@ export function inEffect(): Options {
 /** Whether the engine would take a choice, given the other options. */
 function fits(name: OptionName, choice: string, table: TableSummary): boolean {
   const { task, algorithm = "cart", ensemble = "none", target } = inEffect();
-  if (name === "criterion" && algorithm !== "cart") return choice === "entropy";
+  if (name === "criterion" && algorithms[algorithm].criterion) return choice === algorithms[algorithm].criterion;
 
   if (name === "criterion") return !task || FOR_NUMBERS.includes(choice) === (task === "regression");
   if (choice === "pessimistic") return task !== "regression";
@@ -113,7 +115,7 @@ function Control({ name, table }: FieldProps): VNode {
   switch (spec.kind) {
     case "choice": {
       // Whatever the task, its trees fit residuals.
-      if (name === "criterion" && inEffect().ensemble === "boosting") {
+      if (name === "criterion" && traitsOf(inEffect().ensemble).learnsFrom === "residuals") {
         return (
           <Dropdown
             label={label}

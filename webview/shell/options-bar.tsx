@@ -1,5 +1,6 @@
 // The three options that are always in view, and all the others behind one button.
 import type { VNode } from "preact";
+import { traitsOf } from "../../src/model/ensembles";
 import { isEnsemble, type OptionName, type Options } from "../../src/model/options";
 import type { TableSummary } from "../../src/model/views";
 import { IconButton, LinkButton } from "../controls";
@@ -43,7 +44,7 @@ const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "
 /** Options that mean nothing for some models. One that is set stays in view, so it can be unset. */
 const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   trees: isEnsemble,
-  learningRate: ({ ensemble }) => ensemble === "adaboost" || ensemble === "boosting",
+  learningRate: ({ ensemble }) => traitsOf(ensemble).hasRounds === true,
   algorithm: (options) => !isEnsemble(options) && options.task !== "regression",
   prune: (options) => !isEnsemble(options),
   ccpAlpha: (options) => !isEnsemble(options) && options.prune !== "pessimistic",

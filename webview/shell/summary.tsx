@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../../src/base/text";
-import type { Scores } from "../../src/model/format";
+import type { Scores } from "../../src/model/format/schema";
 import { countLeaves, treeDepth } from "../../src/model/nodes";
 import type { TreeView } from "../../src/model/views";
 import { evaluationName, formatMeasure, formatPercent, modelNames } from "../../src/model/words";

@@ -20,21 +20,9 @@ export interface Marks {
   matches?: ReadonlySet<number>;
 }
 
-const leafCounts = new WeakMap<Scene, Int32Array>();
-
-function leavesBelow(scene: Scene, id: number): number {
-  let counts = leafCounts.get(scene);
-  if (!counts) {
-    counts = new Int32Array(scene.nodes.length);
-    for (let node = counts.length - 1; node > 0; node--) counts[scene.parents[node]] += counts[node] || 1;
-    leafCounts.set(scene, counts);
-  }
-  return counts[id];
-}
-
-/** For the mouse. The keyboard folds with the arrows. */
+/** The handle that folds a node by mouse. The keyboard folds with the arrows. */
 function FoldHandle({ scene, node, direction, detail }: Omit<ItemProps, "marks">): VNode {
-  const text = node.folded ? `+${formatCount(leavesBelow(scene, node.id))}` : "−";
+  const text = node.folded ? `+${formatCount(scene.leafCounts[node.id])}` : "−";
   const width = Math.max(16, Math.ceil(textWidth(text, 11)) + 10);
   const size = detail === "full" ? 1 : 1.7;
   const [x, y] =

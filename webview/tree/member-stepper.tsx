@@ -1,6 +1,7 @@
 // Steps through an ensemble's trees.
 import type { VNode } from "preact";
 import { formatCount } from "../../src/base/text";
+import { traitsOf } from "../../src/model/ensembles";
 import type { TreeView } from "../../src/model/views";
 import { formatMeasure, formatPercent } from "../../src/model/words";
 import { IconButton, Slider } from "../controls";
@@ -11,9 +12,7 @@ export function MemberStepper({ method, members }: NonNullable<TreeView["ensembl
   const at = Math.min(member.value, last);
   const { label, vote, error } = members[at];
   const facts = [
-    ...(vote === undefined
-      ? []
-      : [`vote ${method === "adaboost" || method === "boosting" ? formatMeasure(vote) : formatPercent(vote)}`]),
+    ...(vote === undefined ? [] : [`vote ${traitsOf(method).hasRounds ? formatMeasure(vote) : formatPercent(vote)}`]),
     ...(error === undefined ? [] : [`error ${formatMeasure(error)}`]),
   ];
   const go = (to: number): void => {

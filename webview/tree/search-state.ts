@@ -1,6 +1,7 @@
 // Finding the splits on a column, and the leaves of a class.
 import { computed, signal } from "@preact/signals";
-import { depthsOf, largestAt } from "../../src/model/nodes";
+import { decideClass } from "../../src/model/decision";
+import { depthsOf } from "../../src/model/nodes";
 import { persisted } from "../persist";
 import { scene } from "../state";
 
@@ -28,7 +29,7 @@ export const matches = computed(() => {
   const depths = depthsOf(nodes);
   return nodes
     .flatMap(({ split, counts }, id) =>
-      (split ? columns.has(split.column) : counts && isSought[largestAt(counts)]) ? [id] : [],
+      (split ? columns.has(split.column) : counts && isSought[decideClass(counts)]) ? [id] : [],
     )
     .sort((a, b) => depths[a] - depths[b]);
 });

@@ -172,7 +172,7 @@ export function turn(): void {
   });
 }
 
-/** For a tree that has nothing in common with the one before. */
+/** Resets the camera, folds and selection, for a tree that has nothing in common with the one before. */
 export function resetTreeView(): void {
   batch(() => {
     select(undefined);

@@ -2,7 +2,7 @@
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { SavedModel } from "../../src/model/format";
+import type { SavedModel } from "../../src/model/format/schema";
 import { evaluationName } from "../../src/model/words";
 import { Section } from "../parts";
 import { BarCell, NameCell } from "./bars";

@@ -21,7 +21,7 @@ function lastOffset(total: number, size: number): number {
   return Math.max(0, Math.ceil(total / size) - 1) * size;
 }
 
-/** Nothing, when one page holds all. `noun` is plural. */
+/** The buttons that turn a list's pages; nothing when one page holds all. `noun` is plural. */
 export function Pager({ page, total, noun }: { page: Page; total: number; noun: string }): VNode | null {
   const { offset, size, turnTo } = page;
   if (total <= size && offset === 0) return null;

@@ -2,7 +2,7 @@
 import { isAbsolute } from "node:path";
 import * as v from "valibot";
 import * as vscode from "vscode";
-import { UsageError } from "../../base/problems";
+import { UsageError } from "../../base/errors";
 import { readingSchema } from "../../base/reading";
 import { exportFormats, sqlDialects } from "../../engine/api";
 import { parseOptions } from "../../model/options";

@@ -1,11 +1,11 @@
 // The commands as programs call them.
 import type * as vscode from "vscode";
-import { UsageError } from "../../base/problems";
+import { UsageError } from "../../base/errors";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
-import { loadInputs, subjectOf } from "../files/inputs";
+import { loadTreeFiles, subjectOf } from "../files/tree-files";
 import { openSavedTree } from "../panel/open";
-import type { Tree } from "../panel/panel";
+import type { CurrentTree } from "../panel/panel";
 import { panels } from "../panel/registry";
 import { startingRecipe } from "../recipes";
 import { type Arguments, type AutomatedName, required } from "./arguments";
@@ -16,15 +16,19 @@ import { saveTree } from "./save";
 import { readTable } from "./train";
 import { savedTree, withPanel } from "./trees";
 
-async function treeOfTable({ file, options, reading }: Arguments): Promise<Tree> {
+async function treeOfTable({ file, options, reading }: Arguments): Promise<CurrentTree> {
   const uri = file ?? tableAtHand();
   if (!uri) throw new UsageError('No table is open. Name one with the argument "file".');
   const read = await readTable(uri, reading);
   const origin = { uri, isSaved: false };
-  return { origin, inputs: await loadInputs(origin), recipe: startingRecipe(uri, read.table, read.reading, options) };
+  return {
+    origin,
+    inputs: await loadTreeFiles(origin),
+    recipe: startingRecipe(uri, read.table, read.reading, options),
+  };
 }
 
-function treeOf(given: Arguments): Promise<Tree> {
+function treeOf(given: Arguments): Promise<CurrentTree> {
   if (given.model) return savedTree(given.model);
   const namesTable = given.file ?? given.options ?? given.reading;
   return namesTable || panels.length === 0 ? treeOfTable(given) : panels[0].tree();

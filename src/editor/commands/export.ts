@@ -1,19 +1,19 @@
 // "Export Decision Tree": code opens beside the tree, and pictures go to a file.
 import * as vscode from "vscode";
-import { Cancelled } from "../../base/problems";
+import { Cancelled } from "../../base/errors";
 import type { Exported, ExportFormat, ExportRequest } from "../../engine/api";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
-import { subjectOf } from "../files/inputs";
 import { columnBeside, showText } from "../files/show";
 import { SMALL_FILE_BYTES } from "../files/snapshot";
+import { subjectOf } from "../files/tree-files";
 import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
 import { tell } from "../messages";
 import { linkToCode } from "../panel/code-link";
-import type { Tree } from "../panel/panel";
+import type { CurrentTree } from "../panel/panel";
 
 type Format = ExportFormat | "png";
-type Choices = Pick<ExportRequest, "dialect" | "table"> & { format: Format };
+type ExportOptions = Pick<ExportRequest, "dialect" | "table"> & { format: Format };
 
 /** What has a language is read as text. */
 const formats: Record<Format, { ending: string; language?: string }> = {
@@ -29,7 +29,7 @@ const formats: Record<Format, { ending: string; language?: string }> = {
   html: { ending: ".html" },
 };
 
-const menu: (vscode.QuickPickItem & { choices?: Choices })[] = [
+const menu: (vscode.QuickPickItem & { choices?: ExportOptions })[] = [
   { label: "code", kind: vscode.QuickPickItemKind.Separator },
   { label: "Python", choices: { format: "python" } },
   { label: "TypeScript", choices: { format: "typescript" } },
@@ -46,7 +46,7 @@ const menu: (vscode.QuickPickItem & { choices?: Choices })[] = [
   { label: "HTML report", description: "tree, scores, importances and assumptions", choices: { format: "html" } },
 ];
 
-export async function pickFormat(): Promise<Choices> {
+export async function pickFormat(): Promise<ExportOptions> {
   const item = await vscode.window.showQuickPick(menu, { placeHolder: "Export the tree as", matchOnDescription: true });
   if (!item?.choices) throw new Cancelled();
   return item.choices;
@@ -57,8 +57,8 @@ type Rendered = Exported & { format: Format; treeKey?: string };
 
 /** A PNG's text is the SVG that it will be drawn from. */
 export async function render(
-  { inputs, recipe, member, panel }: Tree,
-  { format, ...choices }: Choices,
+  { inputs, recipe, member, panel }: CurrentTree,
+  { format, ...choices }: ExportOptions,
 ): Promise<Rendered> {
   const treeKey = member === panel?.showing.member ? panel?.treeKey : undefined;
   const request = { ...choices, subject: subjectOf(inputs, recipe), member, format: format === "png" ? "svg" : format };
@@ -66,7 +66,7 @@ export async function render(
 }
 
 export async function writeExport(
-  { origin, inputs, panel }: Tree,
+  { origin, inputs, panel }: CurrentTree,
   { format, text }: Rendered,
   out: vscode.Uri,
 ): Promise<void> {
@@ -74,16 +74,16 @@ export async function writeExport(
   await writeFile(out, format === "png" && panel ? await panel.rasterize(text) : text);
 }
 
-export async function showExport({ panel }: Tree, { format, text, spans, treeKey }: Rendered): Promise<void> {
+export async function showExport({ panel }: CurrentTree, { format, text, spans, treeKey }: Rendered): Promise<void> {
   const document = await showText(text, formats[format].language ?? format, panel?.view.viewColumn);
   if (panel && treeKey && spans) linkToCode(panel, treeKey, document, spans);
 }
 
-export function openExport({ panel }: Tree, file: vscode.Uri): Thenable<unknown> {
+export function openExport({ panel }: CurrentTree, file: vscode.Uri): Thenable<unknown> {
   return vscode.commands.executeCommand("vscode.open", file, columnBeside(panel?.view.viewColumn));
 }
 
-export async function exportTree(tree: Tree, choices: Choices): Promise<void> {
+export async function exportTree(tree: CurrentTree, choices: ExportOptions): Promise<void> {
   const rendered = await render(tree, choices);
   const { ending, language } = formats[rendered.format];
   if (language && rendered.text.length <= SMALL_FILE_BYTES) return showExport(tree, rendered);

@@ -1,7 +1,7 @@
 // Finds the table at hand, or asks for a file.
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { Cancelled } from "../../base/problems";
+import { Cancelled } from "../../base/errors";
 import { asLabel } from "../escape";
 import { documentOf, nameOf, uriOfTab } from "../files/addresses";
 import { globFor, hasTableEnding, isTable, tableEndings } from "../files/kinds";
@@ -10,7 +10,7 @@ import { panels } from "../panel/registry";
 
 const MAX_LISTED = 1000;
 
-interface Choice extends vscode.QuickPickItem {
+interface FileChoice extends vscode.QuickPickItem {
   resolve?(): Promise<vscode.Uri | undefined>;
 }
 
@@ -40,11 +40,11 @@ export function tableAtHand(): vscode.Uri | undefined {
   return ofPanel ?? [active, ...all.map(({ activeTab }) => uriOfTab(activeTab))].find(holdsTable);
 }
 
-function section(label: string, choices: Choice[]): Choice[] {
+function section(label: string, choices: FileChoice[]): FileChoice[] {
   return choices.length ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...choices] : [];
 }
 
-function fileChoice(uri: vscode.Uri): Choice {
+function fileChoice(uri: vscode.Uri): FileChoice {
   const folder = posix.dirname(vscode.workspace.asRelativePath(uri).replaceAll("\\", "/"));
   return { label: asLabel(nameOf(uri)), description: folder === "." ? "" : asLabel(folder), resolve: async () => uri };
 }
@@ -59,13 +59,13 @@ async function workspaceFiles(endings: string[]): Promise<vscode.Uri[]> {
   return found.sort((a, b) => depth(a) - depth(b) || a.path.localeCompare(b.path));
 }
 
-function browseChoice(filters: Record<string, string[]>): Choice {
+function browseChoice(filters: Record<string, string[]>): FileChoice {
   const resolve = async (): Promise<vscode.Uri | undefined> =>
     (await vscode.window.showOpenDialog({ filters: { ...filters, "All files": ["*"] } }))?.[0];
   return { label: "Browse…", alwaysShow: true, resolve };
 }
 
-function sampleChoices(): Choice[] {
+function sampleChoices(): FileChoice[] {
   return samples.map((sample) => ({
     label: posix.parse(sample.name).name,
     description: sample.about,
@@ -74,14 +74,14 @@ function sampleChoices(): Choice[] {
   }));
 }
 
-async function pick(placeHolder: string, choices: Choice[] | Promise<Choice[]>): Promise<vscode.Uri> {
+async function pick(placeHolder: string, choices: FileChoice[] | Promise<FileChoice[]>): Promise<vscode.Uri> {
   const choice = await vscode.window.showQuickPick(Promise.resolve(choices), { placeHolder, matchOnDescription: true });
   const uri = await choice?.resolve?.();
   if (!uri) throw new Cancelled();
   return uri;
 }
 
-async function tableChoices(extra: Choice[]): Promise<Choice[]> {
+async function tableChoices(extra: FileChoice[]): Promise<FileChoice[]> {
   const inWorkspace = await workspaceFiles(tableEndings);
   const listed = new Set(inWorkspace.map(String));
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(uriOfTab));

@@ -1,6 +1,6 @@
 // The one question that training asks.
 import * as vscode from "vscode";
-import { Cancelled } from "../../base/problems";
+import { Cancelled } from "../../base/errors";
 import { countOf } from "../../base/text";
 import type { ColumnSummary, TableSummary } from "../../model/views";
 import { asLabel } from "../escape";

@@ -1,24 +1,24 @@
 // "Predict with Decision Tree".
 import * as vscode from "vscode";
-import { toFailure, UsageError } from "../../base/problems";
-import { countOf, withoutFlags } from "../../base/text";
+import { toFailure, UsageError } from "../../base/errors";
+import { countOf } from "../../base/text";
 import type { Reply } from "../../engine/api";
 import { engine, withProgress } from "../engine";
 import { folderOf, isSame, nameOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
-import { subjectOf, tableRequestOf } from "../files/inputs";
 import { recall } from "../files/memory";
 import { showFile, showText } from "../files/show";
 import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
+import { subjectOf, tableRequestOf } from "../files/tree-files";
 import { askWhereToSave, refuseToReplace } from "../files/write";
 import { type Offers, reportFailure, tell } from "../messages";
-import type { Tree } from "../panel/panel";
+import type { CurrentTree } from "../panel/panel";
 import { scoreText } from "../score-text";
 import { pickTableToPredict } from "./pick-file";
 
 type Report = Reply<"predict">;
 
-interface Job {
+interface PredictionFiles {
   input: vscode.Uri;
   /** Without it the predictions are returned as text. */
   out?: vscode.Uri;
@@ -32,7 +32,7 @@ function announce({ rows, scores, notices }: Report, input: vscode.Uri): void {
   const [first, ...others] = [...warnings, ...notices.filter((notice) => !warnings.includes(notice))];
   const offers: Offers = {};
   if (first) {
-    const detail = [first, ...others].map(({ message }) => withoutFlags(message)).join("\n\n");
+    const detail = [first, ...others].map(({ message }) => message).join("\n\n");
     offers[others.length ? `Show All ${others.length + 1} Notes` : "Details"] = () =>
       vscode.window.showInformationMessage(summary, { modal: true, detail });
   }
@@ -40,8 +40,8 @@ function announce({ rows, scores, notices }: Report, input: vscode.Uri): void {
 }
 
 export async function predictTable(
-  { origin, inputs, recipe, panel }: Tree,
-  { input, out, show }: Job,
+  { origin, inputs, recipe, panel }: CurrentTree,
+  { input, out, show }: PredictionFiles,
 ): Promise<Report> {
   if (out) {
     refuseToReplace(out, [input, origin.uri, inputs.tableUri]);
@@ -66,7 +66,7 @@ export async function predictTable(
 }
 
 /** A small result opens unsaved, and a large one goes to a file. */
-export async function predict(tree: Tree, chosen?: vscode.Uri): Promise<void> {
+export async function predict(tree: CurrentTree, chosen?: vscode.Uri): Promise<void> {
   const input = chosen ?? (await pickTableToPredict());
   const isLarge = (await takeSnapshot(input)).size > SMALL_FILE_BYTES / 4;
   const out = isLarge ? await askWhereToSave(input, "-predictions.csv", "Save the Predictions") : undefined;

@@ -4,13 +4,13 @@ import * as vscode from "vscode";
 import { commandId } from "../context";
 import { engine, withProgress } from "../engine";
 import { folderOf, isSame, nameOf } from "../files/addresses";
-import { subjectOf } from "../files/inputs";
 import { isSavedTree } from "../files/kinds";
+import { subjectOf } from "../files/tree-files";
 import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
 import { tell } from "../messages";
-import type { Tree } from "../panel/panel";
+import type { CurrentTree } from "../panel/panel";
 
-/** Undefined where no relative path leads there: an untitled table, or one on another drive. */
+/** The table's path from a file. It is undefined for an untitled table, or one on another drive. */
 function relativePath(from: vscode.Uri, table: vscode.Uri | undefined): string | undefined {
   if (!table || table.scheme !== from.scheme || table.authority !== from.authority) return undefined;
   // VS Code gives a Windows drive's letter in either case.
@@ -29,7 +29,7 @@ async function askForName(origin: vscode.Uri): Promise<vscode.Uri> {
   return chosen;
 }
 
-export async function saveTree({ origin, inputs, recipe, panel }: Tree, out?: vscode.Uri): Promise<void> {
+export async function saveTree({ origin, inputs, recipe, panel }: CurrentTree, out?: vscode.Uri): Promise<void> {
   const destination = out ?? (await askForName(origin.uri));
   refuseToReplace(destination, [inputs.tableUri]);
   const request = { subject: subjectOf(inputs, recipe), sourcePath: relativePath(destination, inputs.tableUri) };

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { scikitLearnSnippet } from "../../engine/api";
 import { showText } from "../files/show";
 
-/** Above the cursor's line and at its indentation, so that no statement is cut in two; else in a new document. */
+/** Inserts the function above the cursor's line, so that no statement is cut in two, or else in a new document. */
 export async function insertScikitLearnFunction(): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.languageId !== "python") {

@@ -1,10 +1,10 @@
 // "Train Decision Tree", "Compare Models", and the hover's link that changes the target.
 import type * as vscode from "vscode";
-import { toFailure } from "../../base/problems";
+import { toFailure } from "../../base/errors";
 import { nextSampleRows, type Reading } from "../../base/reading";
 import { formatCount } from "../../base/text";
-import type { Recipe } from "../../engine/protocol";
 import type { TableSummary } from "../../model/views";
+import type { Recipe } from "../../protocol/messages";
 import { engine, withProgress } from "../engine";
 import { nameOf, tabsOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
@@ -30,7 +30,7 @@ export async function readTable(
   });
 }
 
-/** For a table that could not be read, when there is no panel yet to offer them. */
+/** The remedies for a table that could not be read, when there is no panel yet to offer them. */
 function remediesFor(error: unknown, uri: vscode.Uri, retry: () => Promise<void>): Offers {
   const { kind, remedy, line } = toFailure(error);
   const reading = recall(uri)?.reading ?? {};
@@ -92,7 +92,7 @@ export async function compareModels(named?: vscode.Uri): Promise<void> {
   panel.show(recipe, "compare");
 }
 
-/** For the hovers, and for the panel if there is one. */
+/** Changes the target of a table's hovers, and of its panel if there is one. */
 export async function changeTarget(uri: vscode.Uri): Promise<void> {
   const tree = await panelOfTable(uri)?.tree();
   const model = tree?.inputs.saved?.summary.model;

@@ -1,20 +1,20 @@
 // Which tree a command is about.
 import * as vscode from "vscode";
 import { uriOfTab } from "../files/addresses";
-import { loadInputs } from "../files/inputs";
 import { isSavedTree } from "../files/kinds";
+import { loadTreeFiles } from "../files/tree-files";
 import { openPanel, openSavedTree } from "../panel/open";
-import type { Tree, TreePanel } from "../panel/panel";
+import type { CurrentTree, TreePanel } from "../panel/panel";
 import { panelOf, panels } from "../panel/registry";
 import { pickSavedTree } from "./pick-file";
 
-export async function savedTree(uri: vscode.Uri): Promise<Tree> {
+export async function savedTree(uri: vscode.Uri): Promise<CurrentTree> {
   const origin = { uri, isSaved: true };
-  return { origin, inputs: await loadInputs(origin), recipe: null };
+  return { origin, inputs: await loadTreeFiles(origin), recipe: null };
 }
 
 /** The one named, or the active tab's, or the last one used, or else a saved one that the user picks. */
-export async function findTree(named?: vscode.Uri): Promise<Tree> {
+export async function findTree(named?: vscode.Uri): Promise<CurrentTree> {
   const uri = named ?? uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
   const own = uri && panelOf(uri);
   if (own) return own.tree();
@@ -22,7 +22,7 @@ export async function findTree(named?: vscode.Uri): Promise<Tree> {
   return panels[0]?.tree() ?? savedTree(await pickSavedTree());
 }
 
-export async function withPanel(tree: Tree): Promise<Tree & { panel: TreePanel }> {
+export async function withPanel(tree: CurrentTree): Promise<CurrentTree & { panel: TreePanel }> {
   const { origin, recipe } = tree;
   tree.panel?.view.reveal(undefined, true);
   const panel = tree.panel ?? (await (recipe ? openPanel(origin.uri, recipe) : openSavedTree(origin.uri)));

@@ -19,7 +19,7 @@ export const samples = [
     credit: "Efron, Hastie, Johnstone and Tibshirani, 2004",
   },
 ];
-export type Sample = (typeof samples)[number];
+export type SampleTable = (typeof samples)[number];
 
 function copiesFolder(): vscode.Uri {
   return vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), "samples");
@@ -30,7 +30,7 @@ export function isSample(uri: vscode.Uri): boolean {
 }
 
 /** The user's own copy, which they may edit, and which outlasts an update of the extension. */
-export async function copyOf({ name, target }: Sample): Promise<vscode.Uri> {
+export async function copyOf({ name, target }: SampleTable): Promise<vscode.Uri> {
   const copy = vscode.Uri.joinPath(copiesFolder(), name);
   if (!(await isFile(copy))) {
     await vscode.workspace.fs.copy(vscode.Uri.joinPath(context.extensionUri, "media/samples", name), copy);

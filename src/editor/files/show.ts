@@ -28,7 +28,7 @@ export async function showFile(
   await vscode.commands.executeCommand("vscode.openWith", uri, "default", options);
 }
 
-/** As an untitled document, in plain text if no extension knows the language. */
+/** Opens text as an untitled document, in plain text if no extension knows the language. */
 export async function showText(
   content: string,
   language: string,

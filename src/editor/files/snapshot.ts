@@ -3,7 +3,9 @@ import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
+import { sum } from "../../base/numbers";
 import type { Source } from "../../base/reading";
+import { sharedArray } from "../../platform/shared-memory";
 import { documentOf, nameOf } from "./addresses";
 import { recall } from "./memory";
 
@@ -50,7 +52,7 @@ async function copyText(document: vscode.TextDocument): Promise<Uint8Array | und
     await setImmediate();
     if (document.version !== version) return undefined;
   }
-  const bytes = new Uint8Array(new SharedArrayBuffer(pieces.reduce((sum, { length }) => sum + length, 0)));
+  const bytes = sharedArray(Uint8Array, sum(pieces.map(({ length }) => length)));
   let offset = 0;
   for (const piece of pieces) {
     bytes.set(piece, offset);

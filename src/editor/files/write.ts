@@ -1,8 +1,9 @@
 // Where our files go, and writing them whole or not at all.
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import writeFileAtomic from "write-file-atomic";
-import { Cancelled, InputError, UsageError } from "../../base/problems";
+import { platform } from "#platform";
+import { Cancelled, InputError, UsageError } from "../../base/errors";
+import { encodeUtf8 } from "../../base/text";
 import { folderOf, isSame, nameOf, stemOf } from "./addresses";
 import { isSample } from "./samples";
 
@@ -23,14 +24,12 @@ export function refuseToReplace(destination: vscode.Uri, inputs: (vscode.Uri | u
 }
 
 export async function writeFile(uri: vscode.Uri, content: string | Uint8Array): Promise<void> {
-  const bytes =
-    typeof content === "string"
-      ? Buffer.from(content)
-      : Buffer.from(content.buffer, content.byteOffset, content.length);
   try {
     await vscode.workspace.fs.createDirectory(folderOf(uri));
-    await (uri.scheme === "file" ? writeFileAtomic(uri.fsPath, bytes) : vscode.workspace.fs.writeFile(uri, bytes));
+    if (uri.scheme === "file") await platform.writeAtomically(uri.fsPath, (write) => write(content));
+    else await vscode.workspace.fs.writeFile(uri, typeof content === "string" ? encodeUtf8(content) : content);
   } catch (error) {
+    if (error instanceof InputError) throw error;
     throw new InputError(`Cannot write ${nameOf(uri)}: ${(error as Error).message}. Choose another place.`);
   }
 }

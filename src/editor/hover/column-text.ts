@@ -1,8 +1,8 @@
 // What a column's hover says, as Markdown.
-import { countOf, formatCount } from "../../base/text";
-import { largestAt } from "../../model/nodes";
+import { countOf, formatCount, formatValue } from "../../base/text";
+import { decideClass } from "../../model/decision";
 import type { ColumnDetail, Group, RankedCandidate } from "../../model/views";
-import { branchLabel, formatMeasure, formatPercent, formatValue, splitTitle, valueName } from "../../model/words";
+import { branchLabel, formatMeasure, formatPercent, splitTitle, valueName } from "../../model/words";
 import { asMarkdown } from "../escape";
 
 const MAX_NAME = 40;
@@ -69,10 +69,10 @@ function corrections({ missingRows, presentShare, penalty, splitInformation, bel
   );
 }
 
-/** One class only, as more would wrap the table's rows. */
+/** A branch's prediction. It names one class only, as more would wrap the table's rows. */
 function answerOf(group: Group, classes: string[] = []): string {
   if (!group.counts) return mixOf(group);
-  const top = largestAt(group.counts);
+  const top = decideClass(group.counts);
   return classCount(classes[top], group.counts[top]);
 }
 

@@ -1,18 +1,17 @@
 // The hover on a table's column: its best split against the target.
 import * as vscode from "vscode";
+import { toFailure } from "../../base/errors";
 import { range } from "../../base/numbers";
-import { toFailure } from "../../base/problems";
-import { withoutFlags } from "../../base/text";
 import type { Subject, TableRequest } from "../../engine/api";
 import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
 import { engine } from "../engine";
 import { asMarkdown } from "../escape";
-import { type Inputs, subjectOf, tableRequestOf } from "../files/inputs";
 import { recall } from "../files/memory";
 import { toRange } from "../files/show";
 import { takeSnapshot } from "../files/snapshot";
-import type { Tree } from "../panel/panel";
+import { subjectOf, type TreeFiles, tableRequestOf } from "../files/tree-files";
+import type { CurrentTree } from "../panel/panel";
 import { panelOfTable } from "../panel/registry";
 import { startingRecipe } from "../recipes";
 import { columnText } from "./column-text";
@@ -88,7 +87,7 @@ function chartImage(detail: ColumnDetail, svg: string): string | undefined {
 }
 
 /** What a table's hovers go by: its panel's tree if one is open, and otherwise what is remembered of the file. */
-async function tableFor(uri: vscode.Uri, tree?: Tree): Promise<{ inputs: Inputs; request: TableRequest }> {
+async function tableFor(uri: vscode.Uri, tree?: CurrentTree): Promise<{ inputs: TreeFiles; request: TableRequest }> {
   // The panel's copy of the text where it is current, so that the engine has the table already.
   const inputs =
     tree?.panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
@@ -173,8 +172,6 @@ export async function columnHover(
       (remedy === "choose-target" && commandLink("Change the target", "chooseTarget", document.uri));
     // A file that is no table to train on must not nag at every move of the mouse.
     const isWanted = where === "header" ? position.line === 0 : Boolean(link) || position.line === 0;
-    return kind !== "cancelled" && isWanted
-      ? hoverOf([asMarkdown(withoutFlags(message), 500), link || undefined])
-      : undefined;
+    return kind !== "cancelled" && isWanted ? hoverOf([asMarkdown(message, 500), link || undefined]) : undefined;
   }
 }

@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import { InputError } from "../../base/problems";
+import { InputError } from "../../base/errors";
 import { countOf } from "../../base/text";
 import { evaluationName, modelNames } from "../../model/words";
 import { PREFIX } from "../context";

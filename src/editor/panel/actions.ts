@@ -1,21 +1,21 @@
 // What the panel's buttons ask the editor to do.
 import type * as vscode from "vscode";
-import { InputError } from "../../base/problems";
-import type { PanelAction } from "../../engine/protocol";
+import { InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
+import type { PanelAction } from "../../protocol/messages";
 import { exportTree, pickFormat } from "../commands/export";
 import { predict } from "../commands/predict";
 import { saveTree } from "../commands/save";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
-import { subjectOf } from "../files/inputs";
 import { showFile, showText } from "../files/show";
 import { SMALL_FILE_BYTES } from "../files/snapshot";
+import { subjectOf } from "../files/tree-files";
 import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
-import type { Tree, TreePanel } from "./panel";
+import type { CurrentTree, TreePanel } from "./panel";
 
-async function openRows({ origin, inputs, recipe, member, panel }: Tree, filter: RowFilter): Promise<void> {
+async function openRows({ origin, inputs, recipe, member, panel }: CurrentTree, filter: RowFilter): Promise<void> {
   const request = { subject: subjectOf(inputs, recipe), member, filter };
   const text = await withProgress("Collecting the rows", (call) => engine().call("rowsAsCsv", request, call));
   const beside = panel?.view.viewColumn;

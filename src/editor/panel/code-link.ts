@@ -2,10 +2,10 @@
 import * as vscode from "vscode";
 import { PREFIX } from "../context";
 import type { TreePanel } from "./panel";
-import { followEdit, innermostAt, type Span } from "./spans";
+import { type CodeSpan, followEdit, innermostAt } from "./spans";
 
 /** The link holds while the panel shows the tree that `treeKey` names, and ends when either side is closed. */
-export function linkToCode(panel: TreePanel, treeKey: string, exported: vscode.TextDocument, given: Span[]): void {
+export function linkToCode(panel: TreePanel, treeKey: string, exported: vscode.TextDocument, given: CodeSpan[]): void {
   let document = exported;
   let spans = given;
   let shownNode: number | undefined;

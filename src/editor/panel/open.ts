@@ -1,9 +1,9 @@
 // Opens and restores panels, and joins each to the rest of the editor.
 import * as vscode from "vscode";
-import type { PanelIdentity, Recipe } from "../../engine/protocol";
+import type { PanelIdentity, Recipe } from "../../protocol/messages";
 import { context, PANEL_VIEW, SAVED_TREE_VIEW, tickStep } from "../context";
 import { isSame, nameOf, tabsOf } from "../files/addresses";
-import { type Origin, tableRequestOf } from "../files/inputs";
+import { type Origin, tableRequestOf } from "../files/tree-files";
 import { reportingFailure } from "../messages";
 import { dropClosed, listProblems } from "../problems";
 import { rememberRecipe } from "../recipes";

@@ -1,25 +1,26 @@
 // The editor's side of one panel: what it shows, and the conversation with its page.
 import * as vscode from "vscode";
-import { Cancelled, InputError } from "../../base/problems";
-import type { FromPanel, PanelAction, Recipe, ToPanel } from "../../engine/protocol";
+import { Cancelled, InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
+import type { FromPanel, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
+import { panelHtml } from "../../protocol/page";
+import { context } from "../context";
 import { nameOf } from "../files/addresses";
-import { Follower } from "../files/follower";
-import type { Inputs, Origin } from "../files/inputs";
-import { loadPage } from "./page";
-import { Queries, type Query } from "./queries";
+import type { Origin, TreeFiles } from "../files/tree-files";
+import { TreeFilesWatcher } from "../files/watcher";
+import { Queries, type QueryMessage } from "./queries";
 
 /** A tree to save, export or predict with. */
-export interface Tree {
+export interface CurrentTree {
   origin: Origin;
-  inputs: Inputs;
+  inputs: TreeFiles;
   recipe: Recipe | null;
   member?: number;
   panel?: TreePanel;
 }
 
 export class TreePanel {
-  readonly files: Follower;
+  readonly files: TreeFilesWatcher;
   showing: { recipe: Recipe | null; member?: number; node?: number; highlight?: RowFilter };
 
   private readonly queries: Queries;
@@ -34,7 +35,7 @@ export class TreePanel {
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly draws = new vscode.EventEmitter<void>();
   private readonly actions = new vscode.EventEmitter<PanelAction>();
-  /** Of the selection, of the tree, or of the files' state. */
+  /** Fires when the selection, the tree or the files' state changes. */
   readonly onDidChange = this.changes.event;
   readonly onDidDraw = this.draws.event;
   readonly onAction = this.actions.event;
@@ -45,7 +46,7 @@ export class TreePanel {
     recipe: Recipe | null,
   ) {
     this.showing = { recipe };
-    this.files = new Follower(origin);
+    this.files = new TreeFilesWatcher(origin);
     this.queries = new Queries(this.files, (message) => this.post(message));
 
     let { revision } = this.files;
@@ -66,7 +67,13 @@ export class TreePanel {
       this.losePage();
       vscode.Disposable.from(this.queries, this.files, this.changes, this.draws, this.actions).dispose();
     });
-    loadPage(view.webview);
+    const { webview } = view;
+    const folder = vscode.Uri.joinPath(context.extensionUri, "dist");
+    webview.options = { enableScripts: true, localResourceRoots: [folder] };
+    webview.html = panelHtml(
+      (name) => String(webview.asWebviewUri(vscode.Uri.joinPath(folder, name))),
+      webview.cspSource,
+    );
   }
 
   /** Names the tree asked for. Node numbers mean the same for as long as this does. */
@@ -84,7 +91,7 @@ export class TreePanel {
     return this.isDrawn && this.files.state === "current";
   }
 
-  async tree(): Promise<Tree> {
+  async tree(): Promise<CurrentTree> {
     const inputs = await this.files.current();
     return { origin: this.origin, inputs, recipe: this.showing.recipe, member: this.showing.member, panel: this };
   }
@@ -98,7 +105,7 @@ export class TreePanel {
     this.changes.fire();
   }
 
-  /** Dropped when there is no page. */
+  /** Sends a message to the page, or drops it when there is no page. */
   post(message: ToPanel): void {
     if (this.isLoaded) this.view.webview.postMessage(message);
   }
@@ -137,7 +144,7 @@ export class TreePanel {
     if (this.files.state === "stale") this.post({ type: "stale" });
   }
 
-  private async ask(query: Query): Promise<void> {
+  private async ask(query: QueryMessage): Promise<void> {
     const key = this.keyOf(query.recipe, (query.arguments as { member?: number }).member);
     const isAnswered = await this.queries.answer(query);
     if (!isAnswered || query.method !== "train" || key !== this.treeKey) return;

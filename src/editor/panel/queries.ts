@@ -1,23 +1,23 @@
 // Passes the page's questions to the engine, and the answers back unparsed.
-import { toFailure } from "../../base/problems";
+import { toFailure } from "../../base/errors";
 import type { Request } from "../../engine/api";
-import type { FromPanel, QueryMethod, ToPanel } from "../../engine/protocol";
+import type { FromPanel, QueryMethod, ToPanel } from "../../protocol/messages";
 import { engine } from "../engine";
-import type { Follower } from "../files/follower";
-import { subjectOf, tableRequestOf } from "../files/inputs";
+import { subjectOf, tableRequestOf } from "../files/tree-files";
+import type { TreeFilesWatcher } from "../files/watcher";
 
-export type Query = Extract<FromPanel, { type: "query" }>;
+export type QueryMessage = Extract<FromPanel, { type: "query" }>;
 
 export class Queries {
   private readonly running = new Map<number, { controller: AbortController; isOrphan?: boolean }>();
 
   constructor(
-    private readonly files: Follower,
+    private readonly files: TreeFilesWatcher,
     private readonly post: (message: ToPanel) => void,
   ) {}
 
   /** Says whether the page got an answer. */
-  async answer({ id, method, recipe, arguments: given }: Query): Promise<boolean> {
+  async answer({ id, method, recipe, arguments: given }: QueryMessage): Promise<boolean> {
     const controller = new AbortController();
     this.running.set(id, { controller });
     try {

@@ -1,10 +1,10 @@
 // The lines that each node's branch takes in exported code, kept true as the user edits it.
 import type { Exported } from "../../engine/api";
 
-export type Span = NonNullable<Exported["spans"]>[number];
+export type CodeSpan = NonNullable<Exported["spans"]>[number];
 
 /** Parents come before their children, so the last span around a line is the deepest. */
-export function innermostAt(spans: Span[], line: number): Span | undefined {
+export function innermostAt(spans: CodeSpan[], line: number): CodeSpan | undefined {
   return spans.findLast((span) => span.line <= line && line <= span.endLine);
 }
 
@@ -13,10 +13,10 @@ export function innermostAt(spans: Span[], line: number): Span | undefined {
  * were replaced. A branch whose lines are all gone is dropped.
  */
 export function followEdit(
-  spans: Span[],
+  spans: CodeSpan[],
   { line, endLine, isAbove }: { line: number; endLine: number; isAbove: boolean },
   breaks: number,
-): Span[] {
+): CodeSpan[] {
   const shift = breaks - (endLine - line);
   const lastReplaced = isAbove ? endLine - 1 : endLine;
   const moved = spans.map((span) => ({

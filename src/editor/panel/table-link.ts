@@ -1,10 +1,10 @@
 // Ties a panel to its table's editors: the cursor's row lights a path, and the selected node lights its rows.
 import * as vscode from "vscode";
-import { toFailure } from "../../base/problems";
+import { toFailure } from "../../base/errors";
 import { PREFIX } from "../context";
 import { engine } from "../engine";
 import { isSame } from "../files/addresses";
-import { subjectOf } from "../files/inputs";
+import { subjectOf } from "../files/tree-files";
 import type { TreePanel } from "./panel";
 
 /** Rows are lit in stretches of this many lines around those in view, so a table of any length costs the same. */

@@ -1,5 +1,5 @@
 // What Python and JavaScript must each supply, and the layout of an expression that is too long for its line.
-import type { Input } from "../inputs";
+import type { ExportedColumn } from "../inputs";
 import type { Line } from "../lines";
 
 /** Text, or a list between brackets, which is broken over lines if it must be. Commas part it, or an `operator`. */
@@ -33,7 +33,7 @@ export type HelperName =
 /** The types that TypeScript spells out. */
 export type TypeName = "Row" | "Inputs" | "Label" | "number" | "number[]" | "Record<Label, number>";
 
-export interface Signature {
+export interface FunctionSignature {
   name: string;
   parameter: [name: string, type: TypeName];
   /** Absent where it is left to be inferred. */
@@ -68,12 +68,12 @@ export interface Language {
   byClass(shares: string): string;
   declare(name: string): string;
   ifBlock: { before: string; after: string; end?: string };
-  define(signature: Signature, body: Line[]): Line[];
+  define(signature: FunctionSignature, body: Line[]): Line[];
   /** What comes between the opening comment and the first function. `code` is all the helpers' source. */
   preamble(model: {
     classes?: Code;
     needsClasses: boolean;
-    inputs: Input[];
+    inputs: ExportedColumn[];
     isEnsemble: boolean;
     code: string;
   }): Line[][];

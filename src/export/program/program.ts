@@ -1,16 +1,18 @@
 // A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
-import type { SavedCombination, SavedCommittee, SavedModel } from "../../model/format";
-import { committeesOf } from "../../model/nodes";
+
+import { combiningOf } from "../../model/ensembles";
+import type { SavedEnsemble, SavedMetaEnsemble, SavedModel } from "../../model/format/schema";
+import { ensemblesOf } from "../../model/nodes";
 import { modelNames } from "../../model/words";
 import { codeHeading } from "../about";
 import type { Exported } from "../formats";
-import { type Input, type Inputs, inputsOf, stackedInputs } from "../inputs";
+import { type ExportedColumn, type ExportedColumns, inputsOf, stackedInputs } from "../inputs";
 import { joinLines, type Line, linesOf, spaced } from "../lines";
 import { Names, quote } from "../names";
-import { type Code, call, type HelperName, type Language, list, type Signature, surround } from "./language";
+import { type Code, call, type FunctionSignature, type HelperName, type Language, list, surround } from "./language";
 import { type Answer, type Scope, Writer } from "./writer";
 
-const ROW: Signature["parameter"] = ["row", "Row"];
+const ROW: FunctionSignature["parameter"] = ["row", "Row"];
 
 export function exportProgram(model: SavedModel, language: Language): Exported {
   const { classes = [] } = model;
@@ -45,21 +47,25 @@ function helpersCalled(writer: Writer): string[] {
   return helpers.filter(([name]) => writer.used.has(name)).map(([, source]) => source);
 }
 
-function predictSignature({ task }: SavedModel): Signature & { returns: Answer } {
+function predictSignature({ task }: SavedModel): FunctionSignature & { returns: Answer } {
   const isClass = task === "classification";
   const about = `The predicted ${isClass ? "class" : "number"} for a row, which maps column names to values.`;
   return { name: "predict", parameter: ROW, returns: isClass ? "Label" : "number", about, isPublic: true };
 }
 
 /** A variable for each input, and an empty line. */
-function declarations({ inputs, names }: Scope, writer: Writer, valueOfInput: (input: Input) => string): Line[] {
+function declarations(
+  { inputs, names }: Scope,
+  writer: Writer,
+  valueOfInput: (input: ExportedColumn) => string,
+): Line[] {
   const lines = [...inputs.values()].flatMap((input) =>
     writer.statement(writer.language.declare(names.get(input.column) as string), valueOfInput(input)),
   );
   return lines.length > 0 ? [...lines, { text: "" }] : [];
 }
 
-function treePredict(model: SavedModel, inputs: Inputs, writer: Writer): Line[] {
+function treePredict(model: SavedModel, inputs: ExportedColumns, writer: Writer): Line[] {
   const scope = { inputs, names: writer.nameInputs(inputs) };
   const signature = predictSignature(model);
   const reading = declarations(scope, writer, (input) => writer.read(input));
@@ -79,7 +85,7 @@ class EnsembleWriter {
 
   constructor(
     private readonly model: SavedModel,
-    inputs: Inputs,
+    inputs: ExportedColumns,
     private readonly writer: Writer,
   ) {
     this.language = writer.language;
@@ -110,35 +116,34 @@ class EnsembleWriter {
     functions.push(this.returning({ name: read, parameter: ROW }, language.record(values)));
     const { ensemble } = model;
     if (ensemble && "parts" in ensemble) functions.push(...this.combination(whole, ensemble));
-    else functions.push(this.committee(whole, [], committeesOf(model)[0]));
+    else functions.push(this.ensemble(whole, [], ensemblesOf(model)[0]));
     return functions.concat(this.trees);
   }
 
-  private returning(signature: Signature, code: Code): Line[] {
+  private returning(signature: FunctionSignature, code: Code): Line[] {
     return this.language.define(signature, this.writer.statement("return ", code));
   }
 
-  private ofInputs(name: string, returns: Answer, about?: string): Signature {
+  private ofInputs(name: string, returns: Answer, about?: string): FunctionSignature {
     return { name, parameter: ["x", "Inputs"], returns, about };
   }
 
-  private committee(name: string, prefix: string[], committee: SavedCommittee): Line[] {
-    const { method, trees, initial = [], learningRate } = committee;
+  private ensemble(name: string, prefix: string[], ensemble: SavedEnsemble): Line[] {
+    const { method, trees, initial = [], learningRate } = ensemble;
     const { language, writer, isClass } = this;
     const { use } = writer;
-    const answer = !isClass || method === "boosting" ? "number" : method === "adaboost" ? "Label" : "number[]";
+    const { aggregation, link } = combiningOf(method, this.model.classes?.length ?? 0);
+    const answer = !isClass || aggregation === "sum" ? "number" : aggregation === "vote" ? "Label" : "number[]";
     const calls = trees.map(({ nodes }, at) => {
       const tree = language.privateName([...prefix, "tree", String(at + 1)]);
       this.trees.push(language.define(this.ofInputs(tree, answer), writer.tree(nodes, this.scope, answer, false)));
       return `${tree}(x)`;
     });
     let code: Code;
-    if (method === "boosting") {
+    if (aggregation === "sum") {
       const scores = call(use("boost"), list(initial.map(String)), String(learningRate), list(calls));
-      code = isClass
-        ? call(use(this.model.classes?.length === 2 ? "logistic" : "softmax"), scores)
-        : surround("", scores, "[0]");
-    } else if (method === "adaboost") {
+      code = link === "identity" ? surround("", scores, "[0]") : call(use(link), scores);
+    } else if (aggregation !== "mean") {
       const ballots = calls.map((ballot, at) => `[${ballot}, ${trees[at].vote ?? 1}]`);
       code = call(use(isClass ? "voteShares" : "votedMedian"), list(ballots));
     } else {
@@ -147,13 +152,13 @@ class EnsembleWriter {
     return this.returning(this.ofInputs(name, this.outputs, `${modelNames[method]}.`), code);
   }
 
-  private combination(name: string, { method, parts, weights = [], inputs = [], top }: SavedCombination): Line[][] {
+  private combination(name: string, { method, parts, weights = [], inputs = [], top }: SavedMetaEnsemble): Line[][] {
     const { language, writer, isClass } = this;
     const signature = this.ofInputs(name, this.outputs, `${modelNames[method]}.`);
     // A top tree that is one leaf has no use for the parts.
     if (top?.length === 1) return [language.define(signature, writer.tree(top, this.scope, this.outputs, false))];
     const prefixes = parts.map((part) => this.partNames.claim(part.method).split("_"));
-    const functions = parts.map((part, at) => this.committee(language.privateName(prefixes[at]), prefixes[at], part));
+    const functions = parts.map((part, at) => this.ensemble(language.privateName(prefixes[at]), prefixes[at], part));
     const calls = prefixes.map((prefix) => `${language.privateName(prefix)}(x)`);
     if (!top) {
       const weighted = list(calls.map((part, at) => `[${part}, ${weights[at]}]`));

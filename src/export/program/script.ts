@@ -1,5 +1,5 @@
 // An ES2020 module, as TypeScript or as JavaScript. The two differ only by what stands between ‹ and ›.
-import type { Input } from "../inputs";
+import type { ExportedColumn } from "../inputs";
 import { type Line, linesOf } from "../lines";
 import { quote } from "../names";
 import { type Code, type Language, layOut, surround } from "./language";
@@ -12,7 +12,7 @@ const KEYWORDS =
 
 const STYLE = { indent: "  ", width: 100 };
 
-const cellTypes: Record<Input["kind"], string> = {
+const cellTypes: Record<ExportedColumn["kind"], string> = {
   number: "number | string",
   date: "Date | number | string",
   text: "string | number",
@@ -37,7 +37,7 @@ function cell(column: string): string {
   return isPlainKey(column) ? `row.${column}` : `row[${quote(column)}]`;
 }
 
-function typesOf(classes: Code | undefined, inputs: Input[], isEnsemble: boolean): Line[][] {
+function typesOf(classes: Code | undefined, inputs: ExportedColumn[], isEnsemble: boolean): Line[][] {
   const fields = inputs.map(({ column, kind }) => ({
     text: `${isPlainKey(column) ? column : quote(column)}?: ${isInherited(column) ? "unknown" : `${cellTypes[kind]} | null`};`,
     depth: 1,

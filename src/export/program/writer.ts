@@ -1,15 +1,15 @@
 // Writes statements and trees in one language, and remembers which helper functions they call.
-import type { SavedNode } from "../../model/format";
+import type { SavedNode } from "../../model/format/schema";
 import { sharesRows, support } from "../about";
 import { type Branch, classOf, depthFirstRanks, stepsOf, type Test } from "../branches";
-import { type Input, type Inputs, spellMoment, type Value } from "../inputs";
+import { type ExportedColumn, type ExportedColumns, spellMoment, type Value } from "../inputs";
 import type { Line } from "../lines";
 import { Names, quote, wordsOf } from "../names";
 import { type Code, call, flat, type HelperName, type Language, layOut, list, surround } from "./language";
 
 /** The inputs that a tree may ask about, and what the code calls each. */
 export interface Scope {
-  inputs: Inputs;
+  inputs: ExportedColumns;
   names: ReadonlyMap<string, string>;
 }
 
@@ -38,7 +38,7 @@ export class Writer {
   }
 
   /** A variable for each input. */
-  nameInputs(inputs: Inputs): Map<string, string> {
+  nameInputs(inputs: ExportedColumns): Map<string, string> {
     const { keywords, helpers, variableName } = this.language;
     const helperNames = Object.keys(helpers).map((helper) => this.helperName(helper as HelperName));
     const names = new Names([...keywords, ...OWN_NAMES, ...helperNames]);
@@ -50,7 +50,7 @@ export class Writer {
   }
 
   /** An input's value, from the row. */
-  read({ column, kind, markers }: Input): string {
+  read({ column, kind, markers }: ExportedColumn): string {
     let cell: Code = this.language.cell(column);
     if (markers.length > 0) cell = call(this.use("unless"), cell, list(markers.map(quote)));
     const value = flat(call(this.use(kind === "flag" ? "text" : kind), cell));
@@ -99,12 +99,12 @@ export class Writer {
     return counts ? call(this.use("shares"), list(counts.map(String))) : `[${value}]`;
   }
 
-  private literal(input: Input, value: Value): string {
+  private literal(input: ExportedColumn, value: Value): string {
     if (typeof value === "string") return quote(this.language.tidy(value));
     return input.kind === "date" ? `${this.use("date")}(${quote(spellMoment(input, value))})` : String(value);
   }
 
-  private literals(input: Input, values: readonly Value[]): string[] {
+  private literals(input: ExportedColumn, values: readonly Value[]): string[] {
     return values.map((value) => this.literal(input, value));
   }
 

@@ -1,7 +1,8 @@
 // A branch's tests in SQL, where a comparison with NULL is already the "unknown" that a missing value gives.
 import type { Branch, Test } from "../branches";
-import type { Input, Inputs, Value } from "../inputs";
-import { isBooleanName, type Query, ROWS, type Sql, sql } from "./query";
+import type { ExportedColumn, ExportedColumns, Value } from "../inputs";
+import { type Sql, sql } from "./expression";
+import { isBooleanName, ROWS, type SqlQuery } from "./query";
 
 /** Any start of an ISO date is completed by the rest of this. */
 const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
@@ -10,9 +11,9 @@ const TIME_START = "yyyy-mm-dd ".length;
 const MAX_ARGUMENTS = 100;
 
 /** The value to compare for each of the table's inputs: its column, or a working column if it needs tidying. */
-export function prepareInputs(inputs: Inputs, query: Query): Map<string, Sql> {
+export function prepareInputs(inputs: ExportedColumns, query: SqlQuery): Map<string, Sql> {
   const { name, text, textType, timestampType, exactText } = query.dialect;
-  const prepare = (input: Input): Sql => {
+  const prepare = (input: ExportedColumn): Sql => {
     const { kind, markers, isTimeOfDay, hasLevels } = input;
     const column = `${ROWS}.${name(input.column)}`;
     const asText = (value: string): string => `CAST(${value} AS ${textType})`;
@@ -50,18 +51,18 @@ export class Conditions {
   readonly after: number;
 
   constructor(
-    readonly inputs: Inputs,
+    readonly inputs: ExportedColumns,
     private readonly values: ReadonlyMap<string, Sql>,
-    private readonly query: Query,
+    private readonly query: SqlQuery,
   ) {
     this.after = [...values.values()].reduce((most, { after }) => Math.max(most, after), 0);
   }
 
-  private valueFor({ column }: Input): string {
+  private valueFor({ column }: ExportedColumn): string {
     return (this.values.get(column) as Sql).lines[0].text;
   }
 
-  private literal({ kind, isTimeOfDay }: Input, value: Value): string {
+  private literal({ kind, isTimeOfDay }: ExportedColumn, value: Value): string {
     const { text, timestampType } = this.query.dialect;
     if (typeof value === "string") return text(value);
     if (kind !== "date") return String(value);
@@ -69,7 +70,7 @@ export class Conditions {
     return timestampType ? `TIMESTAMP '${moment}'` : `'${moment.slice(isTimeOfDay ? TIME_START : 0)}'`;
   }
 
-  private isIn(input: Input, levels: readonly Value[], negated: boolean = false): string {
+  private isIn(input: ExportedColumn, levels: readonly Value[], negated: boolean = false): string {
     const value = this.valueFor(input);
     // No list may be empty. This has the answers that one would give.
     if (levels.length === 0) return `${value} ${negated ? "=" : "<>"} ${value}`;

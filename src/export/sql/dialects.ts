@@ -1,8 +1,8 @@
 // Where SQL engines differ. `standard` is what SQLite and PostgreSQL both run.
-import { InputError } from "../../base/problems";
+import { InputError } from "../../base/errors";
 import type { SqlDialect } from "../formats";
 import { quote } from "../names";
-import { joined, nested, type Sql, sql, stacked } from "./query";
+import { joined, nested, type Sql, sql, stacked } from "./expression";
 
 export interface Dialect {
   engines: string;

@@ -1,48 +1,11 @@
-// SQL expressions, and the query that holds them. SQL has no variables, so a value that is used more than once
-// becomes a column of an earlier step.
-import { indented, type Line, tooLarge } from "../lines";
+// The query that holds the expressions. SQL has no variables, so a value that is used more than once becomes a column
+// of an earlier step.
+
+import { encodeUtf8 } from "../../base/text";
+import { type Line, tooLarge } from "../lines";
 import { Names, wordsOf } from "../names";
 import type { Dialect } from "./dialects";
-
-export interface Sql {
-  lines: Line[];
-  /** How many steps must come before it, to work out the columns that it names. */
-  after: number;
-}
-
-type Part = Sql | string;
-
-/** Side by side: each part starts on the line where the one before it ends. */
-export function joined(parts: readonly Part[]): Sql {
-  const whole: Sql = { lines: [{ text: "" }], after: 0 };
-  for (const part of parts) {
-    const { lines, after } = asSql(part);
-    const open = whole.lines.pop() as Line;
-    whole.lines.push({ ...open, ...lines[0], text: open.text + lines[0].text, depth: open.depth });
-    for (const line of indented(lines.slice(1), open.depth ?? 0)) whole.lines.push(line);
-    whole.after = Math.max(whole.after, after);
-  }
-  return whole;
-}
-
-export function sql(texts: TemplateStringsArray, ...parts: Part[]): Sql {
-  return joined(texts.flatMap((text, at) => (at < parts.length ? [text, parts[at]] : [text])));
-}
-
-/** One below another, each but the last followed by `separator`. */
-export function stacked(parts: readonly Part[], separator: string = ""): Sql {
-  const all = parts.map((part, at) => (separator && at < parts.length - 1 ? joined([part, separator]) : asSql(part)));
-  return { lines: all.flatMap(({ lines }) => lines), after: all.reduce((most, { after }) => Math.max(most, after), 0) };
-}
-
-export function nested(part: Part): Sql {
-  const { lines, after } = asSql(part);
-  return { lines: indented(lines), after };
-}
-
-function asSql(part: Part): Sql {
-  return typeof part === "string" ? { lines: [{ text: part }], after: 0 } : part;
-}
+import { asSql, nested, type Sql, type SqlPart, sql, stacked } from "./expression";
 
 /** What every step calls the rows it reads. Unqualified, SQLite would take an absent column's name for text. */
 export const ROWS = "data";
@@ -58,7 +21,7 @@ export function isBooleanName(name: string): boolean {
   return /^(?:true|false)$/i.test(name);
 }
 
-export class Query {
+export class SqlQuery {
   private readonly steps: { columns: Sql[]; isCostly: boolean }[] = [];
   private readonly names: Names;
   private columnCount = 0;
@@ -78,7 +41,7 @@ export class Query {
 
   private claim(wanted: string): string {
     let words = wordsOf(wanted).join("_");
-    while (Buffer.byteLength(words) > MAX_NAME_BYTES) words = words.slice(0, -1);
+    while (encodeUtf8(words).length > MAX_NAME_BYTES) words = words.slice(0, -1);
     const name = this.names.claim(words);
     return /^\w+$/.test(name) ? name : this.dialect.name(name);
   }
@@ -100,7 +63,7 @@ export class Query {
 
   /** Adds from left to right, as model/predict.ts does, so that even a tie comes out the same. */
   sum(name: string, terms: readonly Sql[], start: number = 0): Sql {
-    let total: Part = this.double(start);
+    let total: SqlPart = this.double(start);
     for (let from = 0; from < terms.length; from += MAX_TERMS) {
       if (from > 0) total = this.define(`${name} so far`, total as Sql);
       total = stacked([total, ...terms.slice(from, from + MAX_TERMS).map((term) => sql`+ ${term}`)]);

@@ -1,11 +1,12 @@
 // One tree in SQL: a CASE for the rows that take one way down, and a sum over the leaves for those shared out.
-import type { SavedNode } from "../../model/format";
+import type { SavedNode } from "../../model/format/schema";
 import { countLeaves, treeDepth } from "../../model/nodes";
 import { sharesRows, support } from "../about";
 import { branchesOf, classOf, outputsOf, stepsOf } from "../branches";
 import type { Line } from "../lines";
 import type { Conditions } from "./conditions";
-import { MAX_TERMS, nested, type Query, type Sql, sql, stacked } from "./query";
+import { nested, type Sql, sql, stacked } from "./expression";
+import { MAX_TERMS, type SqlQuery } from "./query";
 
 /** Before version 3.46, SQLite's parser has a stack of 100, and each CASE within a CASE takes six of it. */
 const MAX_NESTING = 7;
@@ -32,7 +33,7 @@ export class SqlTree {
   constructor(
     private readonly nodes: readonly SavedNode[],
     private readonly conditions: Conditions,
-    private readonly query: Query,
+    private readonly query: SqlQuery,
     private readonly name: string,
     private readonly isAlone: boolean = false,
   ) {

@@ -1,14 +1,14 @@
 // What is saved can be opened again, and a model need not be saved to be used.
 import { expect, test } from "vitest";
-import { soloCrew } from "../../../src/base/crew";
-import { Cancelled } from "../../../src/base/problems";
-import { createHandlers } from "../../../src/engine/methods";
-import { checkSavable, estimateBytes, withinLimit } from "../../../src/engine/model-size";
-import { Runs } from "../../../src/engine/runs";
-import { loadModel } from "../../../src/model/load";
-import { serializeModel } from "../../../src/model/serialize";
-import { makeTable, toCsv } from "../learn/tables";
-import { engine, sampleTable, subjectOf, textSource, train } from "../support";
+import { Cancelled } from "../../../src/base/errors";
+import { inlineExecutor } from "../../../src/base/executor";
+import { handlersFor } from "../../../src/engine/methods";
+import { ModelCache } from "../../../src/engine/model-cache";
+import { checkSavable, encodeWithinLimit, estimateBytes } from "../../../src/engine/model-size";
+import { loadModel } from "../../../src/model/format/load";
+import { serializeModel } from "../../../src/model/format/serialize";
+import { engine, sampleTable, subjectOf, textSource, train } from "../../support/engine";
+import { makeTable, toCsv } from "../../support/tables";
 
 const mixed = (classes, rows = 200) => makeTable({ seed: 3, rows, classes, spread: 50, gaps: true });
 
@@ -60,8 +60,8 @@ test("long names count toward the limit, however few the nodes", async () => {
 
 test("text is stopped at the size that can be opened, counted in bytes", () => {
   const megabytes = (count) => Array(count).fill("é".repeat(2 ** 19));
-  expect([...withinLimit(megabytes(500))]).toHaveLength(500);
-  expect(() => [...withinLimit(megabytes(501))]).toThrow("would pass the limit of 500 MB");
+  expect(encodeWithinLimit(megabytes(500), () => {}).length).toBe(500 * 2 ** 20);
+  expect(() => encodeWithinLimit(megabytes(501), () => {})).toThrow("would pass the limit of 500 MB");
 });
 
 test("a save can be cancelled at any of its checks, and then made again", async () => {
@@ -69,13 +69,14 @@ test("a save can be cancelled at any of its checks, and then made again", async 
   const whole = await engine.call("serialize", { subject });
   // The table's hash, each tree, and the text.
   for (let allowed = 0; allowed < 5; allowed++) {
-    const handlers = createHandlers(new Runs());
-    await handlers.train({ subject }, soloCrew());
+    const models = new ModelCache();
+    const on = (executor) => handlersFor(models, executor, () => {});
+    await on(inlineExecutor()).train({ subject });
     let checks = 0;
     const checkCancelled = () => {
       if (checks++ === allowed) throw new Cancelled();
     };
-    await expect(handlers.serialize({ subject }, soloCrew({ checkCancelled, report() {} }))).rejects.toThrow(Cancelled);
-    expect(await handlers.serialize({ subject }, soloCrew())).toEqual(whole);
+    await expect(on(inlineExecutor({ checkCancelled, report() {} })).serialize({ subject })).rejects.toThrow(Cancelled);
+    expect(await on(inlineExecutor()).serialize({ subject })).toEqual(whole);
   }
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { weather } from "../learn/tables";
-import { engine, sampleTable, subjectOf, textSource, train } from "../support";
+import { engine, sampleTable, subjectOf, textSource, train } from "../../support/engine";
+import { weather } from "../../support/tables";
 
 const iris = sampleTable("iris");
 const subject = subjectOf(iris);
@@ -96,8 +96,10 @@ test("a saved tree is questioned with its table, and only drawn without it or af
 
 test("a comparison fills in one model at a time, on the folds that score the user's tree", async () => {
   const finished = [];
-  const comparison = await engine.call("compare", { subject }, ({ contenders }) =>
-    finished.push(contenders.filter(({ result }) => result).length),
+  const comparison = await engine.call(
+    "compare",
+    { subject },
+    { onPartial: ({ contenders }) => finished.push(contenders.filter(({ result }) => result).length) },
   );
   const scores = Object.fromEntries(comparison.contenders.map(({ id, result }) => [id, result.score]));
   expect(finished).toEqual([...Array(12).keys()]);

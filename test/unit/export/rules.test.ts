@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { exportModel } from "../../../src/export";
-import { predict, sampleTable, train } from "../support";
+import { predict, sampleTable, train } from "../../support/engine";
 
 /** Reads one condition as a person would. */
 function holds(condition, row) {

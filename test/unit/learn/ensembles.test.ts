@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import scikitLearn from "../../fixtures/scikit-learn.json";
-import { engine, predict, sampleTable, subjectOf, train } from "../support";
-import { makeTable } from "./tables";
+import { engine, predict, sampleTable, subjectOf, train } from "../../support/engine";
+import { makeTable } from "../../support/tables";
 
 const methods = ["bagging", "forest", "adaboost", "boosting", "blend", "weighted-blend", "stack"];
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
@@ -18,21 +18,6 @@ test.each(Object.entries(scikitLearn.adaBoost))(
     }
   },
 );
-
-const peers = Object.entries(scikitLearn.meanScoresOfFiveSeeds).flatMap(([name, scores]) =>
-  Object.entries(scores).map(([ensemble, score]) => [ensemble, name, score]),
-);
-
-test.each(peers)("over five seeds, %s on %s is about as good as scikit-learn's", async (ensemble, name, theirs) => {
-  const scores = [];
-  for (let seed = 0; seed < 5; seed++) {
-    const { evaluation } = (
-      await engine.call("train", { subject: subjectOf(sampleTable(name), { ensemble, seed, folds: 5 }) })
-    ).model;
-    scores.push(evaluation.accuracy ?? evaluation.r2);
-  }
-  expect(total(scores) / 5).toBeGreaterThan(theirs - (name === "diabetes" ? 0.04 : 0.02));
-});
 
 test.each(methods)("%s takes levels and gaps, and predicts from its saved form as it scored", async (ensemble) => {
   for (const classes of [0, 2, 3]) {

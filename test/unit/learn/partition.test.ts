@@ -1,19 +1,19 @@
 // Both ways of partitioning, in JavaScript and in WebAssembly, held to filtering each order.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { soloCrew } from "../../../src/base/crew";
+import { inlineExecutor } from "../../../src/base/executor";
 import { range } from "../../../src/base/numbers";
 import { Random } from "../../../src/base/random";
-import { kernelArena, plainArena } from "../../../src/learn/arena";
-import { partitionColumns, partitionMembers } from "../../../src/learn/partition";
+import { kernelArena, plainArena } from "../../../src/learn/workspace/arena";
+import { partitionColumns, partitionInstances } from "../../../src/learn/workspace/partition";
 
 const COLUMNS = 3;
 
-/** Members in order as entries, flagged where their value changes. The highest value stands for a missing one. */
-function orderOf(members, values, missing) {
-  return members.map((member, at) => {
-    const isNew = at === 0 || values[member] !== values[members[at - 1]];
-    return (member << 2) | (values[member] === missing ? 2 : 0) | +isNew;
+/** Instances in order as entries, flagged where their value changes. The highest value stands for a missing one. */
+function orderOf(instances, values, missing) {
+  return instances.map((instance, at) => {
+    const isNew = at === 0 || values[instance] !== values[instances[at - 1]];
+    return (instance << 2) | (values[instance] === missing ? 2 : 0) | +isNew;
   });
 }
 
@@ -29,10 +29,10 @@ test.each([
   fc.assert(
     fc.property(fc.record(shapes), ({ seed, size, spread }) => {
       const random = new Random(seed);
-      const arena = lease({ members: size, orders: COLUMNS + 1, mostMembers: size });
+      const arena = lease({ instances: size, orders: COLUMNS + 1, mostInstances: size });
       const values = range(COLUMNS).map(() => range(size).map(() => random.below(spread)));
       const ordersOf = (nodes) => [
-        ...nodes.flat().map((member) => member << 2),
+        ...nodes.flat().map((instance) => instance << 2),
         ...values.flatMap((column) =>
           nodes.flatMap((node) =>
             orderOf(
@@ -49,13 +49,13 @@ test.each([
       for (let split = 0; split < 60; split++) {
         const at = random.below(nodes.length);
         const [node, share] = [nodes[at], 1 + random.below(9)];
-        for (const member of node) arena.sides[member] = random.below(10) < share ? 1 : -1;
-        const children = [1, -1].map((side) => node.filter((member) => arena.sides[member] === side));
+        for (const instance of node) arena.sides[instance] = random.below(10) < share ? 1 : -1;
+        const children = [1, -1].map((side) => node.filter((instance) => arena.sides[instance] === side));
         if (children.some(({ length }) => length === 0)) continue;
         const start = nodes.slice(0, at).flat().length;
         const span = { space, start, end: start + node.length };
-        partitionMembers(span, start + children[0].length, soloCrew());
-        partitionColumns(span, start + children[0].length, range(COLUMNS), soloCrew());
+        partitionInstances(span, start + children[0].length, inlineExecutor());
+        partitionColumns(span, start + children[0].length, range(COLUMNS), inlineExecutor());
         nodes.splice(at, 1, ...children);
       }
       expect(ordersOf(nodes).findIndex((entry, at) => entry !== arena.entries[at])).toBe(-1);

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../../src/base/random";
 import { pathTo } from "../../../src/model/nodes";
-import { engine, predict, subjectOf, train } from "../support";
-import { makeTable, questions, tables, tablesWithLearners, toCsv } from "./tables";
+import { engine, predict, subjectOf, train } from "../../support/engine";
+import { makeTable, questions, tables, tablesWithLearners, toCsv } from "../../support/tables";
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 

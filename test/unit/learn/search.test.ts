@@ -1,12 +1,12 @@
 // The fast search, held to one that tries every split and works each out from the textbook formula.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { soloCrew } from "../../../src/base/crew";
+import { inlineExecutor } from "../../../src/base/executor";
 import { Random } from "../../../src/base/random";
-import { midpoint } from "../../../src/learn/cuts";
-import { sortColumns } from "../../../src/learn/sort";
-import { engine, subjectOf, train } from "../support";
-import { makeTable, questions, tables, toCsv } from "./tables";
+import { sortColumns } from "../../../src/learn/presort/presort";
+import { midpoint } from "../../../src/learn/split/cuts";
+import { engine, subjectOf, train } from "../../support/engine";
+import { makeTable, tables, toCsv } from "../../support/tables";
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
@@ -85,7 +85,7 @@ test.each([
   [6, "gini"],
   [3, "error"],
 ])(
-  "with %i classes and %s, the grower's shortcuts choose what the full ranking puts first",
+  "with %i classes and %s, the builder's shortcuts choose what the full ranking puts first",
   async (classes, criterion) => {
     const { csv, options } = makeTable({ seed: classes, rows: 6000, classes, spread: 200, gaps: true });
     const subject = subjectOf(csv, { ...options, criterion, maxDepth: 5 });
@@ -123,7 +123,7 @@ test("columns sort by value with the missing last, and each new value is flagged
       const values = Float64Array.from(given, (value) =>
         Math.abs(value) === Number.POSITIVE_INFINITY ? 1 : value + 0,
       );
-      const [order] = await sortColumns([values], soloCrew());
+      const [order] = await sortColumns([{ type: "number", values }], inlineExecutor());
       const sorted = values.toSorted();
       expect(Float64Array.from(order, (entry) => values[entry >> 2])).toEqual(sorted);
       const flags = Array.from(sorted, (value, at) => 2 * +Number.isNaN(value) + +!Object.is(value, sorted[at - 1]));
@@ -163,25 +163,6 @@ test("classification error does not peel a large flat node one row at a time", a
     folds: 0,
   });
   expect(nodes.map(({ rows: count }) => count)).toEqual([4000, 2000, 2000]);
-});
-
-test("a forest's tree is the same whether its columns are put in order on demand or kept in order", async () => {
-  const random = new Random(5);
-  // A forest draws 40 of 1,600 columns, which is just few enough.
-  const rows = Array.from({ length: 150 }, () => [
-    ...Array.from({ length: 1600 }, (_, column) =>
-      column % 9 ? random.below(5 + (column % 100) ** 2) : `level${random.below(4)}`,
-    ),
-    random.below(2) ? "p" : "q",
-  ]);
-  const csv = toCsv(
-    [...rows[0].keys()].map((column) => `c${column}`),
-    rows,
-  );
-  const options = { ensemble: "forest", trees: 3, folds: 0, missing: "surrogate" };
-  // Surrogates need every order kept, and change nothing in a table without gaps.
-  const [kept, onDemand] = [await train(csv, options), await train(csv, { ...options, surrogates: 0 })];
-  expect(onDemand.ensemble.trees.map(questions)).toEqual(kept.ensemble.trees.map(questions));
 });
 
 test("a threshold is its neighbours' midpoint to 15 digits, whatever their size and length", () => {

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { pruningPath } from "../../../src/learn/cost-complexity";
-import { estimatedErrors, upperQuantile } from "../../../src/learn/pessimistic";
-import { smallestWithinOneError } from "../../../src/learn/tuning";
-import { loadModel } from "../../../src/model/load";
+import { GrownTree } from "../../../src/learn/prune/cost-complexity";
+import { estimatedErrors, upperQuantile } from "../../../src/learn/prune/pessimistic";
+import { smallestWithinOneError } from "../../../src/learn/prune/size-selection";
+import { loadModel } from "../../../src/model/format/load";
 import { pathTo } from "../../../src/model/nodes";
 import scikitLearn from "../../fixtures/scikit-learn.json";
-import { engine, predict, sampleTable, subjectOf, train } from "../support";
-import { weather } from "./tables";
+import { engine, predict, sampleTable, subjectOf, train } from "../../support/engine";
+import { weather } from "../../support/tables";
 
 const iris = sampleTable("iris");
 const sepals = { features: ["sepal_length", "sepal_width"], criterion: "entropy", maxDepth: 3, prune: "none" };
@@ -127,7 +127,7 @@ describe("ID3 and C4.5", () => {
 describe("cost-complexity pruning", () => {
   test.each(Object.entries(scikitLearn.pruningPaths))("%s has scikit-learn's path", async (name, stored) => {
     const { predictor } = loadModel(await train(sampleTable(name), { ...stored.options, ccpAlpha: 0 }));
-    const { steps } = pruningPath(predictor.tree);
+    const { steps } = new GrownTree(predictor.tree).path;
     // scikit-learn lists an alpha once for each branch that it cuts.
     const last = stored.alphas.flatMap((alpha, at) => (stored.alphas[at + 1] - alpha < 1e-12 ? [] : [at]));
     expect(steps).toHaveLength(last.length);

@@ -1,6 +1,6 @@
 // Files as programs and people write them: the table that each gives, and what the reader says it assumed.
 import { describe, expect, test } from "vitest";
-import { kindsOf, read, show } from "./support";
+import { kindsOf, read, show } from "../../support/reading";
 
 const CLEAN = 'kg,y | 1.5,"a" | 2.5,"b" | 3.5,"b"';
 const ROWS = "1.5,a\n2.5,b\n3.5,b\n";

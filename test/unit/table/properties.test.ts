@@ -1,11 +1,10 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { soloCrew } from "../../../src/base/crew";
-import { InputError } from "../../../src/base/problems";
-import { flawRanges, locateCell, readCells } from "../../../src/table/positions";
-import { readTable } from "../../../src/table/read";
-import { shuffledCrew, textSource, valuesOf } from "./support";
+import { InputError } from "../../../src/base/errors";
+import { inlineExecutor } from "../../../src/base/executor";
+import { readTable } from "../../../src/table/csv/read";
+import { cellsOf, shuffledExecutor, textSource, valuesOf } from "../../support/reading";
 
 /** Starts and ends with a letter, so that it is never a number, a marker or padded. */
 const label = fc
@@ -95,7 +94,7 @@ test("a table in any dialect reads back equal, with every field in its place, ho
       const rows = count.values.map((_, row) => columns.map(({ values }) => spell(values[row], dialect)));
       const { bytes, ranges } = write([columns.map(({ name }) => name), ...rows], dialect);
       const source = textSource(bytes, dialect.encoding);
-      const table = await readTable(source, {}, shuffledCrew(threads), chunking);
+      const table = await readTable(source, {}, shuffledExecutor(threads), chunking);
 
       // Labels that differ only in spacing are one.
       const plain = (value) => (typeof value === "string" ? value.replace(/\s/g, " ") : value);
@@ -106,8 +105,8 @@ test("a table in any dialect reads back equal, with every field in its place, ho
         for (const [field, range] of fields.entries()) {
           const expected = { column: columns[field].name, isHeader: record === 0, range };
           if (record > 0) expected.row = record - 1;
-          expect(await locateCell(source, table, range.line, range.character)).toEqual(expected);
-          expect(await locateCell(source, table, range.endLine, range.endCharacter)).toEqual(expected);
+          expect(await table.text.locate(range.line, range.character)).toEqual(expected);
+          expect(await table.text.locate(range.endLine, range.endCharacter)).toEqual(expected);
         }
       }
     }),
@@ -136,14 +135,14 @@ test("any bytes give a sound table or a clear error, and the same however the wo
   await fc.assert(
     fc.asyncProperty(anyBytes, workings, async (bytes, { threads, ...chunking }) => {
       const source = textSource(bytes);
-      const table = await readTable(source, {}, soloCrew()).catch(refusal);
-      const cut = await readTable(source, {}, shuffledCrew(threads), chunking).catch(refusal);
+      const table = await readTable(source, {}, inlineExecutor()).catch(refusal);
+      const cut = await readTable(source, {}, shuffledExecutor(threads), chunking).catch(refusal);
       if (typeof table === "string") {
         expect(table).toContain("t.csv");
         expect(cut).toBe(table);
         return;
       }
-      expect({ ...cut, places: null }).toEqual({ ...table, places: null });
+      expect({ ...cut, text: cut.text.lines }).toEqual({ ...table, text: table.text.lines });
       const names = table.columns.map(({ name }) => name);
       expect(new Set(names.filter(Boolean)).size).toBe(names.length);
       for (const column of table.columns) {
@@ -153,12 +152,10 @@ test("any bytes give a sound table or a clear error, and the same however the wo
           column.missing,
         ]);
       }
-      expect(await flawRanges(source, cut)).toHaveLength(table.flaws.length);
-      expect(await readCells(source, cut, [table.rowCount - 1])).toEqual(
-        await readCells(source, table, [table.rowCount - 1]),
-      );
+      expect(await cut.text.diagnostics()).toEqual(await table.text.diagnostics());
+      expect(await cellsOf(cut, [table.rowCount - 1])).toEqual(await cellsOf(table, [table.rowCount - 1]));
       // A model records the choices, and they must give its table again.
-      const again = await readTable(source, table.reading, soloCrew());
+      const again = await readTable(source, table.reading, inlineExecutor());
       expect(again.columns).toEqual(table.columns);
     }),
     { numRuns: Number(process.env.RUNS ?? 1500) },

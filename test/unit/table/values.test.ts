@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareCodePoints } from "../../../src/base/text";
-import { Kind } from "../../../src/table/kinds";
-import { readNumber, readPlainNumber } from "../../../src/table/numbers";
-import { sortedOrder } from "../../../src/table/sort";
-import { kindsOf, read, show, valuesOf } from "./support";
+import { Kind } from "../../../src/table/values/kinds";
+import { readNumber, readPlainNumber } from "../../../src/table/values/numbers";
+import { kindsOf, read, show, valuesOf } from "../../support/reading";
 
 /** Cells parted by `|`, read as the first column of a table. */
 async function column(cells, { name = "x", delimiter = ",", ...reading } = {}) {
@@ -153,11 +152,8 @@ test("labels are put in code point order", () => {
     fc.uniqueArray(fc.string({ unit: fc.constantFrom(...units), maxLength: 7 }), { maxLength: 300, size: "max" });
   fc.assert(
     fc.property(fc.oneof(among("a", "b", "\u00ff"), among("a", "\u0161", "\uff41", "😀")), (labels) => {
-      const sorted = Array.from(
-        sortedOrder(labels, () => {}),
-        (at) => labels[at],
-      );
-      expect(sorted).toEqual(labels.toSorted(compareCodePoints));
+      const inUtf8 = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+      expect(labels.toSorted(compareCodePoints)).toEqual(labels.toSorted(inUtf8));
     }),
   );
 });

@@ -1,11 +1,11 @@
 // Is one tree enough? Every kind of model on the same folds, filled in as each finishes.
-import { capitalized, withoutFlags } from "../../../src/base/text";
+import { capitalized } from "../../../src/base/text";
 import "./compare.css";
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
-import type { Recipe } from "../../../src/engine/protocol";
 import type { Comparison, Contender } from "../../../src/model/views";
 import { evaluationName } from "../../../src/model/words";
+import type { Recipe } from "../../../src/protocol/messages";
 import { Icon, LinkButton } from "../../controls";
 import { Busy, Message } from "../../parts";
 import { persisted } from "../../persist";
@@ -58,7 +58,7 @@ export function CompareTab(): VNode {
             level={failure.kind === "cancelled" ? "info" : "error"}
             actions={<LinkButton onClick={query.retry}>Compare again</LinkButton>}
           >
-            {failure.kind === "cancelled" ? "The comparison was cancelled." : withoutFlags(failure.message)}
+            {failure.kind === "cancelled" ? "The comparison was cancelled." : failure.message}
           </Message>
         )}
         {data?.verdict && (

@@ -1,4 +1,5 @@
 // The models compared: a table, one column of which is a plot of their scores.
+
 import { greatest } from "d3-array";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
@@ -7,7 +8,7 @@ import { Axes, domainOf, type Frame, frameOf, Picture } from "../../../src/drawi
 import { useInk } from "../../../src/drawing/ink";
 import { round } from "../../../src/drawing/text";
 import type { Comparison, Contender } from "../../../src/model/views";
-import { useSize } from "../../parts";
+import { NumberHeading, useSize } from "../../parts";
 import { metrics } from "../metrics";
 
 type Result = NonNullable<Contender["result"]>;
@@ -103,18 +104,12 @@ export function ContenderTable({ comparison, running, openId, onOpen }: Contende
       <thead>
         <tr>
           <th scope="col">Model</th>
-          <th scope="col" class="number">
-            {capitalized(metric.name)}
-          </th>
+          <NumberHeading text={capitalized(metric.name)} />
           <th scope="col" class="plot" ref={plot}>
             <span class="visually-hidden">Plot</span>
           </th>
-          <th scope="col" class="number">
-            Leaves
-          </th>
-          <th scope="col" class="number">
-            Time
-          </th>
+          <NumberHeading text="Leaves" />
+          <NumberHeading text="Time" />
         </tr>
       </thead>
       <tbody>

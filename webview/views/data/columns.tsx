@@ -1,4 +1,5 @@
 // Every column's type, gaps and distribution, and whether it is used.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ColumnChoices, ColumnType } from "../../../src/base/reading";
@@ -6,6 +7,7 @@ import { capitalized, formatCount } from "../../../src/base/text";
 import type { ColumnSummary, Distribution, TableSummary } from "../../../src/model/views";
 import { formatPercent } from "../../../src/model/words";
 import { Checkbox, TextField } from "../../controls";
+import { NumberHeading } from "../../parts";
 import { baseRecipe, setRecipe } from "../../state";
 import { useQuery } from "../../use-query";
 import { usePaged } from "../paging";
@@ -119,12 +121,8 @@ export function Columns({ table, isCurrent }: { table: TableSummary; isCurrent: 
             <th scope="col">Use</th>
             <th scope="col">Column</th>
             <th scope="col">Type</th>
-            <th scope="col" class="number">
-              Missing
-            </th>
-            <th scope="col" class="number">
-              Distinct
-            </th>
+            <NumberHeading text="Missing" />
+            <NumberHeading text="Distinct" />
             <th scope="col" class="spark">
               Distribution
             </th>

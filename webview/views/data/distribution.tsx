@@ -1,13 +1,12 @@
 // A column's distribution: small for a table's cell, and in full.
 import { max, maxIndex, sum } from "d3-array";
 import type { VNode } from "preact";
-import { countOf, formatCount, listSome } from "../../../src/base/text";
+import { countOf, formatCount, formatValue, listSome } from "../../../src/base/text";
 import { domainOf, frameOf } from "../../../src/drawing/chart";
 import { classColor } from "../../../src/drawing/palette";
 import { ClassHistogram, LevelBars, tallestBin } from "../../../src/drawing/split-charts";
 import { round } from "../../../src/drawing/text";
 import type { ColumnSummary, Distribution } from "../../../src/model/views";
-import { formatValue } from "../../../src/model/words";
 import { Sized } from "../../parts";
 
 const SPARK_WIDTH = 72;

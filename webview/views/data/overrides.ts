@@ -1,9 +1,9 @@
 // The user's say over how the file is read and which columns are used, as changes to the recipe.
 import type { ColumnChoices, ColumnType, Reading } from "../../../src/base/reading";
-import { withOption } from "../../../src/engine/change-option";
-import type { Recipe } from "../../../src/engine/protocol";
 import type { Options } from "../../../src/model/options";
 import type { ColumnSummary, TableSummary } from "../../../src/model/views";
+import { withOption } from "../../../src/protocol/change-option";
+import type { Recipe } from "../../../src/protocol/messages";
 
 /** Markers as they are typed: parted by commas, and in quotes if they hold one or are empty. */
 export function parseMarkers(text: string): string[] {

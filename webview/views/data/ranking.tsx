@@ -1,4 +1,5 @@
 // Each column's best split of all the rows: what its hover says, for files that are too large to have hovers.
+
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
@@ -8,7 +9,7 @@ import { mixOf } from "../../../src/drawing/node-text";
 import { GainCurve, gainFrame, LevelBars, levelRows } from "../../../src/drawing/split-charts";
 import type { ColumnDetail, RankedCandidate, Ranking } from "../../../src/model/views";
 import { branchLabel, formatMeasure, splitTitle } from "../../../src/model/words";
-import { Answer, ClassLegend, MixBar, Sized } from "../../parts";
+import { Answer, ClassLegend, MixBar, NumberHeading, Sized } from "../../parts";
 import { useQuery } from "../../use-query";
 import { BarCell, NameCell } from "../bars";
 import { usePaged } from "../paging";
@@ -60,12 +61,8 @@ function SplitDetail({ split, ranking }: { split: RankedCandidate; ranking: Rank
         <thead>
           <tr>
             <th scope="col">Branch</th>
-            <th scope="col" class="number">
-              Rows
-            </th>
-            <th scope="col" class="number">
-              {criterion}
-            </th>
+            <NumberHeading text="Rows" />
+            <NumberHeading text={criterion} />
             <th scope="col">{ranking.classes ? "Classes" : "Predicts"}</th>
           </tr>
         </thead>
@@ -107,9 +104,7 @@ function RankingTable({ ranking }: { ranking: Ranking }): VNode {
       <table class="bars" aria-label="Best splits">
         <thead>
           <tr>
-            <th scope="col" class="number">
-              Rank
-            </th>
+            <NumberHeading text="Rank" />
             <th scope="col">Split</th>
             <th scope="col">{byRatio ? "Gain ratio" : "Gain"}</th>
           </tr>

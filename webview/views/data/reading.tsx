@@ -1,8 +1,7 @@
 // What the reader assumed about the file, and the fields that overrule it.
 import type { VNode } from "preact";
-import type { Notice } from "../../../src/base/problems";
+import type { Notice } from "../../../src/base/errors";
 import type { ColumnChoices, Reading } from "../../../src/base/reading";
-import { withoutFlags } from "../../../src/base/text";
 import type { TableSummary } from "../../../src/model/views";
 import { Field, LinkButton, NumberField } from "../../controls";
 import { act } from "../../host";
@@ -76,7 +75,7 @@ function Assumptions({ notices }: { notices: Notice[] }): VNode {
                 )
               }
             >
-              {withoutFlags(message)}
+              {message}
             </Message>
           </li>
         ))}

@@ -19,7 +19,7 @@ function nameOf(caption: string, column: string | undefined): string {
   return column === undefined ? caption : `${caption} of ${column}`;
 }
 
-/** Its first choice leaves the matter to the reader. */
+/** A list whose first choice leaves the matter to the reader. */
 export function ChoiceField<Value>({
   caption,
   column,

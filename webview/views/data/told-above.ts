@@ -1,5 +1,5 @@
 // A table that cannot be read or trained on fails every question in the same words, which are worth saying once.
-import type { Failure } from "../../../src/base/problems";
+import type { Failure } from "../../../src/base/errors";
 import { training } from "../../session";
 
 /** Whether the panel's own message above the tab says this already, with the way out. */

@@ -1,6 +1,7 @@
 // A look inside an ensemble.
 import "./ensemble.css";
 import type { VNode } from "preact";
+import { traitsOf } from "../../../src/model/ensembles";
 import type { EnsembleMethod } from "../../../src/model/options";
 import type { EnsembleDetail } from "../../../src/model/views";
 import { formatPercent, modelNames } from "../../../src/model/words";
@@ -79,7 +80,8 @@ export function EnsembleTab(): VNode | null {
   const { model, ensemble } = view.value;
   const { method, members } = ensemble;
   const { curve = [], parts, roots, heaviestRows } = query.data ?? {};
-  const unit = method === "adaboost" || method === "boosting" ? "round" : "tree";
+  const unit = traitsOf(method).hasRounds ? "round" : "tree";
+  const hasVotes = traitsOf(method).learnsFrom === "weights";
   const plane = planeOf(view.value);
   return (
     <div class="page">
@@ -109,8 +111,8 @@ export function EnsembleTab(): VNode | null {
       )}
       {roots && roots.length > 0 && <Roots roots={roots} />}
       <Importances model={model} />
-      <Section title={method === "adaboost" ? "Rounds" : "Trees"}>
-        {method === "adaboost" && <RoundCharts members={members} />}
+      <Section title={hasVotes ? "Rounds" : "Trees"}>
+        {hasVotes && <RoundCharts members={members} />}
         <MemberTable ensemble={ensemble} />
       </Section>
       {heaviestRows && heaviestRows.length > 0 && <HeaviestRows rows={heaviestRows} />}

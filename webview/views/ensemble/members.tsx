@@ -1,10 +1,12 @@
 // An ensemble's trees, each a way into the drawing.
+
 import { batch } from "@preact/signals";
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { formatCount } from "../../../src/base/text";
 import type { TreeView } from "../../../src/model/views";
 import { formatMeasure } from "../../../src/model/words";
+import { NumberHeading } from "../../parts";
 import { member, tab } from "../../state";
 import { BarCell } from "../bars";
 import { usePaged } from "../paging";
@@ -28,14 +30,8 @@ export function MemberTable({ ensemble }: { ensemble: NonNullable<TreeView["ense
         <thead>
           <tr>
             <th scope="col">Tree</th>
-            <th scope="col" class="number">
-              Leaves
-            </th>
-            {hasErrors && (
-              <th scope="col" class="number">
-                Error
-              </th>
-            )}
+            <NumberHeading text="Leaves" />
+            {hasErrors && <NumberHeading text="Error" />}
             {mostVote !== undefined && <th scope="col">Vote</th>}
           </tr>
         </thead>

@@ -1,11 +1,11 @@
 // A tree's regions as a list to choose from, laid over their drawing.
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { countOf } from "../../../src/base/text";
+import { countOf, formatValue } from "../../../src/base/text";
 import type { Frame } from "../../../src/drawing/chart";
 import type { Scene } from "../../../src/drawing/node-text";
 import type { Regions } from "../../../src/model/views";
-import { formatValue, predictionOf } from "../../../src/model/words";
+import { predictionOf } from "../../../src/model/words";
 import { select, selected } from "../../state";
 import { rectOf } from "./regions-chart";
 

@@ -13,7 +13,7 @@ import type { Regions } from "../../../src/model/views";
 import { formatMeasure } from "../../../src/model/words";
 import { ClassLegend, RampLegend } from "../../parts";
 
-type Box = Regions["boxes"][number];
+type Region = Regions["boxes"][number];
 
 const MAX_NAMED_BOXES = 200;
 /** More outlines than this would bury the colours. */
@@ -25,7 +25,10 @@ export function regionsFrame({ x, y }: Regions, width: number, height: number): 
 }
 
 /** A box in pixels. */
-export function rectOf({ x0, x1, y0, y1 }: Box, frame: Frame): { x: number; y: number; width: number; height: number } {
+export function rectOf(
+  { x0, x1, y0, y1 }: Region,
+  frame: Frame,
+): { x: number; y: number; width: number; height: number } {
   const [left, right, top, bottom] = [frame.x(x0), frame.x(x1), frame.y(y1), frame.y(y0)].map(round);
   return { x: left, y: top, width: round(right - left), height: round(bottom - top) };
 }
@@ -46,8 +49,9 @@ function Boxes({ regions, frame, classes }: RegionsChartProps): VNode {
   const { boxes } = regions;
   const leaves = boxes.filter(({ node }) => node !== undefined);
   const range = targetRange(regions);
-  const colorOf = ({ prediction }: Box): string => (classes ? classColor(prediction) : valueColor(prediction, range));
-  const outline = (some: Box[]): string =>
+  const colorOf = ({ prediction }: Region): string =>
+    classes ? classColor(prediction) : valueColor(prediction, range);
+  const outline = (some: Region[]): string =>
     some
       .map((box) => rectOf(box, frame))
       .map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`)

@@ -2,10 +2,11 @@
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../../src/base/text";
 import { mixOf, type Scene } from "../../../src/drawing/node-text";
-import { withOption } from "../../../src/engine/change-option";
-import { largestAt } from "../../../src/model/nodes";
+import { decideClass } from "../../../src/model/decision";
+import { traitsOf } from "../../../src/model/ensembles";
 import type { Regions, TreeView } from "../../../src/model/views";
 import { predictionOf } from "../../../src/model/words";
+import { withOption } from "../../../src/protocol/change-option";
 import { LinkButton } from "../../controls";
 import { Rule } from "../../detail/node-facts";
 import { Answer, ClassName, Message, Sized } from "../../parts";
@@ -29,7 +30,7 @@ function Selection({ id, scene }: { id: number; scene: Scene }): VNode {
       <p class="row">
         <b class="phrase">
           {node.children ? "Branch" : "Leaf"} predicting{" "}
-          {node.counts ? <ClassName index={largestAt(node.counts)} name={prediction} /> : prediction}
+          {node.counts ? <ClassName index={decideClass(node.counts)} name={prediction} /> : prediction}
         </b>{" "}
         <span class="muted">
           {countOf(node.rows, "row")}
@@ -95,7 +96,7 @@ function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: P
 
 function RegionsOn({ plane, view, scene }: { plane: Plane; view: TreeView; scene: Scene }): VNode {
   // A boosted tree's corrections mean little beside the rows' own values.
-  const query = useQuery("regions", { ...plane, whole: view.ensemble?.method === "boosting" });
+  const query = useQuery("regions", { ...plane, whole: traitsOf(view.ensemble?.method).learnsFrom === "residuals" });
   const canChoose = query.latest !== undefined && hasLeaves(query.latest);
   const id = canChoose ? selected.value : undefined;
   return (

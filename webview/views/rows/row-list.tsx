@@ -1,4 +1,5 @@
 // Some rows of the table, a page at a time, each with its prediction and a way to its line in the file.
+import { NumberHeading } from "../../parts";
 import "./rows.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
@@ -42,14 +43,8 @@ function RowTable({ page, filter, label, leading = [], extra }: { page: RowPage 
         <table class="row-table" aria-label={label}>
           <thead>
             <tr>
-              <th scope="col" class="number">
-                Line
-              </th>
-              {extra && (
-                <th scope="col" class="number">
-                  {extra.heading}
-                </th>
-              )}
+              <NumberHeading text="Line" />
+              {extra && <NumberHeading text={extra.heading} />}
               <th scope="col" class={model?.classes ? undefined : "number"}>
                 Predicted
               </th>

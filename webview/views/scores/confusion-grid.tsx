@@ -6,12 +6,12 @@ import { formatCount } from "../../../src/base/text";
 import { formatPercent } from "../../../src/model/words";
 import { FittedClass } from "./fitted-class";
 
-export interface Cell {
+export interface MatrixCell {
   actual: number;
   predicted: number;
 }
 
-export function isSameCell(cell: Cell, other: Cell | undefined): boolean {
+export function isSameCell(cell: MatrixCell, other: MatrixCell | undefined): boolean {
   return cell.actual === other?.actual && cell.predicted === other.predicted;
 }
 
@@ -26,14 +26,14 @@ interface GridProps {
   /** The classes that get a row and a column. */
   shown: number[];
   counts: number[][];
-  chosen?: Cell;
-  onChoose?(cell: Cell): void;
+  chosen?: MatrixCell;
+  onChoose?(cell: MatrixCell): void;
 }
 
-type Place = [row: number, column: number];
+type MatrixPosition = [row: number, column: number];
 
-function placeAfter(key: string, [row, column]: Place, last: number): Place | undefined {
-  const moves: Record<string, Place | undefined> = {
+function placeAfter(key: string, [row, column]: MatrixPosition, last: number): MatrixPosition | undefined {
+  const moves: Record<string, MatrixPosition | undefined> = {
     ArrowUp: [row - 1, column],
     ArrowDown: [row + 1, column],
     ArrowLeft: [row, column - 1],
@@ -43,7 +43,7 @@ function placeAfter(key: string, [row, column]: Place, last: number): Place | un
     Home: [row, 0],
     End: [row, last],
   };
-  return moves[key]?.map((at) => Math.max(0, Math.min(last, at))) as Place | undefined;
+  return moves[key]?.map((at) => Math.max(0, Math.min(last, at))) as MatrixPosition | undefined;
 }
 
 /** Enough colour to see a single row by, and little enough to read the count through. */
@@ -53,13 +53,13 @@ function tint(share: number, isRight: boolean): string {
 }
 
 export function ConfusionGrid({ classes, shown, counts, chosen, onChoose }: GridProps): VNode {
-  const [stop, setStop] = useState<Place>([0, 0]);
+  const [stop, setStop] = useState<MatrixPosition>([0, 0]);
   const grid = useRef<HTMLTableElement | null>(null);
   // A cell may be chosen from the list of mistakes, far from those in view.
   useLayoutEffect(() => {
     grid.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [chosen]);
-  const placeOf = ({ target }: Event): Place | undefined => {
+  const placeOf = ({ target }: Event): MatrixPosition | undefined => {
     const cell = (target as Element).closest<HTMLTableCellElement>("tbody td");
     return cell ? [(cell.parentElement as HTMLTableRowElement).sectionRowIndex, cell.cellIndex - 1] : undefined;
   };

@@ -1,21 +1,22 @@
 // Which classes are taken for which, and the rows behind each count.
+
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { formatCount } from "../../../src/base/text";
 import { Dropdown, LinkButton } from "../../controls";
-import { ClassName } from "../../parts";
+import { ClassName, NumberHeading } from "../../parts";
 import { view } from "../../state";
 import { importancesOf } from "../importances";
 import { usePaged } from "../paging";
 import { RowList } from "../rows/row-list";
-import { type Cell, ConfusionGrid, isSameCell } from "./confusion-grid";
+import { ConfusionGrid, isSameCell, type MatrixCell } from "./confusion-grid";
 import type { ScoreSet } from "./score-tables";
 
 /** A larger matrix no longer shows its mistakes at a glance. */
 const MOST_AT_A_GLANCE = 8;
 const MOST_IN_GRID = 64;
 
-type Mistake = Cell & { count: number };
+type Mistake = MatrixCell & { count: number };
 
 /** The commonest first. */
 function mistakesOf(counts: number[][]): Mistake[] {
@@ -37,8 +38,8 @@ function classesInGrid(classCount: number, mistakes: Mistake[]): number[] {
 interface MistakesProps {
   classes: string[];
   mistakes: Mistake[];
-  chosen?: Cell;
-  onChoose?(cell: Cell): void;
+  chosen?: MatrixCell;
+  onChoose?(cell: MatrixCell): void;
 }
 
 function Mistakes({ classes, mistakes, chosen, onChoose }: MistakesProps): VNode {
@@ -50,9 +51,7 @@ function Mistakes({ classes, mistakes, chosen, onChoose }: MistakesProps): VNode
           <tr>
             <th scope="col">Commonest mistakes</th>
             <th scope="col">Predicted as</th>
-            <th scope="col" class="number">
-              Rows
-            </th>
+            <NumberHeading text="Rows" />
           </tr>
         </thead>
         <tbody>
@@ -88,7 +87,7 @@ function Mistakes({ classes, mistakes, chosen, onChoose }: MistakesProps): VNode
 
 export function Confusion({ classes, sets }: { classes: string[]; sets: ScoreSet[] }): VNode | null {
   const [wanted, setWanted] = useState(sets[0].id);
-  const [chosen, setChosen] = useState<Cell | undefined>(undefined);
+  const [chosen, setChosen] = useState<MatrixCell | undefined>(undefined);
   const offered = sets.filter(({ id }) => id !== "baseline");
   const set = offered.find(({ id }) => id === wanted) ?? offered[0];
   const counts = set.scores.confusion;
@@ -100,7 +99,7 @@ export function Confusion({ classes, sets }: { classes: string[]; sets: ScoreSet
   }, [chosen]);
   if (!counts || !view.value) return null;
   const { model, table } = view.value;
-  const toggle = ({ actual, predicted }: Cell): void =>
+  const toggle = ({ actual, predicted }: MatrixCell): void =>
     setChosen(isSameCell({ actual, predicted }, chosen) ? undefined : { actual, predicted });
   const onChoose = table && toggle;
   return (

@@ -1,8 +1,10 @@
 // The scores as tables, with a column for each set of rows that they were measured on.
+
 import type { VNode } from "preact";
 import { capitalized, formatCount } from "../../../src/base/text";
-import type { SavedModel, Scores } from "../../../src/model/format";
+import type { SavedModel, Scores } from "../../../src/model/format/schema";
 import { evaluationName, formatMeasure } from "../../../src/model/words";
+import { NumberHeading } from "../../parts";
 import { formatShare, metrics } from "../metrics";
 import { usePaged } from "../paging";
 import { FittedClass } from "./fitted-class";
@@ -73,9 +75,7 @@ export function OverallScores({ sets }: { sets: ScoreSet[] }): VNode {
         <tr>
           <th scope="col">Score</th>
           {sets.map(({ id, name }) => (
-            <th key={id} scope="col" class="number">
-              {name}
-            </th>
+            <NumberHeading key={id} text={name} />
           ))}
         </tr>
       </thead>

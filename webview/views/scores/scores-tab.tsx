@@ -2,7 +2,8 @@
 import "./scores.css";
 import type { VNode } from "preact";
 import { countOf } from "../../../src/base/text";
-import type { Evaluation, SavedModel } from "../../../src/model/format";
+import { traitsOf } from "../../../src/model/ensembles";
+import type { Evaluation, SavedModel } from "../../../src/model/format/schema";
 import { LinkButton } from "../../controls";
 import { Message, Section, Sized } from "../../parts";
 import { baseRecipe, changeRecipe, view } from "../../state";
@@ -43,7 +44,7 @@ function NotScored({ canRetrain }: { canRetrain: boolean }): VNode {
 /** Only bagged trees can be scored out of bag, which they are unless folds are asked for. */
 function OtherScoring({ method }: Evaluation): VNode | null {
   const { table, ensemble } = view.value ?? {};
-  if (!table || method === "holdout" || (ensemble?.method !== "bagging" && ensemble?.method !== "forest")) return null;
+  if (!table || method === "holdout" || traitsOf(ensemble?.method).learnsFrom !== "bootstrap") return null;
   const folds = method === "out-of-bag" ? USUAL_FOLDS : undefined;
   return (
     <LinkButton onClick={() => scoreWith(folds)}>

@@ -1,0 +1,32 @@
+// Asks an ensemble's trees about many rows on all threads, which also leaves the caller's free for other queries.
+import { batches, type Executor, type Job, joinAll } from "../base/executor";
+import { type Aggregator, predictBatch, type TreeBatch } from "../model/predict";
+
+/** With fewer steps down a tree than this, sending it to a thread takes as long as walking it. */
+const STEPS_WORTH_SENDING = 100_000;
+
+export const treeOutputsJob: Job<TreeBatch, Float64Array> = {
+  name: "tree-outputs",
+  run: (batch, executor) => predictBatch(batch, executor.checkCancelled),
+};
+
+/** Adds the outputs of each of `trees`. They are added in the trees' order, so sums are the same for any executor. */
+export async function addTrees(
+  aggregator: Aggregator,
+  executor: Executor,
+  trees: number[],
+  only?: (tree: number) => Int32Array,
+): Promise<void> {
+  for (const group of batches(trees, trees.length / (2 * executor.size))) {
+    const positions = group.map((tree) => only?.(tree));
+    const jobs = group.map(async (tree, at) => {
+      const batch = aggregator.batchFor(tree, positions[at]);
+      const isLong = batch.rows.length * Math.log2(batch.tree.size) >= STEPS_WORTH_SENDING;
+      // A view of the rows would be sent with all that it views.
+      return isLong
+        ? executor.run(treeOutputsJob, { ...batch, rows: batch.rows.slice() })
+        : treeOutputsJob.run(batch, executor);
+    });
+    for (const [at, outputs] of (await joinAll(jobs)).entries()) aggregator.add(group[at], outputs, positions[at]);
+  }
+}

@@ -1,0 +1,35 @@
+// The engine on the calling thread: dtree's, the tests', and the one inside the editor's coordinator thread.
+
+import { encodeUtf8 } from "../base/text";
+import { releaseScratch } from "../learn";
+import type { CallOptions, Engine, EngineSettings } from "./api";
+import { type Call, engineOver } from "./calls";
+import { handlersFor } from "./methods";
+import { ModelCache } from "./model-cache";
+import { checkFlag, ThreadPool } from "./threads/pool";
+
+/** Answers calls, each cancelled through a flag that every thread can read. */
+export class Dispatcher {
+  private readonly models = new ModelCache();
+  readonly pool: ThreadPool;
+
+  constructor({ workerFile, threads }: EngineSettings) {
+    this.pool = new ThreadPool(workerFile, threads, releaseScratch);
+  }
+
+  async answer(
+    { method, request, isEncoded, cancelled }: Call,
+    { onProgress = () => {}, onPartial }: CallOptions<never> = {},
+  ): Promise<never> {
+    checkFlag(cancelled);
+    const encode = (value: unknown): never => (isEncoded ? encodeUtf8(JSON.stringify(value)) : value) as never;
+    const executor = this.pool.executor(cancelled, onProgress);
+    const handlers = handlersFor(this.models, executor, (partial) => onPartial?.(encode(partial)));
+    return encode(await handlers[method](request as never));
+  }
+}
+
+export function localEngine(settings: EngineSettings): Engine {
+  const dispatcher = new Dispatcher(settings);
+  return engineOver(dispatcher.answer.bind(dispatcher), () => dispatcher.pool.close());
+}

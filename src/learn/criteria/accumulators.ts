@@ -1,0 +1,137 @@
+// The cost of a growing set of rows: its weight times its impurity. Rows are only ever added, so no subtraction can
+// lose a small weight beside a large one.
+import FlatQueue from "flatqueue";
+import type { Criterion } from "../../model/options";
+import { CLASS_MASK, ROW_SHIFT } from "../data/dataset";
+import type { Outcomes } from "../workspace/outcomes";
+import type { EntryRange } from "./criterion";
+
+export interface Accumulator {
+  /** `target` is a class's index or a number. */
+  add(target: number, weight: number): void;
+  cost(): number;
+}
+
+export function xLog2X(x: number): number {
+  return x > 0 ? x * Math.log2(x) : 0;
+}
+
+function giniAccumulator(classCount: number): Accumulator {
+  const counts: number[] = new Array(classCount).fill(0);
+  const sums = { total: 0, unlikePairs: 0 };
+  return {
+    add(label, weight) {
+      sums.unlikePairs += 2 * weight * (sums.total - counts[label]);
+      sums.total += weight;
+      counts[label] += weight;
+    },
+    cost: () => (sums.total > 0 ? sums.unlikePairs / sums.total : 0),
+  };
+}
+
+function entropyAccumulator(classCount: number): Accumulator {
+  const counts: number[] = new Array(classCount).fill(0);
+  const terms: number[] = new Array(classCount).fill(0);
+  const sums = { total: 0, terms: 0 };
+  return {
+    add(label, weight) {
+      counts[label] += weight;
+      const term = xLog2X(counts[label]);
+      sums.terms += term - terms[label];
+      sums.total += weight;
+      terms[label] = term;
+    },
+    cost: () => xLog2X(sums.total) - sums.terms,
+  };
+}
+
+function errorAccumulator(classCount: number): Accumulator {
+  const counts: number[] = new Array(classCount).fill(0);
+  const sums = { total: 0, most: 0 };
+  return {
+    add(label, weight) {
+      counts[label] += weight;
+      sums.total += weight;
+      sums.most = Math.max(sums.most, counts[label]);
+    },
+    cost: () => sums.total - sums.most,
+  };
+}
+
+/** Welford's update. */
+function squaredErrorAccumulator(): Accumulator {
+  const sums = { total: 0, mean: 0, squares: 0 };
+  return {
+    add(target, weight) {
+      const step = target - sums.mean;
+      sums.total += weight;
+      sums.mean += (weight / sums.total) * step;
+      sums.squares += weight * step * (target - sums.mean);
+    },
+    cost: () => sums.squares,
+  };
+}
+
+/** Two heaps of weights, keyed by target. The top of the lower one is a median. */
+function absoluteErrorAccumulator(): Accumulator {
+  const lower = new FlatQueue<number>();
+  const upper = new FlatQueue<number>();
+  // Each is the upper heap's sum less the lower's.
+  const lead = { weight: 0, moment: 0 };
+  const middle = (): number => -(lower.peekValue() ?? Infinity);
+  const move = (from: FlatQueue<number>, to: FlatQueue<number>): void => {
+    const key = from.peekValue() as number;
+    const weight = from.pop() as number;
+    to.push(weight, -key);
+    lead.weight += (to === upper ? 2 : -2) * weight;
+    lead.moment -= 2 * weight * key;
+  };
+  return {
+    add(target, weight) {
+      const side = target > middle() ? 1 : -1;
+      (side > 0 ? upper : lower).push(weight, side * target);
+      lead.weight += side * weight;
+      lead.moment += side * weight * target;
+      while (lower.length > 1 && lead.weight + 2 * (lower.peek() as number) <= 0) move(lower, upper);
+      while (upper.length > 0 && lead.weight > 0) move(upper, lower);
+    },
+    cost: () => (lower.length > 0 ? lead.moment - lead.weight * middle() : 0),
+  };
+}
+
+const accumulators: Record<Criterion, (classCount: number) => Accumulator> = {
+  gini: giniAccumulator,
+  entropy: entropyAccumulator,
+  error: errorAccumulator,
+  mse: squaredErrorAccumulator,
+  mae: absoluteErrorAccumulator,
+};
+
+/** Adds up a workspace's entries. Numbers are measured from `centre`, which keeps their sums small. */
+export class RunningCost {
+  private readonly accumulator: Accumulator;
+
+  constructor(
+    private readonly outcomes: Outcomes,
+    criterion: Criterion,
+    private readonly centre: number,
+  ) {
+    this.accumulator = accumulators[criterion](outcomes.data.classCount);
+  }
+
+  add(entry: number): void {
+    const { labels, targets, weights } = this.outcomes;
+    const instance = entry >> ROW_SHIFT;
+    const target = labels.length > 0 ? labels[instance] & CLASS_MASK : targets[instance] - this.centre;
+    this.accumulator.add(target, weights ? weights[instance] : 1);
+  }
+
+  addAll({ entries, from, to }: EntryRange): this {
+    for (let at = from; at < to; at++) this.add(entries[at]);
+    return this;
+  }
+
+  cost(): number {
+    return this.accumulator.cost();
+  }
+}

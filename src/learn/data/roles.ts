@@ -1,0 +1,87 @@
+// What a column is good for: whether it can be the target, of which task, and whether it makes a useful feature.
+import { spread } from "../../base/numbers";
+import type { Task } from "../../model/options";
+import type { ColumnSummary } from "../../model/views";
+import type { CategoryColumn, Column, NumberColumn, Table } from "../../table/types";
+
+export const MAX_CLASSES = 1000;
+/** Whole numbers with no more values than this are taken for classes. */
+const FEW_VALUES = 10;
+
+const IDENTIFIER_WORD =
+  /(^|[^a-z])(id|uuid|guid|key|idx|index|serial|row ?_?(no|num|number|name)s?)([^a-z]|$)|^(#|no\.?|nr\.?|row|unnamed: 0)$/i;
+const CAMEL_CASE_IDENTIFIER = /[a-z](Id|ID)$/;
+const TARGET_NAMES = [
+  /^(target|label|class|y|outcome|response)$/i,
+  /^(species|survived|diagnosis|churn(ed)?|result|default(ed)?|quality|(sale_?)?price)$/i,
+  /[^a-z](target|label|outcome)$|^(target|label|outcome)[^a-z]/i,
+];
+
+/** The different values, or undefined as soon as there are more than `limit`. */
+export function fewValues({ values }: NumberColumn, limit: number): Set<number> | undefined {
+  const seen = new Set<number>();
+  for (let row = 0; row < values.length; row++) {
+    if (!Number.isNaN(values[row]) && seen.add(values[row]).size > limit) return undefined;
+  }
+  return seen;
+}
+
+/** The task that a column gives as the target; undefined if it cannot be one. */
+export function inferTask(column: Column, rowCount: number): Task | undefined {
+  const present = rowCount - column.missing;
+  if (present === 0) return undefined;
+  if (column.type === "category") return column.levels.length <= MAX_CLASSES ? "classification" : undefined;
+  const values = fewValues(column, FEW_VALUES);
+  if (column.type === "date") return values && "classification";
+  const areLabels = values && [...values].every(Number.isInteger) && values.size <= Math.max(2, present / 2);
+  return areLabels ? "classification" : "regression";
+}
+
+function isNamedAsIdentifier({ name }: Column): boolean {
+  return IDENTIFIER_WORD.test(name) || CAMEL_CASE_IDENTIFIER.test(name);
+}
+
+function whyTextIsLeftOut(column: CategoryColumn, present: number): ColumnSummary["leftOut"] {
+  const distinctShare = column.levels.length / present;
+  const examples = spread(column.levels, 200);
+  const isProse = examples.reduce((words, text) => words + text.split(/\s+/).length, 0) >= 4 * examples.length;
+  if (distinctShare >= 0.95 && present >= (isNamedAsIdentifier(column) ? 3 : 8)) {
+    return isProse ? "free-text" : "identifier";
+  }
+  if (distinctShare <= 0.5 || present < 50) return undefined;
+  return isProse ? "free-text" : isNamedAsIdentifier(column) ? "identifier" : undefined;
+}
+
+/** Whole numbers that never repeat, and are either named as identifiers or count the rows from 0 or 1. */
+function isRowNumber(column: NumberColumn, present: number): boolean {
+  const { values } = column;
+  if (column.type === "date" || !values.every((value) => Number.isInteger(value) || Number.isNaN(value))) return false;
+  const isNamed = isNamedAsIdentifier(column);
+  if (present < (isNamed ? 3 : 20)) return false;
+  if (!isNamed) {
+    const lowest = values.includes(0) ? 0 : 1;
+    if (!values.every((value) => value >= lowest && value < lowest + values.length)) return false;
+  }
+  return values.toSorted().every((value, at, sorted) => value !== sorted[at + 1]);
+}
+
+/** Why a column is no feature unless it is asked for. */
+export function whyLeftOut(column: Column, rowCount: number): ColumnSummary["leftOut"] {
+  const present = rowCount - column.missing;
+  if (present === 0) return "empty";
+  if (column.isRowIndex) return "identifier";
+  column.cache ??= {};
+  if (column.cache.leftOut === undefined) {
+    const reason =
+      column.type === "category" ? whyTextIsLeftOut(column, present) : isRowNumber(column, present) && "identifier";
+    column.cache.leftOut = reason || null;
+  }
+  return column.cache.leftOut ?? undefined;
+}
+
+/** A column named as targets usually are, or else the last that could be one. */
+export function likelyTarget({ columns, rowCount }: Table): string {
+  const isFit = (column: Column): boolean => !whyLeftOut(column, rowCount) && inferTask(column, rowCount) !== undefined;
+  const named = TARGET_NAMES.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name.trim())).reverse());
+  return (named.find(isFit) ?? columns.findLast(isFit) ?? columns[columns.length - 1]).name;
+}

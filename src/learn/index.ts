@@ -1,0 +1,28 @@
+// All that other folders may import from the learners.
+export { summarizeSample } from "./criteria/criterion";
+export { onlyColumn } from "./data/dataset";
+export { inferTask, likelyTarget, whyLeftOut } from "./data/roles";
+export { sampleAt } from "./data/samples";
+export { prepareTrainingSet, type TrainingSet, trainingSetOptions } from "./data/training-set";
+export { ensembleMethods, resolveOptions, treeParams } from "./defaults";
+export { boostedWeights } from "./ensemble/adaboost";
+export { bootstrapCounts } from "./ensemble/bagging";
+export { describeColumn } from "./explain/column-detail";
+export { rankColumns, trySplit } from "./explain/ranking";
+export {
+  nodeSearchInput,
+  type SearchInput,
+  searchInputOf,
+  type TrainedModel,
+  trainedModel,
+} from "./explain/search-input";
+export { fitModel } from "./fit";
+export { learningJobs } from "./jobs";
+export { distinctCount, sortColumns } from "./presort/presort";
+export { alphasToTry, errorsAt } from "./prune/size-selection";
+export { Trainer } from "./trainer";
+export { growTree } from "./tree/builder";
+export { applyEdits } from "./tree/edits";
+export { trySizes } from "./tree/fit-tree";
+export type { Fold, Subset } from "./validate/folds";
+export { releaseScratch } from "./workspace/scratch";

@@ -1,0 +1,25 @@
+// The learners' work that may run on another thread.
+import { adaBoostJob } from "./ensemble/adaboost";
+import { bagJob } from "./ensemble/bagging";
+import { boostingJob } from "./ensemble/gradient-boosting";
+import { sortJob } from "./presort/presort";
+import { searchJob } from "./split/splitter";
+import { surrogateJob } from "./split/surrogates";
+import { branchJob, growJob } from "./tree/builder";
+import { pessimisticJob } from "./tree/fit-tree";
+import { partitionJob } from "./workspace/partition";
+import { fillJob } from "./workspace/workspace";
+
+export const learningJobs = [
+  sortJob,
+  fillJob,
+  searchJob,
+  surrogateJob,
+  partitionJob,
+  branchJob,
+  growJob,
+  pessimisticJob,
+  bagJob,
+  adaBoostJob,
+  boostingJob,
+];

@@ -1,0 +1,85 @@
+// The one split search. The builder, the column ranking and the hover all come here, so they cannot disagree.
+import type { Executor, Job } from "../../base/executor";
+import type { TreeParams } from "../data/dataset";
+import { improvementBound, LEAST_ROWS_TO_BOUND } from "./bounds";
+import { eligibleCuts } from "./c45";
+import { C45_MARGIN, type Cut, type NodeSpan, toleranceAt } from "./cuts";
+import { searchMultiway } from "./levels";
+import { searchSubsets } from "./subsets";
+import { searchThresholds } from "./thresholds";
+
+/** A column's best allowed cut, even one that gains nothing. */
+export function searchColumn(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
+  if (node.space.data.levelCounts[column] === 0) return searchThresholds(node, column, params);
+  return (params.algorithm.multiway ? searchMultiway : searchSubsets)(node, column, params);
+}
+
+/** Scans the most promising columns first, and leaves out those that cannot equal the best so far. */
+function searchByBounds(span: NodeSpan, columns: number[], params: TreeParams, executor: Executor): Cut[] {
+  const bounded = columns.map((column, place) => {
+    executor.checkCancelled();
+    return { column, place, bound: improvementBound(span, column, params) };
+  });
+  const margin = 100 * toleranceAt(span, params);
+  const cuts: (Cut | undefined)[] = columns.map(() => undefined);
+  let best = 0;
+  for (const { column, place, bound } of bounded.sort(
+    (a, b) => Number(a.bound < b.bound) - Number(a.bound > b.bound),
+  )) {
+    if (bound < best - margin) break;
+    executor.checkCancelled();
+    const cut = searchColumn(span, column, params);
+    cuts[place] = cut;
+    best = Math.max(best, cut?.improvement ?? 0);
+  }
+  return cuts.filter((cut) => cut !== undefined);
+}
+
+/**
+ * Each column's best cut, in the order given. With `forBest`, cuts that can neither win nor tie may be left out. With
+ * `params.draw` the search stops early, though never before it has a cut.
+ */
+export const searchJob: Job<{ span: NodeSpan; columns: number[]; params: TreeParams; forBest?: boolean }, Cut[]> = {
+  name: "search",
+  run({ span, columns, params, forBest }, executor) {
+    const isLarge = span.end - span.start >= LEAST_ROWS_TO_BOUND;
+    const enough = params.draw?.columns ?? columns.length;
+    // C4.5 needs every column's gain, for their average.
+    if (forBest && isLarge && columns.length > 2 && enough >= columns.length && !params.algorithm.usesGainRatio) {
+      return searchByBounds(span, columns, params, executor);
+    }
+    const cuts: Cut[] = [];
+
+    for (let at = 0; at < columns.length && (at < enough || cuts.length === 0); at++) {
+      if (isLarge) executor.checkCancelled();
+
+      const cut = searchColumn(span, columns[at], params);
+      if (cut) cuts.push(cut);
+    }
+    return cuts;
+  },
+};
+
+/** What an algorithm compares cuts by, and how far apart two must be to differ. */
+export function meritAt(node: NodeSpan, params: TreeParams): { of(cut: Cut): number; tolerance: number } {
+  if (params.algorithm.usesGainRatio) return { of: (cut) => cut.gainRatio ?? 0, tolerance: C45_MARGIN };
+  return { of: (cut) => cut.improvement, tolerance: toleranceAt(node, params) };
+}
+
+/** The cuts that the algorithm would make. Only CART goes on through a split that gains nothing. */
+export function acceptableCuts(cuts: Cut[], node: NodeSpan, params: TreeParams): Cut[] {
+  if (params.algorithm.usesGainRatio) return eligibleCuts(cuts, node, params);
+  return params.algorithm.needsGain ? cuts.filter((cut) => cut.improvement > C45_MARGIN * node.summary.weight) : cuts;
+}
+
+/** The best cut, the earliest on a tie, and then any that are as good. */
+export function bestCuts(cuts: Cut[], node: NodeSpan, params: TreeParams): Cut[] {
+  const { of, tolerance } = meritAt(node, params);
+  let best: Cut[] = [];
+  for (const cut of cuts) {
+    const lead = best.length > 0 ? of(cut) - of(best[0]) : Infinity;
+    if (lead > tolerance) best = [cut];
+    else if (lead >= -tolerance) best.push(cut);
+  }
+  return best;
+}

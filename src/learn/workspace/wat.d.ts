@@ -1,0 +1,5 @@
+/** A WebAssembly text file, as the bytes that scripts/wat.mjs assembles. */
+declare module "*.wat" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}

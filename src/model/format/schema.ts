@@ -1,0 +1,197 @@
+// The saved format, `NAME.tree.json`. It names columns and levels by text, so drawings and exports read it too.
+// Released fields never change meaning: docs/format.md is the contract.
+import * as v from "valibot";
+import { columnTypeSchema, readingSchema } from "../../base/reading";
+import { optionsSchema } from "../options";
+
+export const FORMAT_VERSION = 1;
+
+const index = v.pipe(v.number(), v.integer(), v.minValue(0));
+const numbers = v.array(v.number());
+
+/** The question a split asks. It has either a threshold or categories. */
+const ruleSchema = v.object({
+  column: v.string(),
+  /** The first child takes `value <= threshold`. Null: the first takes every present value, the second the missing. */
+  threshold: v.optional(v.nullable(v.number())),
+  /** One list of levels for each child. */
+  categories: v.optional(v.array(v.array(v.string()))),
+});
+
+const surrogateSchema = v.object({
+  column: v.string(),
+  threshold: v.optional(v.number()),
+  /** The child that takes `value <= threshold`. */
+  lowGoesTo: v.optional(v.picklist([0, 1])),
+  categories: ruleSchema.entries.categories,
+  agreement: v.number(),
+  adjusted: v.number(),
+});
+
+/**
+ * A row takes the child that its value picks. If the value is missing, or is a level that no list holds, the first
+ * surrogate that can place the row does; failing that, `missingGoesTo`.
+ */
+const splitSchema = v.object({
+  ...ruleSchema.entries,
+  /** The node's impurity less its children's, weighted by their shares. */
+  gain: v.number(),
+  /** C4.5: what chose the split. The ratio's numerator is the gain as C4.5 corrects it. */
+  gainRatio: v.optional(v.number()),
+  splitInformation: v.optional(v.number()),
+  /** A branch for each level. A present level that no list holds stops here, and takes this node's prediction. */
+  multiway: v.optional(v.boolean()),
+  surrogates: v.optional(v.array(surrogateSchema)),
+  /** A child's position, or `all`: the children's answers are mixed by their weights. Default: the heaviest child. */
+  missingGoesTo: v.optional(v.union([index, v.literal("all")])),
+  /** Other columns whose best split was exactly as good. */
+  tiedWith: v.optional(v.array(v.string())),
+  /** Set by the user, not found by the search. */
+  manual: v.optional(v.boolean()),
+});
+
+const stopSchema = v.picklist([
+  "pure",
+  "identical",
+  "max-depth",
+  "max-leaves",
+  "min-split",
+  "min-leaf",
+  "no-gain",
+  "pruned",
+  "merged",
+  "manual",
+]);
+
+const nodeSchema = v.object({
+  /** Fractional where rows with a missing value were shared out. */
+  rows: v.number(),
+  /** The rows' total weight, where it differs from `rows`. */
+  weight: v.optional(v.number()),
+  impurity: v.number(),
+  /** Weight by class. The largest is the prediction, the earliest on a tie. */
+  counts: v.optional(numbers),
+  /** In place of `counts`: the number predicted. */
+  value: v.optional(v.number()),
+  split: v.optional(splitSchema),
+  children: v.optional(v.array(index)),
+  /** Why a leaf is one. */
+  stop: v.optional(stopSchema),
+});
+const nodesSchema = v.array(nodeSchema);
+
+/**
+ * Every model gives a row a list of outputs: class shares, or one number. Sums run in the order of `trees`.
+ * - bagging, forest: the mean of the trees' outputs.
+ * - adaboost: each tree adds its `vote` to the class it predicts, and the sums are divided by the total vote.
+ *   For a number: the lowest prediction at which the votes, summed in order of prediction, reach half their total.
+ * - boosting: `scores` start as `initial`, and tree i adds `learningRate * value` to score `i % initial.length`.
+ *   A number is its score; two classes have one score s and shares [1 - p, p] with p = 1 / (1 + exp(-s));
+ *   more classes take the softmax of their scores.
+ */
+const ensembleSchema = v.object({
+  method: v.picklist(["bagging", "forest", "adaboost", "boosting"]),
+  trees: v.array(v.object({ vote: v.optional(v.number()), error: v.optional(v.number()), nodes: nodesSchema })),
+  initial: v.optional(numbers),
+  learningRate: v.optional(v.number()),
+});
+
+/**
+ * - blend, weighted-blend: the sum of the parts' outputs, each times its weight.
+ * - stack: `top` is a tree whose columns are the parts' outputs, named by `inputs` in the order part, then output.
+ */
+const metaEnsembleSchema = v.object({
+  method: v.picklist(["blend", "weighted-blend", "stack"]),
+  parts: v.array(ensembleSchema),
+  weights: v.optional(numbers),
+  inputs: v.optional(v.array(v.string())),
+  top: v.optional(nodesSchema),
+});
+
+const scoreEntries = {
+  rows: v.number(),
+  accuracy: v.optional(v.number()),
+  balancedAccuracy: v.optional(v.number()),
+  /** Two classes only. */
+  auc: v.optional(v.number()),
+  /** By class; null where there is nothing to divide by. */
+  precision: v.optional(v.array(v.nullable(v.number()))),
+  recall: v.optional(v.array(v.nullable(v.number()))),
+  /** `confusion[actual][predicted]`. */
+  confusion: v.optional(v.array(numbers)),
+  r2: v.optional(v.number()),
+  rmse: v.optional(v.number()),
+  mae: v.optional(v.number()),
+};
+const scoresSchema = v.object(scoreEntries);
+
+const evaluationSchema = v.object({
+  /**
+   * `holdout`: the saved model never saw the scored rows. `cross-validation` and `validation-split`: the whole
+   * procedure, pruning included, was repeated without them. `out-of-bag`: only trees that did not draw a row scored it.
+   */
+  method: v.picklist(["cross-validation", "validation-split", "holdout", "out-of-bag"]),
+  folds: v.optional(index),
+  ...scoreEntries,
+  /** Of the accuracy or R². */
+  standardError: v.number(),
+  /** Always predicting the training rows' commonest class, or their mean, on the same rows. */
+  baseline: scoresSchema,
+  /** How far the held-out accuracy or R² falls when a column is shuffled. */
+  permutationImportances: v.optional(v.record(v.string(), v.number())),
+  /** The scores are those of the tree before the user's edits. */
+  excludesEdits: v.optional(v.boolean()),
+});
+
+/** A change by hand to the node that `path` leads to. It applies as long as the tree asks the same questions. */
+const editSchema = v.object({
+  path: v.array(v.object({ ...ruleSchema.entries, branch: index })),
+  action: v.picklist(["split", "prune"]),
+  /** With only a column, that column's best split; with no rule, the best of all. */
+  rule: v.optional(ruleSchema),
+});
+
+const columnSchema = v.object({
+  name: v.string(),
+  type: columnTypeSchema,
+  /** Categories made from a column of this type. Levels are `String(number)`, or ISO dates. */
+  from: v.optional(v.picklist(["number", "date"])),
+});
+
+export const modelSchema = v.object({
+  format: v.literal("decision-tree"),
+  version: v.literal(FORMAT_VERSION),
+  task: v.picklist(["classification", "regression"]),
+  target: v.string(),
+  classes: v.optional(v.array(v.string())),
+  /** A date's thresholds are milliseconds since 1970 in UTC. */
+  columns: v.array(columnSchema),
+  /** `float32`: round each input to that precision before comparing it, as scikit-learn does. */
+  precision: v.optional(v.literal("float32")),
+  options: v.optional(optionsSchema),
+  edits: v.optional(v.array(editSchema)),
+  reading: v.optional(readingSchema),
+  /** `path` is relative to the model's file, with forward slashes. */
+  source: v.optional(v.object({ path: v.optional(v.string()), sha256: v.string(), encoding: v.optional(v.string()) })),
+  /** The cost-complexity penalty that the tree was pruned with, and the leaves it had before. */
+  pruning: v.optional(v.object({ alpha: v.number(), grownLeaves: index })),
+  training: v.optional(scoresSchema),
+  evaluation: v.optional(evaluationSchema),
+  importances: v.optional(v.record(v.string(), v.number())),
+  /** Flat, the root first, and a child always after its parent. Empty for an ensemble. */
+  nodes: nodesSchema,
+  ensemble: v.optional(v.variant("method", [ensembleSchema, metaEnsembleSchema])),
+});
+
+export type Rule = v.InferOutput<typeof ruleSchema>;
+export type SavedSurrogate = v.InferOutput<typeof surrogateSchema>;
+export type SavedSplit = v.InferOutput<typeof splitSchema>;
+export type StopReason = v.InferOutput<typeof stopSchema>;
+export type SavedNode = v.InferOutput<typeof nodeSchema>;
+export type SavedEnsemble = v.InferOutput<typeof ensembleSchema>;
+export type SavedMetaEnsemble = v.InferOutput<typeof metaEnsembleSchema>;
+export type SavedColumn = v.InferOutput<typeof columnSchema>;
+export type Scores = v.InferOutput<typeof scoresSchema>;
+export type Evaluation = v.InferOutput<typeof evaluationSchema>;
+export type Edit = v.InferOutput<typeof editSchema>;
+export type SavedModel = v.InferOutput<typeof modelSchema>;

@@ -1,0 +1,51 @@
+// Binds any model to any table: columns are matched by name, and levels and classes by their text.
+
+import type { Executor } from "../base/executor";
+import type { BoundModel, BoundTable } from "../model/bound-table";
+import type { Inputs, Model, Signature } from "../model/model";
+import { allRows } from "../model/predict";
+import { asCategory } from "../table/columns";
+import type { RowBatch, Table } from "../table/types";
+import { LabelMatcher, UNSEEN_LEVEL } from "./labels";
+
+export class Binding {
+  /** For each feature and then the target, if it has labels. */
+  readonly matchers: (LabelMatcher | undefined)[];
+
+  /** With `byValue`, for a model whose labels another program wrote, `1.0` matches `1`. */
+  constructor(
+    private readonly model: Signature,
+    byValue: boolean,
+  ) {
+    const labels = [
+      ...model.features.map(({ levels }) => levels),
+      model.classes.length > 0 ? model.classes : undefined,
+    ];
+    this.matchers = labels.map((levels) => levels && new LabelMatcher(levels, byValue));
+  }
+
+  /** A column that is absent, or that holds text in place of numbers, is missing in every row. */
+  bind(table: Table | RowBatch): BoundTable["data"] {
+    const { features, target, classes, precision } = this.model;
+    const byName = new Map(table.columns.map((column) => [column.name, column]));
+    const read = (name: string, at: number): Inputs[number] => {
+      const [column, matcher] = [byName.get(name), this.matchers[at]];
+      if (matcher) return column ? matcher.codesOf(asCategory(column), table) : new Int32Array(table.rowCount).fill(-1);
+      if (!column || column.type === "category") return new Float64Array(table.rowCount).fill(NaN);
+      return precision === "float32" && at < features.length ? column.values.map(Math.fround) : column.values;
+    };
+    const isUnknown = (value: number): boolean => classes.length > 0 && (value < 0 || value === UNSEEN_LEVEL);
+    return {
+      inputs: features.map(({ name }, at) => read(name, at)),
+      targets: Float64Array.from(read(target, features.length), (value) => (isUnknown(value) ? NaN : value)),
+      classCount: classes.length,
+    };
+  }
+}
+
+/** A model on a table that it was not trained on. */
+export function bindModel(model: Model, table: Table, executor: Executor, byValue: boolean = false): BoundModel {
+  const data = new Binding(model, byValue).bind(table);
+  const rows = allRows(table.rowCount).filter((row) => !Number.isNaN(data.targets[row]));
+  return { model, table, data, rows, executor, trainingRows: new Int32Array(), heldOutRows: rows };
+}

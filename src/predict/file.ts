@@ -1,0 +1,193 @@
+// Applies a saved model to another file, a block at a time: the report, and the CSV of predictions.
+
+import { platform } from "#platform";
+import { Scorer } from "../analysis/scores";
+import type { Notice } from "../base/errors";
+import type { Executor } from "../base/executor";
+import { countOf, listSome } from "../base/text";
+import { batchOf } from "../model/bound-table";
+import { decide } from "../model/decision";
+import { loadModel } from "../model/format/load";
+import type { SavedModel } from "../model/format/schema";
+import type { Inputs, Model } from "../model/model";
+import { allRows, predictOutputs } from "../model/predict";
+import type { PredictionReport } from "../model/views";
+import { CsvStream } from "../table/csv/stream";
+import { csvLine, TextCollector } from "../table/csv/write";
+import { withBytes } from "../table/source";
+import type { ExpectedColumn, RowBatch, TableStream } from "../table/types";
+import { quoted } from "../table/values/labels";
+import { examplesOf, firstLines, onLines } from "../table/values/occurrences";
+import { Binding } from "./binding";
+import type { PredictFileRequest } from "./request";
+import { RouteReport } from "./routes";
+
+/** Takes the CSV piece by piece. The next piece waits for its promise. */
+type Write = (text: string) => unknown;
+
+/** The scorer keeps each different probability, so past this many rows they are rounded to as many steps. */
+const MOST_SHARES = 1_000_000;
+
+/** The features, then the target, each to be read as it was for training. */
+function expectedColumns(saved: SavedModel): ExpectedColumn[] {
+  const choices = new Map(saved.reading?.columns?.map((column) => [column.name, column]));
+  const targetType = choices.get(saved.target)?.type ?? (saved.task === "regression" ? "number" : "category");
+  return [...saved.columns, { name: saved.target, type: targetType, from: undefined }].map(({ name, type, from }) => ({
+    ...choices.get(name),
+    name,
+    type: from ?? type,
+    countsBooleans: !choices.has(name),
+  }));
+}
+
+class Prediction {
+  private readonly binding: Binding;
+  private readonly routes: RouteReport;
+  private readonly scorer?: Scorer;
+  private readonly delimiter: string;
+  private readonly hasDecimalComma: boolean;
+
+  constructor(
+    saved: SavedModel,
+    private readonly model: Model,
+    private readonly request: PredictFileRequest,
+    private readonly stream: TableStream,
+    private readonly executor: Executor,
+  ) {
+    this.binding = new Binding(model, !saved.reading);
+    this.routes = new RouteReport(saved, model);
+    if (stream.isFound[model.features.length]) this.scorer = new Scorer(model.classes.length);
+    this.delimiter = delimiterFor(request.out, stream.dialect.delimiter);
+    this.hasDecimalComma = this.delimiter !== "," && stream.dialect.hasDecimalComma;
+  }
+
+  async run(writers: Write[]): Promise<PredictionReport> {
+    const { model, stream, executor } = this;
+    const classCount = model.classes.length;
+    const predictions: (string | number)[] | undefined = this.request.collect ? [] : undefined;
+    let rowCount = 0;
+    for (const write of writers) await write(this.header());
+    for (const rows of stream.batches("Predicting")) {
+      const data = this.binding.bind(rows);
+      const { inputs } = data;
+      const outputs = predictOutputs(model.predictor, batchOf({ data, executor }, allRows(rows.rowCount)));
+      const answers = Array.from(decide(outputs, classCount), (value) => (classCount ? model.classes[value] : value));
+      for (const [row, line] of rows.text.lines.entries()) {
+        this.routes.count(inputs, row, line);
+        predictions?.push(answers[row]);
+      }
+      rowCount += rows.rowCount;
+      const text = writers.length > 0 ? this.lines(rows, inputs, outputs, answers) : "";
+      for (const write of writers) await write(text);
+      this.score(data.targets, outputs);
+    }
+    const scores = this.scorer?.scores();
+    return { rows: rowCount, notices: this.notices(), scores: scores?.rows ? scores : undefined, predictions };
+  }
+
+  private score(actual: Float64Array, outputs: Float64Array): void {
+    if (!this.scorer) return;
+    const { classes } = this.model;
+    for (let at = 0; classes.length === 2 && this.stream.capacity > MOST_SHARES && at < outputs.length; at += 2) {
+      outputs[at + 1] = Math.ceil(outputs[at + 1] * MOST_SHARES) / MOST_SHARES;
+      outputs[at] = 1 - outputs[at + 1];
+    }
+    this.scorer.add(outputs, actual);
+  }
+
+  private header(): string {
+    const { names, header } = this.stream;
+    const taken = new Set(names);
+    const shares = this.model.classes.map((label) => `probability_${label}`);
+    const added = ["prediction", ...shares, ...(this.routes.isOneTree ? ["leaf", "rule", "routing"] : [])].map(
+      (stem) => {
+        let name = stem;
+        for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
+        taken.add(name);
+        return name;
+      },
+    );
+    return csvLine([...header, ...added], this.delimiter);
+  }
+
+  private lines(rows: RowBatch, inputs: Inputs, outputs: Float64Array, answers: (string | number)[]): string {
+    const classCount = this.model.classes.length;
+    const spell = (value: string | number): string =>
+      this.hasDecimalComma && typeof value === "number" ? String(value).replace(".", ",") : String(value);
+    let text = "";
+    for (let row = 0; row < rows.rowCount; row++) {
+      const line = rows.cells(row);
+      line.push(spell(answers[row]));
+      for (let label = 0; label < classCount; label++) line.push(spell(outputs[row * classCount + label]));
+      if (this.routes.isOneTree) {
+        const { leaf, rule, routing } = this.routes.describe(inputs, row);
+        line.push(String(leaf), rule, routing);
+      }
+      text += csvLine(line, this.delimiter);
+    }
+    return text;
+  }
+
+  private notices(): Notice[] {
+    const { model, stream, routes } = this;
+    const notices = stream.notices();
+    const absent = model.features.flatMap(({ name }, at) => (stream.isFound[at] ? [] : [{ name, at }]));
+    for (const matters of [true, false]) {
+      const names = absent.filter(({ at }) => routes.asked.has(at) === matters).map(({ name }) => quoted(name));
+      if (names.length === 0) continue;
+      const effect = matters ? "Every row is taken to have no value there" : "The model never asks for that";
+      const message = `${this.request.input.source.name} has no ${names.length === 1 ? "column" : "columns"} ${listSome(names, 20)}. ${effect}.`;
+      notices.push({ kind: "absent-columns", level: matters ? "warning" : "info", message });
+    }
+    for (const [at, matcher] of this.binding.matchers.entries()) {
+      const isTarget = at === model.features.length;
+      if (!matcher?.unseen.count || !(isTarget || routes.asked.has(at))) continue;
+      const { unseen } = matcher;
+      const column = model.features[at]?.name ?? model.target;
+      const what = isTarget ? "an unseen class, and no part in the scores" : "a level unseen by the model's splits";
+      const message = `In ${quoted(column)}, ${countOf(unseen.count, "row has", "rows have")} ${what}: ${examplesOf(unseen)} on ${onLines(unseen)}.`;
+      const kind = isTarget ? "unseen-classes" : "unseen-levels";
+      notices.push({ kind, level: "warning", message, column, lines: firstLines(unseen) });
+    }
+    const routed = routes.bySurrogate;
+    if (routed.count > 0) {
+      const message = `${countOf(routed.count, "row was", "rows were")} routed by a surrogate split, for want of a value that the split knows (${onLines(routed)}).`;
+      notices.push({ kind: "surrogate-rows", level: "info", message, lines: firstLines(routed) });
+    }
+    return notices;
+  }
+}
+
+/** The input's separator, unless the output's name calls for another. */
+function delimiterFor(out: string = "", own: string): string {
+  if (/\.(?:tsv|tab)$/i.test(out)) return "\t";
+  return own === ";" || (/[\t|]/.test(own) && !/\.csv$/i.test(out)) ? own : ",";
+}
+
+/** Given an ensemble as `model`, `saved` needs none of its trees. */
+export function predictFile(
+  saved: SavedModel,
+  request: PredictFileRequest & { write?: Write },
+  executor: Executor,
+  model: Model = loadModel(saved),
+): Promise<PredictionReport & { text?: string }> {
+  const { input, out, asText, write } = request;
+  return withBytes(input.source, async (bytes) => {
+    const collector = asText ? new TextCollector("Write it to a file.") : undefined;
+    const writers = [write, collector && ((text: string) => collector.add(text))].filter((to) => to !== undefined);
+    const stream = new CsvStream(bytes, expectedColumns(saved), saved.reading ?? {}, input.reading ?? {}, executor);
+    const prediction = new Prediction(saved, model, request, stream, executor);
+    const report =
+      out === undefined
+        ? await prediction.run(writers)
+        : await platform.writeAtomically(
+            out,
+            async (toFile) => {
+              if (stream.dialect.needsByteOrderMark) await toFile("\ufeff");
+              return prediction.run([...writers, toFile]);
+            },
+            input.source,
+          );
+    return collector ? { ...report, text: collector.text } : report;
+  });
+}

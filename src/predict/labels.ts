@@ -1,0 +1,44 @@
+// Matches a new file's labels to a model's levels or classes, and remembers those that match none.
+
+import { lineOf } from "../table/rows";
+import type { CategoryColumn, RowBatch, Table } from "../table/types";
+import { isUsualMarker } from "../table/values/cells";
+import { isBoolean, plainSpelling } from "../table/values/labels";
+import { readNumber } from "../table/values/numbers";
+import { addOccurrence, noOccurrences } from "../table/values/occurrences";
+
+/** The code of a level that the model does not know. No question lists it. */
+export const UNSEEN_LEVEL = 2 ** 30;
+
+export class LabelMatcher {
+  readonly unseen = noOccurrences();
+  private readonly codes: Map<string, number>;
+  private readonly looseCodes: Map<string | number, number>;
+
+  constructor(
+    levels: readonly string[],
+
+    private readonly byValue: boolean,
+  ) {
+    this.codes = new Map(levels.map((level, code) => [plainSpelling(level), code]));
+    this.looseCodes = new Map([...this.codes].map(([label, code]) => [this.loosely(label), code]));
+  }
+
+  /** A column's codes in terms of the model's labels; -1 for a missing value. */
+  codesOf({ codes, levels }: CategoryColumn, table: Table | RowBatch): Int32Array {
+    const labels = levels.map(plainSpelling);
+    const matched = labels.map(
+      (label) =>
+        this.codes.get(label) ?? this.looseCodes.get(this.loosely(label)) ?? (isUsualMarker(label) ? -1 : UNSEEN_LEVEL),
+    );
+    return codes.map((code, row) => {
+      if (matched[code] === UNSEEN_LEVEL) addOccurrence(this.unseen, lineOf(table, row), labels[code]);
+      return matched[code] ?? -1;
+    });
+  }
+
+  private loosely(label: string): string | number {
+    if (isBoolean(label)) return label.toLowerCase();
+    return (this.byValue ? readNumber(label)?.value : undefined) ?? label;
+  }
+}

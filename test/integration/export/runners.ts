@@ -1,0 +1,155 @@
+// Runs exported code in the real programs. Each runner takes many cases, and gives each one's predictions.
+import { spawn, spawnSync } from "node:child_process";
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { transformSync } from "esbuild";
+import { expect, onTestFinished } from "vitest";
+import { ensurePostgres, ensurePython, ensureSqlite } from "../../../scripts/programs.mjs";
+import { exportModel } from "../../../src/export/index";
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "dtree-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The program's output. A failure, or anything on standard error, fails the test. */
+export function output(program, parameters, options = {}) {
+  // Far from UTC, so that code that uses the machine's zone is found out.
+  const env = { ...process.env, TZ: "Pacific/Auckland" };
+  const result = spawnSync(program, parameters, { encoding: "utf8", maxBuffer: 1 << 28, env, ...options });
+  if (result.status !== 0 || result.stderr)
+    throw new Error(`${program}: ${result.stderr || result.error || result.stdout}`);
+  return result.stdout;
+}
+
+function runModules(cases, extension, sourceOf, program, parameters) {
+  const cwd = temporaryFolder();
+  cases.forEach(({ model }, at) => {
+    writeFileSync(join(cwd, `model${at}.${extension}`), sourceOf(model));
+  });
+  const tables = cases.map(({ model, cells }) => [model.columns.map(({ name }) => name), cells]);
+  return JSON.parse(output(program, parameters, { cwd, input: JSON.stringify(tables) }));
+}
+
+const PYTHON = `
+import importlib, json, sys
+modules = ((importlib.import_module(f"model{at}"), table) for at, table in enumerate(json.load(sys.stdin.buffer)))
+print(json.dumps([[module.predict(dict(zip(names, row))) for row in rows] for module, (names, rows) in modules]))`;
+
+const JAVASCRIPT = `
+import { json } from "node:stream/consumers";
+const answers = [];
+for (const [names, rows] of await json(process.stdin)) {
+  const { predict } = await import("./model" + answers.length + ".mjs");
+  // In every other row a missing value has no key at all.
+  const entries = (row, turn) => names.map((name, at) => [name, row[at]]).filter(([, cell]) => turn % 2 || cell !== null);
+  answers.push(rows.map((row, turn) => predict(Object.fromEntries(entries(row, turn)))));
+}
+console.log(JSON.stringify(answers));`;
+
+function runScripts(cases, sourceOf) {
+  return runModules(cases, "mjs", sourceOf, process.execPath, ["--input-type=module", "-e", JAVASCRIPT]);
+}
+
+const sqlName = (name) => `"${name.replaceAll('"', '""')}"`;
+
+/** For each case: makes the table, and prints as a line of JSON each row's number and prediction. */
+function sqlScript(cases, { dateType, literal, gather }) {
+  const statements = cases.flatMap(({ model, cells, types }) => {
+    const typeOf = { number: "DOUBLE PRECISION", date: dateType, category: "TEXT" };
+    const columns = model.columns.map(
+      ({ name, type, from }, at) => `${sqlName(name)} ${types?.[at] ?? typeOf[from ?? type]}`,
+    );
+    const rows = cells.map((row, at) => `(${[at, ...row].map((cell) => (cell === null ? "NULL" : literal(cell)))})`);
+    const { text } = exportModel(model, { format: "sql" });
+    const last = / AS (prediction\w*).*\nFROM .*;\n$/.exec(text)[1];
+    return [
+      `CREATE TABLE data (${["row_id INTEGER", ...columns]});`,
+      `INSERT INTO data VALUES ${rows};`,
+      `CREATE TABLE answers AS ${text}`,
+      `SELECT ${gather(last)} FROM (SELECT * FROM answers ORDER BY row_id) AS ordered;`,
+      "DROP TABLE data; DROP TABLE answers;",
+    ];
+  });
+  return statements.join("\n");
+}
+
+const jsonLines = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+function runSqlite(cases) {
+  const input = sqlScript(cases, {
+    dateType: "TEXT",
+    literal: (cell) => (typeof cell === "string" ? `CAST(x'${Buffer.from(cell).toString("hex")}' AS TEXT)` : cell),
+    gather: (column) => `json_group_array(${column})`,
+  });
+  return jsonLines(output(ensureSqlite(), ["-bail", ":memory:"], { input }));
+}
+
+/** A server of its own, on a socket in a temporary folder and on no port. PostgreSQL will not run as root. */
+async function runPostgres(cases) {
+  const programs = ensurePostgres();
+  const cwd = temporaryFolder();
+  const NOBODY = 65534;
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  if (user.uid) chownSync(cwd, user.uid, user.gid);
+  const settings = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
+  output(join(programs, "initdb"), settings, { cwd, ...user });
+  const flags = ["-D", "data", "-k", cwd, "-p", "5432", "-h", "", "-F"];
+  const server = spawn(join(programs, "postgres"), flags, { cwd, ...user, stdio: ["ignore", "ignore", "pipe"] });
+  const ended = new Promise((resolve) => server.on("close", resolve));
+  try {
+    await new Promise((resolve, reject) => {
+      let log = "";
+      server.stderr.on("data", (chunk) => {
+        log += chunk;
+        if (log.includes("ready to accept connections")) resolve();
+      });
+      ended.then(() => reject(new Error(log)));
+    });
+    const input = sqlScript(cases, {
+      dateType: "TIMESTAMP",
+      literal: (cell) => `'${String(cell).replaceAll("'", "''")}'`,
+      gather: (column) => `json_agg(${column} ORDER BY row_id)`,
+    });
+    const connection = ["-h", cwd, "-p", "5432", "-U", "tester", "-d", "postgres"];
+    return jsonLines(output(join(programs, "psql"), [...connection, "-XqAt", "-v", "ON_ERROR_STOP=1"], { input }));
+  } finally {
+    server.stderr.destroy();
+    server.kill("SIGINT");
+    await ended;
+  }
+}
+
+export const runners = {
+  Python: (cases) => {
+    const sourceOf = (model) => exportModel(model, { format: "python" }).text;
+    return runModules(cases, "py", sourceOf, ensurePython(), ["-B", "-W", "error", "-c", PYTHON]);
+  },
+  JavaScript: (cases) => runScripts(cases, (model) => exportModel(model, { format: "javascript" }).text),
+  TypeScript: (cases) =>
+    runScripts(
+      cases,
+      (model) => transformSync(exportModel(model, { format: "typescript" }).text, { loader: "ts" }).code,
+    ),
+  SQLite: runSqlite,
+  PostgreSQL: runPostgres,
+};
+
+/** Numbers must be equal to the last digit, but for SQLite, which prints fifteen. */
+export async function expectAgreement(language, cases) {
+  const answers = await runners[language](cases);
+  cases.forEach(({ name, expected }, at) => {
+    const isClose = (answer, row) =>
+      language === "SQLite" &&
+      typeof answer === "number" &&
+      Math.abs(answer - expected[row]) <= 1e-13 * (1 + Math.abs(answer));
+    const tidied = answers[at].map((answer, row) => (isClose(answer, row) ? expected[row] : answer));
+    expect(tidied, name).toEqual(expected);
+  });
+}

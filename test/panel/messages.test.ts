@@ -1,0 +1,37 @@
+// Warnings, and the ways out that they offer.
+import { expect, test } from "vitest";
+import { drive } from "../support/panel-driver.mjs";
+import { usePanelPage } from "../support/panel-page.mjs";
+
+const rows = (count, row) => Array.from({ length: count }, (_, at) => `${row(at)}\n`).join("");
+const host = usePanelPage({
+  "leak.csv": `refund,size,kind\n${rows(600, (at) => `${at % 2 ? 0 : 20 + (at % 7)},${at % 2 ? at % 10 : 4 + (at % 10)},${at % 2 ? "kept" : "returned"}`)}`,
+  "noise.csv": `customer_id,age,churned\n${rows(300, (at) => `C${1000 + at},${(at * 37) % 50},${(at * at * 7919) % 1009 < 300 ? "yes" : "no"}`)}`,
+  "dates.csv": `day,kind\n${rows(20, (at) => `0${1 + (at % 2)}/03/2024,${at % 2 ? "low" : "high"}`)}`,
+});
+const panel = drive(host);
+const root = async () => (await panel.labels())[0];
+const summary = () => panel.text(panel.part(".summary"))();
+const messages = () => panel.text(panel.part(".message"))();
+
+test("a column that gives the answer away can be left out", async () => {
+  await host.train("leak.csv", "kind");
+  expect(await root()).toMatch(/^refund ≤ 10/);
+  await panel.button("Leave it out").click();
+  await expect.poll(root).toMatch(/^size ≤/);
+});
+
+test("a warning names the control that settles it, and no flag", async () => {
+  await host.train("dates.csv", "kind");
+  await expect.poll(messages).toContain("If that is wrong, set the date order.");
+});
+
+test("a tree no better than the baseline offers the larger one, and an identifier can be put back", async () => {
+  await host.train("noise.csv", "churned");
+  expect(await summary()).toMatch(/^1 leaf/);
+  await panel.button("Open the larger tree").click();
+  await expect.poll(summary).toMatch(/^\d\d leaves/);
+  await panel.button("Use it anyway: customer_id").click();
+  await expect.poll(summary).toMatch(/^2 leaves, depth 1 training accuracy 100%/);
+  expect((await panel.labels())[0]).toMatch(/^customer_id in /);
+});
