@@ -4,7 +4,8 @@ import * as v from "valibot";
 import { columnTypeSchema, readingSchema } from "../../base/reading";
 import { optionsSchema } from "../options";
 
-export const FORMAT_VERSION = 1;
+/** The newest version that is read. version.ts says which one a model is written as. */
+export const FORMAT_VERSION = 2;
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 const numbers = v.array(v.number());
@@ -158,14 +159,24 @@ const columnSchema = v.object({
   from: v.optional(v.picklist(["number", "date"])),
 });
 
+/** A column that is computed from others. It may read derived columns that are listed before it. */
+const derivedSchema = v.object({
+  name: v.string(),
+  /** In SQL's spelling. */
+  expression: v.string(),
+  /** The table's own columns that the expression names. */
+  inputs: v.array(v.object({ name: v.string(), type: columnTypeSchema })),
+});
+
 export const modelSchema = v.object({
   format: v.literal("decision-tree"),
-  version: v.literal(FORMAT_VERSION),
+  version: v.picklist([1, FORMAT_VERSION]),
   task: v.picklist(["classification", "regression"]),
   target: v.string(),
   classes: v.optional(v.array(v.string())),
   /** A date's thresholds are milliseconds since 1970 in UTC. */
   columns: v.array(columnSchema),
+  derived: v.optional(v.array(derivedSchema)),
   /** `float32`: round each input to that precision before comparing it, as scikit-learn does. */
   precision: v.optional(v.literal("float32")),
   options: v.optional(optionsSchema),
@@ -191,6 +202,7 @@ export type SavedNode = v.InferOutput<typeof nodeSchema>;
 export type SavedEnsemble = v.InferOutput<typeof ensembleSchema>;
 export type SavedMetaEnsemble = v.InferOutput<typeof metaEnsembleSchema>;
 export type SavedColumn = v.InferOutput<typeof columnSchema>;
+export type DerivedColumn = v.InferOutput<typeof derivedSchema>;
 export type Scores = v.InferOutput<typeof scoresSchema>;
 export type Evaluation = v.InferOutput<typeof evaluationSchema>;
 export type Edit = v.InferOutput<typeof editSchema>;

@@ -1,5 +1,6 @@
 // A model as JSON text that diffs well: keys in the schema's order, and one node to a line.
 import { modelSchema, type SavedModel } from "./schema";
+import { versionNeeded } from "./version";
 
 /** The parts of a valibot schema that give the order of keys. */
 interface SchemaPart {
@@ -15,7 +16,7 @@ const PIECE_LENGTH = 1 << 16;
 /** The text comes in pieces because a forest can outgrow one string. No piece ends inside a character. */
 export function* serializeModel(model: SavedModel): Iterable<string> {
   let piece = "";
-  for (const text of layOut(model, modelSchema, "")) {
+  for (const text of layOut({ ...model, version: versionNeeded(model) }, modelSchema, "")) {
     piece += text;
     if (piece.length < PIECE_LENGTH) continue;
     yield piece;

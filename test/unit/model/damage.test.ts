@@ -31,7 +31,7 @@ test.each([
   [sound.replace('  "task"', '<<<<<<< HEAD\n  "task"'), "line 4 starts a merge conflict"],
   ["null", 'is not a saved tree: it has no "format"'],
   ['{"name": "a package"}', 'is not a saved tree: it has no "format"'],
-  ['{"format": "decision-tree", "version": 2}', "newer format (version 2) than this release reads (version 1). Update"],
+  ['{"format": "decision-tree", "version": 3}', "newer format (version 3) than this release reads (version 2). Update"],
   [sound.replace('"threshold":0.5', '"threshold":1e999'), "nodes[0].split.threshold is Infinity"],
 ])("damaged text %#", (text, message) => {
   expect(messageOf(text)).toContain(message);
@@ -48,7 +48,7 @@ test.each([
   ["nodes[5] cannot be reached from the root", (m) => m.nodes.push(m.nodes[1])],
   ["nodes is empty", (m) => m.nodes.splice(0)],
   ["the field target is missing", (m) => delete m.target],
-  ['version must be 1, not "1"', (m) => Object.assign(m, { version: "1" })],
+  ['version must be 1 or 2, not "1"', (m) => Object.assign(m, { version: "1" })],
   ['nodes[1].rows must be a number, not "1"', (m) => Object.assign(m.nodes[1], { rows: "1" })],
   ["nodes[1].counts has 1 entry, and must have 2, one for each class", (m) => m.nodes[1].counts.pop()],
   ["nodes[1].counts cannot be -1", (m) => m.nodes[1].counts.fill(-1)],

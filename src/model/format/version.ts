@@ -1,0 +1,21 @@
+// A model is written as the lowest version whose readers predict rightly from it, so older releases keep opening it.
+import { savedTrees } from "../nodes";
+import type { SavedModel } from "./schema";
+
+function asksAboutDerivedColumn(model: SavedModel): boolean {
+  const names = new Set(model.derived?.map(({ name }) => name));
+  const isDerived = ({ column }: { column: string }): boolean => names.has(column);
+  return (
+    names.size > 0 &&
+    savedTrees(model).some((nodes) =>
+      nodes.some(({ split }) => split && (isDerived(split) || split.surrogates?.some(isDerived))),
+    )
+  );
+}
+
+/** What a reader of version 1 would ignore, and so predict wrongly. */
+const needsVersion2: ((model: SavedModel) => boolean)[] = [asksAboutDerivedColumn];
+
+export function versionNeeded(model: SavedModel): SavedModel["version"] {
+  return needsVersion2.some((applies) => applies(model)) ? 2 : 1;
+}
