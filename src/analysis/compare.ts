@@ -127,8 +127,8 @@ export async function compareModels(
   const [resolved] = resolveOptions(current, trainingSet);
   const [folds, method] = scoringPlan(given, resolved);
   if (folds.length === 0) throw new InputError("One row is too few to compare models on. Add rows to the table.");
-  const { classWeight, holdout, seed } = options;
-  const shared = { ...trainingSetOptions(options), classWeight, holdout, seed, folds: method.folds };
+  const { classWeight, holdout, splitCopies, seed } = options;
+  const shared = { ...trainingSetOptions(options), classWeight, holdout, splitCopies, seed, folds: method.folds };
   const metric = resolved.task === "classification" ? "accuracy" : "r2";
   const contenders = contendersFor(current, shared, hasEdits);
   const comparison: Comparison = { target: resolved.target, metric, method, contenders };

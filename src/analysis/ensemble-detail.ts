@@ -47,9 +47,9 @@ async function scoreCurve(
   };
   await score(ensemble, training.rows, seen);
 
-  const isOutOfBag = isScoredOutOfBag(ensemble as Model["predictor"], options);
+  const isOutOfBag = isScoredOutOfBag(trainer, ensemble as Model["predictor"], options);
   const [folds, method] = isOutOfBag ? [[], { method: "out-of-bag" as const }] : scoringPlan(trainer, options);
-  if (isOutOfBag) await score(ensemble, training.rows, unseen, outOfBag(training.rows.length, options.seed));
+  if (isOutOfBag) await score(ensemble, training.rows, unseen, outOfBag(trainer, options));
   await trainer.inOrder(
     folds,
     async (fold) =>

@@ -13,7 +13,7 @@ import {
 import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table";
 import { decide, decideClass } from "../model/decision";
 import { traitsOf } from "../model/ensembles";
-import type { Evaluation, Scores } from "../model/format/schema";
+import type { Evaluation, Scores, ScoringMethod } from "../model/format/schema";
 import type { Ensemble, Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { Aggregator, allRows, predictOutputs, widthOf } from "../model/predict";
@@ -23,6 +23,8 @@ import { Scorer } from "./scores";
 
 /** Outputs are made for so many numbers at a time, however many classes there are. */
 const OUTPUTS_AT_ONCE = 2 ** 20;
+/** Copies below this share of the rows hardly move a score. */
+export const FEW_COPIES = 0.05;
 
 export interface Evaluated {
   evaluation: Evaluation;
@@ -110,7 +112,7 @@ export class HeldOutScorer {
     return own.mainScore();
   }
 
-  result(method: Pick<Evaluation, "method" | "folds">): Evaluation {
+  result(method: ScoringMethod): Evaluation {
     const scores = this.model.scores();
     return { ...method, ...scores, standardError: this.standardError(scores), baseline: this.baseline.scores() };
   }
@@ -131,31 +133,43 @@ export class HeldOutScorer {
 }
 
 /** How the options say to score: on their held-out rows, or on folds. No folds means no score. */
-export function scoringPlan(
-  trainer: Trainer,
-  options: ResolvedOptions,
-): [Fold[], Pick<Evaluation, "method" | "folds">] {
+export function scoringPlan(trainer: Trainer, options: ResolvedOptions): [Fold[], ScoringMethod] {
   const { foldSplitter } = trainer;
   const { training, heldOut } = foldSplitter.main(options);
-  if (heldOut) return [[{ training, heldOut }], { method: "holdout" }];
+  if (heldOut) return [[{ training, heldOut }], foldSplitter.method(options, "holdout")];
   const folds = foldSplitter.scoringFolds(training, options);
-  return [
-    folds,
-    folds.length === 1 ? { method: "validation-split" } : { method: "cross-validation", folds: folds.length },
-  ];
+  return [folds, foldSplitter.method(options, folds.length)];
 }
 
-/** Bagged trees each leave out a third of the rows, which serve unless a way of scoring was asked for. */
-export function isScoredOutOfBag(predictor: Predictor, { folds, holdout }: ResolvedOptions): predictor is Ensemble {
-  return traitsOf(predictor.method).learnsFrom === "bootstrap" && folds === undefined && !holdout;
+/**
+ * Bagged trees each leave out a third of the rows, which serve unless a way of scoring was asked for. Too few trees
+ * leave out a whole group, or all that is later, or all of many copies.
+ */
+export function isScoredOutOfBag(
+  trainer: Trainer,
+  predictor: Predictor,
+  options: ResolvedOptions,
+): predictor is Ensemble {
+  const { groups, times, rows } = trainer.trainingSet;
+  const isAsked = options.folds !== undefined || options.holdout || groups || times;
+  if (isAsked || traitsOf(predictor.method).learnsFrom !== "bootstrap") return false;
+  return (trainer.foldSplitter.copies(options)?.count ?? 0) < FEW_COPIES * rows.length;
 }
 
-/** For a tree, the positions among `count` rows of those that it did not draw. */
-export function outOfBag(count: number, seed: number): (tree: number) => Int32Array {
-  const positions = allRows(count);
+/** For a tree, the positions among the training set's rows of those that it drew no copy of. */
+export function outOfBag(
+  { trainingSet, foldSplitter }: Trainer,
+  options: ResolvedOptions,
+): (tree: number) => Int32Array {
+  const { rows, data } = trainingSet;
+  const positions = allRows(rows.length);
+  const originals = foldSplitter.copies(options)?.originals;
   return (tree) => {
-    const counts = bootstrapCounts(count, seed, tree);
-    return positions.filter((at) => counts[at] === 0);
+    const counts = bootstrapCounts(rows.length, options.seed, tree);
+    if (!originals) return positions.filter((at) => counts[at] === 0);
+    const draws = new Int32Array(data.rowCount);
+    for (let at = 0; at < rows.length; at++) draws[originals[rows[at]]] += counts[at];
+    return positions.filter((at) => draws[originals[rows[at]]] === 0);
   };
 }
 
@@ -176,12 +190,7 @@ async function evaluateOutOfBag(
 ): Promise<Evaluated | undefined> {
   const { training } = trainer.foldSplitter.main(options);
   const aggregator = new Aggregator(ensemble, batchOf(trainer, training.rows));
-  await addTrees(
-    aggregator,
-    trainer.executor,
-    [...ensemble.trees.keys()],
-    outOfBag(training.rows.length, options.seed),
-  );
+  await addTrees(aggregator, trainer.executor, [...ensemble.trees.keys()], outOfBag(trainer, options));
   const { rows: heldOut, outputs } = answeredRows(aggregator, training.rows);
   if (heldOut.length === 0) return undefined;
   const width = outputs.length / heldOut.length;
@@ -200,7 +209,7 @@ export async function evaluate(
   options: ResolvedOptions,
   shown: Predictor,
 ): Promise<Evaluated | undefined> {
-  if (isScoredOutOfBag(shown, options)) return evaluateOutOfBag(trainer, shown, options);
+  if (isScoredOutOfBag(trainer, shown, options)) return evaluateOutOfBag(trainer, shown, options);
   const [folds, method] = scoringPlan(trainer, options);
   if (folds.length === 0) return undefined;
   const board = new HeldOutScorer(trainer.trainingSet);
@@ -215,6 +224,7 @@ export async function evaluate(
       trainer.executor.report({ message: "Scoring on held-out rows", share: ++done / folds.length });
     },
   );
-  const evaluation = { ...board.result(method), permutationImportances: permutation.result() };
+  const copies = trainer.foldSplitter.copies(options)?.count;
+  const evaluation = { ...board.result(method), copies, permutationImportances: permutation.result() };
   return { evaluation, predicted: board.predicted };
 }

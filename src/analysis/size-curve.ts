@@ -28,7 +28,7 @@ export async function sizeCurve(trainer: Trainer, options: ResolvedOptions): Pro
       return { alpha, leaves, trainingError: trainingErrors[step].error, heldOutError: error, standardError };
     }),
     recommended: shown.indexOf(recommended),
-    method: foldCount === 1 ? { method: "validation-split" } : { method: "cross-validation", folds: foldCount },
+    method: trainer.foldSplitter.method(options, foldCount),
     errorName: data.classCount > 0 ? "share misclassified" : numberError,
   };
 }

@@ -3,27 +3,19 @@
 import type { Notice } from "../base/errors";
 import { gather, largestAt, sum } from "../base/numbers";
 import { countOf, listSome } from "../base/text";
-import {
-  distinctCount,
-  growTree,
-  onlyColumn,
-  summarizeSample,
-  type Trainer,
-  type TrainingSet,
-  treeParams,
-} from "../learn";
+import { growTree, onlyColumn, summarizeSample, type Trainer, type TrainingSet, treeParams } from "../learn";
 import { decideClass } from "../model/decision";
 import type { SavedModel } from "../model/format/schema";
 import type { Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { treeOutputs } from "../model/predict";
 import { formatMeasure, formatPercent } from "../model/words";
+import { copiesWarning } from "./dependence";
 import { addScores } from "./evaluate";
 import { mainScore, Scorer } from "./scores";
 
 const LEAK = { rows: 500, score: 0.98, errorLeft: 0.05, smallestLeaf: 10 };
 const RARE = { rows: 5, share: 0.02 };
-const DUPLICATES = { share: 0.05, roomPerRow: 100 };
 const LARGE_GAP = 0.15;
 const FEW_EFFECTIVE_ROWS = 50;
 
@@ -88,18 +80,6 @@ async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: 
   );
 }
 
-/** Where the columns allow few different rows, repeats are to be expected, and new rows will repeat them too. */
-function duplicateWarning({ trainingSet: { rows, data }, foldSplitter }: Trainer): Notice[] {
-  const duplicates = foldSplitter.duplicateCount();
-  if (duplicates < Math.max(2, DUPLICATES.share * rows.length)) return [];
-  const possibleRows = data.orders.reduce((product, order) => product * Math.max(1, distinctCount(order)), 1);
-  if (possibleRows < DUPLICATES.roomPerRow * (rows.length - duplicates)) return [];
-  return warning(
-    "duplicate-rows",
-    `${countOf(duplicates, "row")} (${formatPercent(duplicates / rows.length)}) are duplicates of others. A held-out row whose twin was trained on flatters the score: remove them if they are copies.`,
-  );
-}
-
 /** Warns of a few heavy rows. Kish's effective size says how many equal rows the weighted ones are worth. */
 function heavyRowsWarning({ rows, rowWeights }: TrainingSet): Notice[] {
   if (!rowWeights) return [];
@@ -161,6 +141,6 @@ export async function findWarnings(
     ...(results.evaluation ? heavyRowsWarning(trainer.trainingSet) : []),
     ...scoreWarnings(options, results, predictor),
     ...ofTarget,
-    ...(results.evaluation ? duplicateWarning(trainer) : []),
+    ...(results.evaluation ? copiesWarning(trainer, options) : []),
   ];
 }

@@ -14,7 +14,7 @@ const perTable = optionNames.filter((name) => "perTable" in optionSpecs[name]);
 
 /** Settings serve every table, so one that only suits the other task is passed over. */
 const unsuited: Record<Task, { [Name in OptionName]?: readonly Options[Name][] }> = {
-  classification: { criterion: ["mse", "mae"] },
+  classification: { criterion: ["mse", "mae", "poisson"] },
   regression: {
     algorithm: ["c45", "id3"],
     criterion: ["gini", "entropy", "error"],

@@ -182,9 +182,11 @@ export class ModelCache {
       const options = { ...saved.options, features: saved.columns.map(({ name }) => name) };
       const trainedOn = await this.trainingSource({ source, reading: saved.reading, options }, executor);
       const { trainingSet } = trainedOn.trainer;
-      return fits(trainingSet, saved)
-        ? { ...trainedOn, options: resolveOptions(saved.options, trainingSet)[0] }
-        : undefined;
+      if (!fits(trainingSet, saved)) return undefined;
+      // A file that counts no copies, of a table that has some, held its rows out one by one.
+      const isSplit = saved.options.holdout && !saved.evaluation?.copies && trainedOn.trainer.foldSplitter.copies();
+      const asked = isSplit ? { ...saved.options, splitCopies: true } : saved.options;
+      return { ...trainedOn, options: resolveOptions(asked, trainingSet)[0] };
     } catch (error) {
       // The tree is still worth drawing.
       if (error instanceof InputError || error instanceof UsageError) return undefined;

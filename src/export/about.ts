@@ -27,12 +27,15 @@ export function sourceName({ source }: SavedModel): string | undefined {
 export function heading(model: SavedModel): string[] {
   const { target, training, evaluation } = model;
   const lines = ["Exported from Decision Tree Explorer.", "", `Predicts ${quote(target)}: ${modelTitle(model)}.`];
+  if (model.exposure !== undefined) {
+    lines.push(`The prediction is a rate: multiply it by ${quote(model.exposure)} for the expected count.`);
+  }
   const source = sourceName(model);
   if (training) lines.push(`Trained on ${countOf(training.rows, "row")}${source ? ` of ${quote(source)}` : ""}.`);
   if (evaluation?.accuracy !== undefined) {
-    lines.push(`Accuracy ${formatPercent(evaluation.accuracy)} (${evaluationName(evaluation)}).`);
+    lines.push(`Accuracy ${formatPercent(evaluation.accuracy)} (${evaluationName(evaluation, quote)}).`);
   } else if (evaluation?.r2 !== undefined) {
-    lines.push(`R² ${formatMeasure(evaluation.r2)} (${evaluationName(evaluation)}).`);
+    lines.push(`R² ${formatMeasure(evaluation.r2)} (${evaluationName(evaluation, quote)}).`);
   }
   return lines;
 }

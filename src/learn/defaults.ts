@@ -2,7 +2,14 @@
 import { type Notice, UsageError } from "../base/errors";
 import { algorithms, criterionOf } from "../model/algorithms";
 import { traitsOf } from "../model/ensembles";
-import { isEnsemble, type OptionName, type Options, optionSpecs, type ResolvedOptions } from "../model/options";
+import {
+  isEnsemble,
+  isForNumbers,
+  type OptionName,
+  type Options,
+  optionSpecs,
+  type ResolvedOptions,
+} from "../model/options";
 import { modelNames } from "../model/words";
 import type { TreeParams } from "./data/dataset";
 import type { TrainingSet } from "./data/training-set";
@@ -28,13 +35,12 @@ function checkFit(options: Options, { signature: { task, target } }: TrainingSet
       `${modelNames[algorithm]} uses ${only}, not ${criterion}. Leave the criterion out, or use CART.`,
     );
   }
-  const isForNumbers = criterion === "mse" || criterion === "mae";
-  if (task === "classification" && isForNumbers) {
+  if (task === "classification" && isForNumbers(criterion)) {
     throw new UsageError(`The criterion ${criterion} is for regression. For classes use gini, entropy or error.`);
   }
   const forClasses = [
     only && modelNames[algorithm],
-    criterion && !isForNumbers && `The criterion ${criterion}`,
+    criterion && !isForNumbers(criterion) && `The criterion ${criterion}`,
     classWeight === "balanced" && "Balancing class weights",
     prune === "pessimistic" && "Pessimistic pruning",
   ].find(Boolean);
@@ -54,7 +60,9 @@ function unfitForEnsemble(options: Options): OptionName[] {
     ccpAlpha: options.ccpAlpha,
     mergeLeaves: options.mergeLeaves,
     missing: options.missing === "fractional",
-    criterion: traitsOf(options.ensemble).learnsFrom === "residuals" && options.criterion === "mae",
+    criterion:
+      traitsOf(options.ensemble).learnsFrom === "residuals" &&
+      (options.criterion === "mae" || options.criterion === "poisson"),
   };
   return (Object.keys(isUnfit) as (keyof typeof isUnfit)[]).filter((name) => isUnfit[name]);
 }

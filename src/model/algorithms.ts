@@ -1,4 +1,5 @@
 // What sets CART, C4.5 and ID3 apart, as data. Other code asks this, and does not test an algorithm's name.
+import { traitsOf } from "./ensembles";
 import type { Algorithm, Criterion, Options, Task } from "./options";
 
 export interface AlgorithmRules {
@@ -34,6 +35,10 @@ export const algorithms: Record<Algorithm, AlgorithmRules> = {
 };
 
 /** The criterion of a model whose options may not name one. */
-export function criterionOf({ algorithm = "cart", criterion }: Options = {}, task: Task): Criterion {
-  return criterion ?? (task === "regression" ? "mse" : (algorithms[algorithm].criterion ?? "gini"));
+export function criterionOf(
+  { algorithm = "cart", criterion, exposure, ensemble }: Options = {},
+  task: Task,
+): Criterion {
+  const forNumbers = exposure === undefined || traitsOf(ensemble).learnsFrom === "residuals" ? "mse" : "poisson";
+  return criterion ?? (task === "regression" ? forNumbers : (algorithms[algorithm].criterion ?? "gini"));
 }

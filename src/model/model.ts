@@ -32,6 +32,8 @@ export type Predictor = SingleTree | Ensemble | MetaEnsemble;
 export interface Signature {
   task: Task;
   target: string;
+  /** What is predicted is the target for each unit of this column. */
+  exposure?: string;
   /** Empty for regression. */
   classes: string[];
   features: Feature[];

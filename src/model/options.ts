@@ -58,9 +58,10 @@ export const optionSpecs = {
   },
   criterion: {
     kind: "choice",
-    choices: ["gini", "entropy", "error", "mse", "mae"],
+    choices: ["gini", "entropy", "error", "mse", "mae", "poisson"],
     label: "Criterion",
-    description: "The impurity that splits lower. Default: gini or mse, by task; ID3 and C4.5 use entropy.",
+    description:
+      "The impurity that splits lower. Default: gini or mse, by task; poisson with an exposure; ID3 and C4.5 use entropy.",
   },
   maxDepth: {
     kind: "integer",
@@ -133,6 +134,30 @@ export const optionSpecs = {
     perTable: true,
     label: "Row weights",
     description: "A numeric column that says how much each row counts.",
+  },
+  exposure: {
+    kind: "column",
+    perTable: true,
+    label: "Exposure",
+    description: "The time or size over which each row's count arose. The tree then predicts a rate.",
+  },
+  group: {
+    kind: "column",
+    perTable: true,
+    label: "Group",
+    description: "Rows with the same value here, such as a customer's, are held out together. It is no feature.",
+  },
+  time: {
+    kind: "column",
+    perTable: true,
+    label: "Time",
+    description: "Learn from the earlier rows by this date or number, and score on the later ones.",
+  },
+  splitCopies: {
+    kind: "switch",
+    perTable: true,
+    label: "Equal rows are separate cases",
+    description: "Let equal rows fall in different folds. Default: copies of a row are held out together.",
   },
   folds: {
     kind: "integer",
@@ -228,6 +253,15 @@ function expectation(spec: OptionSpec): string {
 export const optionsSchema = v.object(
   Object.fromEntries(Object.entries(optionSpecs).map(([name, spec]) => [name, v.optional(schemaOf(spec))])),
 ) as v.GenericSchema<Options>;
+
+export function isForNumbers(criterion: string | undefined): boolean {
+  return criterion === "mse" || criterion === "mae" || criterion === "poisson";
+}
+
+/** What a column is for, if the options keep it from being a feature by giving it another job. */
+export function reservedAs(options: Options, column: string): "weights" | "exposure" | "group" | undefined {
+  return (["weights", "exposure", "group"] as const).find((role) => options[role] === column);
+}
 
 export function isEnsemble({ ensemble }: Options): boolean {
   return ensemble !== undefined && ensemble !== "none";

@@ -2,7 +2,7 @@
 import type { Notice } from "../base/errors";
 import type { ColumnType, Reading } from "../base/reading";
 import type { LeftOutReason } from "../table/types";
-import type { Evaluation, Rule, SavedModel, SavedNode } from "./format/schema";
+import type { Rule, SavedModel, SavedNode, ScoringMethod } from "./format/schema";
 import type { Criterion, EnsembleMethod, Options, ResolvedOptions, Task } from "./options";
 
 /** Some rows, summed up as a node is. */
@@ -141,7 +141,7 @@ export interface SizeCurve {
   steps: { alpha: number; leaves: number; trainingError: number; heldOutError: number; standardError: number }[];
   /** The smallest tree within one standard error of the best. */
   recommended: number;
-  method: Pick<Evaluation, "method" | "folds">;
+  method: ScoringMethod;
   errorName: string;
 }
 
@@ -194,7 +194,7 @@ export interface Contender {
 export interface Comparison {
   target: string;
   metric: "accuracy" | "r2";
-  method: Pick<Evaluation, "method" | "folds">;
+  method: ScoringMethod;
   contenders: Contender[];
   /** Present once all have finished. */
   verdict?: string;
@@ -204,7 +204,7 @@ export interface EnsembleDetail {
   metric: "accuracy" | "r2";
   /** The score of the first so many trees or rounds; empty for blends and stacks. */
   curve: { trees: number; training: number; heldOut?: number }[];
-  heldOutMethod?: Pick<Evaluation, "method" | "folds">;
+  heldOutMethod?: ScoringMethod;
   /** Bagging and forests: how often each column is a tree's root, commonest first. */
   roots?: { column: string; share: number }[];
   /** AdaBoost: the rows with the most weight after the last round. */

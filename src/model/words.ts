@@ -2,7 +2,7 @@
 import type { ColumnType } from "../base/reading";
 import { formatValue, listSome } from "../base/text";
 import { decideClass } from "./decision";
-import type { Edit, Evaluation, Rule, SavedColumn, SavedNode, StopReason } from "./format/schema";
+import type { Edit, Rule, SavedColumn, SavedNode, ScoringMethod, StopReason } from "./format/schema";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 
 /** Three decimals for measures near 1, and about four significant digits otherwise. */
@@ -73,9 +73,19 @@ export function predictionOf(node: Pick<SavedNode, "counts" | "value">, classes:
   return node.counts ? classes[decideClass(node.counts)] : formatMeasure(node.value ?? 0);
 }
 
-export function evaluationName({ method, folds }: Pick<Evaluation, "method" | "folds">): string {
-  if (method === "cross-validation") return `${folds}-fold cross-validation`;
-  return { "validation-split": "validation split", holdout: "held-out rows", "out-of-bag": "out-of-bag rows" }[method];
+/** `5-fold cross-validation grouped by id`. It may name columns, which `spell` can quote. */
+export function evaluationName(
+  { method, folds, group, time }: ScoringMethod,
+  spell: (column: string) => string = String,
+): string {
+  const names = {
+    "cross-validation": `${folds}-fold ${time === undefined ? "cross-validation" : "forward validation"}`,
+    "validation-split": time === undefined ? "validation split" : "forward split",
+    holdout: time === undefined ? "held-out rows" : "latest rows",
+    "out-of-bag": "out-of-bag rows",
+  };
+  const byTime = time === undefined ? "" : ` by ${spell(time)}`;
+  return `${names[method]}${byTime}${group === undefined ? "" : `${byTime && ","} grouped by ${spell(group)}`}`;
 }
 
 export const stopReasons: Record<StopReason, { short: string; long: string }> = {
@@ -107,5 +117,5 @@ export const modelNames: Record<Algorithm | EnsembleMethod, string> = {
 /** What the number that a group of rows predicts is called. */
 export function valueName({ criterion, isCorrection }: { criterion: Criterion; isCorrection?: boolean }): string {
   if (isCorrection) return "mean residual";
-  return criterion === "mae" ? "median" : "mean";
+  return criterion === "mae" ? "median" : criterion === "poisson" ? "rate" : "mean";
 }

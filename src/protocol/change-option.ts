@@ -6,11 +6,12 @@ import type { Recipe } from "./messages";
 
 /** Options whose meaning hangs on another. They return to their defaults when it changes. */
 const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
-  target: ["task", "ccpAlpha"],
+  target: ["task", "ccpAlpha", "exposure"],
   algorithm: ["criterion", "prune", "ccpAlpha", "confidence", "missing"],
   criterion: ["ccpAlpha"],
   prune: ["ccpAlpha", "confidence"],
   ccpAlpha: ["prune", "confidence"],
+  exposure: ["task", "criterion", "ccpAlpha"],
   folds: ["holdout"],
   holdout: ["folds"],
   ensemble: [
@@ -37,7 +38,11 @@ const TASK_DEPENDENTS: OptionName[] = [
 ];
 const FEATURE_LISTS = ["features", "include", "ignore", "categorical"] as const;
 
-function taskOf({ task, target }: Options, table: TableSummary): Options["task"] {
+/** A column has only one of these jobs. */
+const ROLES: OptionName[] = ["target", "weights", "exposure", "group", "time"];
+
+function taskOf({ task, target, exposure }: Options, table: TableSummary): Options["task"] {
+  if (exposure !== undefined) return task ?? "regression";
   return task ?? (table.columns.find(({ name }) => name === target) ?? table.columns.at(-1))?.task;
 }
 
@@ -57,13 +62,13 @@ export function withOption<Name extends OptionName>(
 ): Recipe {
   const options: Options = { ...recipe.options, [name]: value };
   for (const dependent of DEPENDENTS[name] ?? []) delete options[dependent];
+  if (name === "task" && value === "classification") delete options.exposure;
   const isOtherTask = taskOf(options, table) !== taskOf(recipe.options, table);
   if (isOtherTask) for (const dependent of TASK_DEPENDENTS) delete options[dependent];
-  if (name === "target") {
-    withoutColumn(options, options.target, FEATURE_LISTS);
-    if (options.weights === options.target) delete options.weights;
+  if (ROLES.includes(name) && value !== undefined) {
+    if (name !== "time") withoutColumn(options, value as string, FEATURE_LISTS);
+    for (const role of ROLES.slice(1)) if (role !== name && options[role] === value) delete options[role];
   }
-  if (name === "weights") withoutColumn(options, options.weights, FEATURE_LISTS);
   if (name === "ignore")
     for (const column of options.ignore ?? []) withoutColumn(options, column, ["features", "include"]);
   if (name === "features" || name === "include") {

@@ -3,7 +3,15 @@ import type { VNode } from "preact";
 import { UsageError } from "../../src/base/errors";
 import { algorithms } from "../../src/model/algorithms";
 import { traitsOf } from "../../src/model/ensembles";
-import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptions } from "../../src/model/options";
+import {
+  isForNumbers,
+  type OptionName,
+  type OptionSpec,
+  type Options,
+  optionSpecs,
+  parseOptions,
+  reservedAs,
+} from "../../src/model/options";
 import type { ColumnSummary, TableSummary } from "../../src/model/views";
 import { modelNames } from "../../src/model/words";
 import { withOption } from "../../src/protocol/change-option";
@@ -19,6 +27,7 @@ const CHOICE_NAMES: Record<string, string> = {
   error: "Error",
   mse: "Squared error",
   mae: "Absolute error",
+  poisson: "Poisson",
   cv: "Cross-validated",
   pessimistic: "Pessimistic",
   none: "None",
@@ -27,7 +36,6 @@ const CHOICE_NAMES: Record<string, string> = {
   fractional: "Fractional rows",
   balanced: "Balanced",
 };
-const FOR_NUMBERS = ["mse", "mae"];
 
 interface FieldProps {
   name: OptionName;
@@ -44,12 +52,17 @@ function fits(name: OptionName, choice: string, table: TableSummary): boolean {
   const { task, algorithm = "cart", ensemble = "none", target } = inEffect();
   if (name === "criterion" && algorithms[algorithm].criterion) return choice === algorithms[algorithm].criterion;
 
-  if (name === "criterion") return !task || FOR_NUMBERS.includes(choice) === (task === "regression");
+  if (name === "criterion") return !task || isForNumbers(choice) === (task === "regression");
   if (choice === "pessimistic") return task !== "regression";
   if (choice === "fractional") return ensemble === "none";
   if (choice === "regression")
     return table.columns.some((column) => column.name === target && column.type === "number");
   return true;
+}
+
+/** Whether a column could be the group or the time, or else the weights or the exposure. */
+function suits(name: OptionName, { type, distinct }: ColumnSummary): boolean {
+  return name === "group" ? distinct > 1 : name === "time" ? type !== "category" && distinct > 1 : type === "number";
 }
 
 function columnChoices(columns: ColumnSummary[]): Choice<string | undefined>[] {
@@ -70,10 +83,11 @@ function problemWith(name: OptionName, value: number): string | undefined {
 function ColumnList({ name, table, onChange }: FieldProps & { onChange(names: string[]): void }): VNode {
   const { label } = optionSpecs[name];
   const chosen = (baseRecipe.value.options[name] as string[] | undefined) ?? [];
-  const { target, weights } = inEffect();
+  const options = inEffect();
   const offered = table.columns.filter(
     (column) =>
-      ![target, weights, ...chosen].includes(column.name) &&
+      ![options.target, ...chosen].includes(column.name) &&
+      !reservedAs(options, column.name) &&
       (name !== "include" || column.leftOut === "identifier" || column.leftOut === "free-text") &&
       (name !== "categorical" || column.type !== "category"),
   );
@@ -143,7 +157,11 @@ function Control({ name, table }: FieldProps): VNode {
       const choices =
         name === "target"
           ? columnChoices(table.columns.filter((column) => column.task))
-          : columnChoices(table.columns.filter((column) => column.type === "number" && column.name !== target));
+          : columnChoices(
+              table.columns.filter(
+                (column) => column.name !== target && (column.name === value || suits(name, column)),
+              ),
+            );
       const isListed = choices.some((choice) => choice.value === value);
       if (name !== "target" || !isListed)
         choices.unshift({ value: undefined, label: name === "target" ? "Choose…" : "None" });

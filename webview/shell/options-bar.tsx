@@ -35,9 +35,13 @@ const PLACES: Record<OptionName, string> = {
   surrogates: "Rows",
   classWeight: "Rows",
   weights: "Rows",
+  exposure: "Rows",
+  group: "Scoring",
+  time: "Scoring",
   folds: "Scoring",
   holdout: "Scoring",
   seed: "Scoring",
+  splitCopies: "Scoring",
 };
 const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "bar");
 
@@ -51,6 +55,7 @@ const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   confidence: ({ prune }) => prune === "pessimistic",
   mergeLeaves: (options) => !isEnsemble(options) && options.task !== "regression",
   surrogates: ({ missing = "surrogate" }) => missing === "surrogate",
+  splitCopies: () => view.value?.model.evaluation?.copies !== undefined,
   classWeight: ({ task }) => task !== "regression",
 };
 

@@ -41,7 +41,7 @@ async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
     .map(([name]) => asMarkdown(name, 40));
   const facts = [
     rootTitle && `First split: ${asMarkdown(rootTitle, 120)}`,
-    evaluation && `Scored by ${evaluationName(evaluation)}: ${scoreText(evaluation)}`,
+    evaluation && `Scored by ${evaluationName(evaluation, (name) => asMarkdown(name, 40))}: ${scoreText(evaluation)}`,
     training && `On its ${countOf(training.rows, "training row")}: ${scoreText(training)}`,
     leading.length > 0 && `Relies most on ${leading.join(", ")}`,
   ];

@@ -4,7 +4,7 @@ import FlatQueue from "flatqueue";
 import type { Criterion } from "../../model/options";
 import { CLASS_MASK, ROW_SHIFT } from "../data/dataset";
 import type { Outcomes } from "../workspace/outcomes";
-import type { EntryRange } from "./criterion";
+import { type EntryRange, halfDeviance } from "./criterion";
 
 export interface Accumulator {
   /** `target` is a class's index or a number. */
@@ -99,12 +99,29 @@ function absoluteErrorAccumulator(): Accumulator {
   };
 }
 
-const accumulators: Record<Criterion, (classCount: number) => Accumulator> = {
+/**
+ * Half the Poisson deviance: `Σ w y ln(y / mean)`. Targets come as distances from `centre`, and logarithms are taken
+ * of their ratios to it, so that large counts do not cancel.
+ */
+function poissonAccumulator(_classCount: number, centre: number): Accumulator {
+  const sums = { total: 0, distance: 0, deviance: 0 };
+  return {
+    add(distance, weight) {
+      sums.total += weight;
+      sums.distance += weight * distance;
+      sums.deviance += weight * halfDeviance(distance, centre);
+    },
+    cost: () => (sums.total > 0 ? sums.deviance - sums.total * halfDeviance(sums.distance / sums.total, centre) : 0),
+  };
+}
+
+const accumulators: Record<Criterion, (classCount: number, centre: number) => Accumulator> = {
   gini: giniAccumulator,
   entropy: entropyAccumulator,
   error: errorAccumulator,
   mse: squaredErrorAccumulator,
   mae: absoluteErrorAccumulator,
+  poisson: poissonAccumulator,
 };
 
 /** Adds up a workspace's entries. Numbers are measured from `centre`, which keeps their sums small. */
@@ -116,7 +133,7 @@ export class RunningCost {
     criterion: Criterion,
     private readonly centre: number,
   ) {
-    this.accumulator = accumulators[criterion](outcomes.data.classCount);
+    this.accumulator = accumulators[criterion](outcomes.data.classCount, centre);
   }
 
   add(entry: number): void {

@@ -28,6 +28,11 @@ export function classificationError(counts: Counts, total: number): number {
   return (total - most) / total;
 }
 
+/** `y ln(y / rate) − y + rate`, for a `y` that lies at `distance` from the rate. */
+export function halfDeviance(distance: number, rate: number): number {
+  return distance > -rate ? (rate + distance) * Math.log1p(distance / rate) - distance : rate;
+}
+
 export function classImpurity(criterion: Criterion): (counts: Counts, total: number) => number {
   return criterion === "gini" ? gini : criterion === "entropy" ? entropy : classificationError;
 }
@@ -123,6 +128,15 @@ function measureFrom(
   return drift;
 }
 
+function poissonImpurity(rate: number, { targets, weights }: Outcomes, range: EntryRange, weight: number): number {
+  const loss = new ExactSum();
+  for (let at = range.from; at < range.to; at++) {
+    const instance = range.entries[at] >> ROW_SHIFT;
+    loss.add((weights ? weights[instance] : 1) * halfDeviance(targets[instance] - rate, rate));
+  }
+  return loss.total / weight;
+}
+
 /** Summarises a numeric target in two passes, so that a large offset does not cancel the variance. */
 function summarizeNumbers(outcomes: Outcomes, range: EntryRange, criterion: Criterion): NodeSummary {
   const { targets, weights, shares } = outcomes;
@@ -136,6 +150,10 @@ function summarizeNumbers(outcomes: Outcomes, range: EntryRange, criterion: Crit
 
   const isAbsolute = criterion === "mae";
   const centre = isAbsolute ? median(outcomes, range) : weightedSum(outcomes, range).total / weight;
+  if (criterion === "poisson") {
+    const impurity = poissonImpurity(centre, outcomes, range, weight);
+    return { rows, weight, impurity, outputs: [centre], isPure: false, drift: 0 };
+  }
   const loss = new ExactSum();
   const drift = measureFrom(centre, outcomes, range, isAbsolute, loss);
   return { rows, weight, impurity: loss.total / weight, outputs: [centre], isPure: false, drift };

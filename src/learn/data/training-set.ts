@@ -5,7 +5,7 @@ import type { Executor } from "../../base/executor";
 import { countOf, formatCount, listSome } from "../../base/text";
 import type { BoundTable } from "../../model/bound-table";
 import type { Feature, Signature } from "../../model/model";
-import type { Options, Task } from "../../model/options";
+import { isForNumbers, type Options, type Task } from "../../model/options";
 import { sharedArray } from "../../platform/shared-memory";
 import { asCategory, findColumn, findColumns, valuesOf } from "../../table/columns";
 import { lineOf } from "../../table/rows";
@@ -14,14 +14,19 @@ import { sortColumns } from "../presort/presort";
 import type { Dataset } from "./dataset";
 import { chooseFeatures } from "./features";
 import { fewValues, inferTask, MAX_CLASSES } from "./roles";
+import { checkDivides, findRowColumns, readAmounts, readGroups, readTimes } from "./row-columns";
 
 /** Past this, sums of squares overflow. */
 const MAX_MAGNITUDE = 1e100;
-const MAX_WEIGHT = 1e30;
 
 export interface TrainingSet extends BoundTable {
   signature: Signature;
+  /** With an exposure, the targets are rates, and the row weights include it. */
   data: Dataset;
+  /** By table row. A group is NaN where the row has none. */
+  exposures?: Float64Array;
+  groups?: Float64Array;
+  times?: Float64Array;
   /** Whether a row can reach a split that cannot place it: by a missing value, or by a level not seen there. */
   hasUnplaceableRows: boolean;
   notices: Notice[];
@@ -29,14 +34,26 @@ export interface TrainingSet extends BoundTable {
 
 export type TrainingSetOptions = Pick<
   Options,
-  "target" | "task" | "features" | "include" | "ignore" | "categorical" | "weights"
+  | "target"
+  | "task"
+  | "features"
+  | "include"
+  | "ignore"
+  | "categorical"
+  | "weights"
+  | "exposure"
+  | "group"
+  | "time"
+  | "criterion"
 >;
 
-/** The options that the training set depends on. A criterion for numbers says that the target is one. */
+/** The options that the training set depends on. An exposure, or a criterion for numbers, says that the target is one. */
 export function trainingSetOptions(options: Options): TrainingSetOptions {
-  const { target, features, include, ignore, categorical, weights, criterion } = options;
-  const task = options.task ?? (criterion === "mse" || criterion === "mae" ? "regression" : undefined);
-  return { target, task, features, include, ignore, categorical, weights };
+  const { target, features, include, ignore, categorical, weights, exposure, group, time } = options;
+  const task = options.task ?? (exposure !== undefined || isForNumbers(options.criterion) ? "regression" : undefined);
+  // Only this criterion asks anything of the target's values.
+  const criterion = options.criterion === "poisson" && exposure === undefined ? "poisson" : undefined;
+  return { target, task, features, include, ignore, categorical, weights, exposure, group, time, criterion };
 }
 
 function badTarget(message: string, line?: number): InputError {
@@ -76,18 +93,23 @@ function readTargets(table: Table, target: Column, task: Task): { targets: Float
   return { targets, classes: levels };
 }
 
-function readWeights(table: Table, column: Column, target: Column): Float64Array {
-  if (column === target) throw new UsageError(`"${column.name}" cannot be both the target and the row weights.`);
-  if (column.type !== "number") {
-    throw new InputError(`Row weights are numbers, and "${column.name}" does not hold numbers. Choose another column.`);
+/** Counts cannot be negative. With an exposure, each becomes a rate. */
+function readRates(table: Table, name: string, counts: Float64Array, exposures?: Float64Array): Float64Array {
+  const row = counts.findIndex((count) => count < 0);
+  if (row >= 0) {
+    const line = lineOf(table, row);
+    throw new InputError(
+      `"${name}" is negative on line ${line}, so it is no count. Correct it, or predict it as an amount, with no exposure.`,
+      { line, settings: ["criterion", "exposure"] },
+    );
   }
-  const row = column.values.findIndex((weight) => weight !== 0 && (weight < 1 / MAX_WEIGHT || weight > MAX_WEIGHT));
-  if (row < 0) return column.values;
-  const line = lineOf(table, row);
-  const fault = column.values[row] < 0 ? "negative" : `outside ${1 / MAX_WEIGHT} to ${MAX_WEIGHT}`;
-  throw new InputError(`The weight on line ${line} is ${fault}. Correct it, or choose another column of weights.`, {
-    line,
-  });
+  return exposures ? rowByRow(counts, exposures, (count, exposure) => count / exposure) : counts;
+}
+
+function rowByRow(a: Float64Array, b: Float64Array, combine: (a: number, b: number) => number): Float64Array {
+  const combined = sharedArray(Float64Array, a.length);
+  for (let row = 0; row < a.length; row++) combined[row] = combine(a[row], b[row]);
+  return combined;
 }
 
 function droppedNotice(table: Table, rows: number[], kind: string, why: string): Notice[] {
@@ -98,22 +120,39 @@ function droppedNotice(table: Table, rows: number[], kind: string, why: string):
   return [{ kind, level: "warning", message, lines: lines.slice(0, 5) }];
 }
 
-function usableRows(table: Table, name: string, targets: Float64Array, weights?: Float64Array): [Int32Array, Notice[]] {
-  const rows = sharedArray(Int32Array, table.rowCount);
-  const withoutTarget: number[] = [];
-  const withoutWeight: number[] = [];
-  let count = 0;
-  for (let row = 0; row < table.rowCount; row++) {
-    if (Number.isNaN(targets[row])) withoutTarget.push(row);
-    else if (weights && !(weights[row] > 0)) withoutWeight.push(row);
-    else rows[count++] = row;
+/** What a row needs in order to be learned from. */
+interface Need {
+  kind: string;
+  /** What a row is left out with. */
+  lack: string;
+  values?: Float64Array;
+  mustBePositive?: boolean;
+}
+
+function usableRows(table: Table, all: Need[]): [Int32Array, Notice[]] {
+  const needs = all.flatMap(({ values, ...need }) => (values ? [{ ...need, values, lacking: [] as number[] }] : []));
+  const isLeftOut = new Uint8Array(table.rowCount);
+  for (const { values, mustBePositive, lacking } of needs) {
+    const least = mustBePositive ? 0 : -Infinity;
+    for (let row = 0; row < values.length; row++) {
+      if (values[row] > least || isLeftOut[row]) continue;
+      isLeftOut[row] = 1;
+      lacking.push(row);
+    }
   }
-  if (count === 0) throw new InputError("No row has both a target and a weight above 0. Choose other row weights.");
-  const notices = [
-    ...droppedNotice(table, withoutTarget, "missing-target", `no "${name}"`),
-    ...droppedNotice(table, withoutWeight, "no-weight", "a weight that is 0 or missing"),
+  const rows = sharedArray(Int32Array, table.rowCount);
+  let count = 0;
+  for (let row = 0; row < table.rowCount; row++) if (!isLeftOut[row]) rows[count++] = row;
+  if (count === 0) {
+    const lacks = needs.filter(({ lacking }) => lacking.length > 0).map(({ lack }) => lack);
+    throw new InputError(
+      `No row can be learned from: each has ${lacks.join(", or ")}. Choose other columns for these.`,
+    );
+  }
+  return [
+    rows.subarray(0, count),
+    needs.flatMap(({ lacking, kind, lack }) => droppedNotice(table, lacking, kind, lack)),
   ];
-  return [rows.subarray(0, count), notices];
 }
 
 function targetNotices(target: Column, { task, classes }: Signature, asked: Task | undefined): Notice[] {
@@ -140,11 +179,34 @@ export async function prepareTrainingSet(
   const categorical = findColumns(table, options.categorical);
   const asked = options.task ?? (categorical.has(target) ? "classification" : undefined);
   const task = taskFor(target, asked, rowCount);
-  const { targets, classes } = readTargets(table, target, task);
-  const weightColumn = options.weights === undefined ? undefined : findColumn(table, options.weights);
-  const rowWeights = weightColumn && readWeights(table, weightColumn, target);
-  const [rows, rowNotices] = usableRows(table, target.name, targets, rowWeights);
-  const [chosen, columnNotices] = chooseFeatures(table, options, weightColumn ? [target, weightColumn] : [target]);
+  const { weights, exposure, group, time } = findRowColumns(table, options, target);
+  if (exposure && task === "classification") {
+    throw new UsageError(
+      `An exposure is for counts, and "${target.name}" is predicted as classes. Leave one of them out.`,
+      {
+        settings: ["exposure", "task"],
+      },
+    );
+  }
+  const { targets: values, classes } = readTargets(table, target, task);
+  const given = weights && readAmounts(table, weights, "weight");
+  const exposures = exposure && readAmounts(table, exposure, "exposure");
+  const [groups, times] = [group && readGroups(group), time && readTimes(time)];
+  const isCount = task === "regression" && (exposure || options.criterion === "poisson");
+  const targets = isCount ? readRates(table, target.name, values, exposures) : values;
+  const rowWeights = given && exposures ? rowByRow(given, exposures, (a, b) => a * b) : (given ?? exposures);
+  const [rows, rowNotices] = usableRows(table, [
+    { kind: "missing-target", lack: `no "${target.name}"`, values },
+    { kind: "no-weight", lack: "a weight that is 0 or missing", values: given, mustBePositive: true },
+    { kind: "no-exposure", lack: "an exposure that is 0 or missing", values: exposures, mustBePositive: true },
+    { kind: "no-time", lack: `no "${time?.name}"`, values: times },
+  ]);
+  // A count over no exposure is no rate.
+  for (let row = 0; exposures && row < rowCount; row++) if (!(exposures[row] > 0)) targets[row] = NaN;
+  if (group && groups) checkDivides(group, groups, rows, "group");
+  if (time && times) checkDivides(time, times, rows, "time");
+  const taken = [target, weights, exposure, group].filter((column) => column !== undefined);
+  const [chosen, columnNotices] = chooseFeatures(table, options, taken);
 
   const read = chosen.map((column) => (categorical.has(column) ? asCategory(column) : column));
   const features = read.map(({ name, type, ...column }, at): Feature => {
@@ -156,13 +218,16 @@ export async function prepareTrainingSet(
   const inputs = read.map(valuesOf);
   const levelCounts = features.map(({ levels }) => (levels ? Math.max(1, levels.length) : 0));
   const orders = await sortColumns(read, executor);
-  const signature: Signature = { task, target: target.name, classes, features };
+  const signature: Signature = { task, target: target.name, exposure: exposure?.name, classes, features };
   return {
     table,
     signature,
     data: { rowCount, inputs, orders, levelCounts, classCount: classes.length, targets },
     rows,
     rowWeights,
+    exposures,
+    groups,
+    times,
     hasUnplaceableRows: read.some(({ type, missing }) => type === "category" || missing > 0),
     notices: [...targetNotices(target, signature, asked), ...rowNotices, ...columnNotices],
   };

@@ -97,7 +97,11 @@ export function improvementBound(node: NodeSpan, column: number, { criterion, mi
   const rows = gapsFrom - from;
   const width = data.classCount || 2;
   const size = Math.min(MAX_BLOCK, Math.max(12, Math.ceil(rows / BLOCKS)));
-  const isPlain = data.levelCounts[column] === 0 && (gapsFrom === to || missing !== "learned") && criterion !== "mae";
+  const isPlain =
+    data.levelCounts[column] === 0 &&
+    (gapsFrom === to || missing !== "learned") &&
+    criterion !== "mae" &&
+    criterion !== "poisson";
   if (!isPlain || sketch.length === 0 || rows === 0 || width > size) return Infinity;
   const tallies = tallyScratch.borrow(Math.ceil(rows / size) * width);
   const blocks = { entries, sketch, from, to: gapsFrom, size, tallies, width };

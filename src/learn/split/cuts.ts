@@ -114,7 +114,7 @@ export function presentTotals({ space, summary }: NodeSpan, { gapsFrom, to }: Co
   return { weight, outputs, drift };
 }
 
-/** A scan of the cuts that leave at least `minSize` on each side. */
+/** A scan of the cuts that leave at least `minSize` on each side, and for counts an event. */
 export function scanOf(node: NodeSpan, stretch: EntryRange, totals: Totals, params: TreeParams, minSize: number): Scan {
   const { entries, from, to } = stretch;
   const sizes = sizesIn(node, params);
@@ -126,6 +126,14 @@ export function scanOf(node: NodeSpan, stretch: EntryRange, totals: Totals, para
     last = to;
     for (let size = 0; size < least && first < to; first++) size += sizes[entries[first] >> ROW_SHIFT];
     for (let size = 0; size < least && last > from; last--) size += sizes[entries[last - 1] >> ROW_SHIFT];
+  }
+  if (params.criterion === "poisson") {
+    // A side with no event would have a rate of 0, and so an infinite deviance on the first new one.
+    const hasEvent = (at: number): boolean => node.space.targets[entries[at] >> ROW_SHIFT] > 0;
+    let [firstEvent, lastEvent] = [from, to - 1];
+    while (firstEvent < to && !hasEvent(firstEvent)) firstEvent++;
+    while (lastEvent > firstEvent && !hasEvent(lastEvent)) lastEvent--;
+    [first, last] = [Math.max(first, firstEvent + 1), Math.min(last, lastEvent)];
   }
   return { entries, from, to, first, last, totals, tolerance: toleranceAt(node, params) };
 }

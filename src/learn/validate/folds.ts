@@ -1,11 +1,14 @@
-// The one fold splitter. Rows are assigned by a hash of their content, so the order of the file does not matter.
+// The one fold splitter. It keeps copies and groups whole and, given a time, scores only what comes after training.
 
 import { InputError } from "../../base/errors";
-import { deriveSeed, scramble } from "../../base/random";
+import { range } from "../../base/numbers";
+import type { ScoringMethod } from "../../model/format/schema";
 import type { ResolvedOptions } from "../../model/options";
 import { sharedArray } from "../../platform/shared-memory";
 import type { TrainingSet } from "../data/training-set";
-import { radixSort } from "../presort/radix-sort";
+import { type Copies, findCopies, hashRows } from "./copies";
+import { bundle, byShare, type Dealer, type Deck, deal, evenly, periodStarts, startTimes } from "./dealing";
+import { distinctHashes, groupDeck, stratifiedOrder } from "./decks";
 
 /** From here on one validation split is as telling as cross-validation, and far quicker. */
 export const LARGE_TABLE_ROWS = 20_000;
@@ -33,121 +36,142 @@ enum Role {
   HeldOut,
 }
 
-function roleIf(isHeldOut: boolean): Role {
-  return isHeldOut ? Role.HeldOut : Role.Training;
-}
+/** What stays together when rows are dealt out. */
+type Bundles = "rows" | "copies" | "groups";
 
-function mixColumn(hashes: Int32Array, column: Float64Array | Int32Array): void {
-  if (column instanceof Int32Array) {
-    for (let row = 0; row < column.length; row++) hashes[row] = scramble(hashes[row] + column[row] + 1);
-    return;
-  }
-  const words = new Int32Array(column.buffer, column.byteOffset, 2 * column.length);
-  for (let row = 0; row < column.length; row++) {
-    // NaN has many bit patterns.
-    const bits = Number.isNaN(column[row]) ? -1 : Math.imul(words[2 * row], 0x9e3779b1) ^ words[2 * row + 1];
-    hashes[row] = scramble((hashes[row] + bits + 1) | 0);
-  }
-}
-
-function areEqualRows({ data }: TrainingSet, a: number, b: number): boolean {
-  return data.targets[a] === data.targets[b] && data.inputs.every((values) => Object.is(values[a], values[b]));
+/** A way to divide a subset. With both parts and periods, a fold scores the later rows of groups that it never saw. */
+interface Division {
+  name: string;
+  /** By table row. Fold `n` holds out part `n`. */
+  parts?: Int16Array;
+  /** Fold `n` learns from before start `n`, and is scored from there up to the next. */
+  starts?: number[];
 }
 
 export class FoldSplitter {
-  /** By row. Equal rows are told apart by how many came before, or they would never share a fold. */
-  private hashes?: Int32Array;
-  private repeats = 0;
-  private shuffled?: { seed: number; rows: Int32Array };
+  private known?: { hashes: Int32Array; copies?: Copies };
+  private decks?: { seed: number } & Partial<Record<Bundles, Deck>>;
 
   constructor(private readonly trainingSet: TrainingSet) {}
 
-  /** How many rows repeat another, in every feature and the target. */
-  duplicateCount(): number {
-    this.hashRows();
-    return this.repeats;
+  /** The rows that are copies of others, unless the options take them for separate cases. */
+  copies({ splitCopies }: Pick<ResolvedOptions, "splitCopies"> = {}): Copies | undefined {
+    return splitCopies ? undefined : this.contents().copies;
   }
 
   /** The rows that the model on show learns from, and any that `holdout` keeps from it. */
-  main({ holdout, seed }: ResolvedOptions): { training: Subset; heldOut?: Int32Array } {
+  main(options: ResolvedOptions): { training: Subset; heldOut?: Int32Array } {
+    const { holdout, seed } = options;
     const all = { id: "all", rows: this.trainingSet.rows, isFold: false };
     if (holdout === undefined) return { training: all };
-    const isHeldOut = (place: number): boolean => Math.round((place + 1) * holdout) > Math.round(place * holdout);
-    const { training, heldOut } = this.split(all, seed, `${seed}:${holdout}`, (place) => roleIf(isHeldOut(place)));
-    if (heldOut.length > 0 && training.rows.length > 0) return { training: { ...training, isFold: false }, heldOut };
-    throw new InputError("The table has too few rows to hold out that share. Change the share, or leave it out.");
+    const starts = [Math.round(all.rows.length * (1 - holdout))];
+    const [fold] = this.split(all, seed, this.divide(all, options, `${holdout}`, byShare(holdout), starts), 1);
+    if (fold) return { training: { ...fold.training, isFold: false }, heldOut: fold.heldOut };
+    const what = this.trainingSet.groups ? "groups" : "rows";
+    throw new InputError(`The table has too few ${what} to hold out that share. Change the share, or leave it out.`);
   }
 
   /** The folds that a score is measured on: none, one split, or a full cross-validation. */
-  scoringFolds(subset: Subset, { folds, seed }: ResolvedOptions): Fold[] {
-    const count = Math.min(folds ?? DEFAULT_FOLDS, subset.rows.length);
-    const isOneSplit = folds === undefined && this.trainingSet.rows.length >= LARGE_TABLE_ROWS;
-    return Array.from({ length: count < 2 ? 0 : isOneSplit ? 1 : count }, (_, fold) =>
-      this.split(subset, seed, `${seed}:${fold}/${count}`, (place) => roleIf(place % count === fold)),
-    );
+  scoringFolds(subset: Subset, options: ResolvedOptions): Fold[] {
+    return this.folds(subset, options, (name, dealer, starts) => this.divide(subset, options, name, dealer, starts));
   }
 
   /** The folds that a subset chooses its own tree's size, or its blend's weights, on. */
-  tuningFolds(subset: Subset, options: ResolvedOptions, most: number = MAX_TUNING_FOLDS): Fold[] {
-    const isOneSplit = !options.folds && this.trainingSet.rows.length >= LARGE_TABLE_ROWS;
-    const folds = isOneSplit ? undefined : Math.min(options.folds || DEFAULT_FOLDS, most);
-    return this.scoringFolds(subset, { ...options, folds });
+  tuningFolds(subset: Subset, given: ResolvedOptions, most: number = MAX_TUNING_FOLDS): Fold[] {
+    const isOneSplit = !given.folds && this.trainingSet.rows.length >= LARGE_TABLE_ROWS;
+    const folds = isOneSplit ? undefined : Math.min(given.folds || DEFAULT_FOLDS, most);
+    // `cv` deals rows one by one, as rpart does, so that it always gives the trees that were saved with it.
+    const options = { ...given, folds, splitCopies: given.splitCopies || given.prune === "cv" };
+    const kept = this.scoringFolds(subset, options);
+    if (kept.length > 0) return kept;
+    // The subset is all one group, or all of one time, and must still choose somehow.
+    const bundles = this.copies(options) ? "copies" : "rows";
+    return this.folds(subset, options, (name, dealer) => this.dealt(subset, options.seed, bundles, name, dealer));
   }
 
-  /** Makes a fold of a subset's rows, each taking the role of its place in the stratified order. */
-  private split(subset: Subset, seed: number, name: string, roleAt: (place: number) => Role): Fold {
-    const roles = new Uint8Array(this.trainingSet.data.rowCount);
-    for (let at = 0; at < subset.rows.length; at++) roles[subset.rows[at]] = Role.Training;
-    const order = this.stratifiedOrder(seed);
-    const heldOut = new Int32Array(subset.rows.length);
-    let [heldCount, trainingCount] = [0, 0];
-    for (let at = 0, place = 0; at < order.length; at++) {
-      if (roles[order[at]] === Role.Unused) continue;
-      roles[order[at]] = roleAt(place++);
-      if (roles[order[at]] === Role.HeldOut) heldOut[heldCount++] = order[at];
-      trainingCount += +(roles[order[at]] === Role.Training);
-    }
-    const rows = sharedArray(Int32Array, trainingCount);
-    for (let at = 0, place = 0; place < rows.length; at++) {
-      rows[place] = subset.rows[at];
-      place += +(roles[subset.rows[at]] === Role.Training);
-    }
-    return { training: { id: `${subset.id} ${name}`, rows, isFold: true }, heldOut: heldOut.slice(0, heldCount) };
+  /** What to call a score from so many folds, or from the rows that `holdout` keeps back. */
+  method({ group, time }: ResolvedOptions, folds: number | "holdout"): ScoringMethod {
+    const kept = { ...(group !== undefined && { group }), ...(time !== undefined && { time }) };
+    if (folds === "holdout") return { method: "holdout", ...kept };
+    return folds === 1 ? { method: "validation-split", ...kept } : { method: "cross-validation", folds, ...kept };
   }
 
-  /** The rows, shuffled and then grouped by class, so that assigning them in turn is stratified. */
-  private stratifiedOrder(seed: number): Int32Array {
-    if (this.shuffled?.seed === seed) return this.shuffled.rows;
-    const { data } = this.trainingSet;
-    const hashes = this.hashRows();
-    const rows = this.trainingSet.rows.slice();
-    const keys = new Int32Array(rows.length);
-    const salt = deriveSeed(seed, 0);
-    for (let at = 0; at < rows.length; at++) keys[at] = scramble(hashes[rows[at]] ^ salt);
-    radixSort(keys, rows);
-    if (data.classCount > 0) {
-      for (let at = 0; at < rows.length; at++) keys[at] = data.targets[rows[at]];
-      radixSort(keys, rows);
-    }
-    this.shuffled = { seed, rows };
-    return rows;
+  private folds(
+    subset: Subset,
+    { folds, seed }: ResolvedOptions,
+    divide: (name: string, dealer: Dealer, starts: number[]) => Division,
+  ): Fold[] {
+    const { length } = subset.rows;
+    const count = Math.min(folds ?? DEFAULT_FOLDS, length);
+    if (count < 2) return [];
+    const isOneSplit = folds === undefined && this.trainingSet.rows.length >= LARGE_TABLE_ROWS;
+    const starts = isOneSplit ? [Math.round(length - length / count)] : periodStarts(length, count);
+    return this.split(subset, seed, divide(`of ${count}`, evenly(count), starts), isOneSplit ? 1 : count);
   }
 
-  private hashRows(): Int32Array {
-    if (this.hashes) return this.hashes;
-    const { data, rowWeights } = this.trainingSet;
-    const hashes = new Int32Array(data.rowCount);
-    for (const column of [...data.inputs, data.targets, ...(rowWeights ? [rowWeights] : [])]) mixColumn(hashes, column);
-    const rows = this.trainingSet.rows.slice();
-    const keys = rows.map((row) => hashes[row]);
-    radixSort(keys, rows);
-    for (let at = 1, earlier = 0; at < rows.length; at++) {
-      earlier = keys[at] === keys[at - 1] && areEqualRows(this.trainingSet, rows[at], rows[at - 1]) ? earlier + 1 : 0;
-      if (earlier === 0) continue;
-      hashes[rows[at]] = deriveSeed(keys[at], earlier);
-      this.repeats++;
-    }
-    this.hashes = hashes;
-    return hashes;
+  private divide(subset: Subset, options: ResolvedOptions, name: string, dealer: Dealer, starts: number[]): Division {
+    const { groups, times } = this.trainingSet;
+    const periods = times && startTimes(times, subset.rows, starts);
+    if (periods && !groups) return { name: `${periods}`, starts: periods };
+    const bundles = groups ? "groups" : this.copies(options) ? "copies" : "rows";
+    return { ...this.dealt(subset, options.seed, bundles, `${name} ${periods ?? ""}`, dealer), starts: periods };
   }
+
+  private dealt(subset: Subset, seed: number, bundles: Bundles, name: string, dealer: Dealer): Division {
+    const parts = deal(this.deck(bundles, seed), subset.rows, this.trainingSet.data.rowCount, dealer);
+    return { name: `${seed} ${bundles} ${name}`, parts };
+  }
+
+  /** The first `count` folds of a division, without any that has nothing to learn from or to score. */
+  private split(subset: Subset, seed: number, { name, parts, starts }: Division, count: number): Fold[] {
+    const { times, data } = this.trainingSet;
+    const order = this.deck("rows", seed).rows;
+    const roles = new Uint8Array(data.rowCount);
+    return range(Math.min(count, starts?.length ?? count)).flatMap((fold) => {
+      const [from, to] = [starts?.[fold] ?? 0, starts?.[fold + 1] ?? Infinity];
+      const counts = [0, 0, 0];
+      for (let at = 0; at < subset.rows.length; at++) {
+        const row = subset.rows[at];
+        let role = parts?.[row] === fold ? Role.HeldOut : Role.Training;
+        if (starts && times) {
+          const byTime = times[row] < from ? Role.Training : times[row] < to ? Role.HeldOut : Role.Unused;
+          role = !parts || role === byTime ? byTime : Role.Unused;
+        }
+        roles[row] = role;
+        counts[role]++;
+      }
+      if (counts[Role.Training] === 0 || counts[Role.HeldOut] === 0) return [];
+      const rows = pick(subset.rows, roles, Role.Training, sharedArray(Int32Array, counts[Role.Training]));
+      const heldOut = pick(order, roles, Role.HeldOut, new Int32Array(counts[Role.HeldOut]));
+      return [{ training: { id: `${subset.id} (${fold} ${name})`, rows, isFold: true }, heldOut }];
+    });
+  }
+
+  private deck(bundles: Bundles, seed: number): Deck {
+    if (this.decks?.seed !== seed) this.decks = { seed };
+    const { trainingSet, decks } = this;
+    const { groups } = trainingSet;
+    const { hashes, copies } = this.contents();
+    decks.rows ??= { rows: stratifiedOrder(trainingSet, hashes, seed) };
+    if (bundles === "groups" && groups) decks.groups ??= groupDeck(trainingSet, groups, decks.rows.rows, copies, seed);
+    if (bundles === "copies" && copies) decks.copies ??= bundle(decks.rows.rows, copies.originals);
+    return decks[bundles] ?? decks.rows;
+  }
+
+  private contents(): { hashes: Int32Array; copies?: Copies } {
+    if (this.known) return this.known;
+    const { trainingSet } = this;
+    const featureHashes = hashRows(trainingSet.data.rowCount, trainingSet.data.inputs);
+    this.known = { hashes: distinctHashes(trainingSet, featureHashes), copies: findCopies(trainingSet, featureHashes) };
+    return this.known;
+  }
+}
+
+/** Fills `picked` with the rows that have a role, in their order. */
+function pick(rows: Int32Array, roles: Uint8Array, role: Role, picked: Int32Array): Int32Array {
+  for (let at = 0, place = 0; place < picked.length; at++) {
+    picked[place] = rows[at];
+    place += +(roles[rows[at]] === role);
+  }
+  return picked;
 }

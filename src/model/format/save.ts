@@ -8,12 +8,13 @@ import { modelNames } from "../words";
 import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit, SavedSurrogate } from "./schema";
 
 export function saveSignature(model: Signature): Omit<SavedModel, "nodes"> {
-  const { task, target, classes, features, precision } = model;
+  const { task, target, exposure, classes, features, precision } = model;
   return {
     format: "decision-tree",
     version: 1,
     task,
     target,
+    exposure,
     classes: task === "classification" ? classes : undefined,
     columns: features.map(({ name, type, from }) => ({ name, type, from })),
     precision,

@@ -133,6 +133,12 @@ const evaluationSchema = v.object({
    */
   method: v.picklist(["cross-validation", "validation-split", "holdout", "out-of-bag"]),
   folds: v.optional(index),
+  /** The column whose groups were held out whole. */
+  group: v.optional(v.string()),
+  /** The column by which every scored row came after the rows that were learned from. */
+  time: v.optional(v.string()),
+  /** How many rows were copies of another, and so stayed on its side. */
+  copies: v.optional(index),
   ...scoreEntries,
   /** Of the accuracy or R². */
   standardError: v.number(),
@@ -173,6 +179,8 @@ export const modelSchema = v.object({
   version: v.picklist([1, FORMAT_VERSION]),
   task: v.picklist(["classification", "regression"]),
   target: v.string(),
+  /** The model predicts the target for each unit of this column: a rate. */
+  exposure: v.optional(v.string()),
   classes: v.optional(v.array(v.string())),
   /** A date's thresholds are milliseconds since 1970 in UTC. */
   columns: v.array(columnSchema),
@@ -205,5 +213,6 @@ export type SavedColumn = v.InferOutput<typeof columnSchema>;
 export type DerivedColumn = v.InferOutput<typeof derivedSchema>;
 export type Scores = v.InferOutput<typeof scoresSchema>;
 export type Evaluation = v.InferOutput<typeof evaluationSchema>;
+export type ScoringMethod = Pick<Evaluation, "method" | "folds" | "group" | "time">;
 export type Edit = v.InferOutput<typeof editSchema>;
 export type SavedModel = v.InferOutput<typeof modelSchema>;
