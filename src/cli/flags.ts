@@ -52,7 +52,8 @@ function flagFor(name: string, spec: OptionSpec): Option {
     case "choice":
       return new Option(`${flag} <name>`, spec.description).choices(spec.choices);
     case "column":
-      return new Option(`${flag} <column>`, spec.description);
+    case "class":
+      return new Option(`${flag} <${spec.kind}>`, spec.description);
     case "columns":
       return new Option(`${flag} <column>`, `${spec.description} Repeatable.`).argParser(collect);
     default:

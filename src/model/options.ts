@@ -13,7 +13,7 @@ export type OptionSpec = {
 } & (
   | { kind: "choice"; choices: readonly string[] }
   | { kind: "integer" | "number"; min: number; max?: number }
-  | { kind: "column" | "columns" | "switch" }
+  | { kind: "column" | "columns" | "switch" | "class" }
 );
 
 export const optionSpecs = {
@@ -200,6 +200,46 @@ export const optionSpecs = {
     label: "Seed",
     description: "Decides the folds and an ensemble's samples. Default: 0.",
   },
+  positive: {
+    kind: "class",
+    perTable: true,
+    label: "Class of interest",
+    description: "The class that rates, curves, the cutoff and the costs are about. Default: the rarest.",
+  },
+  cutoff: {
+    kind: "number",
+    min: 0,
+    max: 1,
+    perTable: true,
+    label: "Cutoff",
+    description:
+      "Predict the class of interest from this probability up. Default: where the costs break even, else the likeliest class.",
+  },
+  actionCost: {
+    kind: "number",
+    min: 0,
+    max: 1e15,
+    perTable: true,
+    label: "Cost of acting",
+    description:
+      "What each row predicted as the class of interest costs, rightly or not, such as an offer. Default: 0.",
+  },
+  falseAlarmCost: {
+    kind: "number",
+    min: 0,
+    max: 1e15,
+    perTable: true,
+    label: "Cost of a false alarm",
+    description: "What it costs besides if that row is of another class, such as a good loan refused. Default: 0.",
+  },
+  missCost: {
+    kind: "number",
+    min: 0,
+    max: 1e15,
+    perTable: true,
+    label: "Cost of a miss",
+    description: "What a row of the class of interest costs if it is not acted on, so what acting saves. Default: 0.",
+  },
 } as const satisfies Record<string, OptionSpec>;
 
 export type OptionName = keyof typeof optionSpecs;
@@ -207,7 +247,15 @@ export type OptionName = keyof typeof optionSpecs;
 type ValueOf<Spec> = Spec extends { choices: readonly (infer Choice)[] }
   ? Choice
   : Spec extends { kind: infer Kind extends OptionSpec["kind"] }
-    ? { integer: number; number: number; column: string; columns: string[]; switch: boolean; choice: never }[Kind]
+    ? {
+        integer: number;
+        number: number;
+        column: string;
+        class: string;
+        columns: string[];
+        switch: boolean;
+        choice: never;
+      }[Kind]
     : never;
 
 /** What the user asked for. Whatever is absent takes its default, which may depend on the table. */
@@ -233,6 +281,7 @@ function schemaOf(spec: OptionSpec): v.GenericSchema {
     case "number":
       return v.pipe(v.number(), v.minValue(spec.min), v.maxValue(spec.max ?? Number.MAX_VALUE));
     case "column":
+    case "class":
       return v.string();
     case "columns":
       return v.array(v.string());
@@ -245,7 +294,9 @@ function schemaOf(spec: OptionSpec): v.GenericSchema {
 function expectation(spec: OptionSpec): string {
   if (spec.kind === "choice") return `one of ${spec.choices.join(", ")}`;
   if (!("min" in spec))
-    return { column: "a column name", columns: "a list of names", switch: "true or false" }[spec.kind];
+    return { column: "a column name", class: "a class's name", columns: "a list of names", switch: "true or false" }[
+      spec.kind
+    ];
   const range = spec.max === undefined ? `of at least ${spec.min}` : `from ${spec.min} to ${spec.max}`;
   return `${spec.kind === "integer" ? "a whole number" : "a number"} ${range}`;
 }

@@ -1,17 +1,22 @@
 // What else must give way when one option changes, so that a single choice never leads to a refusal.
 
+import { decisionOptionNames } from "../model/costs";
 import type { OptionName, Options } from "../model/options";
 import type { TableSummary } from "../model/views";
 import type { Recipe } from "./messages";
 
 /** Options whose meaning hangs on another. They return to their defaults when it changes. */
 const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
-  target: ["task", "ccpAlpha", "exposure"],
+  target: ["task", "ccpAlpha", "exposure", ...decisionOptionNames],
   algorithm: ["criterion", "prune", "ccpAlpha", "confidence", "missing"],
   criterion: ["ccpAlpha"],
   prune: ["ccpAlpha", "confidence"],
   ccpAlpha: ["prune", "confidence"],
   exposure: ["task", "criterion", "ccpAlpha"],
+  positive: ["cutoff"],
+  actionCost: ["cutoff"],
+  falseAlarmCost: ["cutoff"],
+  missCost: ["cutoff"],
   folds: ["holdout"],
   holdout: ["folds"],
   ensemble: [
@@ -35,6 +40,7 @@ const TASK_DEPENDENTS: OptionName[] = [
   "missing",
   "classWeight",
   "mergeLeaves",
+  ...decisionOptionNames,
 ];
 const FEATURE_LISTS = ["features", "include", "ignore", "categorical"] as const;
 

@@ -169,6 +169,12 @@ function Control({ name, table }: FieldProps): VNode {
         <Dropdown<unknown> label={label} value={isListed ? value : undefined} choices={choices} onChange={onChange} />
       );
     }
+    case "class": {
+      const model = view.value?.model;
+      const classes = model?.classes ?? [];
+      const choices = classes.map((name) => ({ value: name, label: name }));
+      return <Dropdown<unknown> label={label} value={value} choices={choices} onChange={onChange} />;
+    }
     case "columns":
       return <ColumnList name={name} table={table} onChange={onChange} />;
     case "switch":

@@ -1,5 +1,6 @@
 // The three options that are always in view, and all the others behind one button.
 import type { VNode } from "preact";
+import { decisionOptionNames } from "../../src/model/costs";
 import { traitsOf } from "../../src/model/ensembles";
 import { isEnsemble, type OptionName, type Options } from "../../src/model/options";
 import type { TableSummary } from "../../src/model/views";
@@ -42,6 +43,11 @@ const PLACES: Record<OptionName, string> = {
   holdout: "Scoring",
   seed: "Scoring",
   splitCopies: "Scoring",
+  positive: "Decision",
+  cutoff: "Decision",
+  actionCost: "Decision",
+  falseAlarmCost: "Decision",
+  missCost: "Decision",
 };
 const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "bar");
 
@@ -57,18 +63,23 @@ const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   surrogates: ({ missing = "surrogate" }) => missing === "surrogate",
   splitCopies: () => view.value?.model.evaluation?.copies !== undefined,
   classWeight: ({ task }) => task !== "regression",
+  // Their place is beside the segments and the curves.
+  ...Object.fromEntries(decisionOptionNames.map((name) => [name, () => false])),
 };
 
 const isExpanded = persisted("allOptions", false);
 
-function Fields({ place, table }: { place: string; table: TableSummary }): VNode {
-  const names = (Object.keys(PLACES) as OptionName[]).filter(
+function namesAt(place: string): OptionName[] {
+  return (Object.keys(PLACES) as OptionName[]).filter(
     (name) =>
       PLACES[name] === place && (baseRecipe.value.options[name] !== undefined || (APPLIES[name]?.(inEffect()) ?? true)),
   );
+}
+
+function Fields({ place, table }: { place: string; table: TableSummary }): VNode {
   return (
     <>
-      {names.map((name) => (
+      {namesAt(place).map((name) => (
         <OptionField key={name} name={name} table={table} />
       ))}
     </>
@@ -79,7 +90,7 @@ function AllOptions({ table }: { table: TableSummary }): VNode {
   const { target, ...others } = baseRecipe.value.options;
   return (
     <section class="all-options" aria-label="All options">
-      {GROUPS.map((group) => (
+      {GROUPS.filter((group) => namesAt(group).length > 0).map((group) => (
         <fieldset key={group}>
           <legend>{group}</legend>
           <div class="option-grid">
