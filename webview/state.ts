@@ -1,6 +1,6 @@
 // What the whole panel shares: the recipe and its history, the tree on show, and the selection.
 import { batch, computed, signal } from "@preact/signals";
-import { sceneOf } from "../src/drawing/node-text";
+import { sceneOf } from "../src/drawing/scene";
 import type { RowExplanation, RowFilter, TreeView } from "../src/model/views";
 import type { Recipe } from "../src/protocol/messages";
 import { persisted } from "./persist";

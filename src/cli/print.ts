@@ -1,6 +1,8 @@
 // Results as lines of text.
 import { countOf, formatCount, listSome } from "../base/text";
+import { criterionOf } from "../model/algorithms";
 import type { SavedModel, SavedNode, Scores } from "../model/format/schema";
+import { answerOf, headlineOf, type TreeFacts, treeFacts } from "../model/headline";
 import { treeDepth } from "../model/nodes";
 import type { Comparison, Ranking } from "../model/views";
 import {
@@ -8,8 +10,8 @@ import {
   evaluationName,
   formatMeasure,
   formatPercent,
+  gainName,
   modelNames,
-  predictionOf,
   splitTitle,
   stopReasons,
 } from "../model/words";
@@ -19,32 +21,33 @@ const LEVELS_SHOWN = 8;
 /** Deeper nodes give their depth as a number, so that the text grows no faster than the tree. */
 const MAX_INDENT = 30;
 
-function nodeFacts({ rows, impurity, counts, split, stop }: SavedNode, criterion: string): string {
-  return [
-    countOf(rows, "row") +
-      (counts
-        ? ` [${listSome(
-            counts.map((count) => Number(count.toFixed(2))),
-            LEVELS_SHOWN,
-          )}]`
-        : ""),
+function nodeFacts(tree: TreeFacts, node: SavedNode, criterion: string): string {
+  const { rows, impurity, counts, rowCounts = counts, split, stop } = node;
+  const byClass = rowCounts?.map((count) => Number(count.toFixed(2)));
+  const areWeights = tree.isWeighted && !node.rowCounts;
+  const details = [
+    countOf(rows, "row") + (byClass ? ` ${areWeights ? "weighing " : ""}[${listSome(byClass, LEVELS_SHOWN)}]` : ""),
     `${criterion} ${formatMeasure(impurity)}`,
     split && `gain ${formatMeasure(split.gain)}`,
     split?.gainRatio !== undefined && `gain ratio ${formatMeasure(split.gainRatio)}`,
     stop && stopReasons[stop].short,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ];
+  // The root's line begins with "all rows" already.
+  const [first, weighted] = headlineOf(tree, node);
+  const headline = node === tree.nodes[0] ? first.replace(/(^|, )all rows$/, "") : first;
+  return [headline, weighted, details.filter(Boolean).join(", ")].filter(Boolean).join("; ");
 }
 
-function* treeLines({ nodes, columns, classes, options }: SavedModel): Iterable<string> {
+function* treeLines(model: SavedModel): Iterable<string> {
+  const { nodes, columns, options, task } = model;
+  const tree = treeFacts(model, criterionOf(options, task));
   const types = new Map(columns.map(({ name, type }) => [name, type]));
   const stack = [{ id: 0, depth: 0, label: "all rows", stem: "", below: "" }];
   for (let top = stack.pop(); top; top = stack.pop()) {
     const { id, depth, label, stem, below } = top;
     const { split, children = [] } = nodes[id];
-    const answer = split ? "" : ` → ${predictionOf(nodes[id], classes)}`;
-    yield `${stem}${depth > MAX_INDENT ? `(depth ${depth}) ` : ""}${label}${answer}  (${nodeFacts(nodes[id], options?.criterion ?? "impurity")})`;
+    const answer = split ? "" : ` → ${answerOf(tree, nodes[id])}`;
+    yield `${stem}${depth > MAX_INDENT ? `(depth ${depth}) ` : ""}${label}${answer}  (${nodeFacts(tree, nodes[id], options?.criterion ?? "impurity")})`;
     for (let branch = children.length - 1; split && branch >= 0; branch--) {
       const isLast = branch === children.length - 1;
       stack.push({
@@ -141,7 +144,7 @@ export function rankingLines({ target, criterion, node, splits, unsplittable }: 
     `${target}: ${countOf(node.rows, "row")}, ${criterion} ${formatMeasure(node.impurity)}`,
     "",
     ...aligned([
-      ["rank", "best split", "gain", ...(hasRatio ? ["gain ratio"] : []), `${criterion} after`, "rows"],
+      ["rank", "best split", gainName(...splits), ...(hasRatio ? ["gain ratio"] : []), `${criterion} after`, "rows"],
       ...rows,
     ]),
     ...(unsplittable.length > 0 ? ["", `No split is possible on ${listSome(unsplittable, 20)}.`] : []),

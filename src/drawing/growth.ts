@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import FlatQueue from "flatqueue";
 import type { SavedNode } from "../model/format/schema";
 import { weightOf } from "../model/nodes";
-import type { Scene } from "./node-text";
+import type { Scene } from "./scene";
 
 export interface Growth {
   /** The nodes that split, best first among those that exist by then. */

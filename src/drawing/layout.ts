@@ -1,7 +1,8 @@
 // Places a tree's boxes. Each depth has a band of its own, and within a band each node has a slot that holds its box
 // and the label of the edge into it. Slots never touch, so nothing overlaps.
 import { hierarchy, tree } from "d3-hierarchy";
-import { EDGE_LABEL_HEIGHT, type NodeText, nodeText, type Scene } from "./node-text";
+import { EDGE_LABEL_HEIGHT, nodeText } from "./node-text";
+import type { NodeText, Scene } from "./scene";
 
 export type Direction = "down" | "right";
 
@@ -31,7 +32,7 @@ export interface Layout {
 }
 
 const SLOT_GAP = { down: 10, right: 6 };
-const BAND_GAP = { down: 28 + EDGE_LABEL_HEIGHT, right: 44 };
+const BAND_GAP = { down: 24 + EDGE_LABEL_HEIGHT, right: 44 };
 /** Room for the handle that folds a node. */
 const MARGIN = 14;
 

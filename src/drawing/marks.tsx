@@ -67,6 +67,8 @@ interface LabelProps extends Point {
   text: string;
   /** Longer text is shortened, and shown whole on hover. */
   maxWidth?: number;
+  /** Names that it must not look like when it is shortened. */
+  others?: readonly string[];
   anchor?: "start" | "middle" | "end";
   size?: number;
   bold?: boolean;
@@ -75,9 +77,19 @@ interface LabelProps extends Point {
 }
 
 /** `y` is the baseline. */
-export function Label({ text, x, y, maxWidth = Infinity, anchor, size = LABEL_SIZE, bold, color }: LabelProps): VNode {
+export function Label({
+  text,
+  x,
+  y,
+  maxWidth = Infinity,
+  others,
+  anchor,
+  size = LABEL_SIZE,
+  bold,
+  color,
+}: LabelProps): VNode {
   const ink = useInk();
-  const shown = fitText(text, maxWidth, size, bold);
+  const shown = fitText(text, maxWidth, size, bold, others);
   return (
     <text
       x={round(x)}
@@ -123,7 +135,14 @@ export function Legend({ classes, x, y, width }: Point & { classes: readonly str
       {layOutLegend(classes, width).entries.map((entry, index) => (
         <g key={index}>
           <ClassMark index={index} x={entry.x + 5} y={entry.y + 8} />
-          <Label text={entry.name} x={entry.x + 14} y={entry.y + 12} maxWidth={LEGEND_NAME_WIDTH} color={ink.text} />
+          <Label
+            text={entry.name}
+            x={entry.x + 14}
+            y={entry.y + 12}
+            maxWidth={LEGEND_NAME_WIDTH}
+            others={classes}
+            color={ink.text}
+          />
         </g>
       ))}
     </g>

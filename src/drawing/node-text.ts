@@ -1,66 +1,18 @@
 // What a node's box and the edge into it say, and how large that makes the box.
 import { sum } from "d3-array";
-import type { ColumnType } from "../base/reading";
+import { shorten } from "../base/shorten";
 import { countOf, formatCount } from "../base/text";
-import { criterionOf } from "../model/algorithms";
 import { decideClass } from "../model/decision";
-import type { SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
-import { leavesBelow, parentsOf } from "../model/nodes";
-import type { Criterion } from "../model/options";
+import type { SavedSplit } from "../model/format/schema";
+import { answerOf, formatMean, headlineOf } from "../model/headline";
+import { type Branch, shortCondition, shortLabel } from "../model/short-conditions";
 import type { Group } from "../model/views";
-import {
-  branchLabel,
-  formatMeasure,
-  formatPercent,
-  predictionOf,
-  splitTitle,
-  stopReasons,
-  valueName,
-} from "../model/words";
-import { domainOf } from "./chart";
+import { branchLabel, formatMeasure, formatPercent, splitTitle, stopReasons, valueName } from "../model/words";
 import { LABEL_SIZE } from "./marks";
-import { fitText, textWidth } from "./text";
+import type { NodeText, Scene } from "./scene";
+import { fitText, oneLine, rulerOf, textWidth } from "./text";
 
-/** A tree with what its drawing needs to know about the whole. */
-export interface Scene {
-  nodes: readonly SavedNode[];
-  parents: Int32Array;
-  classes: readonly string[];
-  types: Map<string, ColumnType>;
-  criterion: Criterion;
-  /** The tree is one of gradient boosting's: it learned from residuals, not from the target. */
-  isCorrection?: boolean;
-  heldOut?: readonly Group[];
-  /** The lowest and highest number predicted. */
-  range: [number, number];
-  /** Each node's text, once it is measured. That is most of a layout's work, and folding does not change it. */
-  texts: Map<number, NodeText>;
-  /** How many leaves are below each node; 0 at a leaf. */
-  leafCounts: Int32Array;
-}
-
-export function sceneOf(
-  model: SavedModel & Pick<Scene, "isCorrection">,
-  criterion?: Criterion,
-  heldOut?: readonly Group[],
-): Scene {
-  const { nodes, options, isCorrection } = model;
-
-  const hasClasses = nodes[0]?.counts !== undefined;
-  return {
-    nodes,
-    parents: parentsOf(nodes),
-    // The trees that boost a classifier predict numbers.
-    classes: (hasClasses && model.classes) || [],
-    types: new Map(model.columns.map(({ name, type }) => [name, type])),
-    criterion: criterion ?? criterionOf(options, hasClasses ? "classification" : "regression"),
-    isCorrection,
-    heldOut,
-    range: domainOf(nodes.map((node) => node.value ?? 0)),
-    texts: new Map(),
-    leafCounts: leavesBelow(nodes),
-  };
-}
+export type { Scene };
 
 export const TITLE_SIZE = 12;
 export const LINE_HEIGHT = 14;
@@ -68,26 +20,12 @@ export const PADDING = 7;
 /** The room that a leaf's mark, or a hand-made split's, takes before the title. */
 export const MARK_WIDTH = 14;
 export const EDGE_LABEL_HEIGHT = 19;
-const MAX_TEXT_WIDTH = 230;
+/** Two boxes of this width stand side by side in a panel of 500 px. */
+const MAX_TEXT_WIDTH = 205;
 const MAX_EDGE_WIDTH = 150;
-const MAX_LEVELS = 3;
+const MAX_CLASS_WIDTH = 90;
 /** With more classes than this a box names the commonest, in place of every count. */
 const MAX_COUNTS = 5;
-
-export interface NodeText {
-  title: string;
-  lines: string[];
-  /** Empty for the root. */
-  edge: string;
-  edgeWidth: number;
-  width: number;
-  height: number;
-}
-
-/** Residuals average to zero but for rounding, which must not show as `-1.81e-17`. */
-export function formatMean({ value = 0, impurity }: Group): string {
-  return formatMeasure(Math.abs(value) < 1e-12 * Math.min(impurity, Math.sqrt(impurity)) ? 0 : value);
-}
 
 /** A count of rows, or their weight, which may be far below one. */
 export function formatWeight(weight: number): string {
@@ -108,35 +46,42 @@ export function mixOf(group: Group, scene: Pick<Scene, "classes" | "criterion" |
   return `${formatPercent(counts[top] / (sum(counts) || 1))} ${scene.classes[top]}`;
 }
 
-function linesOf(scene: Scene, id: number): string[] {
+/** `fit` may shorten a class's name. */
+function linesOf(scene: Scene, id: number, fit?: (name: string) => string): string[] {
   const node = scene.nodes[id];
-  const { split, stop } = node;
+  const { split, stop, counts, rowCounts = counts } = node;
+  const lines: string[] = headlineOf(scene, node, fit);
   const outcome = split ? `gain ${formatMeasure(split.gain)}` : stop && stopReasons[stop].short;
-  const lines = [`${scene.criterion} ${formatMeasure(node.impurity)}${outcome ? ` · ${outcome}` : ""}`];
+  lines.push(`${scene.criterion} ${formatMeasure(node.impurity)}${outcome ? ` · ${outcome}` : ""}`);
   if (split?.gainRatio !== undefined) lines.push(`gain ratio ${formatMeasure(split.gainRatio)}`);
   if (split?.splitInformation !== undefined) lines.push(`split information ${formatMeasure(split.splitInformation)}`);
   const rows = countOf(node.rows, "row");
-  lines.push(node.counts || split ? `${rows} · ${mixOf(node, scene)}` : rows);
+  const areWeights = scene.isWeighted && !node.rowCounts;
+  const hasCounts = rowCounts && rowCounts.length <= MAX_COUNTS;
+  lines.push(hasCounts ? `${rows} · ${areWeights ? "weights " : ""}${formatCounts(rowCounts)}` : rows);
   const held = scene.heldOut?.[id];
   if (held) lines.push(`${formatCount(held.rows)} held out${held.rows ? ` · ${mixOf(held, scene)}` : ""}`);
   return lines;
 }
 
-function edgeOf({ nodes, parents, types }: Scene, id: number, maxLevels?: number): string {
+/** The branch that leads to a node; undefined for the root. */
+export function branchInto({ nodes, parents, types }: Scene, id: number): Branch | undefined {
   const { split, children } = nodes[parents[id]] ?? {};
-  return split && children ? branchLabel(split, children.indexOf(id), types.get(split.column), maxLevels) : "";
+  return split && children && { rule: split, branch: children.indexOf(id), type: types.get(split.column) };
 }
 
-/** A long name is shortened before the threshold is. */
-function fittedTitle(split: SavedSplit, type: ColumnType | undefined, width: number): string {
-  const rest = splitTitle(split, type, MAX_LEVELS).slice(split.column.length);
-  const column = fitText(
-    split.column,
-    Math.max(width * 0.4, width - textWidth(rest, TITLE_SIZE, true)),
-    TITLE_SIZE,
-    true,
-  );
-  return column + fitText(rest, width - textWidth(column, TITLE_SIZE, true) + 0.01, TITLE_SIZE, true);
+function fittedTitle(scene: Scene, split: SavedSplit, width: number): string {
+  const widthOf = rulerOf(TITLE_SIZE, true);
+  if (split.multiway) return shorten(split.column, width, widthOf, scene.splitColumns);
+  const [before, after] =
+    typeof split.threshold === "number"
+      ? [" ", ""]
+      : (split.categories?.[0].length ?? 0) > 1
+        ? [" in {", "}"]
+        : [" is ", ""];
+  const first = { rule: split, branch: 0, type: scene.types.get(split.column) };
+  const { name, label } = shortCondition(first, width - widthOf(before + after), widthOf, scene.splitColumns);
+  return name + before + label + after;
 }
 
 export function nodeText(scene: Scene, id: number): NodeText {
@@ -144,10 +89,12 @@ export function nodeText(scene: Scene, id: number): NodeText {
   const { split } = node;
   const indent = !split || split.manual ? MARK_WIDTH : 0;
   const title = split
-    ? fittedTitle(split, scene.types.get(split.column), MAX_TEXT_WIDTH - indent)
-    : fitText(predictionOf(node, scene.classes), MAX_EDGE_WIDTH, TITLE_SIZE, true);
-  const lines = linesOf(scene, id).map((line) => fitText(line, MAX_TEXT_WIDTH, LABEL_SIZE));
-  const edge = fitText(edgeOf(scene, id, MAX_LEVELS), MAX_EDGE_WIDTH, LABEL_SIZE);
+    ? oneLine(fittedTitle(scene, split, MAX_TEXT_WIDTH - indent))
+    : fitText(answerOf(scene, node), MAX_EDGE_WIDTH, TITLE_SIZE, true, scene.classes);
+  const fitClass = (name: string): string => fitText(name, MAX_CLASS_WIDTH, LABEL_SIZE, false, scene.classes);
+  const lines = linesOf(scene, id, fitClass).map((line) => fitText(line, 1.2 * MAX_TEXT_WIDTH, LABEL_SIZE));
+  const into = branchInto(scene, id);
+  const edge = into ? oneLine(shortLabel(into, MAX_EDGE_WIDTH, rulerOf(LABEL_SIZE))) : "";
   let widest = indent + textWidth(title, TITLE_SIZE, true);
   for (const line of lines) widest = Math.max(widest, textWidth(line, LABEL_SIZE));
   return {
@@ -160,15 +107,19 @@ export function nodeText(scene: Scene, id: number): NodeText {
   };
 }
 
+/** A split's condition or a leaf's prediction, unshortened. */
+export function nodeTitle(scene: Scene, id: number): string {
+  const { split } = scene.nodes[id];
+  return split ? splitTitle(split, scene.types.get(split.column), 30) : `Predicts ${answerOf(scene, scene.nodes[id])}`;
+}
+
 /** Everything that a box and its edge say, unshortened, for a tooltip or a screen reader. */
 export function describeNode(scene: Scene, id: number): string[] {
-  const node = scene.nodes[id];
-  const { split } = node;
-  const parent = scene.nodes[scene.parents[id]]?.split;
+  const into = branchInto(scene, id);
   return [
-    split ? splitTitle(split, scene.types.get(split.column), 30) : `Predicts ${predictionOf(node, scene.classes)}`,
-    ...(split?.manual ? ["split by hand"] : []),
+    nodeTitle(scene, id),
+    ...(scene.nodes[id].split?.manual ? ["split by hand"] : []),
     ...linesOf(scene, id),
-    ...(parent ? [`reached by ${parent.column}: ${edgeOf(scene, id, 30)}`] : []),
+    ...(into ? [`reached by ${into.rule.column}: ${branchLabel(into.rule, into.branch, into.type, 30)}`] : []),
   ];
 }

@@ -1,4 +1,5 @@
 // A class's colour and shape, and the ramp for numbers. They are the same in every theme and every drawing.
+import { quantileSorted } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import {
   symbol,
@@ -36,7 +37,7 @@ export function classShape(index: number, size: number = 9): string {
   return symbol(SHAPES[index % SHAPES.length], size * size * 0.68)() ?? "";
 }
 
-const ramp = scaleLinear<string>([0, 0.5, 1], ["#1f7fc4", "#9aa3a0", "#e69f00"]).clamp(true);
+const ramp = scaleLinear<string>([0, 0.5, 1], [COLORS[0], "#9aa3a0", COLORS[1]]).clamp(true);
 
 /** Where a number lies in a range, from 0 to 1. */
 export function shareOfRange(value: number, [low, high]: readonly [number, number]): number {
@@ -46,4 +47,36 @@ export function shareOfRange(value: number, [low, high]: readonly [number, numbe
 /** Blue for the low end of the range, orange for the high. */
 export function valueColor(value: number, range: readonly [number, number]): string {
   return ramp(shareOfRange(value, range));
+}
+
+/** Colours that part from grey on both sides of an average. */
+export interface Shading {
+  low: number;
+  middle: number;
+  high: number;
+  /** The least and the greatest value. Those beyond `low` and `high` take the end's colour. */
+  extent: [number, number];
+  /** High values are blue: they are rates of the first class, which has that colour everywhere. */
+  isReversed: boolean;
+}
+
+/** The ends are a box plot's whiskers, so that an outlying value does not turn all the others grey. */
+export function shadingOf(values: readonly number[], average: number, classIndex?: number): Shading {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [first, third] = [0.25, 0.75].map((share) => quantileSorted(sorted, share) ?? 0);
+  const reach = third > first ? 1.5 * (third - first) : Infinity;
+  const usual = sorted.filter((value) => value >= first - reach && value <= third + reach);
+  const [low, high] = [usual[0], usual[usual.length - 1]];
+  // An outlier can drag the average out past the whiskers.
+  const middle = average > low && average < high ? average : (low + high) / 2;
+  return { low, middle, high, extent: [sorted[0], sorted[sorted.length - 1]], isReversed: classIndex === 0 };
+}
+
+/** A value's colour, and from 0 to 1 how far it is from the average. */
+export function shadeOf(value: number, shading: Shading): { color: string; strength: number } {
+  const { low, middle, high, isReversed } = shading;
+  const side = value < middle ? low - middle : high - middle;
+  const strength = side ? Math.min(1, (value - middle) / side) : 0;
+  // The root of the distance, since a ramp's middle third all looks grey.
+  return { color: ramp(0.5 + (value < middle === isReversed ? 0.5 : -0.5) * Math.sqrt(strength)), strength };
 }

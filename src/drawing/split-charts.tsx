@@ -192,6 +192,7 @@ export function LevelBars({ rows, hidden, width }: { rows: LevelRow[]; hidden: n
       : `${formatMeasure(group.value)} (${countOf(group.rows, "row")})`;
   const nameWidth = Math.min(width * 0.35, (max(rows, ({ name }) => textWidth(name, LABEL_SIZE)) ?? 0) + 1);
   const room = width - nameWidth - (max(rows, (row) => textWidth(noteOf(row), LABEL_SIZE)) ?? 0) - 14;
+  const names = rows.map(({ name }) => name);
   const most = max(rows, ({ group }) => group.rows) || 1;
   const range = domainOf(rows.map(({ group }) => group.value ?? 0));
   return (
@@ -213,7 +214,15 @@ export function LevelBars({ rows, hidden, width }: { rows: LevelRow[]; hidden: n
             {row.parted && (
               <path d={`M0 ${row.y - BRANCH_GAP / 2}H${width}`} stroke={ink.text} stroke-dasharray="4 3" />
             )}
-            <Label text={row.name} x={nameWidth} y={row.y + 13} anchor="end" maxWidth={nameWidth} color={ink.text} />
+            <Label
+              text={row.name}
+              x={nameWidth}
+              y={row.y + 13}
+              anchor="end"
+              maxWidth={nameWidth}
+              others={names}
+              color={ink.text}
+            />
             {counts ? (
               <ClassBar counts={counts} {...bar} />
             ) : (

@@ -1,4 +1,5 @@
 // Measures and shortens text without a DOM, so that a layout is the same on a worker and in a page.
+import { type Ruler, shorten } from "../base/shorten";
 
 /**
  * Advance widths in hundredths of an em, from the space to the tilde. A file may be drawn in Helvetica, or on a bare
@@ -49,29 +50,13 @@ export function oneLine(text: string): string {
   return text.replace(/[\p{Control}\p{Surrogate}\uFFFE\uFFFF]+/gu, " ");
 }
 
-/** Made when first needed: loading its rules would delay the engine's start. */
-let graphemes: Intl.Segmenter | undefined;
+export function rulerOf(size: number, bold: boolean = false): Ruler {
+  return (text) => textWidth(oneLine(text), size, bold);
+}
 
-/** The text, or as much of it as fits. The cut is in the middle, since long names often differ only at the end. */
-export function fitText(text: string, width: number, size: number, bold: boolean = false): string {
-  const line = oneLine(text);
-  if (textWidth(line, size, bold) <= width) return line;
-  // No character that takes room is narrower than a fifth of an em, so the middle of a long text cannot show.
-  const reach = Math.ceil((width / size) * 5) + 8;
-  const ends = line.length > 2 * reach ? line.slice(0, reach) + line.slice(-reach) : line;
-  graphemes ??= new Intl.Segmenter();
-  const parts = Array.from(graphemes.segment(ends), ({ segment }) => segment);
-  let room = width - textWidth("…", size, bold);
-  let head = 0;
-  let tail = 0;
-  while (head + tail < parts.length) {
-    const fromHead = head <= 2 * tail + 1;
-    room -= textWidth(parts[fromHead ? head : parts.length - 1 - tail], size, bold);
-    if (room < 0) break;
-    if (fromHead) head++;
-    else tail++;
-  }
-  return `${parts.slice(0, head).join("")}…${parts.slice(parts.length - tail).join("")}`;
+/** The text on one line, shortened to a width if need be, and then still unlike `others`. */
+export function fitText(text: string, width: number, size: number, bold = false, others?: readonly string[]): string {
+  return oneLine(shorten(text, width, rulerOf(size, bold), others));
 }
 
 /** A coordinate without the digits that nobody sees. */

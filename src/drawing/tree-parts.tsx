@@ -1,25 +1,21 @@
 // A tree's boxes and edges at three levels of detail, and its silhouette for when they are too small to tell apart.
 import type { VNode } from "preact";
-import { decideClass } from "../model/decision";
-import type { SavedNode } from "../model/format/schema";
-import { branchLabel } from "../model/words";
+import { predictedClass } from "../model/headline";
+import { shortLabel } from "../model/short-conditions";
 import { useInk } from "./ink";
 import { type Direction, edgeEnds, edgeLabelBox, type Placed } from "./layout";
 import { ClassBar, ClassMark, LABEL_SIZE } from "./marks";
-import { LINE_HEIGHT, MARK_WIDTH, PADDING, type Scene, TITLE_SIZE } from "./node-text";
-import { classColor, shareOfRange, valueColor } from "./palette";
-import { fitText, round, textWidth } from "./text";
+import { LINE_HEIGHT, MARK_WIDTH, PADDING, TITLE_SIZE } from "./node-text";
+import { barShare, nodeShade, type Scene } from "./scene";
+import { fitText, round, rulerOf, textWidth } from "./text";
 
 /** `brief` has only the question or the prediction, in larger type; `blank` has only the colours. */
 export type Detail = "full" | "brief" | "blank";
 
 const MAX_EDGE_WIDTH = 16;
 const BRIEF_SIZE = 21;
+const LEAST_BRIEF_SIZE = 15;
 const PENCIL = "M0 10l1-3.5 6.5-6.5 2.5 2.5-6.5 6.5z";
-
-export function nodeColor({ counts, value }: SavedNode, scene: Scene): string {
-  return counts ? classColor(decideClass(counts)) : valueColor(value ?? 0, scene.range);
-}
 
 interface PartProps {
   scene: Scene;
@@ -74,8 +70,8 @@ function FullText({ scene, node: { id, text } }: Omit<PartProps, "detail">): VNo
   return (
     <>
       {split?.manual && <path class="manual" d={PENCIL} transform={`translate(${PADDING} 7)`} fill={ink.accent} />}
-      {!split && counts && <ClassMark index={decideClass(counts)} x={PADDING + 5} y={13} />}
-      {!split && !counts && <circle cx={PADDING + 5} cy={13} r={4.5} fill={nodeColor(scene.nodes[id], scene)} />}
+      {!split && counts && <ClassMark index={predictedClass(scene, scene.nodes[id])} x={PADDING + 5} y={13} />}
+      {!split && !counts && <circle cx={PADDING + 5} cy={13} r={4.5} fill={nodeShade(scene, scene.nodes[id]).color} />}
       <text
         x={PADDING + (!split || split.manual ? MARK_WIDTH : 0)}
         y={17}
@@ -86,7 +82,7 @@ function FullText({ scene, node: { id, text } }: Omit<PartProps, "detail">): VNo
         {text.title}
       </text>
       {text.lines.map((line, at) => (
-        <text key={at} x={PADDING} y={32 + at * LINE_HEIGHT} font-size={LABEL_SIZE} fill={ink.muted}>
+        <text key={at} x={PADDING} y={32 + at * LINE_HEIGHT} font-size={LABEL_SIZE} fill={at ? ink.muted : ink.text}>
           {line}
         </text>
       ))}
@@ -97,17 +93,20 @@ function FullText({ scene, node: { id, text } }: Omit<PartProps, "detail">): VNo
 function BriefText({ scene, node: { id, text, width, height } }: Omit<PartProps, "detail">): VNode {
   const ink = useInk();
   const { split } = scene.nodes[id];
-  const branch = split && !split.multiway ? [branchLabel(split, 0, scene.types.get(split.column), 2)] : [];
-  const lines = [split ? split.column : text.title, ...branch];
   const room = width - 8;
+  const first = split && !split.multiway && { rule: split, branch: 0, type: scene.types.get(split.column) };
+  const lines = [
+    split ? split.column : text.title,
+    ...(first ? [shortLabel(first, room, rulerOf(LEAST_BRIEF_SIZE))] : []),
+  ];
   return (
     <>
       {lines.map((line, at) => {
-        const size = Math.floor(Math.max(15, Math.min(BRIEF_SIZE, room / textWidth(line, 1))));
+        const size = Math.floor(Math.max(LEAST_BRIEF_SIZE, Math.min(BRIEF_SIZE, room / textWidth(line, 1))));
         const y = (height - 10) / 2 + 7 + (at - (lines.length - 1) / 2) * BRIEF_SIZE;
         return (
           <text key={at} x={width / 2} y={y} text-anchor="middle" font-size={size} fill={ink.text}>
-            {fitText(line, room, size)}
+            {fitText(line, room, size, false, scene.splitColumns)}
           </text>
         );
       })}
@@ -115,12 +114,14 @@ function BriefText({ scene, node: { id, text, width, height } }: Omit<PartProps,
   );
 }
 
-/** A node's box with its corner at the origin. A leaf is tinted with its prediction. */
+/** A node's box with its corner at the origin. It is tinted by its rate or its number; among many classes only a leaf is. */
 export function NodeBox({ scene, node, detail }: PartProps): VNode {
   const ink = useInk();
   const { width, height } = node;
   const data = scene.nodes[node.id];
-  const color = nodeColor(data, scene);
+  const { color, strength } = nodeShade(scene, data);
+  const isTinted = !data.split || scene.shading !== undefined;
+  const counts = data.rowCounts ?? data.counts;
   const thickness = detail === "blank" ? height - 2 * PADDING : 5;
   const bar = { x: PADDING, y: height - PADDING - thickness + 1, width: width - 2 * PADDING, height: thickness };
   return (
@@ -131,23 +132,19 @@ export function NodeBox({ scene, node, detail }: PartProps): VNode {
         width={width}
         height={height}
         rx={5}
-        fill={data.split ? "none" : color}
-        fill-opacity={0.1}
+        fill={isTinted ? color : "none"}
+        fill-opacity={Math.round(4 + (scene.shading ? 24 : 12) * strength) / 100}
         stroke={data.split ? ink.line : color}
         stroke-dasharray={data.split?.manual || data.stop === "manual" ? "5 3" : undefined}
       />
       {detail === "full" && <FullText scene={scene} node={node} />}
       {detail === "brief" && <BriefText scene={scene} node={node} />}
-      {data.counts ? (
-        <ClassBar counts={data.counts} {...bar} />
+      {counts ? (
+        <ClassBar counts={counts} {...bar} />
       ) : (
         <>
           <rect {...bar} fill={ink.grid} />
-          <rect
-            {...bar}
-            width={round(Math.max(3, bar.width * shareOfRange(data.value ?? 0, scene.range)))}
-            fill={color}
-          />
+          <rect {...bar} width={round(Math.max(3, bar.width * barShare(scene, data)))} fill={color} />
         </>
       )}
     </>
@@ -188,7 +185,7 @@ export function Silhouette({ scene, nodes, edges, direction, scale, only }: Silh
     if (taken.has(cell)) continue;
     taken.add(cell);
     const width = Math.max(2, Math.floor(node.width * scale.x));
-    const color = isPlain ? ink.grid : nodeColor(scene.nodes[node.id], scene);
+    const color = isPlain ? ink.grid : nodeShade(scene, scene.nodes[node.id]).color;
     paths.set(
       color,
       `${paths.get(color) ?? ""}M${x} ${y}h${width}v${Math.max(2, Math.floor(node.height * scale.y))}h${-width}z`,

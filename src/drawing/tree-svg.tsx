@@ -7,9 +7,11 @@ import type { Criterion } from "../model/options";
 import type { Group } from "../model/views";
 import { Picture, svgText } from "./chart";
 import { inks, useInk } from "./ink";
-import { type Direction, layOut } from "./layout";
+import { type Box, type Direction, layOut, type Placed } from "./layout";
 import { Label, Legend, layOutLegend } from "./marks";
-import { describeNode, type Scene, sceneOf } from "./node-text";
+import { describeNode } from "./node-text";
+import { type Scene, sceneOf } from "./scene";
+import { KEY_HEIGHT, ShadingKey, shadingKeyText } from "./shading-key";
 import { oneLine, round } from "./text";
 import { Edge, NodeBox } from "./tree-parts";
 
@@ -25,32 +27,32 @@ export interface TreeSvgOptions {
 
 const MARGIN = 16;
 const MIN_WIDTH = 320;
+/** Nodes are written so many at a time. The elements of a whole large tree would take many times its text's memory. */
+const BATCH = 200;
+const ENDING = "</g></svg>";
 
-function WholeTree({ scene, target, direction }: { scene: Scene; target: string; direction: Direction }): VNode {
+/** All but the nodes and edges, which go into its last group. */
+function Sheet({ scene, bounds }: { scene: Scene; bounds: Box }): VNode {
   const ink = useInk();
-  const { placed, bounds } = layOut(scene, direction);
   const inner = Math.ceil(Math.max(MIN_WIDTH, bounds.width));
   const legendWidth = Math.min(inner, 900);
-  const top = MARGIN + 34 + layOutLegend(scene.classes, legendWidth).height;
+  const key = shadingKeyText(scene, inner);
+  const keyTop = MARGIN + 20 + layOutLegend(scene.classes, legendWidth).height;
+  const top = keyTop + (key ? KEY_HEIGHT : 0) + 14;
   const width = inner + 2 * MARGIN;
   const height = Math.ceil(top + bounds.height + MARGIN / 2);
-  const heading = `${target}: ${countOf(countLeaves(scene.nodes), "leaf", "leaves")}, depth ${treeDepth(scene.nodes)}`;
+  const heading = `${scene.target}: ${countOf(countLeaves(scene.nodes), "leaf", "leaves")}, depth ${treeDepth(scene.nodes)}`;
   return (
     <Picture width={width} height={height} label={`Decision tree for ${heading}`}>
       <rect width={width} height={height} fill={ink.background} />
       <Label text={heading} x={MARGIN} y={MARGIN + 12} size={13} bold color={ink.text} maxWidth={inner} />
       <Legend classes={scene.classes} x={MARGIN} y={MARGIN + 20} width={legendWidth} />
-      <g transform={`translate(${round((width - bounds.width) / 2 - bounds.x)} ${round(top - bounds.y)})`}>
-        {placed.map((node) => (
-          <Edge key={node.id} scene={scene} node={node} detail="full" direction={direction} />
-        ))}
-        {placed.map((node) => (
-          <g key={node.id} class="node" transform={`translate(${round(node.x)} ${round(node.y)})`}>
-            <title>{describeNode(scene, node.id).map(oneLine).join("\n")}</title>
-            <NodeBox scene={scene} node={node} detail="full" />
-          </g>
-        ))}
-      </g>
+      {scene.shading && key && (
+        <g transform={`translate(${MARGIN} ${keyTop})`}>
+          <ShadingKey shading={scene.shading} text={key} />
+        </g>
+      )}
+      <g transform={`translate(${round((width - bounds.width) / 2 - bounds.x)} ${round(top - bounds.y)})`} />
     </Picture>
   );
 }
@@ -60,8 +62,23 @@ export function treeSvg(
   model: SavedModel,
   { theme = "light", direction = "down", criterion, heldOut }: TreeSvgOptions = {},
 ): string {
-  return svgText(
-    <WholeTree scene={sceneOf(model, criterion, heldOut)} target={model.target} direction={direction} />,
-    inks[theme],
+  const scene = sceneOf(model, criterion, heldOut);
+  const { placed, bounds } = layOut(scene, direction);
+  const edge = (node: Placed): VNode => <Edge scene={scene} node={node} detail="full" direction={direction} />;
+  const box = (node: Placed): VNode => (
+    <g class="node" transform={`translate(${round(node.x)} ${round(node.y)})`}>
+      <title>{describeNode(scene, node.id).map(oneLine).join("\n")}</title>
+      <NodeBox scene={scene} node={node} detail="full" />
+    </g>
   );
+  const pieces = [svgText(<Sheet scene={scene} bounds={bounds} />, inks[theme]).slice(0, -ENDING.length)];
+  for (const draw of [edge, box]) {
+    for (let from = 0; from < placed.length; from += BATCH) {
+      const texts = placed.slice(from, from + BATCH).map((node) => svgText(draw(node), inks[theme]));
+      // Joining makes one flat string of what was a rope of every tag and attribute.
+      pieces.push(texts.join(""));
+    }
+  }
+  pieces.push(ENDING);
+  return pieces.join("");
 }

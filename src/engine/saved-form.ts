@@ -4,11 +4,14 @@ import { saveNodes, savePredictor } from "../model/format/save";
 import type { SavedModel } from "../model/format/schema";
 import type { CachedModel } from "./model-cache";
 import { checkSavable } from "./model-size";
+import { withRowCounts } from "./row-counts";
 
 /** A single tree in full; an ensemble without its trees. */
-export function outlineOf({ saved, head, model }: CachedModel): SavedModel {
+export function outlineOf({ saved, head, model, trainedOn }: CachedModel): SavedModel {
   const { predictor } = model;
-  return { ...head, nodes: saved?.nodes ?? (predictor.method === "tree" ? saveNodes(predictor.tree, model) : []) };
+  if (saved || predictor.method !== "tree") return { ...head, nodes: saved?.nodes ?? [] };
+  const nodes = saveNodes(predictor.tree, model);
+  return { ...head, nodes: trainedOn ? withRowCounts(nodes, predictor.tree, trainedOn) : nodes };
 }
 
 /** `path` is the table's path from where the model will be kept. */
@@ -32,5 +35,7 @@ export async function savedForm(
   const { saved, head, model } = cached;
   if (!saved) checkSavable(model);
   const source = await savedSource(cached, sourcePath, executor);
-  return saved ? { ...saved, source } : { ...head, source, ...savePredictor(model, () => executor.checkCancelled()) };
+  if (saved) return { ...saved, source };
+  if (model.predictor.method === "tree") return { ...outlineOf(cached), source };
+  return { ...head, source, ...savePredictor(model, () => executor.checkCancelled()) };
 }

@@ -54,8 +54,10 @@ export function sharesRows(nodes: readonly SavedNode[]): boolean {
   return nodes.some((node) => node.split && fallbackOf(nodes, node) === "all");
 }
 
-/** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. */
-export function support({ rows, counts }: SavedNode): string {
-  const share = counts ? `, ${formatPercent(counts[decideClass(counts)] / sum(counts))}` : "";
-  return countOf(rows, "row") + share;
+/** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. Weighted shares say so. */
+export function support({ rows, weight, counts, rowCounts }: SavedNode): string {
+  if (!counts) return countOf(rows, "row");
+  const shareIn = (all: number[]): string => formatPercent(all[decideClass(counts)] / (sum(all) || 1));
+  const real = rowCounts ? `, ${shareIn(rowCounts)}` : "";
+  return `${countOf(rows, "row")}${real}, ${shareIn(counts)}${rowCounts || weight !== undefined ? " weighted" : ""}`;
 }

@@ -1,11 +1,12 @@
 // A tree for other programs to draw: Graphviz's DOT, and a Mermaid flowchart.
 import { countOf } from "../base/text";
 import { inks } from "../drawing/ink";
-import { nodeText, type Scene, sceneOf } from "../drawing/node-text";
+import { nodeText } from "../drawing/node-text";
+import { nodeShade, type Scene, sceneOf } from "../drawing/scene";
 import { fitText } from "../drawing/text";
-import { nodeColor } from "../drawing/tree-parts";
 import type { SavedModel } from "../model/format/schema";
-import { branchLabel, predictionOf, splitTitle } from "../model/words";
+import { answerOf } from "../model/headline";
+import { branchLabel, splitTitle } from "../model/words";
 
 const MAX_LEVELS = 8;
 /** In ems. These programs size a box to its text, so only what would swamp the picture is shortened. */
@@ -14,9 +15,7 @@ const MAX_TEXT_WIDTH = 40;
 function boxLines(scene: Scene, id: number): string[] {
   const node = scene.nodes[id];
   const { split } = node;
-  const title = split
-    ? splitTitle(split, scene.types.get(split.column), MAX_LEVELS)
-    : predictionOf(node, scene.classes);
+  const title = split ? splitTitle(split, scene.types.get(split.column), MAX_LEVELS) : answerOf(scene, node);
   return [fitText(title, MAX_TEXT_WIDTH, 1), ...nodeText(scene, id).lines];
 }
 
@@ -31,7 +30,7 @@ function edgesFrom({ nodes, types }: Scene, id: number): { child: number; label:
 
 /** A leaf's colour as `#rrggbb`, which both programs take with two more digits for opacity. */
 function leafColor(scene: Scene, id: number): string {
-  const color = nodeColor(scene.nodes[id], scene);
+  const { color } = nodeShade(scene, scene.nodes[id]);
   if (color.startsWith("#")) return color;
   const channels = color.match(/\d+/g) ?? [];
   return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, "0")).join("")}`;
@@ -87,7 +86,7 @@ export function treeMermaid(model: SavedModel, caption: string): string {
     const [title, ...lines] = boxLines(scene, id);
     const color = leafColor(scene, id);
     const style = nodes[id].split ? "" : `  style n${id} fill:${color}26,stroke:${color}\n`;
-    return `  n${id}(${mermaidText(title, ...lines.flatMap((line) => line.split(" · ")), ...more)})\n${style}`;
+    return `  n${id}(${mermaidText(title, ...lines.flatMap((line) => line.split(/ · |, (?=\S+ of rows$|all rows$)/)), ...more)})\n${style}`;
   };
   // Even a comment must hold nothing that could start a directive or a tag.
   const head = `flowchart TD\n  %% ${fitText(caption, 2 * MAX_TEXT_WIDTH, 1).replace(/[%#<\u2028\u2029]/g, " ")}\n`;

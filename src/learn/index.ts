@@ -2,7 +2,7 @@
 export { summarizeSample } from "./criteria/criterion";
 export { onlyColumn } from "./data/dataset";
 export { inferTask, likelyTarget, whyLeftOut } from "./data/roles";
-export { sampleAt } from "./data/samples";
+export { eachNodeSample, sampleAt } from "./data/samples";
 export { prepareTrainingSet, type TrainingSet, trainingSetOptions } from "./data/training-set";
 export { ensembleMethods, resolveOptions, treeParams } from "./defaults";
 export { boostedWeights } from "./ensemble/adaboost";

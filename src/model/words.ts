@@ -1,17 +1,39 @@
 // A tree's numbers, conditions and rules as people read them. Plain text: whoever shows it escapes it.
 import type { ColumnType } from "../base/reading";
-import { formatValue, listSome } from "../base/text";
+import { formatCount, formatValue, listSome } from "../base/text";
 import { decideClass } from "./decision";
 import type { Edit, Rule, SavedColumn, SavedNode, ScoringMethod, StopReason } from "./format/schema";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 
-/** Three decimals for measures near 1, and about four significant digits otherwise. */
-export function formatMeasure(value: number): string {
+const UNITS = ["", "k", "M", "B", "T"];
+
+/** With thousands separators, and down to about a hundredth of `spread`. */
+export function formatInFull(value: number, spread: number = Math.abs(value)): string {
+  const decimals = Math.min(12, Math.max(0, 2 - Math.floor(Math.log10(spread || 1))));
+  const [whole, fraction] = value.toFixed(decimals).split(".");
+  return (Math.abs(value) < 1e4 ? whole : formatCount(Number(whole))) + (fraction ? `.${fraction}` : "");
+}
+
+/**
+ * Three decimals for measures near 1, and three or four significant digits otherwise: `0.667`, `5930`, `540k`, `135B`.
+ * Numbers that lie within a narrow `spread` of each other get the digits that tell them apart.
+ */
+export function formatMeasure(value: number, spread: number = 0): string {
   const size = Math.abs(value);
   if (size === 0) return "0";
-  if (size < 0.0001 || size >= 1e12) return value.toExponential(2);
+  if (size < 0.0001 || size >= 9.995e14) return value.toExponential(2);
+  if (spread > size * 1e-12 && spread < size / 20) return formatInFull(value, spread);
   if (size < 0.01) return value.toPrecision(2);
-  return value.toFixed(size < 10 ? 3 : size < 100 ? 2 : size < 1000 ? 1 : 0);
+  if (size < 9999.5) return value.toFixed(size < 10 ? 3 : size < 100 ? 2 : size < 1000 ? 1 : 0);
+  const rounded = Number(value.toPrecision(3));
+  const unit = Math.floor(Math.log10(Math.abs(rounded)) / 3);
+  return `${(rounded / 1000 ** unit).toPrecision(3)}${UNITS[unit]}`;
+}
+
+/** A share at a glance: `69%`, `7.2%`, `99.8%`. */
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return share < 0.0995 || share >= 0.995 ? formatPercent(share) : `${Math.round(share * 100)}%`;
 }
 
 export function formatPercent(share: number): string {
@@ -118,4 +140,9 @@ export const modelNames: Record<Algorithm | EnsembleMethod, string> = {
 export function valueName({ criterion, isCorrection }: { criterion: Criterion; isCorrection?: boolean }): string {
   if (isCorrection) return "mean residual";
   return criterion === "mae" ? "median" : criterion === "poisson" ? "rate" : "mean";
+}
+
+/** With gaps, or under C4.5, the search goes by another number than the node's gain. It must not share its name. */
+export function gainName(...candidates: { presentShare: number; penalty?: number }[]): string {
+  return candidates.some(({ presentShare, penalty }) => presentShare < 1 || penalty) ? "corrected gain" : "gain";
 }

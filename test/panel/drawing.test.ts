@@ -42,6 +42,7 @@ test("is drawn with each split's numbers, a legend and its scores", async () => 
   await settled();
   expect(await host.nodes.first().locator("> text").allTextContents()).toEqual([
     "petal_length ≤ 2.45",
+    "33% setosa, all rows",
     "gini 0.667 · gain 0.333",
     "150 rows · [50, 50, 50]",
   ]);
@@ -49,7 +50,7 @@ test("is drawn with each split's numbers, a legend and its scores", async () => 
     await node(/^Predicts setosa/)
       .locator("> text")
       .allTextContents(),
-  ).toEqual(["setosa", "gini 0 · pure", "50 rows · [50, 0, 0]"]);
+  ).toEqual(["setosa", "100% setosa, 33% of rows", "gini 0 · pure", "50 rows · [50, 0, 0]"]);
   expect((await part(".edge text").allTextContents()).slice(0, 2)).toEqual(["≤ 2.45", "> 2.45"]);
   const [third, twoThirds] = await part(".edge path").evaluateAll((paths) =>
     paths.map((path) => path.getAttribute("stroke-width")),
@@ -69,7 +70,7 @@ test("retrains in place for another target, criterion or depth, and refuses a de
   await type("Maximum depth", "1");
   await expect.poll(summary).toMatch(/^2 leaves, depth 1 training accuracy 66.7%/);
   await choose("Target", "petal_width");
-  expect((await labels())[0]).toMatch(/^petal_length ≤ 2.45, mse 0.577 · gain 0.454, 150 rows · mean 1.199$/);
+  expect((await labels())[0]).toMatch(/^petal_length ≤ 2.45, mean 1.199, all rows, mse 0.577 · gain 0.454, 150 rows$/);
   for (let step = 0; step < 3; step++) await button(/^Undo$/).click();
   await expect.poll(async () => (await labels())[0]).toContain("gini 0.667");
 });
@@ -140,7 +141,9 @@ test("is walked, folded and zoomed by keys", async () => {
   await press("ArrowDown", "ArrowLeft");
   await expect.poll(() => host.nodes.count()).toBe(3);
   await press("ArrowRight", "ArrowRight");
-  await expect.poll(focused).toMatch(/^petal_length ≤ 4.95, gini 0.168 · gain 0.082, 54 rows/);
+  await expect
+    .poll(focused)
+    .toMatch(/^petal_length ≤ 4.95, 91% versicolor, 36% of rows, gini 0.168 · gain 0.082, 54 rows/);
   expect(await part(":focus").getAttribute("aria-level")).toBe("3");
   await settled();
   const before = await zoom();

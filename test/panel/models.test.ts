@@ -126,7 +126,7 @@ test.each([
 test("a boosted tree's splits say that their means are of residuals", async () => {
   await openEnsemble("Gradient boosting");
   await panel.open("Tree");
-  await expect.poll(async () => (await panel.labels())[0]).toContain("150 rows · mean residual 0");
+  await expect.poll(async () => (await panel.labels())[0]).toContain("mean residual 0, all rows");
 });
 
 test("a weighted blend shows its weights", async () => {

@@ -1,5 +1,5 @@
 // Changes by hand, as entries of the recipe.
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import type { Edit, Rule } from "../../src/model/format/schema";
 import { followPath, pathTo } from "../../src/model/nodes";
 import { baseRecipe, changeRecipe } from "../state";

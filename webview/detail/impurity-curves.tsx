@@ -2,7 +2,7 @@
 import { maxIndex, sum } from "d3-array";
 import type { VNode } from "preact";
 import { ImpurityChart } from "../../src/drawing/learning-charts";
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import type { SavedNode } from "../../src/model/format/schema";
 import { weightOf } from "../../src/model/nodes";
 import { Sized } from "../parts";

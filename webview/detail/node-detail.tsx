@@ -1,9 +1,10 @@
 // "Why this split?": all about the selected node, and the ways to change it.
 import type { VNode } from "preact";
 import { countOf, formatCount, listSome } from "../../src/base/text";
-import type { Scene } from "../../src/drawing/node-text";
-import { decideClass } from "../../src/model/decision";
-import { formatMeasure, predictionOf, splitTitle, stopReasons } from "../../src/model/words";
+import { nodeTitle } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
+import { predictedClass } from "../../src/model/headline";
+import { formatMeasure, stopReasons } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { Answer, Section, Swatch } from "../parts";
 import { isCurrent, view } from "../state";
@@ -26,12 +27,10 @@ interface NodeProps {
 function Title({ scene, id }: NodeProps): VNode {
   const node = scene.nodes[id];
   const { split, counts } = node;
-  const text = split
-    ? splitTitle(split, scene.types.get(split.column), 30)
-    : `Predicts ${predictionOf(node, scene.classes)}`;
+  const text = nodeTitle(scene, id);
   return (
     <>
-      {!split && counts && <Swatch index={decideClass(counts)} />}
+      {!split && counts && <Swatch index={predictedClass(scene, node)} />}
       <span class="ellipsis" title={text}>
         {text}
       </span>{" "}

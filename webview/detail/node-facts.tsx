@@ -3,10 +3,11 @@ import { range, sum } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { countOf } from "../../src/base/text";
-import { formatMean, formatWeight, type Scene } from "../../src/drawing/node-text";
+import { formatWeight } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
+import { formatMean } from "../../src/model/headline";
 import { pathTo } from "../../src/model/nodes";
-import type { Group } from "../../src/model/views";
-import { formatPercent, mergedConditions, valueName } from "../../src/model/words";
+import { formatInFull, formatPercent, mergedConditions, valueName } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { ClassName } from "../parts";
 import { view } from "../state";
@@ -28,7 +29,10 @@ export function Rule({ scene, id }: { scene: Scene; id: number }): VNode {
   );
 }
 
-function Classes({ classes, counts, held }: { classes: readonly string[]; counts: number[]; held?: Group }): VNode {
+function Classes({ scene, id, counts }: { scene: Scene; id: number; counts: number[] }): VNode {
+  const { classes, isWeighted } = scene;
+  const { rowCounts, counts: weights = [] } = scene.nodes[id];
+  const held = scene.heldOut?.[id];
   const [showsAll, setShowsAll] = useState(false);
   const present = range(counts.length).filter((index) => counts[index] > 0 || held?.counts?.[index]);
   if (present.length > CLASSES_AT_FIRST) present.sort((a, b) => counts[b] - counts[a]);
@@ -41,6 +45,7 @@ function Classes({ classes, counts, held }: { classes: readonly string[]; counts
           <ClassName index={index} name={classes[index]} /> <b>{formatWeight(counts[index])}</b>{" "}
           <span class="muted">
             {formatPercent(counts[index] / (total || 1))}
+            {rowCounts ? ` (${formatPercent(weights[index] / sum(weights))} weighted)` : isWeighted && " (weighted)"}
             {held && `, ${formatWeight(held.counts?.[index] ?? 0)} held out`}
           </span>
         </li>
@@ -55,18 +60,24 @@ function Classes({ classes, counts, held }: { classes: readonly string[]; counts
 }
 
 export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
-  const { counts } = scene.nodes[id];
+  const { counts, rowCounts = counts, value = 0 } = scene.nodes[id];
   const held = scene.heldOut?.[id];
-  if (counts) return <Classes classes={scene.classes} counts={counts} held={held} />;
+  if (rowCounts) return <Classes scene={scene} id={id} counts={rowCounts} />;
   const name = scene.isCorrection && !scene.nodes[id].children ? "correction" : valueName(scene);
   return (
     <p class="mix">
       <span>
-        {name} <b>{formatMean(scene.nodes[id])}</b>
+        {scene.isWeighted && "weighted "}
+        {name}{" "}
+        <b>
+          {Math.abs(value) >= 1e4 && Math.abs(value) < 1e15
+            ? formatInFull(value, 100)
+            : formatMean(scene.nodes[id], scene.spread)}
+        </b>
       </span>{" "}
       {held?.rows ? (
         <span class="muted">
-          {formatMean(held)} in {countOf(held.rows, "held-out row")}
+          {formatMean(held, scene.spread)} in {countOf(held.rows, "held-out row")}
         </span>
       ) : null}
     </p>

@@ -1,7 +1,7 @@
 // Where a row goes when it has no value for a split's column.
 
 import type { VNode } from "preact";
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import type { SavedSplit } from "../../src/model/format/schema";
 import { fallbackOf } from "../../src/model/nodes";
 import { condition, formatMeasure } from "../../src/model/words";

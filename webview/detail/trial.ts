@@ -1,6 +1,6 @@
 // The split that a node's detail is about: the node's own, or another that the user is trying.
 import { useState } from "preact/hooks";
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import type { Rule } from "../../src/model/format/schema";
 import type { Candidate, Ranking } from "../../src/model/views";
 import { type Query, useQuery } from "../use-query";

@@ -2,7 +2,8 @@
 import { sum } from "d3-array";
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../src/base/text";
-import { formatWeight, type Scene } from "../../src/drawing/node-text";
+import { formatWeight } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import type { SavedSplit } from "../../src/model/format/schema";
 import { weightOf } from "../../src/model/nodes";
 import type { Candidate } from "../../src/model/views";

@@ -3,7 +3,7 @@ import { computed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Box, within } from "../../src/drawing/layout";
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import { Silhouette } from "../../src/drawing/tree-parts";
 import { useSize } from "../parts";
 import { selected, view } from "../state";

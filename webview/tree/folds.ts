@@ -1,5 +1,5 @@
 // Which branches are folded away. Folds are kept as routes, so they outlive retraining.
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import { lineage, nodeAt, routeTo } from "./routes";
 
 export interface Folds {

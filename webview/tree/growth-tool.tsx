@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { countOf, formatCount } from "../../src/base/text";
 import type { Growth } from "../../src/drawing/growth";
 import { LossChart, lossFrame } from "../../src/drawing/learning-charts";
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import { formatMeasure, splitTitle } from "../../src/model/words";
 import { IconButton, Slider } from "../controls";
 import { ImpurityCurves } from "../detail/impurity-curves";

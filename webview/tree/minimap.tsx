@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Box } from "../../src/drawing/layout";
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 import { Silhouette } from "../../src/drawing/tree-parts";
 import { dragging } from "../dragging";
 import { clamp, pinned, type Stage, toLayout, toScreen } from "./camera";

@@ -1,5 +1,5 @@
 // A node's route is the branches taken from the root, such as `1.0`. Unlike its number, it outlives retraining.
-import type { Scene } from "../../src/drawing/node-text";
+import type { Scene } from "../../src/drawing/scene";
 
 type Shape = Pick<Scene, "nodes" | "parents">;
 

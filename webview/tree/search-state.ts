@@ -1,6 +1,6 @@
 // Finding the splits on a column, and the leaves of a class.
 import { computed, signal } from "@preact/signals";
-import { decideClass } from "../../src/model/decision";
+import { predictedClass } from "../../src/model/headline";
 import { depthsOf } from "../../src/model/nodes";
 import { persisted } from "../persist";
 import { scene } from "../state";
@@ -22,14 +22,15 @@ function plain(text: string): string {
 /** Nearest the root first. Undefined when nothing is being sought. */
 export const matches = computed(() => {
   const sought = plain(searchText.value ?? "").trim();
-  if (!scene.value || !sought) return undefined;
-  const { nodes, classes, types } = scene.value;
+  const tree = scene.value;
+  if (!tree || !sought) return undefined;
+  const { nodes, classes, types } = tree;
   const columns = new Set([...types.keys()].filter((name) => plain(name).includes(sought)));
   const isSought = classes.map((name) => plain(name).includes(sought));
   const depths = depthsOf(nodes);
   return nodes
     .flatMap(({ split, counts }, id) =>
-      (split ? columns.has(split.column) : counts && isSought[decideClass(counts)]) ? [id] : [],
+      (split ? columns.has(split.column) : counts && isSought[predictedClass(tree, nodes[id])]) ? [id] : [],
     )
     .sort((a, b) => depths[a] - depths[b]);
 });

@@ -2,11 +2,10 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../src/base/text";
-import type { Scene } from "../../src/drawing/node-text";
-import { valueName } from "../../src/model/words";
+import type { Scene } from "../../src/drawing/scene";
 import { IconButton, TextField } from "../controls";
-import { ClassLegend, RampLegend } from "../parts";
 import { selected } from "../state";
+import { TreeLegend } from "./legend";
 import { matches, openSearch, searchRequests, searchText } from "./search-state";
 import { canResize, inspect, toggleTool, tool } from "./tree-state";
 
@@ -65,13 +64,7 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
   const text = searchText.value;
   return (
     <div class="tree-toolbar">
-      {text !== null ? (
-        <Search text={text} />
-      ) : scene.classes.length ? (
-        <ClassLegend classes={scene.classes} />
-      ) : (
-        <RampLegend name={scene.isCorrection ? "correction" : valueName(scene)} range={scene.range} />
-      )}
+      {text === null ? <TreeLegend scene={scene} /> : <Search text={text} />}
       <div class="actions">
         <IconButton
           icon="search"

@@ -99,3 +99,21 @@ export function sampleAt(data: Pick<Dataset, "inputs">, tree: Tree, id: number, 
     return branchSamples(reached, branches, siblings.length)[siblings.indexOf(node)];
   }, sample);
 }
+
+/** `sampleAt` for every node, in one pass down the tree. */
+export function eachNodeSample(
+  data: Pick<Dataset, "inputs">,
+  tree: Tree,
+  sample: Sample,
+  visit: (id: number, reached: Sample) => void,
+): void {
+  const pending = [{ id: 0, reached: sample }];
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    const { id, reached } = top;
+    visit(id, reached);
+    const children = childrenOf(tree, id);
+    if (children.length === 0) continue;
+    const parts = branchSamples(reached, branchesOf(data, splitAt(tree, id), reached), children.length);
+    for (const [branch, child] of children.entries()) pending.push({ id: child, reached: parts[branch] });
+  }
+}

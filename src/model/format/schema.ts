@@ -72,6 +72,8 @@ const nodeSchema = v.object({
   impurity: v.number(),
   /** Weight by class. The largest is the prediction, the earliest on a tie. */
   counts: v.optional(numbers),
+  /** In a single tree with weights: the rows by class, unweighted. They are for people, and decide nothing. */
+  rowCounts: v.optional(numbers),
   /** In place of `counts`: the number predicted. */
   value: v.optional(v.number()),
   split: v.optional(splitSchema),

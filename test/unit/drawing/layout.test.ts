@@ -2,16 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { edgeLabelBox, layOut, overlaps, within } from "../../../src/drawing/layout";
 import { LABEL_SIZE } from "../../../src/drawing/marks";
-import {
-  describeNode,
-  MARK_WIDTH,
-  mixOf,
-  nodeText,
-  PADDING,
-  sceneOf,
-  TITLE_SIZE,
-} from "../../../src/drawing/node-text";
+import { describeNode, MARK_WIDTH, mixOf, nodeText, PADDING, TITLE_SIZE } from "../../../src/drawing/node-text";
 import { classColor, classShape } from "../../../src/drawing/palette";
+import { sceneOf } from "../../../src/drawing/scene";
 import { fitText, textWidth } from "../../../src/drawing/text";
 import { makeTree } from "../../bench/make-tree.mjs";
 
@@ -78,7 +71,7 @@ describe("a random tree", () => {
           const title = textWidth(text.title, TITLE_SIZE, true) + (!split || split.manual ? MARK_WIDTH : 0);
           const widest = Math.max(title, ...text.lines.map((line) => textWidth(line, LABEL_SIZE)));
           expect(widest + 2 * PADDING).toBeLessThanOrEqual(width);
-          expect(width).toBeLessThanOrEqual(250);
+          expect(width).toBeLessThanOrEqual(340);
           const places = children.map((child) => byId.get(child)[direction === "down" ? "x" : "y"]);
           expect(places).toEqual(places.toSorted((a, b) => a - b));
         }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { grownTo, growthOf } from "../../../src/drawing/growth";
 import { layOut } from "../../../src/drawing/layout";
-import { sceneOf } from "../../../src/drawing/node-text";
+import { sceneOf } from "../../../src/drawing/scene";
 import {
   contains,
   fitted,
