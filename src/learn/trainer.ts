@@ -7,6 +7,7 @@ import { gather, sum } from "../base/numbers";
 import type { Ensemble } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { flatten, stopAt, type Tree, unflatten } from "../model/tree";
+import { summarizeSample } from "./criteria/criterion";
 import type { Dataset, Sample, TreeParams } from "./data/dataset";
 import type { TrainingSet } from "./data/training-set";
 import { GrownTree } from "./prune/cost-complexity";
@@ -76,8 +77,8 @@ export class Trainer {
   weigh(rows: Int32Array, subset: Subset, { classWeight }: ResolvedOptions): Sample {
     const { rowWeights, data } = this.trainingSet;
     if (classWeight !== "balanced") return { rows, weights: rowWeights && gather(rowWeights, rows) };
-    const totals: number[] = new Array(data.classCount).fill(0);
-    for (const row of subset.rows) totals[data.targets[row]] += rowWeights ? rowWeights[row] : 1;
+    const whole = { rows: subset.rows, weights: rowWeights && gather(rowWeights, subset.rows) };
+    const totals = summarizeSample(data, whole, "gini").outputs;
     const perClass = sum(totals) / totals.filter((total) => total > 0).length;
     const factors = totals.map((total) => (total > 0 ? perClass / total : 1));
     const weights = new Float64Array(rows.length);

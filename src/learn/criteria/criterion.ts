@@ -58,14 +58,27 @@ export function sizeOf(sizes: Float64Array | undefined, { entries, from, to }: E
   return size.total;
 }
 
-export function classCounts(outcomes: Outcomes, { entries, from, to }: EntryRange): number[] {
-  const { labels, data } = outcomes;
-  const fractions = outcomes.hasWholeWeights ? undefined : outcomes.weights;
+/** Summed exactly, or the order of the rows would decide between classes of equal weight. */
+function fractionalCounts({ labels, data }: Outcomes, weights: Float64Array, range: EntryRange): number[] {
+  const sums: (ExactSum | undefined)[] = new Array(data.classCount).fill(undefined);
+  for (let at = range.from; at < range.to; at++) {
+    const instance = range.entries[at] >> ROW_SHIFT;
+    const label = labels[instance] & CLASS_MASK;
+    sums[label] ??= new ExactSum();
+    sums[label].add(weights[instance]);
+  }
+  return sums.map((count) => count?.total ?? 0);
+}
+
+export function classCounts(outcomes: Outcomes, range: EntryRange): number[] {
+  const { labels, data, weights, hasWholeWeights } = outcomes;
+  if (weights && !hasWholeWeights) return fractionalCounts(outcomes, weights, range);
+  const { entries, from, to } = range;
   const counts: number[] = new Array(data.classCount);
   for (let label = 0; label < data.classCount; label++) counts[label] = 0;
   for (let at = from; at < to; at++) {
     const instance = entries[at] >> ROW_SHIFT;
-    counts[labels[instance] & CLASS_MASK] += fractions ? fractions[instance] : labels[instance] >> CLASS_BITS;
+    counts[labels[instance] & CLASS_MASK] += labels[instance] >> CLASS_BITS;
   }
   return counts;
 }

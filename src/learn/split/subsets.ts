@@ -1,7 +1,7 @@
 // The best way to put a category's levels in two groups, as CART does.
 // For a number or two classes, the best grouping is a cut of the levels ordered by their mean (Breiman and others,
 // 1984). Otherwise every grouping is tried while they are few, and past that the cuts of a few promising orders.
-import { gather, range, sum } from "../../base/numbers";
+import { ExactSum, gather, range, sum } from "../../base/numbers";
 import { classCounts, classImpurity, median, sizeOf } from "../criteria/criterion";
 import { CLASS_MASK, NEW_VALUE, ROW_SHIFT, type TreeParams } from "../data/dataset";
 import type { Outcomes } from "../workspace/outcomes";
@@ -26,15 +26,16 @@ interface Grouping {
 /** Each level's mean target; or, given a score for each class, its mean score. */
 function levelMeans({ labels, targets, weights }: Outcomes, levels: Level[], scores?: number[]): number[] {
   return levels.map(({ entries, from, to }) => {
-    let total = 0;
-    let weight = 0;
+    // Exact, so that the order of the rows cannot decide between equal levels.
+    const total = new ExactSum();
+    const weight = new ExactSum();
     for (let at = from; at < to; at++) {
       const instance = entries[at] >> ROW_SHIFT;
       const moved = weights ? weights[instance] : 1;
-      total += moved * (scores ? scores[labels[instance] & CLASS_MASK] : targets[instance]);
-      weight += moved;
+      total.add(moved * (scores ? scores[labels[instance] & CLASS_MASK] : targets[instance]));
+      weight.add(moved);
     }
-    return total / weight;
+    return total.total / weight.total;
   });
 }
 

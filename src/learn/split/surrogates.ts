@@ -1,5 +1,6 @@
 // Surrogate splits, as rpart finds them: on each other column, the split that best copies the chosen one.
 import type { Executor, Job } from "../../base/executor";
+import { ExactSum } from "../../base/numbers";
 import type { Surrogate } from "../../model/tree";
 import type { EntryRange } from "../criteria/criterion";
 import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
@@ -16,12 +17,18 @@ interface SurrogateCandidate extends Pick<Surrogate, "column" | "levels" | "lowG
 }
 
 function weightOnSide({ sides, weights }: Workspace, { entries, from, to }: EntryRange, side: number): number {
-  let weight = 0;
+  if (!weights) {
+    let rows = 0;
+    for (let at = from; at < to; at++) rows += +(sides[entries[at] >> ROW_SHIFT] === side);
+    return rows;
+  }
+  // Exact, so that the order of the rows cannot decide between sides of equal weight.
+  const weight = new ExactSum();
   for (let at = from; at < to; at++) {
     const instance = entries[at] >> ROW_SHIFT;
-    weight += weights ? weights[instance] * +(sides[instance] === side) : +(sides[instance] === side);
+    weight.add(weights[instance] * +(sides[instance] === side));
   }
-  return weight;
+  return weight.total;
 }
 
 export function sideWeights(space: Workspace, range: EntryRange): SideWeights {

@@ -9,7 +9,7 @@ import type { StopReason } from "../../model/format/schema";
 import type { Tree } from "../../model/tree";
 import type { Dataset, Sample, TreeParams } from "../data/dataset";
 import { observedThresholds } from "../split/c45";
-import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan } from "../split/cuts";
+import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan, toleranceAt } from "../split/cuts";
 import { acceptableCuts, bestCuts, searchJob } from "../split/splitter";
 import { withCompacted } from "../workspace/compact";
 import { acrossColumns, type Span, withWorkspace } from "../workspace/workspace";
@@ -34,6 +34,12 @@ function stopBeforeSearch({ summary }: NodeSpan, depth: number, params: TreePara
   if (size < params.minSplit) return "min-split";
   if (size < 2 * params.minLeaf) return "min-leaf";
   return params.minCost > 0 && summary.weight * summary.impurity <= params.minCost ? "pruned" : undefined;
+}
+
+/** Sums of fractional weights round by the order of the rows, which must not decide between equal improvements. */
+function priorityOf({ improvement }: Cut, span: NodeSpan, params: TreeParams): number {
+  if (span.space.hasWholeWeights) return improvement;
+  return improvement > toleranceAt(span, params) ? Number(improvement.toPrecision(9)) : 0;
 }
 
 class TreeBuilder {
@@ -90,7 +96,11 @@ class TreeBuilder {
       const cuts = bestCuts(acceptableCuts(found, span, params), span, params);
       if (cuts.length === 0)
         this.nodes.stop(node, found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical");
-      else this.frontier.push({ leaf, cuts }, Number.isFinite(params.maxLeaves) ? -cuts[0].improvement : -depth);
+      else
+        this.frontier.push(
+          { leaf, cuts },
+          Number.isFinite(params.maxLeaves) ? -priorityOf(cuts[0], span, params) : -depth,
+        );
       return undefined;
     });
   }
