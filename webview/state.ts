@@ -32,7 +32,9 @@ export const view = computed(() => shown.value?.view);
 export const scene = computed(() => {
   if (!view.value) return undefined;
   const { model, criterion, heldOut, ensemble } = view.value;
-  return sceneOf({ ...model, isCorrection: ensemble?.members[ensemble.member].isCorrection }, criterion, heldOut);
+  // A cutoff applies to the whole ensemble, and not to the member on show.
+  const own = ensemble && { isCorrection: ensemble.members[ensemble.member].isCorrection, decision: undefined };
+  return sceneOf({ ...model, ...own }, criterion, heldOut);
 });
 export const isCurrent = computed(() => {
   const tree = shown.value;

@@ -6,7 +6,7 @@ import { formatValue } from "../base/text";
 import type { BoundModel } from "../model/bound-table";
 import { decide } from "../model/decision";
 import { isStackTop, memberAt } from "../model/members";
-import { type Predictor, treesOf } from "../model/model";
+import { type Model, treesOf } from "../model/model";
 import { allRows, predictOutputs } from "../model/predict";
 import { nextNode } from "../model/route";
 import { childrenOf, classAt, type Tree } from "../model/tree";
@@ -55,7 +55,13 @@ function typicalValue({ data, rows, model }: BoundModel, column: number): number
   return commonest(counts, 1)[0] ?? -1;
 }
 
-function treeBoxes(tree: Tree, plane: Region, [x, y]: PlaneAxis[], held: number[], hasClasses: boolean): Region[] {
+function treeBoxes(
+  tree: Tree,
+  plane: Region,
+  [x, y]: PlaneAxis[],
+  held: number[],
+  answerAt: (node: number) => number,
+): Region[] {
   const inputs = held.map((value) => Float64Array.of(value));
   const boxes: Region[] = [];
   const stack = [{ ...plane, node: 0 }];
@@ -72,18 +78,18 @@ function treeBoxes(tree: Tree, plane: Region, [x, y]: PlaneAxis[], held: number[
     }
     const next = nextNode(tree, node, inputs, 0);
     if (next >= 0) stack.push({ ...box, node: next });
-    else boxes.push({ ...box, prediction: hasClasses ? classAt(tree, node) : tree.outputs[node] });
+    else boxes.push({ ...box, prediction: answerAt(node) });
   }
   return boxes;
 }
 
 function gridBoxes(
-  predictor: Predictor,
+  { predictor, classes, decision }: Model,
   plane: Region,
   [x, y]: PlaneAxis[],
   held: number[],
-  classCount: number,
 ): Region[] {
+  const classCount = classes.length;
   const between = (from: number, to: number, step: number): number =>
     from * (1 - step / GRID_CELLS) + to * (step / GRID_CELLS);
   const cells = range(GRID_CELLS ** 2).map((cell) => {
@@ -97,7 +103,11 @@ function gridBoxes(
       column === x.feature ? x0 / 2 + x1 / 2 : column === y.feature ? y0 / 2 + y1 / 2 : value,
     ),
   );
-  const predicted = decide(predictOutputs(predictor, { inputs, rows: allRows(cells.length), classCount }), classCount);
+  const predicted = decide(
+    predictOutputs(predictor, { inputs, rows: allRows(cells.length), classCount }),
+    classCount,
+    decision,
+  );
   return cells.map((cell, at) => ({ ...cell, prediction: predicted[at] }));
 }
 
@@ -114,6 +124,7 @@ export function regionsOf(
     model.predictor.method !== "tree" &&
     (asked.whole || signature.task !== model.task || isStackTop(model, asked.member));
   const trees = isWhole ? treesOf(model.predictor).slice(isStackTop(model) ? 1 : 0) : [tree];
+  const decision = model.predictor.method === "tree" ? model.decision : undefined;
   const used = new Set<number>();
   for (const each of trees) for (const column of each.column) used.add(column);
   const held = model.features.map((_, column) => (used.has(column) ? typicalValue(bound, column) : NaN));
@@ -129,8 +140,10 @@ export function regionsOf(
       target: bound.data.targets[row],
     })),
     boxes: isWhole
-      ? gridBoxes(model.predictor, plane, axes, held, model.classes.length)
-      : treeBoxes(tree, plane, axes, held, model.classes.length > 0),
+      ? gridBoxes(model, plane, axes, held)
+      : treeBoxes(tree, plane, axes, held, (node) =>
+          model.classes.length > 0 ? classAt(tree, node, decision) : tree.outputs[node],
+        ),
     slice: model.features.flatMap(({ name, levels, type }, column) => {
       if (!used.has(column) || column === x.feature || column === y.feature) return [];
       const value = levels

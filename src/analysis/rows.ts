@@ -4,7 +4,7 @@ import { concatenate, gather } from "../base/numbers";
 import { formatValue } from "../base/text";
 import { sampleAt, summarizeSample, type TrainedModel } from "../learn";
 import { type BoundModel, batchOf, memberInputs } from "../model/bound-table";
-import { decideClass } from "../model/decision";
+import { decide } from "../model/decision";
 import { saveGroup } from "../model/format/save";
 import { checkNode, memberAt } from "../model/members";
 import type { Feature, Inputs, Model } from "../model/model";
@@ -113,7 +113,7 @@ export function explainRow(bound: BoundModel, member: number | undefined, tableR
   const { steps, end } = traceRow(tree, inputs, rows[0]);
   const path = [...new Set([...steps.map(({ node }) => node), end])];
   const outputs = predictOutputs(model.predictor, batchOf(bound, only));
-  const answer = data.classCount > 0 ? decideClass(outputs) : outputs[0];
+  const answer = decide(outputs, data.classCount, model.decision)[0];
   const actual = data.targets[tableRow];
   const describe = (question: Question): string => answerTo(question, signature.features, inputs, rows[0]);
   return {

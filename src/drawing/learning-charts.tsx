@@ -10,9 +10,9 @@ import { useInk } from "./ink";
 import { Label } from "./marks";
 import { round } from "./text";
 
-type Point = [number, number];
+export type Point = [number, number];
 
-function Dot({ frame, at, color, hollow }: { frame: Frame; at: Point; color: string; hollow?: boolean }): VNode {
+export function Dot({ frame, at, color, hollow }: { frame: Frame; at: Point; color: string; hollow?: boolean }): VNode {
   const { background } = useInk();
   const paint = hollow ? { fill: background, stroke: color } : { fill: color, stroke: background };
   return (

@@ -1,7 +1,7 @@
 // What a person asks first about a node: `69% Churn, 15% of rows`.
 import { extent } from "d3-array";
 import { sum } from "../base/numbers";
-import { decideClass } from "./decision";
+import { type Decision, decideCounts, decisionOf } from "./decision";
 import type { SavedModel, SavedNode } from "./format/schema";
 import { classOfInterest } from "./interest";
 import type { Criterion } from "./options";
@@ -16,8 +16,9 @@ export interface TreeFacts {
   criterion: Criterion;
   /** The tree is one of gradient boosting's: it learned from residuals, not from the target. */
   isCorrection?: boolean;
-  /** Of two classes, the one whose rate is given. */
+  /** The class whose rate is given: one of two, or one of more that the user named. */
   interest?: number;
+  decision?: Decision;
   /** Counts and values are of the rows' weights. */
   isWeighted: boolean;
   /** How far apart the numbers predicted lie, which decides how many digits tell them apart. */
@@ -27,6 +28,8 @@ export interface TreeFacts {
 export function treeFacts(model: SavedModel & Pick<TreeFacts, "isCorrection">, criterion: Criterion): TreeFacts {
   const { nodes, target, isCorrection } = model;
   const [low = 0, high = 0] = extent(nodes, ({ value }) => value);
+  const classCount = nodes[0]?.counts?.length ?? 0;
+  const hasInterest = classCount === 2 || (classCount > 2 && (model.decision ?? model.options?.positive) !== undefined);
   return {
     nodes,
     target,
@@ -34,7 +37,8 @@ export function treeFacts(model: SavedModel & Pick<TreeFacts, "isCorrection">, c
     classes: (nodes[0]?.counts && model.classes) || [],
     criterion,
     isCorrection,
-    interest: nodes[0] && classOfInterest(nodes[0]),
+    interest: hasInterest ? classOfInterest(model) : undefined,
+    decision: decisionOf(model),
     // With an exposure, a node's weight is that.
     isWeighted: model.exposure
       ? model.options?.weights !== undefined
@@ -64,8 +68,8 @@ export interface Rate {
   weighted?: number;
 }
 
-export function predictedClass(_tree: TreeFacts, { counts = [] }: SavedNode): number {
-  return decideClass(counts);
+export function predictedClass({ decision }: TreeFacts, { counts = [] }: SavedNode): number {
+  return decideCounts(counts, decision);
 }
 
 export function rateOf(tree: TreeFacts, node: SavedNode): Rate | undefined {

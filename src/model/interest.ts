@@ -1,9 +1,18 @@
-// Which of two classes a rate is about.
-import type { SavedNode } from "./format/schema";
+// Which class a rate is about.
+import { sum } from "../base/numbers";
+import type { SavedModel } from "./format/schema";
 
-/** The rarer class among the root's rows, or the second of two equal ones. Undefined unless there are just two. */
-export function classOfInterest(root: Pick<SavedNode, "counts" | "rowCounts">): number | undefined {
-  const counts = root.rowCounts ?? root.counts;
-  if (counts?.length !== 2) return undefined;
-  return counts[0] < counts[1] ? 0 : 1;
+/** The rarest class that has any rows, the last of equals. */
+export function rarestClass(counts: readonly number[]): number {
+  return Math.max(
+    0,
+    counts.lastIndexOf(counts.reduce((least, count) => (count > 0 ? Math.min(least, count) : least), Infinity)),
+  );
+}
+
+/** The class that the user named, or else the rarest among the training rows. */
+export function classOfInterest({ classes = [], options, decision, curves, nodes, training }: SavedModel): number {
+  const named = classes.indexOf((decision?.positive ?? options?.positive ?? curves?.positive) as string);
+  if (named >= 0) return named;
+  return rarestClass(nodes[0]?.rowCounts ?? training?.confusion?.map(sum) ?? nodes[0]?.counts ?? []);
 }

@@ -1,5 +1,6 @@
 // A trained model in memory. Columns and levels are numbers here; save.ts and load.ts give and take their names.
 
+import type { Decision } from "./decision";
 import type { Combining } from "./ensembles";
 import type { SavedColumn, SavedEnsemble, SavedMetaEnsemble } from "./format/schema";
 import type { Task } from "./options";
@@ -42,6 +43,8 @@ export interface Signature {
 
 export interface Model extends Signature {
   predictor: Predictor;
+  /** It applies to the whole model's outputs, and not to those of an ensemble's members. */
+  decision?: Decision;
 }
 
 /** One array for each feature: numbers with NaN for missing, or level codes with -1 for missing. */

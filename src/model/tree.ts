@@ -1,7 +1,7 @@
 // A tree in memory. `Tree` is flat arrays, which route rows quickly and cross threads cheaply. `TreeNode` is the
 // linked form in which one is pruned or edited; it never leaves its thread.
 
-import { decideClass } from "./decision";
+import { type Decision, decideClass, decideCounts } from "./decision";
 import type { StopReason } from "./format/schema";
 import { stopReasons } from "./words";
 
@@ -208,7 +208,8 @@ export function leafCount(tree: Tree): number {
 }
 
 /** The class that a node predicts. */
-export function classAt(tree: Tree, id: number): number {
+export function classAt(tree: Tree, id: number, decision?: Decision): number {
+  if (decision) return decideCounts(leafAt(tree, id).outputs, decision);
   return decideClass(tree.outputs, id * tree.width, tree.width);
 }
 

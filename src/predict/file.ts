@@ -71,7 +71,9 @@ class Prediction {
       const data = this.binding.bind(rows);
       const { inputs } = data;
       const outputs = predictOutputs(model.predictor, batchOf({ data, executor }, allRows(rows.rowCount)));
-      const answers = Array.from(decide(outputs, classCount), (value) => (classCount ? model.classes[value] : value));
+      const answers = Array.from(decide(outputs, classCount, model.decision), (value) =>
+        classCount ? model.classes[value] : value,
+      );
       for (const [row, line] of rows.text.lines.entries()) {
         this.routes.count(inputs, row, line);
         predictions?.push(answers[row]);

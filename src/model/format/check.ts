@@ -32,6 +32,7 @@ export function checkModel(model: SavedModel): SavedModel {
   checkScores(model.training, "training", scope);
   checkScores(model.evaluation, "evaluation", scope);
   checkScores(model.evaluation?.baseline, "evaluation.baseline", scope);
+  checkDecision(model);
 
   if (!ensemble) model.nodes = checkTree(model.nodes, "nodes", scope);
   else if (model.nodes.length) throw new Damage("nodes must be empty where there is an ensemble");
@@ -67,6 +68,23 @@ function checkScores(scores: Scores | undefined, path: string, { classes }: Tree
   }
   for (const [actual, row] of scores?.confusion?.entries() ?? []) {
     checkLength(row, classes, `${path}.confusion[${actual}]`, "class");
+  }
+}
+
+function checkDecision({ classes = [], decision, curves, errors, heldOut = [], nodes }: SavedModel): void {
+  for (const [path, named] of Object.entries({ decision, curves })) {
+    if (!named || (classes.length > 1 && classes.includes(named.positive))) continue;
+    throw new Damage(`${path}.positive must be one of two or more classes, not ${JSON.stringify(named.positive)}`);
+  }
+  if (decision) checkFinite([decision.cutoff], "decision.cutoff", 0);
+  if (curves?.cutoffs.length === 0) throw new Damage("curves.cutoffs is empty");
+  for (const field of curves ? (["hits", "falseAlarms"] as const) : []) {
+    checkLength(curves?.[field], curves?.cutoffs.length ?? 0, `curves.${field}`, "cutoff");
+  }
+  if (errors) checkLength(errors.residuals.edges, errors.residuals.counts.length + 1, "errors.residuals.edges", "edge");
+  for (const [at, { node, counts }] of heldOut.entries()) {
+    if (node >= nodes.length) throw new Damage(`heldOut[${at}] is about the node ${node}, which does not exist`);
+    if (classes.length > 0 || counts) checkLength(counts, classes.length, `heldOut[${at}].counts`, "class");
   }
 }
 

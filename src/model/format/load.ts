@@ -1,5 +1,6 @@
 // From the saved format, once parse.ts has checked it, to a model in memory.
 import { compareCodePoints } from "../../base/text";
+import { decisionOf } from "../decision";
 import { combiningOf } from "../ensembles";
 import type { Ensemble, Feature, Model, Predictor, Signature } from "../model";
 import { fallbackOf, savedTrees, weightOf } from "../nodes";
@@ -10,7 +11,7 @@ import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "./s
 export function loadModel(saved: SavedModel, features: Feature[] = featuresOf(saved)): Model {
   const { task, target, exposure, classes = [], precision } = saved;
   const signature: Signature = { task, target, exposure, classes, features, precision };
-  return { ...signature, predictor: loadPredictor(saved, new RuleReader(features)) };
+  return { ...signature, predictor: loadPredictor(saved, new RuleReader(features)), decision: decisionOf(saved) };
 }
 
 function loadPredictor({ nodes, ensemble, classes = [] }: SavedModel, reader: RuleReader): Predictor {

@@ -176,6 +176,41 @@ const derivedSchema = v.object({
   inputs: v.array(v.object({ name: v.string(), type: columnTypeSchema })),
 });
 
+/** Held-out answers for the class `positive`. Counts are of the rows' weights. */
+const curvesSchema = v.object({
+  positive: v.string(),
+  auc: v.number(),
+  averagePrecision: v.number(),
+  /** Descending. The rows whose probability is at least each are `hits` if they are of the class, else `falseAlarms`. */
+  cutoffs: numbers,
+  hits: numbers,
+  falseAlarms: numbers,
+  /** Calibration: the rows in each tenth of probability that has any, their mean probability, and the class's rate. */
+  bins: v.array(v.object({ rows: v.number(), predicted: v.number(), actual: v.number() })),
+});
+
+/** Held-out answers for a number. */
+const errorsSchema = v.object({
+  /** Rows with like predictions: the mean of those, the mean of the actual values, and the range of their middle 80%. */
+  bins: v.array(
+    v.object({ rows: v.number(), predicted: v.number(), actual: v.number(), low: v.number(), high: v.number() }),
+  ),
+  /** A histogram of actual less predicted. */
+  residuals: v.object({ edges: numbers, counts: numbers }),
+});
+
+/** The rows that end at a node. All but `rows` count only those with a target, each by its weight. */
+const tallySchema = v.object({
+  node: index,
+  rows: v.number(),
+  weight: v.number(),
+  /** How many rows of equal weight would give as precise a mean; `rows` if absent. */
+  effectiveRows: v.optional(v.number()),
+  counts: v.optional(numbers),
+  mean: v.optional(v.number()),
+  variance: v.optional(v.number()),
+});
+
 export const modelSchema = v.object({
   format: v.literal("decision-tree"),
   version: v.picklist([1, FORMAT_VERSION]),
@@ -189,6 +224,8 @@ export const modelSchema = v.object({
   derived: v.optional(v.array(derivedSchema)),
   /** `float32`: round each input to that precision before comparing it, as scikit-learn does. */
   precision: v.optional(v.literal("float32")),
+  /** `positive` is predicted where its share is at least `cutoff`, and elsewhere the likeliest of the other classes. */
+  decision: v.optional(v.object({ positive: v.string(), cutoff: v.number() })),
   options: v.optional(optionsSchema),
   edits: v.optional(v.array(editSchema)),
   reading: v.optional(readingSchema),
@@ -199,6 +236,10 @@ export const modelSchema = v.object({
   training: v.optional(scoresSchema),
   evaluation: v.optional(evaluationSchema),
   importances: v.optional(v.record(v.string(), v.number())),
+  curves: v.optional(curvesSchema),
+  errors: v.optional(errorsSchema),
+  /** A single tree's held-out rows, if some were kept from it. */
+  heldOut: v.optional(v.array(tallySchema)),
   /** Flat, the root first, and a child always after its parent. Empty for an ensemble. */
   nodes: nodesSchema,
   ensemble: v.optional(v.variant("method", [ensembleSchema, metaEnsembleSchema])),
@@ -216,5 +257,8 @@ export type DerivedColumn = v.InferOutput<typeof derivedSchema>;
 export type Scores = v.InferOutput<typeof scoresSchema>;
 export type Evaluation = v.InferOutput<typeof evaluationSchema>;
 export type ScoringMethod = Pick<Evaluation, "method" | "folds" | "group" | "time">;
+export type ClassCurves = v.InferOutput<typeof curvesSchema>;
+export type ErrorCurves = v.InferOutput<typeof errorsSchema>;
+export type Tally = v.InferOutput<typeof tallySchema>;
 export type Edit = v.InferOutput<typeof editSchema>;
 export type SavedModel = v.InferOutput<typeof modelSchema>;

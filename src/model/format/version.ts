@@ -14,7 +14,10 @@ function asksAboutDerivedColumn(model: SavedModel): boolean {
 }
 
 /** What a reader of version 1 would ignore, and so predict wrongly. */
-const needsVersion2: ((model: SavedModel) => boolean)[] = [asksAboutDerivedColumn];
+const needsVersion2: ((model: SavedModel) => boolean)[] = [
+  asksAboutDerivedColumn,
+  ({ decision }) => decision !== undefined,
+];
 
 export function versionNeeded(model: SavedModel): SavedModel["version"] {
   return needsVersion2.some((applies) => applies(model)) ? 2 : 1;

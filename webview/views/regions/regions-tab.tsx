@@ -2,10 +2,9 @@
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../../src/base/text";
 import { mixOf, type Scene } from "../../../src/drawing/node-text";
-import { decideClass } from "../../../src/model/decision";
 import { traitsOf } from "../../../src/model/ensembles";
+import { answerOf, predictedClass } from "../../../src/model/headline";
 import type { Regions, TreeView } from "../../../src/model/views";
-import { predictionOf } from "../../../src/model/words";
 import { withOption } from "../../../src/protocol/change-option";
 import { LinkButton } from "../../controls";
 import { Rule } from "../../detail/node-facts";
@@ -20,7 +19,7 @@ import { RegionsChart, RegionsLegend, regionsFrame, SliceNote } from "./regions-
 
 function Selection({ id, scene }: { id: number; scene: Scene }): VNode {
   const node = scene.nodes[id];
-  const prediction = predictionOf(node, scene.classes);
+  const prediction = answerOf(scene, node);
   const show = (): void => {
     tab.value = "tree";
     inspect(id);
@@ -30,7 +29,7 @@ function Selection({ id, scene }: { id: number; scene: Scene }): VNode {
       <p class="row">
         <b class="phrase">
           {node.children ? "Branch" : "Leaf"} predicting{" "}
-          {node.counts ? <ClassName index={decideClass(node.counts)} name={prediction} /> : prediction}
+          {node.counts ? <ClassName index={predictedClass(scene, node)} name={prediction} /> : prediction}
         </b>{" "}
         <span class="muted">
           {countOf(node.rows, "row")}
