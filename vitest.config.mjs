@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
-import { watPlugins } from "./scripts/wat.mjs";
+import { loaders } from "./scripts/loaders.mjs";
 
 const project = (name, settings) => ({
-  plugins: [watPlugins.vitest],
+  plugins: [loaders.vitest],
   test: {
     name,
     include: [`test/${name}/**/*.test.{ts,tsx}`],

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { install } from "./install.mjs";
+import { loaders } from "./loaders.mjs";
 import { noticesFor } from "./notices.mjs";
 import { root } from "./run.mjs";
-import { watPlugins } from "./wat.mjs";
 
 install();
 const { context } = await import("esbuild");
@@ -39,7 +39,7 @@ async function build({ name, entry, ...options }) {
     metafile: true,
     sourcemap: debug && "inline",
     logLevel: "warning",
-    plugins: [watPlugins.esbuild],
+    plugins: [loaders.esbuild],
     ...options,
   });
   try {

@@ -2,6 +2,7 @@
 import { adaBoostJob } from "./ensemble/adaboost";
 import { bagJob } from "./ensemble/bagging";
 import { boostingJob } from "./ensemble/gradient-boosting";
+import { narrowJob } from "./presort/narrow";
 import { sortJob } from "./presort/presort";
 import { searchJob } from "./split/splitter";
 import { surrogateJob } from "./split/surrogates";
@@ -12,6 +13,7 @@ import { fillJob } from "./workspace/workspace";
 
 export const learningJobs = [
   sortJob,
+  narrowJob,
   fillJob,
   searchJob,
   surrogateJob,

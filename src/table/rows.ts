@@ -20,6 +20,11 @@ export function rowAtLine({ lines, extraLines }: Lines, line: number): number | 
   return row >= 0 && line <= lines[row] + extraLines[row] ? row : undefined;
 }
 
+export function spellCell(column: Column, row: number): string {
+  if (column.type === "category") return column.levels[column.codes[row]] ?? "";
+  return Number.isNaN(column.values[row]) ? "" : formatValue(column.values[row], column.type);
+}
+
 /** Visits the rows' cells as the text has them, or else as their values are spelled. */
 export async function visitRows(
   { text, columns }: Table,
@@ -27,9 +32,5 @@ export async function visitRows(
   visit: (cells: string[]) => void,
 ): Promise<void> {
   if (text) return text.visitCells(rows, visit);
-  const spell = (column: Column, row: number): string => {
-    if (column.type === "category") return column.levels[column.codes[row]] ?? "";
-    return Number.isNaN(column.values[row]) ? "" : formatValue(column.values[row], column.type);
-  };
-  for (const row of rows) visit(columns.map((column) => spell(column, row)));
+  for (const row of rows) visit(columns.map((column) => spellCell(column, row)));
 }

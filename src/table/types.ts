@@ -1,5 +1,6 @@
 // A table: typed columns in shared memory, together with what was assumed to read them.
 import type { Notice } from "../base/errors";
+import type { Formula } from "../base/formula";
 import type { ColumnChoices, ColumnType, Reading, TextRange } from "../base/reading";
 
 export type LeftOutReason = "identifier" | "free-text" | "empty";
@@ -11,6 +12,8 @@ interface ColumnBase {
   missing: number;
   /** The row labels that pandas and R write before the first named column. */
   isRowIndex?: boolean;
+  /** In a filtered table: the whole column, and each of its rows' number here, or -1. */
+  origin?: { column: Column; places: Int32Array };
   /** What the learners have worked out about the column, kept for as long as it is. */
   cache?: { order?: Int32Array; leftOut?: LeftOutReason | null };
 }
@@ -66,6 +69,10 @@ export interface Table {
   reading: Reading;
   /** Absent for a table that did not come from text. */
   text?: TableText;
+  /** The formulas of its last columns, which are not in its file. */
+  derived?: Formula[];
+  /** Present if it holds only those of the file's rows that pass a condition. */
+  filter?: { condition: string; totalRows: number };
 }
 
 /** A column that a file is expected to have, with the choices that it was first read by. */

@@ -3,9 +3,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { loaders } from "../../scripts/loaders.mjs";
 import { cacheFolder, ensurePython, ensureR } from "../../scripts/programs.mjs";
 import { npm, root, run } from "../../scripts/run.mjs";
-import { watPlugins } from "../../scripts/wat.mjs";
 
 const folder = join(cacheFolder, "bench");
 const here = (name) => join(root, "test/bench", name);
@@ -129,7 +129,7 @@ function rpart() {
 /** The two files of the rows that dtree learns from and holds out. */
 async function splitLikeDtree(file, share) {
   const [program, ...files] = ["split.cjs", "training.csv", "held-out.csv"].map((name) => join(folder, name));
-  const settings = { bundle: true, platform: "node", plugins: [watPlugins.esbuild] };
+  const settings = { bundle: true, platform: "node", plugins: [loaders.esbuild] };
   await build({ entryPoints: [here("split.ts")], outfile: program, ...settings });
   measure(process.execPath, [program, file, share, ...files]);
   return files;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { watPlugins } from "../../scripts/wat.mjs";
+import { loaders } from "../../scripts/loaders.mjs";
 import { inlineExecutor } from "../../src/base/executor";
 import { ThreadPool } from "../../src/engine/threads/pool";
 import { sharedArray } from "../../src/platform/shared-memory";
@@ -55,7 +55,7 @@ test("worker threads read what one thread reads", async () => {
   await build({
     entryPoints: ["src/engine/threads/worker.ts"],
     outfile,
-    plugins: [watPlugins.esbuild],
+    plugins: [loaders.esbuild],
     bundle: true,
     platform: "node",
     logLevel: "error",

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { watPlugins } from "../../scripts/wat.mjs";
+import { loaders } from "../../scripts/loaders.mjs";
 import { Cancelled } from "../../src/base/errors";
 import { threadedEngine } from "../../src/engine/threads/client";
 import type { TreeView } from "../../src/model/views";
@@ -24,7 +24,7 @@ beforeAll(async () => {
   };
   await build({
     entryPoints,
-    plugins: [watPlugins.esbuild],
+    plugins: [loaders.esbuild],
     outdir: folder,
     bundle: true,
     platform: "node",

@@ -7,6 +7,7 @@ import type { Column } from "../../table/types";
 import { MISSING, NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import { integerScratch } from "../workspace/scratch";
 import { countingSort } from "./counting-sort";
+import { narrowJob } from "./narrow";
 import { radixSort } from "./radix-sort";
 
 const HIGH_WORD = new Int32Array(Float64Array.of(1).buffer)[0] === 0 ? 1 : 0;
@@ -68,18 +69,38 @@ export const sortJob: Job<{ values: Inputs[number]; order: Int32Array }[], void>
   },
 };
 
-/** Each column's order, which the column then keeps. */
-export async function sortColumns(columns: readonly Column[], executor: Executor): Promise<Int32Array[]> {
-  const unsorted = columns.filter(({ cache }) => !cache?.order);
+/** Gives each column an order to keep, which `job` fills. */
+async function fillOrders<Work>(
+  columns: readonly Column[],
+  job: Job<(Work & { order: Int32Array })[], void>,
+  workFor: (column: Column, at: number) => Work,
+  executor: Executor,
+): Promise<void> {
   const rowCount = columns.length > 0 ? valuesOf(columns[0]).length : 0;
-  const entries = sharedArray(Int32Array, unsorted.length * rowCount);
-  const work = unsorted.map((column, at) => ({
-    values: valuesOf(column),
+  const entries = sharedArray(Int32Array, columns.length * rowCount);
+  const work = columns.map((column, at) => ({
+    ...workFor(column, at),
     order: entries.subarray(at * rowCount, (at + 1) * rowCount),
   }));
   const sorters = entries.length < PARALLEL_CELLS || rowCount < 2000 ? inlineExecutor(executor) : executor;
-  await joinAll(batches(work, sorters.size * 5).map((batch) => sorters.run(sortJob, batch)));
-  for (const [at, column] of unsorted.entries()) column.cache = { ...column.cache, order: work[at].order };
+  await joinAll(batches(work, sorters.size * 5).map((batch) => sorters.run(job, batch)));
+  for (const [at, column] of columns.entries()) column.cache = { ...column.cache, order: work[at].order };
+}
+
+/** Each column's order, which the column then keeps. A filtered column's comes from that of the whole column. */
+export async function sortColumns(columns: readonly Column[], executor: Executor): Promise<Int32Array[]> {
+  const unsorted = columns.filter(({ cache }) => !cache?.order);
+  const whole = unsorted.filter(({ origin }) => !origin);
+  await fillOrders(whole, sortJob, (column) => ({ values: valuesOf(column) }), executor);
+  const filtered = unsorted.filter(({ origin }) => origin);
+  const origins = filtered.flatMap(({ origin }) => origin ?? []);
+  if (origins.length > 0) {
+    const orders = await sortColumns(
+      origins.map(({ column }) => column),
+      executor,
+    );
+    await fillOrders(filtered, narrowJob, (_, at) => ({ whole: orders[at], places: origins[at].places }), executor);
+  }
   return columns.map(({ cache }) => cache?.order as Int32Array);
 }
 

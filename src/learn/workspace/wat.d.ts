@@ -1,4 +1,4 @@
-/** A WebAssembly text file, as the bytes that scripts/wat.mjs assembles. */
+/** A WebAssembly text file, as the bytes that scripts/loaders.mjs assembles. */
 declare module "*.wat" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;

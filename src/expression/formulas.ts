@@ -1,0 +1,36 @@
+// Derived columns as they are saved: what each depends on, and its term.
+import type { Formula } from "../base/formula";
+import { checkFormula } from "./check";
+import type { Term, ValueType } from "./terms";
+
+type Input = Formula["inputs"][number];
+
+export function valueTypeOf({ type }: Input): ValueType {
+  return type === "category" ? "text" : type;
+}
+
+export function termOfFormula({ expression, inputs }: Formula): Term {
+  return checkFormula(expression, new Map(inputs.map((input) => [input.name, valueTypeOf(input)])));
+}
+
+/** The formulas that the named columns need, in the order in which they are computed. */
+export function formulasFor(formulas: readonly Formula[] | undefined, names: Iterable<string>): Formula[] {
+  const needed = new Set(names);
+  for (const { name, inputs } of formulas?.toReversed() ?? []) {
+    if (needed.has(name)) for (const input of inputs) needed.add(input.name);
+  }
+  return formulas?.filter(({ name }) => needed.has(name)) ?? [];
+}
+
+/** The table's own columns that some formulas read, each once. */
+export function ownInputs(formulas: readonly Formula[] = []): Input[] {
+  const inputs = new Map(formulas.flatMap(({ inputs }) => inputs.map((input) => [input.name, input])));
+  for (const { name } of formulas) inputs.delete(name);
+  return [...inputs.values()];
+}
+
+/** The table's own columns that a column is computed from. One of them is its own source. */
+export function sourcesOf(formulas: readonly Formula[] | undefined, column: string): string[] {
+  const needed = formulasFor(formulas, [column]);
+  return needed.length > 0 ? ownInputs(needed).map(({ name }) => name) : [column];
+}

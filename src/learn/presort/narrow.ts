@@ -1,0 +1,35 @@
+// The order of some of a column's rows, taken from the order of all of them in one pass.
+import type { Job } from "../../base/executor";
+import { MISSING, NEW_VALUE, ROW_SHIFT } from "../data/dataset";
+
+export interface Narrowing {
+  whole: Int32Array;
+  /** Each row's number among those that are kept, or -1. */
+  places: Int32Array;
+  order: Int32Array;
+}
+
+/** A row that is dropped hands its "new value" flag on to the next that is kept. */
+function narrow({ whole, places, order }: Narrowing): void {
+  let isNew = 0;
+  for (let from = 0, to = 0; to < order.length; from++) {
+    const entry = whole[from];
+    const place = places[entry >> ROW_SHIFT];
+    isNew |= entry & NEW_VALUE;
+    // Written whether kept or not, and then written over, which leaves the processor no branch to guess.
+    order[to] = (place << ROW_SHIFT) | (entry & MISSING) | isNew;
+    const dropped = place >>> 31;
+    to += 1 - dropped;
+    isNew &= dropped;
+  }
+}
+
+export const narrowJob: Job<Narrowing[], void> = {
+  name: "narrow",
+  run(columns, executor) {
+    for (const column of columns) {
+      executor.checkCancelled();
+      narrow(column);
+    }
+  },
+};
