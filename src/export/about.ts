@@ -40,9 +40,20 @@ export function heading(model: SavedModel): string[] {
   return lines;
 }
 
+/** What the plain form does with a gap. */
+export function plainNote({ options, reading }: SavedModel): string[] {
+  if (options?.missing === "learned" || !reading) {
+    return ["Plain form: a row that lacks a split's value takes the branch that the model keeps for gaps."];
+  }
+  return [
+    "Plain form: a row that lacks a split's value takes the branch that most training rows took.",
+    "The full model, which the scores are for, may answer such a row differently.",
+  ];
+}
+
 /** The heading, and why code may look unlike the drawing. */
-export function codeHeading(model: SavedModel): string[] {
-  const lines = heading(model);
+export function codeHeading(model: SavedModel, isPlain?: boolean): string[] {
+  const lines = [...heading(model), ...(isPlain ? plainNote(model) : [])];
   if (model.precision) lines.push("The thresholds allow for scikit-learn's rounding of every input to float32.");
   if (savedTrees(model).some(sharesRows)) {
     lines.push("A row that lacks a split's value goes down every branch, and their answers are mixed.");

@@ -56,6 +56,11 @@ export function branchesOf(nodes: readonly SavedNode[], id: number, inputs: Expo
   return [...branches, { node: id, stops: true, tests: [{ input, kind: "noneOf", levels }], otherwise: false }];
 }
 
+/** The nodes at which a row can end: the leaves, and the splits that have no branch for a new level. */
+export function endsOf(nodes: readonly SavedNode[]): number[] {
+  return nodes.flatMap(({ split }, id) => (!split || (split.multiway && split.categories) ? id : []));
+}
+
 /** A node's class shares, or its number, to the last digit as model/predict.ts has them. */
 export function outputsOf({ counts, value = 0 }: SavedNode): number[] {
   const total = sum(counts ?? []);

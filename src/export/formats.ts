@@ -1,4 +1,5 @@
 // What can be asked of an export, apart from the code that writes it, so that a menu need not load that.
+import type { Notice } from "../base/errors";
 
 const pictureFormats = ["dot", "mermaid", "svg", "html"] as const;
 export const exportFormats = ["python", "typescript", "javascript", "sql", "rules", ...pictureFormats] as const;
@@ -16,10 +17,16 @@ export interface ExportChoices {
   dialect?: SqlDialect;
   /** The table that SQL selects from. */
   table?: string;
+  /** Code and SQL also give each class's probability, and a single tree's leaf. */
+  details?: boolean;
+  /** Code, SQL and rules have no surrogates and share no rows out. */
+  plain?: boolean;
 }
 
 export interface Exported {
   text: string;
+  /** Where the export may answer differently from the model. */
+  notices?: Notice[];
   /** For a single tree as code or rules: the lines, from 1, that each node's branch takes. Parents come first. */
   spans?: { node: number; line: number; endLine: number }[];
 }

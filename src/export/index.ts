@@ -13,6 +13,7 @@ import { ensembleTitle, modelTitle } from "./about";
 import { type ExportChoices, type Exported, exportFormats, isPicture, sqlDialects } from "./formats";
 import { treeDot, treeMermaid } from "./graphs";
 import { tooLarge } from "./lines";
+import { plainModel } from "./plain";
 import { exportProgram } from "./program/program";
 import { python } from "./program/python";
 import { javascript, typescript } from "./program/script";
@@ -35,6 +36,7 @@ export function exportModel(
   const { format, dialect = "standard", member = 0, notices = [] } = choices;
   checkChoice("format", format, exportFormats);
   checkChoice("SQL dialect", dialect, sqlDialects);
+  checkSuits(choices);
   if (isPicture(format)) {
     const drawn = drawnOf(model, loaded ?? (model.ensemble && loadModel(model)), member);
     const { tree } = drawn;
@@ -45,9 +47,10 @@ export function exportModel(
     return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, drawn, notices) };
   }
   checkSize(savedTrees(model), MAX_NODES.code);
-  if (format === "rules") return exportRules(model);
-  if (format === "sql") return exportSql(model, choices);
-  return exportProgram(model, { python, typescript, javascript }[format]);
+  const written = choices.plain ? plainModel(model) : model;
+  if (format === "rules") return exportRules(written, choices);
+  if (format === "sql") return exportSql(written, choices);
+  return exportProgram(written, { python, typescript, javascript }[format], choices);
 }
 
 function drawnOf(model: SavedModel, loaded: Model | undefined, member: number): Drawn {
@@ -59,6 +62,15 @@ function drawnOf(model: SavedModel, loaded: Model | undefined, member: number): 
 
 function checkChoice(what: string, given: string, known: readonly string[]): void {
   if (!known.includes(given)) throw new UsageError(`There is no ${what} "${given}". Choose ${known.join(", ")}.`);
+}
+
+function checkSuits({ format, details, plain }: ExportChoices): void {
+  if (details && (isPicture(format) || format === "rules")) {
+    throw new UsageError("Only code and SQL can give probabilities and leaves.", { settings: ["details"] });
+  }
+  if (plain && isPicture(format)) {
+    throw new UsageError("Only code, SQL and rules have a plain form.", { settings: ["plain"] });
+  }
 }
 
 function checkSize(trees: readonly unknown[][], limit: number): void {

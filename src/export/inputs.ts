@@ -16,6 +16,8 @@ export interface ExportedColumn {
   isComputed?: boolean;
   /** Texts that mean "missing", where the code would otherwise treat them differently from a missing value. */
   markers: string[];
+  /** The texts `true` and `false` are 1 and 0, as in a column of another program's model. */
+  countsBooleans?: boolean;
 }
 
 /** By column name, in the model's order. Columns that no split or surrogate asks about are left out. */
@@ -38,7 +40,8 @@ export function inputsOf(model: SavedModel): ExportedColumns {
       const tellsApart = questions.some(({ multiway }) => multiway);
       const isLabel = input.kind === "text" || input.kind === "flag";
       const needed = markers.filter((marker) => (isLabel ? tellsApart : /\d/.test(marker)));
-      return [input.column, { ...input, markers: needed }];
+      const countsBooleans = input.kind === "number" && !markersOf.has(input.column);
+      return [input.column, { ...input, markers: needed, countsBooleans }];
     }),
   );
 }

@@ -30,6 +30,11 @@ export function indented(lines: readonly Line[], by: number = 1): Line[] {
   return lines.map((line) => ({ ...line, depth: (line.depth ?? 0) + by }));
 }
 
+/** For a second spelling of a tree, which the spans pass over. */
+export function unmarked(lines: readonly Line[]): Line[] {
+  return lines.map((line) => ({ ...line, node: undefined }));
+}
+
 /** Blocks with empty lines between them. Empty blocks are passed over. */
 export function spaced(blocks: readonly Line[][], gap: number = 1): Line[] {
   const space: Line[] = new Array(gap).fill({ text: "" });

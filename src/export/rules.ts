@@ -13,9 +13,9 @@ import {
   splitTitle,
   typeOf,
 } from "../model/words";
-import { heading, support } from "./about";
+import { heading, plainNote, support } from "./about";
 import { depthFirstRanks } from "./branches";
-import type { Exported } from "./formats";
+import type { ExportChoices, Exported } from "./formats";
 import { joinLines, type Line, linesOf, spaced } from "./lines";
 import { quote } from "./names";
 
@@ -33,10 +33,10 @@ function plain(text: string): string {
   return text.replace(/[\p{Control}\u2028\u2029]/gu, (character) => quote(character).slice(1, -1));
 }
 
-export function exportRules(model: SavedModel): Exported {
+export function exportRules(model: SavedModel, choices: ExportChoices): Exported {
   const { ensemble, precision } = model;
   const rounding = precision ? ["Round each value to float32 before comparing it, as scikit-learn does."] : [];
-  const blocks = [linesOf([...heading(model), ...rounding].join("\n"))];
+  const blocks = [linesOf([...heading(model), ...(choices.plain ? plainNote(model) : []), ...rounding].join("\n"))];
   if (!ensemble) blocks.push(treeRules(model.nodes, model));
   else if ("parts" in ensemble && ensemble.top) {
     const columns = ensemble.inputs?.map((name) => ({ name, type: "number" as const })) ?? [];

@@ -3,11 +3,21 @@
 /**
  * - `tree_.value` holds class shares from version 1.4 and weights before it; dividing by its sum suits both.
  * - An infinite threshold is scikit-learn's split of present values from missing ones.
+ * - Inputs are rounded to float32, so every threshold from one float32 up to the next is the same. The shortest is saved.
  * - Weights are rounded only where that keeps the largest in place, so that whole counts show as whole.
  */
 export const scikitLearnSnippet: string = `def save_tree(model, path, feature_names=None, target="target"):
     """Write a fitted DecisionTreeClassifier or DecisionTreeRegressor as NAME.tree.json."""
     import json
+    import numpy as np
+
+    def shortest(threshold):
+        low = np.float32(threshold)
+        if float(low) > threshold:
+            low = np.nextafter(low, np.float32(-np.inf))
+        low, high = float(low), float(np.nextafter(low, np.float32(np.inf)))
+        nearest = (float(f"{x:.{digits}g}") for digits in range(1, 18) for x in (threshold, (low + high) / 2))
+        return next(x for x in nearest if low <= x < high)
 
     tree = model.tree_
     if tree.n_outputs != 1:
@@ -36,7 +46,7 @@ export const scikitLearnSnippet: string = `def save_tree(model, path, feature_na
             threshold = float(tree.threshold[i])
             node["split"] = {
                 "column": names[tree.feature[i]],
-                "threshold": None if threshold == float("inf") else threshold,
+                "threshold": None if threshold == float("inf") else shortest(threshold),
                 "gain": impurity - sum(weights[c] * impurities[c] for c in children) / weight,
             }
             if missing_left is not None:
@@ -50,7 +60,7 @@ export const scikitLearnSnippet: string = `def save_tree(model, path, feature_na
         "format": "decision-tree",
         "version": 1,
         "task": "classification" if classes else "regression",
-        "target": target,
+        "target": "target" if target is None else str(target),
         **({"classes": classes} if classes else {}),
         "columns": [{"name": name, "type": "number"} for name in names],
         "precision": "float32",

@@ -2,12 +2,13 @@
 import { Random } from "../../src/base/random";
 import { decide } from "../../src/model/decision";
 import { loadModel } from "../../src/model/format/load";
-import { savedTrees } from "../../src/model/nodes";
+import { depthFirst, savedTrees } from "../../src/model/nodes";
 import { allRows, predictOutputs } from "../../src/model/predict";
+import { traceRow } from "../../src/model/route";
 import { Binding } from "../../src/predict/binding";
 
 /** A row holds numbers, levels and null. Its dates, also those used as categories, are milliseconds. */
-export function caseOf(name, model, rows) {
+export function caseOf(name, model, rows, choices) {
   const columns = model.columns.map(({ name, type, from }) => {
     const cells = rows.map((row) => row.get(name) ?? null);
     if ((from ?? type) !== "category") {
@@ -16,12 +17,25 @@ export function caseOf(name, model, rows) {
     const levels = [...new Set(cells)].filter((cell) => cell !== null);
     return { name, type, levels, codes: Int32Array.from(cells, (cell) => levels.indexOf(cell)) };
   });
-  const loaded = loadModel(model);
+  const loaded = loadModel(choices?.plain ? withoutStandIns(model) : model);
   const classCount = loaded.classes.length;
   const { inputs } = new Binding(loaded, false).bind({ columns, rowCount: rows.length });
   const outputs = predictOutputs(loaded.predictor, { inputs, rows: allRows(rows.length), classCount });
   const expected = Array.from(decide(outputs, classCount), (value) => (classCount ? loaded.classes[value] : value));
-  return { name, model, cells: cellsOf(model, rows), expected, outputs };
+  const { tree } = loaded.predictor;
+  const detailed = (answer, row) => [
+    answer,
+    ...outputs.slice(row * classCount, (row + 1) * classCount),
+    ...(tree ? [depthFirst(model.nodes)[traceRow(tree, inputs, row).end]] : []),
+  ];
+  const cells = cellsOf(model, rows);
+  return { name, model, cells, expected: choices?.details ? expected.map(detailed) : expected, outputs, choices };
+}
+
+/** What the plain form promises to answer as. */
+function withoutStandIns(model) {
+  const isStandIn = (key, value) => key === "surrogates" || (key === "missingGoesTo" && value === "all");
+  return JSON.parse(JSON.stringify(model, (key, value) => (isStandIn(key, value) ? undefined : value)));
 }
 
 /** Rows as exported code is given them, in the order of the model's columns. */

@@ -7,6 +7,7 @@ export type Code = string | { open: string; items: Code[]; close: string; operat
 
 export type HelperName =
   | "number"
+  | "flagOrNumber"
   | "text"
   | "date"
   | "unless"
@@ -31,7 +32,10 @@ export type HelperName =
   | "blendShares";
 
 /** The types that TypeScript spells out. */
-export type TypeName = "Row" | "Inputs" | "Label" | "number" | "number[]" | "Record<Label, number>";
+export type TypeName = "Row" | "Inputs" | Answer | "Record<Label, number>";
+
+/** What a tree's function returns. */
+export type Answer = "Label" | "number" | "number[]";
 
 export interface FunctionSignature {
   name: string;
@@ -67,6 +71,8 @@ export interface Language {
   /** Class shares as a mapping from label to share. */
   byClass(shares: string): string;
   declare(name: string): string;
+  /** What starts the definition of a mapping from a leaf's number to an answer. */
+  declareByLeaf(name: string, answer: Answer): string;
   ifBlock: { before: string; after: string; end?: string };
   define(signature: FunctionSignature, body: Line[]): Line[];
   /** What comes between the opening comment and the first function. `code` is all the helpers' source. */

@@ -5,31 +5,39 @@ import type { SavedEnsemble, SavedMetaEnsemble, SavedModel } from "../../model/f
 import { ensemblesOf } from "../../model/nodes";
 import { modelNames } from "../../model/words";
 import { codeHeading } from "../about";
-import type { Exported } from "../formats";
-import { type ExportedColumn, type ExportedColumns, inputsOf, stackedInputs } from "../inputs";
+import type { ExportChoices, Exported } from "../formats";
+import { type ExportedColumns, inputsOf, stackedInputs } from "../inputs";
 import { joinLines, type Line, linesOf, spaced } from "../lines";
 import { Names, quote } from "../names";
-import { type Code, call, type FunctionSignature, type HelperName, type Language, list, surround } from "./language";
-import { type Answer, type Scope, Writer } from "./writer";
+import { declarations, predictSignature, probabilitiesFunction, ROW, treeFunctions } from "./functions";
+import {
+  type Answer,
+  type Code,
+  call,
+  type FunctionSignature,
+  type HelperName,
+  type Language,
+  list,
+  surround,
+} from "./language";
+import { type Scope, Writer } from "./writer";
 
-const ROW: FunctionSignature["parameter"] = ["row", "Row"];
-
-export function exportProgram(model: SavedModel, language: Language): Exported {
+export function exportProgram(model: SavedModel, language: Language, { details, plain }: ExportChoices): Exported {
   const { classes = [] } = model;
   const inputs = inputsOf(model);
   const writer = new Writer(language, classes);
   const functions = model.ensemble
     ? new EnsembleWriter(model, inputs, writer).functions()
-    : [treePredict(model, inputs, writer)];
+    : treeFunctions(model, inputs, writer, details);
   const helpers = helpersCalled(writer);
   const preamble = language.preamble({
     classes: classes.length > 0 ? list(classes.map(quote)) : undefined,
-    needsClasses: writer.used.has("likeliest"),
+    needsClasses: writer.used.has("likeliest") || details === true,
     inputs: [...inputs.values()],
     isEnsemble: model.ensemble !== undefined,
     code: helpers.join("\n"),
   });
-  const comment = codeHeading(model).map((text) => ({
+  const comment = codeHeading(model, plain).map((text) => ({
     text: `${language.comment} ${text}`.trimEnd(),
   }));
   const lines = spaced([spaced([comment, ...preamble]), ...functions, ...helpers.map(linesOf)], language.gap);
@@ -45,31 +53,6 @@ function helpersCalled(writer: Writer): string[] {
     for (const [name] of helpers) if (new RegExp(`[^.\\w]${writer.helperName(name)}\\(`).test(source)) writer.use(name);
   }
   return helpers.filter(([name]) => writer.used.has(name)).map(([, source]) => source);
-}
-
-function predictSignature({ task }: SavedModel): FunctionSignature & { returns: Answer } {
-  const isClass = task === "classification";
-  const about = `The predicted ${isClass ? "class" : "number"} for a row, which maps column names to values.`;
-  return { name: "predict", parameter: ROW, returns: isClass ? "Label" : "number", about, isPublic: true };
-}
-
-/** A variable for each input, and an empty line. */
-function declarations(
-  { inputs, names }: Scope,
-  writer: Writer,
-  valueOfInput: (input: ExportedColumn) => string,
-): Line[] {
-  const lines = [...inputs.values()].flatMap((input) =>
-    writer.statement(writer.language.declare(names.get(input.column) as string), valueOfInput(input)),
-  );
-  return lines.length > 0 ? [...lines, { text: "" }] : [];
-}
-
-function treePredict(model: SavedModel, inputs: ExportedColumns, writer: Writer): Line[] {
-  const scope = { inputs, names: writer.nameInputs(inputs) };
-  const signature = predictSignature(model);
-  const reading = declarations(scope, writer, (input) => writer.read(input));
-  return writer.language.define(signature, reading.concat(writer.tree(model.nodes, scope, signature.returns, true)));
 }
 
 /** The rules are those of model/format.ts, with every sum in the same order as in model/predict.ts. */
@@ -101,14 +84,7 @@ class EnsembleWriter {
     const outputs = `${whole}(${read}(row))`;
     const answer = this.isClass ? `${writer.use("likeliest")}(${outputs})` : outputs;
     const functions = [this.returning(predictSignature(model), answer)];
-    if (this.isClass) {
-      const signature = { name: "probabilities", parameter: ROW, about: "Each class's share.", isPublic: true };
-      const body = [
-        ...writer.statement(language.declare("outputs"), outputs),
-        ...writer.statement("return ", language.byClass("outputs")),
-      ];
-      functions.push(language.define({ ...signature, returns: "Record<Label, number>" }, body));
-    }
+    if (this.isClass) functions.push(probabilitiesFunction(writer, outputs));
     const values = Array.from(scope.inputs, ([column, input]): [string, string] => [
       fields.get(column) as string,
       writer.read(input),

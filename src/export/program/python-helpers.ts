@@ -3,26 +3,30 @@ import type { HelperName } from "./language";
 
 export const pythonHelpers: Record<HelperName, string> = {
   number: String.raw`def _number(value):
-    """A number. None, and text without digits such as "NA", are missing: NaN."""
-    try:
+    """A number. None, infinity and text without digits, such as "NA", give NaN."""
+    if isinstance(value, (int, float)):
+        return float(value) if math.isfinite(value) else math.nan
+    text = str(value)  # A float32 counts as the number that it prints as.
+    if text in {"True", "False"} and not isinstance(value, str):
         return float(value)
-    except (TypeError, ValueError):
-        if re.search(r"\d", str(value)):
-            raise
-        return math.nan`,
+    return float(text) if re.search(r"\d", text) else math.nan`,
+
+  flagOrNumber: `def _flag_or_number(value):
+    """A number, with the texts "true" and "false" as 1 and 0."""
+    return _number({"true": 1, "false": 0}.get(str(value).strip().lower(), value))`,
 
   text: `def _text(value):
     """A level, with tidy spacing. None and NaN are missing: the empty text."""
-    if not isinstance(value, str) and str(value) in {"None", "nan", "<NA>"}:
+    if not isinstance(value, str) and str(value) in {"None", "nan", "NaT", "<NA>"}:
         return ""
-    if isinstance(value, float) and value.is_integer():
+    if not isinstance(value, str) and str(value).endswith(".0"):
         value = int(value)
     return unicodedata.normalize("NFC", " ".join(str(value).split()))`,
 
   date: String.raw`def _date(value):
     """Milliseconds since 1970, from a date or ISO text; in UTC if it names no zone."""
-    if isinstance(value, (int, float)):
-        return value
+    if isinstance(value, numbers.Real):
+        return float(value)
     text = str(value).strip()
     if not re.search(r"\d", text):
         return math.nan

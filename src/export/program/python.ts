@@ -11,6 +11,7 @@ const KEYWORDS =
 /** Each import, and the sign that the helpers need it. */
 const IMPORTS: [line: string, sign: string][] = [
   ["import math", "math."],
+  ["import numbers", "numbers."],
   ["import re", " re."],
   ["import unicodedata", "unicodedata."],
   ["from datetime import datetime, timedelta, timezone", "datetime."],
@@ -45,6 +46,7 @@ export const python: Language = {
   }),
   byClass: (shares) => `dict(zip(CLASSES, ${shares}))`,
   declare: (name) => `${name} = `,
+  declareByLeaf: (name) => `${name} = `,
   ifBlock: { before: "if ", after: ":" },
   define: ({ name, parameter, about }, body) =>
     linesOf(`def ${name}(${parameter[0]}):${about ? `\n    """${about}"""` : ""}`).concat(body),

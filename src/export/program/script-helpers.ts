@@ -2,12 +2,18 @@
 import type { HelperName } from "./language";
 
 export const scriptHelpers: Record<Exclude<HelperName, "firstKnown">, string> = {
-  number: String.raw`/** Null, and text without digits such as "NA", are missing: NaN. */
+  number: String.raw`/** Null, infinity and text without digits, such as "NA", are missing: NaN. */
 function number(value‹: unknown›)‹: number› {
-  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  if (Number.isFinite(value) || typeof value === "boolean") return Number(value);
   if (!/\d/.test(String(value))) return NaN;
   if (Number.isNaN(Number(value))) throw new RangeError("Not a number: " + String(value));
   return Number(value);
+}`,
+
+  flagOrNumber: `/** A number, with the texts "true" and "false" as 1 and 0. */
+function flagOrNumber(value‹: unknown›)‹: number› {
+  const word = String(value).trim().toLowerCase();
+  return word === "true" || word === "false" ? Number(word === "true") : number(value);
 }`,
 
   text: String.raw`/** A level, with tidy spacing. Null and NaN are missing: the empty text. */
@@ -18,7 +24,7 @@ function text(value‹: unknown›)‹: string› {
 
   date: String.raw`/** Milliseconds since 1970, from a Date or ISO text; in UTC if it names no zone. */
 function date(value‹: unknown›)‹: number› {
-  if (value instanceof Date || typeof value === "number") return Number(value);
+  if (value instanceof Date || ["number", "bigint"].includes(typeof value)) return Number(value);
   if (!/\d/.test(String(value))) return NaN;
   const iso = /^(\d{4}-\d\d(?:-\d\d)?)?[T ]?(\d\d:[\d:.]+)? ?(Z|[-+]\d\d:?\d\d)?$/;
   const parts = iso.exec(String(value).trim());

@@ -38,8 +38,8 @@ function cell(column: string): string {
 }
 
 function typesOf(classes: Code | undefined, inputs: ExportedColumn[], isEnsemble: boolean): Line[][] {
-  const fields = inputs.map(({ column, kind }) => ({
-    text: `${isPlainKey(column) ? column : quote(column)}?: ${isInherited(column) ? "unknown" : `${cellTypes[kind]} | null`};`,
+  const fields = inputs.map(({ column, kind, countsBooleans }) => ({
+    text: `${isPlainKey(column) ? column : quote(column)}?: ${isInherited(column) ? "unknown" : `${countsBooleans ? "boolean | " : ""}${cellTypes[kind]} | null`};`,
     depth: 1,
   }));
   const row = [{ text: "export interface Row {" }, ...fields, { text: "}" }];
@@ -80,6 +80,7 @@ function script(isTyped: boolean): Language {
     byClass: (shares) =>
       spelled(`Object.fromEntries(CLASSES.map((label, at) => [label, ${shares}[at]]))‹ as Record<Label, number>›`),
     declare: (name) => `const ${name} = `,
+    declareByLeaf: (name, answer) => spelled(`const ${name}‹: Record<number, ${answer}>› = `),
     ifBlock: { before: "if (", after: ") {", end: "}" },
     define: ({ name, parameter: [given, type], returns, about, isPublic }, body) => {
       // A tree that is one leaf asks nothing, and compilers pass over an unused name that starts with an underscore.

@@ -5,16 +5,13 @@ import { type Branch, classOf, depthFirstRanks, stepsOf, type Test } from "../br
 import { type ExportedColumn, type ExportedColumns, spellMoment, type Value } from "../inputs";
 import type { Line } from "../lines";
 import { Names, quote, wordsOf } from "../names";
-import { type Code, call, flat, type HelperName, type Language, layOut, list, surround } from "./language";
+import { type Answer, type Code, call, flat, type HelperName, type Language, layOut, list, surround } from "./language";
 
 /** The inputs that a tree may ask about, and what the code calls each. */
 export interface Scope {
   inputs: ExportedColumns;
   names: ReadonlyMap<string, string>;
 }
-
-/** What a tree's function returns. */
-export type Answer = "Label" | "number" | "number[]";
 
 /** The code's own variables and functions, which no column may hide. */
 const OWN_NAMES = ["row", "x", "pieces", "outputs", "predict"];
@@ -50,15 +47,18 @@ export class Writer {
   }
 
   /** An input's value, from the row. */
-  read({ column, kind, markers }: ExportedColumn): string {
+  read({ column, kind, markers, countsBooleans }: ExportedColumn): string {
     let cell: Code = this.language.cell(column);
     if (markers.length > 0) cell = call(this.use("unless"), cell, list(markers.map(quote)));
-    const value = flat(call(this.use(kind === "flag" ? "text" : kind), cell));
+    const value = flat(call(this.use(countsBooleans ? "flagOrNumber" : kind === "flag" ? "text" : kind), cell));
     return kind === "flag" ? this.language.lowerCase(value) : value;
   }
 
-  /** The body of a function that takes a row down a tree. `withNotes` says how many rows each answer rests on. */
-  tree(nodes: readonly SavedNode[], scope: Scope, answer: Answer, withNotes: boolean): Line[] {
+  /**
+   * The body of a function that takes a row down a tree. `withNotes` says how many rows each answer rests on.
+   * Only a tree that shares no rows out can answer with its leaf.
+   */
+  tree(nodes: readonly SavedNode[], scope: Scope, answer: Answer | "leaf", withNotes: boolean): Line[] {
     const { language } = this;
     const ranks = sharesRows(nodes) ? depthFirstRanks(nodes) : undefined;
     const lines = ranks
@@ -79,8 +79,9 @@ export class Writer {
       } else if (step.kind === "answer") {
         written = ranks
           ? this.statement("", call("pieces.end", String(ranks[node]), this.outputs(nodes[node])), depth)
-          : this.statement("return ", this.answer(nodes[node], answer), depth);
-        const label = ranks && nodes[node].counts ? `${this.answer(nodes[node], "Label")}: ` : "";
+          : this.statement("return ", answer === "leaf" ? String(node) : this.answer(nodes[node], answer), depth);
+        const label =
+          (ranks || answer === "leaf") && nodes[node].counts ? `${this.answer(nodes[node], "Label")}: ` : "";
         if (withNotes) written[0].note = step.stops ? "any other level" : label + support(nodes[node]);
       }
       for (const line of written) lines.push({ ...line, node });
@@ -90,7 +91,7 @@ export class Writer {
     return lines.concat(this.statement("return ", answer === "Label" ? call(this.use("likeliest"), mixed) : mixed));
   }
 
-  private answer(node: SavedNode, answer: Answer): Code {
+  answer(node: SavedNode, answer: Answer): Code {
     if (answer === "Label") return quote(this.classes[classOf(node)]);
     return answer === "number" ? String(node.value) : this.outputs(node);
   }

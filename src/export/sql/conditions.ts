@@ -1,90 +1,89 @@
 // A branch's tests in SQL, where a comparison with NULL is already the "unknown" that a missing value gives.
 import type { Branch, Test } from "../branches";
 import type { ExportedColumn, ExportedColumns, Value } from "../inputs";
-import { type Sql, sql } from "./expression";
-import { isBooleanName, ROWS, type SqlQuery } from "./query";
+import type { Sql } from "./expression";
+import { movesInSingle, type SqlInput, TIME_START } from "./inputs";
+import type { SqlQuery } from "./query";
 
-/** Any start of an ISO date is completed by the rest of this. */
-const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
-const TIME_START = "yyyy-mm-dd ".length;
 /** SQLite gives a function at most 127. */
 const MAX_ARGUMENTS = 100;
-
-/** The value to compare for each of the table's inputs: its column, or a working column if it needs tidying. */
-export function prepareInputs(inputs: ExportedColumns, query: SqlQuery): Map<string, Sql> {
-  const { name, text, textType, timestampType, exactText } = query.dialect;
-  const prepare = (input: ExportedColumn): Sql => {
-    const { kind, markers, isTimeOfDay, hasLevels } = input;
-    const column = `${ROWS}.${name(input.column)}`;
-    const asText = (value: string): string => `CAST(${value} AS ${textType})`;
-    let value = kind === "text" && exactText ? exactText(column) : column;
-    if (kind === "number") {
-      for (const marker of markers.map(Number).filter(Number.isFinite)) value = `NULLIF(${value}, ${marker})`;
-    } else if (markers.length > 0) {
-      const spelled = kind === "text" && exactText ? value : asText(column);
-      value = `CASE WHEN ${spelled} NOT IN (${markers.map(text).join(", ")}) THEN ${value} END`;
-    }
-    if (kind === "flag") {
-      // SQLite and MySQL store a boolean as a number.
-      value = `CASE ${asText(value)} WHEN '1' THEN 'true' WHEN '0' THEN 'false' ELSE LOWER(${asText(value)}) END`;
-    } else if (kind === "date" && timestampType) {
-      value = `CAST(${isTimeOfDay ? `CONCAT('1970-01-01 ', ${value})` : value} AS ${timestampType})`;
-    } else if (kind === "date") {
-      // Thresholds are spelled to the millisecond, so a shorter spelling of the same moment never sorts after them.
-      const full = EARLIEST_MOMENT.slice(isTimeOfDay ? TIME_START : 0);
-      value = `SUBSTR(RTRIM(REPLACE(${asText(value)}, 'T', ' '), 'Z'), 1, ${full.length})`;
-      if (hasLevels) value = `${value} || SUBSTR('${full}', LENGTH(${value}) + 1)`;
-    }
-    const isReady = value === column && !isBooleanName(input.column);
-    return isReady ? sql`${column}` : query.define(`input ${input.column}`, sql`${value}`, false);
-  };
-  return new Map(Array.from(inputs, ([column, input]) => [column, prepare(input)]));
-}
 
 /** Our reader makes every line end a line feed, where a database keeps what the file had. */
 function withEitherLineEnd(level: Value): Value[] {
   return typeof level === "string" && /(?<!\r)\n/.test(level) ? [level, level.replace(/\r?\n/g, "\r\n")] : [level];
 }
 
+function textOf({ lines }: Sql): string {
+  return lines[0].text;
+}
+
 export class Conditions {
   /** How many steps must come before any of them. */
   readonly after: number;
+  /** What the conditions written so far hold, for the query's comment. */
+  allowsForSingles = false;
+  spacedLevel?: string;
 
   constructor(
     readonly inputs: ExportedColumns,
-    private readonly values: ReadonlyMap<string, Sql>,
+    private readonly values: ReadonlyMap<string, SqlInput>,
     private readonly query: SqlQuery,
   ) {
-    this.after = [...values.values()].reduce((most, { after }) => Math.max(most, after), 0);
+    this.after = [...values.values()].reduce((most, { value, isoText }) => Math.max(most, (isoText ?? value).after), 0);
   }
 
   private valueFor({ column }: ExportedColumn): string {
-    return (this.values.get(column) as Sql).lines[0].text;
+    return textOf((this.values.get(column) as SqlInput).value);
   }
 
-  private literal({ kind, isTimeOfDay }: ExportedColumn, value: Value): string {
-    const { text, timestampType } = this.query.dialect;
-    if (typeof value === "string") return text(value);
-    if (kind !== "date") return String(value);
-    const moment = new Date(value).toISOString().replace("T", " ").slice(0, -1);
-    return timestampType ? `TIMESTAMP '${moment}'` : `'${moment.slice(isTimeOfDay ? TIME_START : 0)}'`;
+  /** `write` spells a comparison, given the value and a way to spell what it is compared with. */
+  private compare(
+    input: ExportedColumn,
+    isThreshold: boolean,
+    write: (value: string, literal: (value: Value) => string) => string,
+  ): string {
+    const { text, timestamps, asStored } = this.query.dialect;
+    const prepared = this.values.get(input.column) as SqlInput;
+    const value = textOf(prepared.value);
+    if (input.kind !== "date") {
+      return write(value, (given) => {
+        if (typeof given === "string") {
+          if (/\s/.test(given)) this.spacedLevel ??= given;
+          return text(given);
+        }
+        // A threshold that single precision rounds down still has the same values on each side.
+        if (!movesInSingle(input, given) || (isThreshold && Math.fround(given) < given)) return String(given);
+        this.allowsForSingles = true;
+        return asStored(given, value);
+      });
+    }
+    const moment = (given: Value): string => new Date(given).toISOString().replace("T", " ").slice(0, -1);
+    // A date is read to the millisecond, so a threshold takes in all of its last one.
+    const rest = isThreshold ? "999" : "";
+    if (timestamps) return write(value, (given) => timestamps.literal(moment(given) + rest));
+    const asText = (column: string): string =>
+      write(column, (given) => `'${moment(given).slice(input.isTimeOfDay ? TIME_START : 0)}'`);
+    if (!prepared.isoText) return asText(value);
+    return `COALESCE(${asText(textOf(prepared.isoText))}, ${write(value, (given) => `'${moment(given)}${rest}+00'`)})`;
   }
 
   private isIn(input: ExportedColumn, levels: readonly Value[], negated: boolean = false): string {
-    const value = this.valueFor(input);
     // No list may be empty. This has the answers that one would give.
-    if (levels.length === 0) return `${value} ${negated ? "=" : "<>"} ${value}`;
+    if (levels.length === 0) return `${this.valueFor(input)} ${negated ? "=" : "<>"} ${this.valueFor(input)}`;
     const spellings = levels.flatMap(withEitherLineEnd);
-    const listed = spellings.map((level) => this.literal(input, level)).join(", ");
-    if (spellings.length === 1) return `${value} ${negated ? "<>" : "="} ${listed}`;
-    return `${value} ${negated ? "NOT IN" : "IN"} (${listed})`;
+    return this.compare(input, false, (value, literal) => {
+      const listed = spellings.map(literal).join(", ");
+      if (spellings.length === 1) return `${value} ${negated ? "<>" : "="} ${listed}`;
+      return `${value} ${negated ? "NOT IN" : "IN"} (${listed})`;
+    });
   }
 
   /** True, false or NULL. */
   private test(test: Test): string {
     const { input } = test;
     if ("threshold" in test) {
-      return `${this.valueFor(input)} ${test.kind === "atMost" ? "<=" : ">"} ${this.literal(input, test.threshold)}`;
+      const operator = test.kind === "atMost" ? "<=" : ">";
+      return this.compare(input, true, (value, literal) => `${value} ${operator} ${literal(test.threshold)}`);
     }
     if (test.kind !== "among") return this.isIn(input, test.levels, test.kind === "noneOf");
     const { yes, no } = this.query;

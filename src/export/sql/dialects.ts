@@ -12,8 +12,14 @@ export interface Dialect {
   real(value: number): string;
   doubleType: string;
   textType: string;
-  /** Absent where the engine has no type for it, and dates are compared as ISO text. */
-  timestampType?: string;
+  /** `number` as `column` would hold it, which in a single-precision column is not the number itself. */
+  asStored(number: number, column: string): string;
+  /** What the query's comment calls that. */
+  asStoredForm: string;
+  /** Absent where the engines share no type for moments. `literal` is given ISO text in UTC. */
+  timestamps?: { of(value: string): string; literal(moment: string): string };
+  /** Makes the query's time zone UTC, whatever the session's is. */
+  utcHint?: string;
   /** A category's column, where the engine would otherwise ignore letter case. */
   exactText?(column: string): string;
   /** These keep a step from being merged into the next, and so being worked out again at each use. */
@@ -28,6 +34,18 @@ function backticks(text: string): string {
 
 function withExponent(value: number): string {
   return Number.isInteger(value) && Math.abs(value) < 1e9 ? String(value) : String(value).replace(/^[^e]*$/, "$&e0");
+}
+
+function singleIf(condition: string, number: number): string {
+  return `IF(${condition}, ${withExponent(Math.fround(number))}, ${withExponent(number)})`;
+}
+
+/** Spark reads a date, or text that names no zone, in the session's zone. */
+function sparkTimestamp(value: string): string {
+  const text = `CAST(${value} AS STRING)`;
+  const hasZone = `TYPEOF(${value}) = 'timestamp' OR ${text} RLIKE ':.*[-+Z]'`;
+  const inUtc = `CONCAT(${text}, SUBSTR('0001-01-01 00:00:00', LENGTH(${text}) + 1), 'Z')`;
+  return `IF(${hasZone}, CAST(${value} AS TIMESTAMP), CAST(${inUtc} AS TIMESTAMP))`;
 }
 
 const BACKSLASHED: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\0": "\\0", "\\": "\\\\" };
@@ -52,6 +70,9 @@ export const dialects: Record<SqlDialect, Dialect> = {
     real: String,
     doubleType: "DOUBLE PRECISION",
     textType: "TEXT",
+    // PostgreSQL gives all the arguments the column's type, if that is a floating-point one.
+    asStored: (number, column) => `COALESCE(${number}, ${column})`,
+    asStoredForm: "COALESCE(number, column)",
     fence: { afterAs: "MATERIALIZED ", hint: "" },
     votedMedian: (ballots, half) => {
       const rows = ballots.map(({ value, vote }) => sql`(${value}, ${vote})`);
@@ -65,9 +86,13 @@ export const dialects: Record<SqlDialect, Dialect> = {
     real: withExponent,
     doubleType: "DOUBLE",
     textType: "CHAR",
-    timestampType: "DATETIME(3)",
+    // Only a FLOAT differs from its own text.
+    asStored: (number, column) => singleIf(`CAST(CONCAT(${column}) AS DOUBLE) <> ${column}`, number),
+    asStoredForm: "IF(..., single, number)",
+    timestamps: { of: (value) => `CAST(${value} AS DATETIME(3))`, literal: (moment) => `TIMESTAMP '${moment}'` },
+    utcHint: "SET_VAR(time_zone = '+00:00')",
     exactText: (column) => `CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_bin`,
-    fence: { afterAs: "", hint: " /*+ NO_MERGE() */" },
+    fence: { afterAs: "", hint: "NO_MERGE()" },
     votedMedian: (ballots, half) => {
       const rows = ballots.map(({ value, vote }) => sql`SELECT ${value} AS column1, ${vote} AS column2`);
       return medianOfRows(stacked(rows, " UNION ALL"), half, "DOUBLE");
@@ -85,7 +110,9 @@ export const dialects: Record<SqlDialect, Dialect> = {
     real: withExponent,
     doubleType: "DOUBLE",
     textType: "STRING",
-    timestampType: "TIMESTAMP",
+    asStored: (number, column) => singleIf(`TYPEOF(${column}) = 'float'`, number),
+    asStoredForm: "IF(..., single, number)",
+    timestamps: { of: sparkTimestamp, literal: (moment) => `TIMESTAMP '${moment}Z'` },
     fence: { afterAs: "", hint: "" },
     votedMedian: (ballots, half) => {
       const pair = (value: Sql | string, vote: string): Sql =>

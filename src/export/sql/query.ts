@@ -25,6 +25,7 @@ export class SqlQuery {
   private readonly steps: { columns: Sql[]; isCostly: boolean }[] = [];
   private readonly names: Names;
   private columnCount = 0;
+  readsDates = false;
   /** The boolean literals. */
   readonly yes: string;
   readonly no: string;
@@ -73,19 +74,22 @@ export class SqlQuery {
 
   /** The table's columns, the working columns, and last the prediction. */
   select(prediction: Sql): Line[] {
-    const { afterAs, hint } = this.dialect.fence;
+    const { fence, utcHint } = this.dialect;
     let source = this.table === ROWS ? ROWS : `${this.table.split(".").map(this.dialect.name).join(".")} AS ${ROWS}`;
     let isFenced = false;
-    const select = (columns: Sql[]): Sql =>
-      stacked([`SELECT${isFenced ? hint : ""}`, nested(stacked([`${ROWS}.*`, ...columns], ",")), `FROM ${source}`]);
+    const select = (columns: Sql[], hint?: string): Sql => {
+      const hints = [isFenced && fence.hint, hint].filter(Boolean).join(" ");
+      const selected = nested(stacked([`${ROWS}.*`, ...columns], ","));
+      return stacked([hints ? `SELECT /*+ ${hints} */` : "SELECT", selected, `FROM ${source}`]);
+    };
     const steps = this.steps.map(({ columns, isCostly }, at) => {
       const name = this.claim(`step ${at + 1}`);
-      const step = stacked([`${name} AS ${isCostly ? afterAs : ""}(`, nested(select(columns)), ")"]);
+      const step = stacked([`${name} AS ${isCostly ? fence.afterAs : ""}(`, nested(select(columns)), ")"]);
       source = `${name} AS ${ROWS}`;
       isFenced = isCostly;
       return step;
     });
-    const last = sql`${select([sql`${prediction} AS ${this.claim("prediction")}`])};`;
+    const last = sql`${select([sql`${prediction} AS ${this.claim("prediction")}`], this.readsDates ? utcHint : undefined)};`;
     return (steps.length > 0 ? stacked([sql`WITH ${stacked(steps, ",")}`, last]) : last).lines;
   }
 }

@@ -1,23 +1,28 @@
 // A model as one SELECT. The rules for ensembles are those of model/format.ts.
 
-import { UsageError } from "../../base/errors";
+import { type Notice, UsageError } from "../../base/errors";
 import { sum } from "../../base/numbers";
 import { combiningOf, type Link } from "../../model/ensembles";
-import type { SavedEnsemble, SavedMetaEnsemble, SavedModel } from "../../model/format/schema";
-import { codeHeading } from "../about";
+import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
+import { codeHeading, sharesRows } from "../about";
+import { classOf, endsOf, outputsOf } from "../branches";
 import type { ExportChoices, Exported } from "../formats";
-import { type ExportedColumns, inputsOf, stackedInputs } from "../inputs";
+import { inputsOf, stackedInputs } from "../inputs";
 import { joinLines, spaced } from "../lines";
-import { Conditions, prepareInputs } from "./conditions";
+import { quote } from "../names";
+import { unshared } from "../plain";
+import { Conditions } from "./conditions";
 import { dialects } from "./dialects";
 import { joined, nested, type Sql, sql, stacked } from "./expression";
+import { prepareInputs } from "./inputs";
 import { ROWS, SqlQuery } from "./query";
 import { SqlTree, whereLargest } from "./tree";
 
 /** PostgreSQL's EXP fails, where others give zero or infinity, a little beyond this. */
 const MAX_EXPONENT = 700;
 
-export function exportSql(model: SavedModel, { dialect = "standard", table = ROWS }: ExportChoices): Exported {
+export function exportSql(model: SavedModel, choices: ExportChoices): Exported {
+  const { dialect = "standard", table = ROWS, details, plain } = choices;
   if (table.split(".").includes("")) {
     throw new UsageError(`"${table}" is not a table's name. Give NAME or SCHEMA.NAME, without quotes.`);
   }
@@ -25,18 +30,32 @@ export function exportSql(model: SavedModel, { dialect = "standard", table = ROW
   const query = new SqlQuery(dialects[dialect], table, [model.target, ...columns]);
   const inputs = inputsOf(model);
   const conditions = new Conditions(inputs, prepareInputs(inputs, query), query);
-  const select = query.select(new SqlPredictor(model, conditions, query).prediction());
-  const comment = [...codeHeading(model), "", ...expectations(inputs, query)];
+  const select = query.select(new SqlPredictor(model, conditions, query, details).prediction());
+  const comment = [...codeHeading(model, plain), "", ...expectations(conditions, query)];
   // Spark substitutes variables even in a comment.
   const lines = spaced([comment.map((text) => ({ text: `-- ${text.replaceAll("${", "$\\{")}`.trimEnd() })), select]);
-  return joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes);
+  return {
+    ...joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes),
+    notices: spacingNotices(conditions),
+  };
 }
 
-function expectations(inputs: ExportedColumns, { dialect }: SqlQuery): string[] {
+/** No SQL that both engines run can tidy a level as the reader does. */
+function spacingNotices({ spacedLevel }: Conditions): Notice[] {
+  if (!spacedLevel) return [];
+  const message = `SQL compares levels such as ${quote(spacedLevel)} exactly. One that is spaced differently is a new level there, though not to the model.`;
+  return [{ kind: "exact-levels", level: "info", message }];
+}
+
+function expectations({ inputs, allowsForSingles, spacedLevel }: Conditions, { dialect }: SqlQuery): string[] {
   const hasDates = [...inputs.values()].some(({ kind }) => kind === "date");
   return [
     `For ${dialect.engines}. Numbers must be in numeric columns, and missing values must be NULL.`,
-    ...(hasDates ? ["Dates must be in UTC, as dates, timestamps or ISO text."] : []),
+    ...(hasDates ? ["Dates may be dates, timestamps or ISO text. Those with no time zone are taken as UTC."] : []),
+    ...(spacedLevel ? ["Levels are compared exactly, spacing included."] : []),
+    ...(allowsForSingles
+      ? [`${dialect.asStoredForm} rounds a number as its column would, should that be single precision.`]
+      : []),
   ];
 }
 
@@ -48,6 +67,7 @@ class SqlPredictor {
     private readonly model: SavedModel,
     private readonly conditions: Conditions,
     private readonly query: SqlQuery,
+    private readonly details: boolean = false,
   ) {
     this.classes = model.classes ?? [];
     this.labels = this.classes.map(query.dialect.text);
@@ -56,10 +76,36 @@ class SqlPredictor {
   prediction(): Sql {
     const { model, conditions, query, classes, labels } = this;
     const { ensemble } = model;
+    if (!ensemble && this.details) return this.detailedTree(model.nodes);
     if (!ensemble) return this.answerOf(new SqlTree(model.nodes, conditions, query, "tree", true));
     if ("parts" in ensemble && ensemble.method === "stack") return this.stack(ensemble);
     const outputs = "parts" in ensemble ? this.blend(ensemble) : this.ensemble(ensemble);
     return classes.length > 0 ? whereLargest(this.defineOutputs("probability", outputs), labels) : outputs[0];
+  }
+
+  /** Makes columns of the leaf and the probabilities. The tree is spelled once, unless it shares rows out. */
+  private detailedTree(nodes: readonly SavedNode[]): Sql {
+    const { conditions, query, classes, labels } = this;
+    const leaf = query.define("leaf", new SqlTree(unshared(nodes), conditions, query, "tree", true).leaf());
+    if (sharesRows(nodes)) {
+      const tree = new SqlTree(nodes, conditions, query, "tree");
+      return classes.length > 0 ? whereLargest(this.defineProbabilities(tree), labels) : tree.output(0);
+    }
+    const ends = endsOf(nodes);
+    const byLeaf = (resultAt: (id: number) => string): Sql =>
+      stacked([sql`CASE ${leaf}`, nested(stacked(ends.map((id) => `WHEN ${id} THEN ${resultAt(id)}`))), "END"]);
+    const outputs = new Map(ends.map((id) => [id, outputsOf(nodes[id]).map(query.dialect.real)]));
+    const output = (at: number): Sql => byLeaf((id) => (outputs.get(id) as string[])[at]);
+    if (classes.length === 0) return output(0);
+    this.defineProbabilities({ output });
+    return byLeaf((id) => labels[classOf(nodes[id])]);
+  }
+
+  private defineProbabilities(tree: Pick<SqlTree, "output">): Sql[] {
+    return this.defineOutputs(
+      "probability",
+      this.classes.map((_, at) => tree.output(at)),
+    );
   }
 
   private answerOf(tree: SqlTree): Sql {
@@ -81,9 +127,11 @@ class SqlPredictor {
 
   private stack({ parts, inputs: names = [], top = [] }: SavedMetaEnsemble): Sql {
     const outputs = parts.flatMap((part) => this.defineOutputs(part.method, this.ensemble(part)));
-    const values = new Map(names.map((name, at) => [name, outputs[at]]));
+    const values = new Map(names.map((name, at) => [name, { value: outputs[at] }]));
     const conditions = new Conditions(stackedInputs(top, names), values, this.query);
-    return this.answerOf(new SqlTree(top, conditions, this.query, "top"));
+    const tree = new SqlTree(top, conditions, this.query, "top");
+    if (this.details) this.defineProbabilities(tree);
+    return this.answerOf(tree);
   }
 
   /** Class shares, or one number. */

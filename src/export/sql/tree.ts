@@ -3,7 +3,7 @@ import type { SavedNode } from "../../model/format/schema";
 import { countLeaves, treeDepth } from "../../model/nodes";
 import { sharesRows, support } from "../about";
 import { branchesOf, classOf, outputsOf, stepsOf } from "../branches";
-import type { Line } from "../lines";
+import { type Line, unmarked } from "../lines";
 import type { Conditions } from "./conditions";
 import { nested, type Sql, sql, stacked } from "./expression";
 import { MAX_TERMS, type SqlQuery } from "./query";
@@ -11,6 +11,8 @@ import { MAX_TERMS, type SqlQuery } from "./query";
 /** Before version 3.46, SQLite's parser has a stack of 100, and each CASE within a CASE takes six of it. */
 const MAX_NESTING = 7;
 const LINE_WIDTH = 100;
+
+type ResultOf = (node: SavedNode, id: number) => string;
 
 /** The position of the largest of some columns picks a result, the earliest on a tie. */
 export function whereLargest(values: readonly Sql[], results: readonly (Sql | string)[]): Sql {
@@ -46,6 +48,11 @@ export class SqlTree {
     return this.isShared ? stacked(["COALESCE(", nested(stacked([direct, this.mixed(at)], ",")), ")"]) : direct;
   }
 
+  /** The number of the node at which a row ends. */
+  leaf(): Sql {
+    return this.cases((_, id) => String(id));
+  }
+
   /** The result that goes with the class predicted. */
   byClass(results: readonly string[], classes: readonly string[]): Sql {
     const direct = this.cases((node) => results[classOf(node)]);
@@ -61,7 +68,7 @@ export class SqlTree {
   }
 
   /** NULL for a row that is shared out. Blocks past `MAX_NESTING` are not nested, but joined by AND. */
-  private cases(resultOf: (node: SavedNode) => string): Sql {
+  private cases(resultOf: ResultOf): Sql {
     const { nodes, conditions, isAlone } = this;
     const settled = isAlone ? [] : this.settledResults(resultOf);
     const lines: Line[] = [];
@@ -98,7 +105,7 @@ export class SqlTree {
       } else if (step.kind === "answer") {
         const lead = unnested.length > 0 ? `${when()} THEN ` : keyword;
         const note = !isAlone ? undefined : step.stops ? "any other level" : support(nodes[node]);
-        const text = lead + (settled[node] ?? resultOf(nodes[node]));
+        const text = lead + (settled[node] ?? resultOf(nodes[node], node));
         // Only a tree that stands alone needs a line for each node, which is how the editor tells them apart.
         if (lead === "THEN " && !isAlone) lines[lines.length - 1].text += ` ${text}`;
         else lines.push({ text, depth: lead === "THEN " || lead === "" ? level : level + 1, note, node });
@@ -106,16 +113,16 @@ export class SqlTree {
       }
     }
     if (keyword) lines.push({ text: "END", node: 0 });
-    return { lines, after: conditions.after };
+    return { lines: isAlone ? lines : unmarked(lines), after: conditions.after };
   }
 
   /** The result of each node below which every row gets the same one. */
-  private settledResults(resultOf: (node: SavedNode) => string): (string | undefined)[] {
+  private settledResults(resultOf: ResultOf): (string | undefined)[] {
     const settled: (string | undefined)[] = new Array(this.nodes.length);
     for (let id = this.nodes.length - 1; id >= 0; id--) {
       const node = this.nodes[id];
       const { children, split } = node;
-      const result = !children || split?.multiway ? resultOf(node) : settled[children[0]];
+      const result = !children || split?.multiway ? resultOf(node, id) : settled[children[0]];
       const isSettled = !children || (!this.isShared && children.every((child) => settled[child] === result));
       if (isSettled) settled[id] = result;
     }

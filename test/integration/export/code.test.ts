@@ -23,7 +23,7 @@ function stump(column, rule, missingMarkers) {
         leaf(2),
       ]
     : [ask({ threshold: null }, [1, 4]), ask(rule, [2, 3]), leaf(0), leaf(1), leaf(2)];
-  const reading = { columns: [{ name: "v", missingMarkers }] };
+  const reading = missingMarkers && { columns: [{ name: "v", missingMarkers }] };
   return modelOf({
     classes: ["first", "second", "missing", "other"],
     columns: [{ name: "v", ...column }],
@@ -38,19 +38,25 @@ const NOON = Date.UTC(2021, 2, 4, 12);
 const kinds = [
   [
     stump({ type: "number" }, { threshold: 1 }, ["NA", "-999"]),
-    ["first", '1, " 0.5", True, np.float32(1)', '1, " 0.5", true, 1n', "1, 0.5"],
+    ["first", '1, " 0.5", True, np.float32(1), np.True_', '1, " 0.5", true, 1n', "1, 0.5"],
     ["second", '"1e3", Decimal("1.5")', '"1e3"', "1000"],
     [
       "missing",
-      'None, "", "NA", np.nan, pd.NA, -999, "-999.0"',
-      'null, undefined, "", "NA", NaN, -999, "-999.0"',
+      'None, "", "NA", "True", "inf", -np.inf, np.nan, pd.NA, -999, "-999.0"',
+      'null, "true", -Infinity, undefined, "", "NA", NaN, -999, "-999.0"',
       "NULL, -999",
     ],
     ["refused", '"1,5"', '"1,5"', ""],
   ],
   [
+    // With no record of how the column was read, as in a tree from scikit-learn.
+    stump({ type: "number" }, { threshold: 0.1 }),
+    ["first", '"False", " false", False, np.float32(0.1)', '"False", false', ""],
+    ["second", '"True", "TRUE", np.True_', '"True", "true"', ""],
+  ],
+  [
     stump({ type: "category" }, { categories: [["1"], ["é"]] }, ["NA"]),
-    ["first", '1, 1.0, "1", np.int64(1)', '1, "1"', "'1'"],
+    ["first", '1, 1.0, "1", np.int64(1), np.float32(1)', '1, "1"', "'1'"],
     ["second", '" é ", "e\\u0301"', '" é ", "e\\u0301"', "'é'"],
     ["missing", 'None, "", "NA", np.nan, pd.NA', 'null, "", "NA", NaN', "NULL, 'NA'"],
     ["other", '"É", "None"', '"É", "null"', "'É'"],
@@ -64,8 +70,8 @@ const kinds = [
     stump({ type: "date" }, { threshold: NOON + 0.5 }),
     [
       "first",
-      `date(2021, 3, 4), pd.Timestamp("2021-03-04 12:00"), "2021-03-04T14:00+02:00", "2021-03", ${NOON}`,
-      `new Date(${NOON}), "2021-03-04 12:00", "2021-03-04T14:00+02:00", "2021-03", ${NOON}`,
+      `date(2021, 3, 4), pd.Timestamp("2021-03-04 12:00"), "2021-03-04T14:00+02:00", "2021-03", ${NOON}, np.int64(${NOON})`,
+      `new Date(${NOON}), ${NOON}n, "2021-03-04 12:00", "2021-03-04T14:00+02:00", "2021-03", ${NOON}`,
       "'2021-03-04', '2021-03-04T12:00:00Z', '2021-03-04 12:00:00.000000'",
     ],
     [
@@ -117,7 +123,10 @@ test("exported TypeScript compiles under strict options, with nothing unused", (
     [0, 2, 3].map((classCount) => randomModel(random, method, classCount, classCount === 3).model),
   );
   const files = [...models, chain(0), ...kinds.map(([model]) => model)].map((model, at) => {
-    writeFileSync(join(cwd, `${at}.ts`), exportModel(model, { format: "typescript" }).text);
+    writeFileSync(
+      join(cwd, `${at}.ts`),
+      exportModel(model, { format: "typescript", details: at % 2 > 0 || at < 2 }).text,
+    );
     return `${at}.ts`;
   });
   const flags = ["--strict", "--noUnusedLocals", "--noUnusedParameters", "--noEmit", "--target", "es2020"];
@@ -128,11 +137,16 @@ test("exported TypeScript compiles under strict options, with nothing unused", (
   expect(stdout.split("\n").filter((line) => /error TS(?!2367)/.test(line))).toEqual([]);
 });
 
-test.each(["python", "typescript", "javascript", "sql", "rules"])("%s says where each node is", (format) => {
+const spanned = ["python", "typescript", "javascript", "sql"].flatMap((format) => [
+  [format, false],
+  [format, true],
+]);
+
+test.each([...spanned, ["rules", false]])("%s says where each node is (details: %s)", (format, details) => {
   const random = seededRandom();
   const odd = [0, 3, 0, 3].map((classCount, at) => randomModel(random, "tree", classCount, at > 1).model);
   for (const model of [...odd, chain(0), chain(30, () => 1), bush(9)]) {
-    const { text, spans } = exportModel(model, { format });
+    const { text, spans } = exportModel(model, { format, details });
     const lines = text.split(/\r\n?|\n/);
     const parents = parentsOf(model.nodes);
     expect(spans.map(({ node }) => node)).toEqual(model.nodes.map((_, id) => id));
@@ -145,7 +159,7 @@ test.each(["python", "typescript", "javascript", "sql", "rules"])("%s says where
       if (children.length > 0) continue;
       const own = lines.slice(line - 1, endLine).join("\n");
       expect(own).toMatch(/\d rows?\b/);
-      if (value !== undefined) expect(own).toContain(String(value));
+      if (value !== undefined && !details) expect(own).toContain(String(value));
     }
   }
 });

@@ -26,26 +26,38 @@ export function output(program, parameters, options = {}) {
 
 function runModules(cases, extension, sourceOf, program, parameters) {
   const cwd = temporaryFolder();
-  cases.forEach(({ model }, at) => {
-    writeFileSync(join(cwd, `model${at}.${extension}`), sourceOf(model));
+  cases.forEach(({ model, choices }, at) => {
+    writeFileSync(
+      join(cwd, `model${at}.${extension}`),
+      sourceOf((format) => exportModel(model, { ...choices, format }).text),
+    );
   });
-  const tables = cases.map(({ model, cells }) => [model.columns.map(({ name }) => name), cells]);
+  const tables = cases.map(({ model, cells, choices }) => [
+    model.columns.map(({ name }) => name),
+    cells,
+    choices?.details ? (model.classes ?? []) : null,
+  ]);
   return JSON.parse(output(program, parameters, { cwd, input: JSON.stringify(tables) }));
 }
 
 const PYTHON = `
 import importlib, json, sys
 modules = ((importlib.import_module(f"model{at}"), table) for at, table in enumerate(json.load(sys.stdin.buffer)))
-print(json.dumps([[module.predict(dict(zip(names, row))) for row in rows] for module, (names, rows) in modules]))`;
+def answer(module, row, classes):
+    if classes is None: return module.predict(row)
+    leaf = [module.leaf(row)] if hasattr(module, "leaf") else []
+    return [module.predict(row), *(module.probabilities(row)[label] for label in classes), *leaf]
+print(json.dumps([[answer(module, dict(zip(names, row)), classes) for row in rows] for module, (names, rows, classes) in modules]))`;
 
 const JAVASCRIPT = `
 import { json } from "node:stream/consumers";
 const answers = [];
-for (const [names, rows] of await json(process.stdin)) {
-  const { predict } = await import("./model" + answers.length + ".mjs");
+for (const [names, rows, classes] of await json(process.stdin)) {
+  const { predict, probabilities, leaf } = await import("./model" + answers.length + ".mjs");
+  const detailed = (row) => [predict(row), ...classes.map((label) => probabilities(row)[label]), ...(leaf ? [leaf(row)] : [])];
   // In every other row a missing value has no key at all.
   const entries = (row, turn) => names.map((name, at) => [name, row[at]]).filter(([, cell]) => turn % 2 || cell !== null);
-  answers.push(rows.map((row, turn) => predict(Object.fromEntries(entries(row, turn)))));
+  answers.push(rows.map((row, turn) => (classes ? detailed : predict)(Object.fromEntries(entries(row, turn)))));
 }
 console.log(JSON.stringify(answers));`;
 
@@ -55,21 +67,32 @@ function runScripts(cases, sourceOf) {
 
 const sqlName = (name) => `"${name.replaceAll('"', '""')}"`;
 
+/** A case's query, and the columns that answer it: the prediction, then with details the probabilities and the leaf. */
+export function queryOf({ model, choices }, dialect) {
+  const { text } = exportModel(model, { ...choices, format: "sql", dialect });
+  const named = (stem) => Array.from(text.matchAll(new RegExp(` AS (["\`]?${stem}[^\\s,]*)`, "g")), ([, name]) => name);
+  const details = choices?.details ? [...named("probability"), ...named("leaf")] : [];
+  return { text, answers: [named("prediction").at(-1), ...details] };
+}
+
+/** Each column's SQL type. A case's `types` replace an engine's usual ones. */
+export function typesOf({ model, types }, usual) {
+  return model.columns.map(({ type, from }) => types?.[from ?? type] ?? usual[from ?? type]);
+}
+
 /** For each case: makes the table, and prints as a line of JSON each row's number and prediction. */
-function sqlScript(cases, { dateType, literal, gather }) {
-  const statements = cases.flatMap(({ model, cells, types }) => {
-    const typeOf = { number: "DOUBLE PRECISION", date: dateType, category: "TEXT" };
-    const columns = model.columns.map(
-      ({ name, type, from }, at) => `${sqlName(name)} ${types?.[at] ?? typeOf[from ?? type]}`,
-    );
+function sqlScript(cases, { dateType, literal, gather, array }) {
+  const statements = cases.flatMap((trial) => {
+    const { model, cells, choices, session = "" } = trial;
+    const types = typesOf(trial, { number: "DOUBLE PRECISION", date: dateType, category: "TEXT" });
+    const columns = model.columns.map(({ name }, at) => `${sqlName(name)} ${types[at]}`);
     const rows = cells.map((row, at) => `(${[at, ...row].map((cell) => (cell === null ? "NULL" : literal(cell)))})`);
-    const { text } = exportModel(model, { format: "sql" });
-    const last = / AS (prediction\w*).*\nFROM .*;\n$/.exec(text)[1];
+    const { text, answers } = queryOf(trial);
     return [
       `CREATE TABLE data (${["row_id INTEGER", ...columns]});`,
       `INSERT INTO data VALUES ${rows};`,
-      `CREATE TABLE answers AS ${text}`,
-      `SELECT ${gather(last)} FROM (SELECT * FROM answers ORDER BY row_id) AS ordered;`,
+      `BEGIN; ${session} CREATE TABLE answers AS ${text} COMMIT;`,
+      `SELECT ${gather(choices?.details ? `${array}(${answers})` : answers[0])} FROM (SELECT * FROM answers ORDER BY row_id) AS ordered;`,
       "DROP TABLE data; DROP TABLE answers;",
     ];
   });
@@ -86,6 +109,7 @@ function runSqlite(cases) {
   const input = sqlScript(cases, {
     dateType: "TEXT",
     literal: (cell) => (typeof cell === "string" ? `CAST(x'${Buffer.from(cell).toString("hex")}' AS TEXT)` : cell),
+    array: "json_array",
     gather: (column) => `json_group_array(${column})`,
   });
   return jsonLines(output(ensureSqlite(), ["-bail", ":memory:"], { input }));
@@ -100,7 +124,7 @@ async function runPostgres(cases) {
   if (user.uid) chownSync(cwd, user.uid, user.gid);
   const settings = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
   output(join(programs, "initdb"), settings, { cwd, ...user });
-  const flags = ["-D", "data", "-k", cwd, "-p", "5432", "-h", "", "-F"];
+  const flags = ["-D", "data", "-k", cwd, "-p", "5432", "-h", "", "-F", "-c", "timezone=UTC"];
   const server = spawn(join(programs, "postgres"), flags, { cwd, ...user, stdio: ["ignore", "ignore", "pipe"] });
   const ended = new Promise((resolve) => server.on("close", resolve));
   try {
@@ -115,6 +139,7 @@ async function runPostgres(cases) {
     const input = sqlScript(cases, {
       dateType: "TIMESTAMP",
       literal: (cell) => `'${String(cell).replaceAll("'", "''")}'`,
+      array: "json_build_array",
       gather: (column) => `json_agg(${column} ORDER BY row_id)`,
     });
     const connection = ["-h", cwd, "-p", "5432", "-U", "tester", "-d", "postgres"];
@@ -128,28 +153,25 @@ async function runPostgres(cases) {
 
 export const runners = {
   Python: (cases) => {
-    const sourceOf = (model) => exportModel(model, { format: "python" }).text;
+    const sourceOf = (exportTo) => exportTo("python");
     return runModules(cases, "py", sourceOf, ensurePython(), ["-B", "-W", "error", "-c", PYTHON]);
   },
-  JavaScript: (cases) => runScripts(cases, (model) => exportModel(model, { format: "javascript" }).text),
-  TypeScript: (cases) =>
-    runScripts(
-      cases,
-      (model) => transformSync(exportModel(model, { format: "typescript" }).text, { loader: "ts" }).code,
-    ),
+  JavaScript: (cases) => runScripts(cases, (exportTo) => exportTo("javascript")),
+  TypeScript: (cases) => runScripts(cases, (exportTo) => transformSync(exportTo("typescript"), { loader: "ts" }).code),
   SQLite: runSqlite,
   PostgreSQL: runPostgres,
 };
 
-/** Numbers must be equal to the last digit, but for SQLite, which prints fifteen. */
-export async function expectAgreement(language, cases) {
-  const answers = await runners[language](cases);
-  cases.forEach(({ name, expected }, at) => {
-    const isClose = (answer, row) =>
-      language === "SQLite" &&
-      typeof answer === "number" &&
-      Math.abs(answer - expected[row]) <= 1e-13 * (1 + Math.abs(answer));
-    const tidied = answers[at].map((answer, row) => (isClose(answer, row) ? expected[row] : answer));
-    expect(tidied, name).toEqual(expected);
+/** Numbers must be equal to the last digit, but where SQLite prints fifteen, or a probability passes through `exp`. */
+export async function expectAgreement(language, cases, run = runners[language]) {
+  const answers = await run(cases);
+  cases.forEach(({ name, expected, choices }, at) => {
+    const isExact = language !== "SQLite" && !choices?.details;
+    const tidied = (answer, wanted) => {
+      if (Array.isArray(answer)) return answer.map((item, place) => tidied(item, wanted?.[place]));
+      const isClose = typeof answer === "number" && Math.abs(answer - wanted) <= 1e-13 * (1 + Math.abs(answer));
+      return isClose && !isExact ? wanted : answer;
+    };
+    expect(tidied(answers[at], expected), name).toEqual(expected);
   });
 }

@@ -34,7 +34,7 @@ fits = {
 results = {}
 for name, (model, X, y, weights) in fits.items():
     model.set_params(random_state=0).fit(X, y, sample_weight=weights)
-    save_tree(model, f"{name}.tree.json")
+    save_tree(model, f"{name}.tree.json", target=getattr(y, "name", None))
     X, tree = np.asarray(X, float), model.tree_
     rows, reached = list(X), model.decision_path(X).toarray()
     for node in np.flatnonzero((tree.feature >= 0) & np.isfinite(tree.threshold)):
@@ -70,6 +70,9 @@ test("a tree from scikit-learn predicts as it does there, here and as exported c
   const [iris, , , missingOrNot] = cases.map(({ model }) => model);
   expect(iris.nodes[0].counts).toEqual([50, 50, 50]);
   expect(iris.nodes[0].split.gain).toBeCloseTo(1 / 3, 12);
+  const thresholds = iris.nodes.flatMap(({ split }) => split?.threshold ?? []);
+  expect(thresholds).toContain(1.75);
+  expect(thresholds.filter((threshold) => String(threshold).length > 10)).toEqual([]);
   expect(missingOrNot.nodes.some(({ split }) => split?.threshold === null)).toBe(true);
   for (const language of ["Python", "JavaScript", "SQLite", "PostgreSQL"]) await expectAgreement(language, cases);
 });

@@ -6,14 +6,14 @@ import { expectAgreement, runners } from "./runners";
 
 const random = seededRandom();
 
-function randomCases() {
+function randomCases(choices) {
   const methods = ["tree", "tree", "tree", "tree", "forest", "adaboost", "boosting", "blend", "stack"];
   return methods.flatMap((method) =>
     [0, 2, 3].flatMap((classCount) =>
       [false, true].map((isShared) => {
         const { model, rows } = randomModel(random, method, classCount, isShared);
         const name = `${method}, ${classCount} classes${isShared ? ", shared rows" : ""}`;
-        return caseOf(name, model, awkwardRows(model, rows, 80, random));
+        return caseOf(name, model, awkwardRows(model, rows, choices ? 25 : 80, random), choices);
       }),
     ),
   );
@@ -52,4 +52,10 @@ const cases = [...randomCases(), ...oneClassCases(), ...largeCases()];
 
 describe("exported code predicts as we do, with odd names, gaps, thresholds, ties and any depth", () => {
   test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, cases));
+});
+
+const optionCases = [...randomCases({ details: true }), ...randomCases({ details: true, plain: true }).slice(12)];
+
+describe("so do its probabilities and leaves, and its plain form", () => {
+  test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, optionCases));
 });

@@ -1,0 +1,65 @@
+// The table's columns made ready to compare, whatever their types and the session's time zone.
+import type { ExportedColumn, ExportedColumns } from "../inputs";
+import { type Sql, sql } from "./expression";
+import { isBooleanName, ROWS, type SqlQuery } from "./query";
+
+/** Any start of an ISO date is completed by the rest of this. */
+const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
+export const TIME_START = "yyyy-mm-dd ".length;
+
+export interface SqlInput {
+  /** The column, or a working column if it needs tidying. */
+  value: Sql;
+  /**
+   * Dates that are stored as text, spelled so that they sort. It is NULL where the column has one of PostgreSQL's
+   * types for dates: their text depends on the session, so `value` itself is compared.
+   */
+  isoText?: Sql;
+}
+
+/** Whether a single-precision column would hold another number in this one's place. */
+export function movesInSingle({ isFloat32, isComputed }: ExportedColumn, number: number): boolean {
+  const single = Math.fround(number);
+  return !isFloat32 && !isComputed && single !== number && single !== 0 && Number.isFinite(single);
+}
+
+export function prepareInputs(inputs: ExportedColumns, query: SqlQuery): Map<string, SqlInput> {
+  return new Map(Array.from(inputs, ([column, input]) => [column, prepare(input, query)]));
+}
+
+function prepare(input: ExportedColumn, query: SqlQuery): SqlInput {
+  const { name, text, textType, timestamps, exactText, asStored } = query.dialect;
+  const { kind, markers, isTimeOfDay, hasLevels } = input;
+  const column = `${ROWS}.${name(input.column)}`;
+  const asText = (value: string): string => `CAST(${value} AS ${textType})`;
+  const working = (value: string, stem: string = "input"): Sql =>
+    value === column && !isBooleanName(input.column)
+      ? sql`${column}`
+      : query.define(`${stem} ${input.column}`, sql`${value}`, false);
+
+  let value = kind === "text" && exactText ? exactText(column) : column;
+  if (kind === "number") {
+    for (const marker of markers.map(Number).filter(Number.isFinite)) {
+      value = `NULLIF(${value}, ${movesInSingle(input, marker) ? asStored(marker, column) : marker})`;
+    }
+  } else if (markers.length > 0) {
+    const spelled = kind === "text" && exactText ? value : asText(column);
+    value = `CASE WHEN ${spelled} NOT IN (${markers.map(text).join(", ")}) THEN ${value} END`;
+  }
+  if (kind === "flag") {
+    // SQLite and MySQL store a boolean as a number.
+    value = `CASE ${asText(value)} WHEN '1' THEN 'true' WHEN '0' THEN 'false' ELSE LOWER(${asText(value)}) END`;
+  }
+  if (kind !== "date") return { value: working(value) };
+
+  query.readsDates = true;
+  if (timestamps) return { value: working(timestamps.of(isTimeOfDay ? `CONCAT('1970-01-01 ', ${value})` : value)) };
+  // Thresholds are spelled to the millisecond, so a shorter spelling of the same moment never sorts after them.
+  const full = EARLIEST_MOMENT.slice(isTimeOfDay ? TIME_START : 0);
+  let sortable = `SUBSTR(RTRIM(REPLACE(${asText(value)}, 'T', ' '), 'Z'), 1, ${full.length})`;
+  if (hasLevels) sortable = `${sortable} || SUBSTR('${full}', LENGTH(${sortable}) + 1)`;
+  if (isTimeOfDay) return { value: working(sortable) };
+  // The literal takes the column's type, and keeps its spelling only if that is text.
+  const isText = `${asText(`COALESCE('2000-01-01T00:00', ${column})`)} = '2000-01-01T00:00'`;
+  return { isoText: working(`CASE WHEN ${isText} THEN ${sortable} END`), value: working(value, "moment") };
+}
