@@ -32,6 +32,14 @@ export class Cancelled extends Error {
   }
 }
 
+export function outOfMemory(): InputError {
+  const message = "There is not enough memory for this. Use a sample of the rows, or a smaller model.";
+  return new InputError(message, { remedy: "sample", settings: ["sample"] });
+}
+
+/** V8's words for an array that it has no room for. */
+const NO_ROOM = /allocation failed|could not allocate|Invalid (?:typed array|array buffer) length(?!: -)/i;
+
 /** An error as plain data. */
 export interface Failure extends Advice {
   kind: "input" | "usage" | "cancelled" | "internal";
@@ -39,6 +47,7 @@ export interface Failure extends Advice {
 }
 
 export function toFailure(error: unknown): Failure {
+  if (error instanceof RangeError && NO_ROOM.test(error.message)) return toFailure(outOfMemory());
   if (error instanceof InputError) return { kind: "input", message: error.message, ...error.details };
   if (error instanceof UsageError) return { kind: "usage", message: error.message, ...error.details };
   if (error instanceof Cancelled) return { kind: "cancelled", message: error.message };

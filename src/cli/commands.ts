@@ -1,17 +1,16 @@
 // What each of dtree's commands does.
 
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
 import { platform } from "#platform";
-import { InputError, UsageError } from "../base/errors";
+import { UsageError } from "../base/errors";
 import { countOf } from "../base/text";
 import type { Engine, ExportFormat, ExportRequest, Reply, Request, Training } from "../engine/api";
 import { optionsFrom, type ReadingFlags, readingFrom, sourceAt } from "./flags";
+import { recordedPath, refuseToReplaceModel, refuseToReplaceTable } from "./output";
 import { svgToPng } from "./png";
 import { comparisonLines, modelLines, rankingLines, scoreLines } from "./print";
 import { showProgress, tell, tellNotices, write, writeJson, writeLines } from "./terminal";
 
-export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "table"> {
+export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "table" | "details" | "plain"> {
   json?: boolean;
   out?: string;
   timings?: boolean;
@@ -41,8 +40,9 @@ async function timed(engine: Engine, subject: Training, flags: Flags, ask: () =>
 export const train: Action = (engine, [file], flags) => {
   const { out, json } = flags;
   const subject = trainingFrom(file, flags);
+  if (out) refuseToReplaceTable(out);
   // Without --out, where the model will be kept is unknown, so the table is taken to be beside it.
-  const sourcePath = out ? relative(dirname(resolve(out)), resolve(file)).replaceAll(sep, "/") : subject.source.name;
+  const sourcePath = out ? recordedPath(out, file) : subject.source.name;
   return timed(engine, subject, flags, async () => {
     const started = performance.now();
     const { model, notices, scoreMs, ...size } = await engine.call("outline", { subject }, watched);
@@ -78,8 +78,9 @@ export const compare: Action = question("compare", comparisonLines);
 
 export const predict: Action = async (engine, [model, file], flags) => {
   const { out, json } = flags;
-  if (out && existsSync(out) && existsSync(model) && realpathSync(out) === realpathSync(model)) {
-    throw new InputError(`${out} is the model itself. Write the predictions to another file.`);
+  if (out) {
+    await refuseToReplaceModel(engine, out, model);
+    refuseToReplaceTable(out, "prediction");
   }
   const input = { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
   const request = { subject: { modelFile: sourceAt(model) }, input, out, collect: json, stream: !json && !out };
@@ -91,11 +92,16 @@ export const predict: Action = async (engine, [model, file], flags) => {
     tell(line);
 };
 
-export const exportTo: Action = async (engine, [model], { to = "rules", out, dialect, table, tree }) => {
+export const exportTo: Action = async (engine, [model], { to = "rules", out, tree, ...flags }) => {
   if (to === "png" && !out && process.stdout.isTTY) throw new UsageError("A PNG needs a file: add --out NAME.png.");
+  if (out) {
+    await refuseToReplaceModel(engine, out, model);
+    refuseToReplaceTable(out);
+  }
   const modelFile = sourceAt(model);
-  const choices = { format: to === "png" ? "svg" : to, dialect, table, member: tree && tree - 1 };
-  const { text } = await engine.call("export", { subject: { modelFile }, ...choices });
+  const choices = { ...flags, format: to === "png" ? "svg" : to, member: tree && tree - 1 };
+  const { text, notices = [] } = await engine.call("export", { subject: { modelFile }, ...choices });
+  tellNotices(notices);
   const content = to === "png" ? svgToPng(text) : text;
   await (out ? platform.writeAtomically(out, (toFile) => toFile(content), modelFile) : write(content));
 };

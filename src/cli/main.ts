@@ -57,10 +57,14 @@ command("export <model>", "Print a saved model as code, rules, a picture or a re
     new Option("--dialect <name>", "For SQL. The standard one runs on SQLite and PostgreSQL.").choices(sqlDialects),
   )
   .option("--table <name>", "The table that the SQL selects from. Default: data.")
+  .option("--details", "Code and SQL also give each class's probability, and a single tree's leaf.")
+  .option("--plain", "Code, SQL and rules without surrogates: a missing value takes one fixed branch.")
   .option("--tree <number>", "Which of an ensemble's trees to draw. Default: 1.", wholeFrom(1));
 command("scikit-learn", "Print a Python function that saves a scikit-learn tree as a .tree.json.", () =>
   write(scikitLearnSnippet),
 );
+
+platform.cleanUpOnInterrupt();
 
 // A reader such as `head` has had enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -49,7 +49,10 @@ export function tellNotices(notices: readonly Notice[]): void {
 
 export async function write(output: string | Uint8Array): Promise<void> {
   clearProgress();
-  if (!process.stdout.write(output)) await once(process.stdout, "drain");
+  // A pipe gets the text as it is, since there a label is data.
+  const isShown = process.stdout.isTTY && typeof output === "string";
+  if (!process.stdout.write(isShown ? output.replace(/[^\t\n]+/g, printable) : output))
+    await once(process.stdout, "drain");
 }
 
 export async function writeLines(lines: Iterable<string>): Promise<void> {

@@ -4,7 +4,7 @@ import type { Source } from "../base/reading";
 /** Random access to a file. It is synchronous, since the extension host never reads through it. */
 export interface OpenFile {
   size: number;
-  /** Fills `target` from byte `start` on. Returns false if the file ends first. */
+  /** Fills `target` from byte `start` on. Returns false if the file has changed since it was opened. */
   read(target: Uint8Array, start: number): boolean;
   close(): void;
 }
@@ -26,12 +26,14 @@ export interface Platform {
   openFile(path: string, name: string): OpenFile;
   /** A text that changes whenever the file's content does. */
   fileVersion(path: string): Promise<string>;
-  /** The file appears whole or not at all, and never takes the place of `input`. */
+  /** The file appears whole or not at all, and never takes the place of `input` or of a read-only file. */
   writeAtomically<Result>(
     path: string,
     produce: (write: WriteChunk) => Promise<Result>,
     input?: Source,
   ): Promise<Result>;
+  /** From now on, Ctrl+C removes a file that is being written. Only for a program that owns its process. */
+  cleanUpOnInterrupt(): void;
 
   /** In bytes: the machine's memory, and how much of it typed arrays could take now. */
   memory(): { total: number; available: number };

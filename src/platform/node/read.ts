@@ -31,7 +31,8 @@ export function openFile(path: string, name: string): OpenFile {
       count = readSync(file, target, done, target.length - done, start + done);
       if (count === 0) return false;
     }
-    return true;
+    const { mtimeMs, size } = fstatSync(file);
+    return mtimeMs === status.mtimeMs && size === status.size;
   };
   return { size: status.size, read, close: () => closeSync(file) };
 }

@@ -1,6 +1,6 @@
 // Threads on Node.
 import { type MessagePort, parentPort as toParent, Worker } from "node:worker_threads";
-import { InputError } from "../../base/errors";
+import { outOfMemory } from "../../base/errors";
 import type { Port, Thread } from "../platform";
 
 /** Jobs make short-lived garbage, which a small nursery holds as well as V8's 48 MB. */
@@ -11,8 +11,7 @@ function crashError(cause?: Error & { code?: string }): Error {
   if (cause?.code !== "ERR_WORKER_OUT_OF_MEMORY") {
     return new Error(`A worker stopped unexpectedly${cause ? ` (${cause.message})` : ""}. Try again.`);
   }
-  const message = "There is not enough memory for this. Use a sample of the rows, or a smaller model.";
-  return new InputError(message, { remedy: "sample", settings: ["sample"] });
+  return outOfMemory();
 }
 
 function portOf<Sent, Received>(end: Worker | MessagePort): Port<Sent, Received> {

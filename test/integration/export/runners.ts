@@ -1,18 +1,14 @@
 // Runs exported code in the real programs. Each runner takes many cases, and gives each one's predictions.
 import { spawn, spawnSync } from "node:child_process";
-import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { chownSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { ensurePostgres, ensurePython, ensureSqlite } from "../../../scripts/programs.mjs";
 import { exportModel } from "../../../src/export/index";
+import { temporaryFolder } from "../../support/folder";
 
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "dtree-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export { temporaryFolder };
 
 /** The program's output. A failure, or anything on standard error, fails the test. */
 export function output(program, parameters, options = {}) {
@@ -21,7 +17,7 @@ export function output(program, parameters, options = {}) {
   const result = spawnSync(program, parameters, { encoding: "utf8", maxBuffer: 1 << 28, env, ...options });
   if (result.status !== 0 || result.stderr)
     throw new Error(`${program}: ${result.stderr || result.error || result.stdout}`);
-  return result.stdout;
+  return process.platform === "win32" ? result.stdout.replaceAll("\r\n", "\n") : result.stdout;
 }
 
 function runModules(cases, extension, sourceOf, program, parameters) {
