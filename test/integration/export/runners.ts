@@ -111,6 +111,18 @@ function runSqlite(cases) {
   return jsonLines(output(ensureSqlite(), ["-bail", ":memory:"], { input }));
 }
 
+/** Waits for a server to log some words. If it ends first, its log is the error. */
+export function saysInTime(server, words) {
+  return new Promise((resolve, reject) => {
+    let log = "";
+    server.stderr.on("data", (chunk) => {
+      log += chunk;
+      if (log.includes(words)) resolve();
+    });
+    server.on("close", () => reject(new Error(log)));
+  });
+}
+
 /** A server of its own, on a socket in a temporary folder and on no port. PostgreSQL will not run as root. */
 async function runPostgres(cases) {
   const programs = ensurePostgres();
@@ -124,14 +136,7 @@ async function runPostgres(cases) {
   const server = spawn(join(programs, "postgres"), flags, { cwd, ...user, stdio: ["ignore", "ignore", "pipe"] });
   const ended = new Promise((resolve) => server.on("close", resolve));
   try {
-    await new Promise((resolve, reject) => {
-      let log = "";
-      server.stderr.on("data", (chunk) => {
-        log += chunk;
-        if (log.includes("ready to accept connections")) resolve();
-      });
-      ended.then(() => reject(new Error(log)));
-    });
+    await saysInTime(server, "ready to accept connections");
     const input = sqlScript(cases, {
       dateType: "TIMESTAMP",
       literal: (cell) => `'${String(cell).replaceAll("'", "''")}'`,
