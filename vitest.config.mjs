@@ -7,6 +7,7 @@ const project = (name, settings) => ({
     name,
     include: [`test/${name}/**/*.test.{ts,tsx}`],
     setupFiles: ["test/support/setup.ts"],
+    runner: process.env.SKIP_MISSING_PROGRAMS ? "test/support/skipping-runner.mjs" : undefined,
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },
@@ -24,6 +25,8 @@ export default defineConfig({
       project("panel", built),
       // One window at a time, and after the rest: a starved VS Code drops keys.
       project("vscode", { globalSetup: ["test/support/server.mjs"], maxWorkers: 1, sequence: { groupOrder: 1 } }),
+      // Gigabytes to install, so it runs only when named.
+      ...(process.argv.includes("heavy") ? [project("heavy", { testTimeout: 1_800_000, maxWorkers: 1 })] : []),
     ],
   },
 });

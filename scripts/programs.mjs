@@ -1,5 +1,5 @@
 // The programs that the tests and the benchmark need. Each function returns a path, installing the program first if
-// it must: from conda-forge into a cache folder, or through apt when root. Otherwise it throws the command to run.
+// it must: from conda-forge into a cache folder, or through apt when root. Otherwise it throws a `MissingProgram`.
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -7,27 +7,36 @@ import { isProgram, run, succeeds, which } from "./run.mjs";
 
 export const cacheFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "decision-tree-explorer");
 
+export class MissingProgram extends Error {
+  name = "MissingProgram";
+
+  constructor(program, remedy) {
+    super(`${program} is needed. ${remedy}`);
+  }
+}
+
 function fromCondaForge(name, packages, program, isComplete = () => true) {
   const prefix = join(cacheFolder, name);
-  const path = join(prefix, "bin", program);
-  if (isProgram(path) && isComplete(path)) return path;
+  const places = process.platform === "win32" ? [`${program}.exe`, `Library/bin/${program}.exe`] : [`bin/${program}`];
+  const find = () => places.map((place) => join(prefix, place)).find((path) => isProgram(path) && isComplete(path));
+  const found = find();
+  if (found) return found;
   const verb = existsSync(join(prefix, "conda-meta")) ? "install" : "create";
   const parameters = [verb, "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", ...packages];
   const installer = which("micromamba", "mamba", "conda");
-  if (!installer) {
-    throw new Error(`${name} is needed. Install micromamba, then run:\n  micromamba ${parameters.join(" ")}`);
-  }
+  if (!installer) throw new MissingProgram(name, "Install micromamba, and it will be fetched from conda-forge.");
   run(installer, parameters);
-  return path;
+  return find();
 }
 
-function fromSystem(name, find, { apt, brew }) {
+function fromSystem(name, find, { apt, brew, winget }) {
   const found = find();
   if (found) return found;
   const parameters = ["install", "-y", "--no-install-recommends", ...apt];
   if (process.getuid?.() !== 0 || !which("apt-get")) {
-    const command = process.platform === "darwin" ? `brew install ${brew}` : `sudo apt-get ${parameters.join(" ")}`;
-    throw new Error(`${name} is needed. Run:\n  ${command}`);
+    const commands = { darwin: `brew install ${brew}`, win32: `winget install ${winget}, and put it on the PATH` };
+    const command = commands[process.platform] ?? (which("apt-get") && `sudo apt-get ${parameters.join(" ")}`);
+    throw new MissingProgram(name, command ? `Run: ${command}` : "Install it, and put it on the PATH.");
   }
   const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
   run("apt-get", ["update", "-q"], options);
@@ -35,25 +44,63 @@ function fromSystem(name, find, { apt, brew }) {
   return find();
 }
 
+/** The first of these programs in any of the folders that Windows installs into. */
+function inProgramFiles(...paths) {
+  const folders = ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].flatMap((name) => process.env[name] ?? []);
+  return paths.flatMap((path) => folders.map((folder) => join(folder, path))).find(isProgram);
+}
+
 export function ensureCodeServer() {
+  if (process.platform === "win32" || (process.platform === "darwin" && process.arch === "x64")) {
+    throw new MissingProgram("code-server", "conda-forge has none for this system: use Linux, WSL or an Arm Mac.");
+  }
   return fromCondaForge("code-server", ["code-server"], "code-server");
 }
 
-/** Python with scikit-learn, pandas and LightGBM. */
+let python;
+
+/** Python with scikit-learn, pandas and LightGBM. With no conda, the one on the PATH serves if it has them. */
 export function ensurePython() {
   const probe = "import importlib.util as u; assert all(map(u.find_spec, ['sklearn', 'pandas', 'lightgbm']))";
-  return fromCondaForge("python", ["python", "scikit-learn", "pandas", "lightgbm"], "python", (python) =>
-    succeeds(python, ["-c", probe]),
-  );
+  const isComplete = (path) => succeeds(path, ["-c", probe]);
+  try {
+    python ??= fromCondaForge("python", ["python", "scikit-learn", "pandas", "lightgbm"], "python", isComplete);
+  } catch (error) {
+    if (!(error instanceof MissingProgram)) throw error;
+    python = [which("python3"), which("python")].find((path) => path && isComplete(path));
+    if (!python)
+      throw new MissingProgram("Python", "Install micromamba, or run: pip install scikit-learn pandas lightgbm");
+  }
+  return python;
 }
 
-/** Chromium or Chrome. Set CHROMIUM to use one that is not on the PATH. */
+/** Python with scikit-learn 1.3, the first to take missing values. */
+export function ensureOldPython() {
+  return fromCondaForge("scikit-learn-1.3", ["python=3.11", "scikit-learn=1.3", "pandas"], "python");
+}
+
+/** The folder that holds `mysqld` and `mysql`. */
+export function ensureMysql() {
+  return dirname(fromCondaForge("mysql", ["mysql-server", "mysql-client"], "mysqld"));
+}
+
+/** Python with PySpark, and Java beside it. */
+export function ensureSpark() {
+  return fromCondaForge("spark", ["pyspark", "openjdk=17"], "python");
+}
+
+/** Chromium, Chrome or Edge. Set CHROMIUM to use one that is not on the PATH. */
 export function ensureChromium() {
+  const onMac = ["Google Chrome", "Chromium", "Microsoft Edge"].map(
+    (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
+  );
   const find = () =>
     process.env.CHROMIUM ??
     which("chromium", "chromium-browser", "google-chrome") ??
-    ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"].find(isProgram);
-  return fromSystem("Chromium", find, { apt: ["chromium", "fonts-noto-cjk"], brew: "--cask google-chrome" });
+    onMac.find(isProgram) ??
+    inProgramFiles("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe");
+  const packages = { apt: ["chromium", "fonts-noto-cjk"], brew: "--cask google-chrome", winget: "Google.Chrome" };
+  return fromSystem("Chromium", find, packages);
 }
 
 /** Keeps Chromium from calling home. */
@@ -68,16 +115,24 @@ export function ensurePostgres() {
     const initdb = versions.map((version) => join(debian, version, "bin/initdb")).find(isProgram) ?? which("initdb");
     return initdb && dirname(initdb);
   };
-  return fromSystem("PostgreSQL", find, { apt: ["postgresql"], brew: "postgresql" });
+  return fromSystem("PostgreSQL", find, {
+    apt: ["postgresql"],
+    brew: "postgresql",
+    winget: "PostgreSQL.PostgreSQL.17",
+  });
 }
 
 export function ensureSqlite() {
-  return fromSystem("SQLite", () => which("sqlite3"), { apt: ["sqlite3"], brew: "sqlite" });
+  return fromSystem("SQLite", () => which("sqlite3"), { apt: ["sqlite3"], brew: "sqlite", winget: "SQLite.SQLite" });
 }
 
 /** Graphviz's `dot`. */
 export function ensureGraphviz() {
-  return fromSystem("Graphviz", () => which("dot"), { apt: ["graphviz"], brew: "graphviz" });
+  return fromSystem("Graphviz", () => which("dot"), {
+    apt: ["graphviz"],
+    brew: "graphviz",
+    winget: "Graphviz.Graphviz",
+  });
 }
 
 /** `Rscript`, with rpart. */
@@ -86,5 +141,5 @@ export function ensureR() {
     const rscript = which("Rscript");
     return rscript && succeeds(rscript, ["-e", "library(rpart)"]) ? rscript : undefined;
   };
-  return fromSystem("R with rpart", find, { apt: ["r-cran-rpart"], brew: "r" });
+  return fromSystem("R with rpart", find, { apt: ["r-cran-rpart"], brew: "r", winget: "RProject.R" });
 }

@@ -34,7 +34,17 @@ export function succeeds(program, parameters) {
   return spawnSync(program, parameters, { stdio: "ignore" }).status === 0;
 }
 
+/** A path or a `--flag=path`, for a program that Windows starts through its shell. Node quotes nothing there. */
+export function forShell(parameter, system = process.platform) {
+  if (system !== "win32" || /^[\w.:=/\\-]*$/.test(parameter)) return parameter;
+  return parameter.replace(/^(--[\w-]+=)?(.*)$/, '$1"$2"');
+}
+
+/** What to spawn to run npm, which on Windows is a batch file. */
+export function npmCall(parameters, options) {
+  return ["npm", parameters.map((each) => forShell(each)), { shell: process.platform === "win32", ...options }];
+}
+
 export function npm(parameters, options) {
-  // On Windows npm is a batch file.
-  run("npm", parameters, { shell: process.platform === "win32", ...options });
+  run(...npmCall(parameters, options));
 }

@@ -6,11 +6,21 @@ import { runTests } from "@vscode/test-electron";
 import { startCodeServer, windowAddress } from "../../scripts/code-server.mjs";
 import { desktopFlags, findDesktop } from "../../scripts/desktop.mjs";
 import { build } from "../../scripts/package.mjs";
-import { root } from "../../scripts/run.mjs";
+import { forShell, root } from "../../scripts/run.mjs";
 import { launchChromium } from "../support/workbench.mjs";
 
 const TIME_LIMIT_MS = 10 * 60_000;
 const paths = { extensionDevelopmentPath: root, extensionTestsPath: join(root, "test/editor/suite.cjs") };
+
+function runOnDesktop(vscodeExecutablePath, folder, profile) {
+  return runTests({
+    ...Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, forShell(path)])),
+    vscodeExecutablePath,
+    launchArgs: [folder, ...desktopFlags(profile)].map((parameter) => forShell(parameter)),
+    // VS Code's own terminal may set it, and would make the application plain Node.
+    extensionTestsEnv: { ELECTRON_RUN_AS_NODE: undefined },
+  });
+}
 
 async function runInCodeServer(folder) {
   const { url, stop } = await startCodeServer();
@@ -39,9 +49,7 @@ const folder = join(scratch, "tables");
 cpSync(join(root, "media/samples"), folder, { recursive: true });
 try {
   const desktop = await findDesktop();
-  process.exitCode = desktop
-    ? await runTests({ ...paths, vscodeExecutablePath: desktop, launchArgs: [folder, ...desktopFlags(scratch)] })
-    : await runInCodeServer(folder);
+  process.exitCode = await (desktop ? runOnDesktop(desktop, folder, scratch) : runInCodeServer(folder));
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 }

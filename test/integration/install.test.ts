@@ -1,10 +1,21 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { root } from "../../scripts/run.mjs";
+import { forExtensionPage, pack } from "../../scripts/package.mjs";
+import { npmCall, root } from "../../scripts/run.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "dtree-install-"));
 const checkout = join(scratch, "checkout");
@@ -12,8 +23,10 @@ const checkout = join(scratch, "checkout");
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
 );
-const run = (cwd: string, program: string, ...parameters: string[]) =>
-  execFileSync(program, parameters, { cwd, env, encoding: "utf8", stdio: "pipe", shell: process.platform === "win32" });
+function run(cwd: string, program: string, ...parameters: string[]) {
+  const options = { cwd, env, encoding: "utf8", stdio: "pipe" };
+  return execFileSync(...(program === "npm" ? npmCall(parameters, options) : [program, parameters, options]));
+}
 
 beforeAll(() => {
   const files = run(root, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
@@ -41,8 +54,30 @@ function trainWith(name: string, from: string) {
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), "{}");
   run(project, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", from);
-  return run(project, join(project, "node_modules/.bin/dtree"), "train", join(root, "media/samples/iris.csv"));
+  return run(project, "npm", "exec", "--no", "--offline", "--", "dtree", "train", join(root, "media/samples/iris.csv"));
 }
+
+test("a clone with Git for Windows' line ends has the same bytes", () => {
+  const clone = join(scratch, "crlf");
+  run(scratch, "git", "clone", "-c", "core.autocrlf=true", checkout, clone);
+  const files = run(clone, "git", "ls-files", "-z").split("\0").filter(Boolean);
+  expect(files).toContain("src/cli/main.ts");
+  expect(files.filter((file) => !readFileSync(join(clone, file)).equals(readFileSync(join(checkout, file))))).toEqual(
+    [],
+  );
+});
+
+test("the .vsix has the extension's bundles but not dtree's, and a page with no broken picture", () => {
+  const vsix = join(scratch, "ours.vsix");
+  pack(vsix);
+  // A zip file holds its names uncompressed.
+  const names = readFileSync(vsix, "latin1");
+  for (const name of ["dist/extension.js", "dist/worker.js", "media/samples/iris.csv"])
+    expect(names.includes(name)).toBe(true);
+  for (const name of ["dist/cli.js", "screenshots"]) expect(names.includes(name)).toBe(false);
+  const page = forExtensionPage("![a](media/a.png)\n\nSee [this](docs/b.md) and [that](https://example.com).\n");
+  expect(page).toBe("See this and [that](https://example.com).\n");
+});
 
 test("dtree works when installed from a tarball", () => {
   symlinkSync(join(root, "node_modules"), join(checkout, "node_modules"), "junction");
