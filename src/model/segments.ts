@@ -37,13 +37,20 @@ export interface Segment extends BySet<Figures> {
   prediction: string | number;
 }
 
-export interface SegmentTable {
+export interface DescribedSegment extends Segment {
+  /** In words. */
+  rule: string;
+  sql: string;
+  pandas: string;
+}
+
+export interface SegmentTable<Each extends Segment = Segment> {
   /** The class of interest. Absent for a number. */
   positive?: string;
   /** The rates are the leaves' medians, since the rows were not at hand to take their means. */
   areMedians?: boolean;
   /** Highest rate first. */
-  segments: Segment[];
+  segments: Each[];
   overall: BySet<Figures>;
 }
 
@@ -129,14 +136,14 @@ export function conditionsAt(
 export function segmentSentence(
   conditions: readonly string[],
   { rows, rate, lift }: Figures,
-  { target, positive, areMedians }: Pick<SegmentTable, "positive" | "areMedians"> & { target: string },
-  noun: string = "row",
+  { target, exposure, positive, areMedians }: Pick<SegmentTable, "positive" | "areMedians"> & Pick<SavedModel, "target" | "exposure">,
+  noun: string,
 ): string {
   const where = `the ${countOf(rows, noun)}${conditions.length > 0 ? ` where ${conditions.join(" and ")}` : ""}`;
   if (rate === null) return `None of ${where} has a value of ${target}.`;
   const [fact, measure] =
     positive === undefined
-      ? [`In ${where}, the ${areMedians ? "median" : "mean"} ${target} is ${formatMeasure(rate)}`, "mean"]
+      ? [`In ${where}, the ${areMedians ? "median" : "mean"} ${target}${exposure ? ` per ${exposure}` : ""} is ${formatMeasure(rate)}`, "mean"]
       : [`Of ${where}, ${formatPercent(rate)} have ${target} = ${positive}`, "rate"];
   const isComparable = lift !== null && lift >= 0 && conditions.length > 0 && !areMedians;
   return isComparable ? `${fact}: ${formatLift(lift)} times the overall ${measure}.` : `${fact}.`;
