@@ -1,7 +1,7 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
-import { decideClass } from "../model/decision";
+import { type Decision, decideCounts } from "../model/decision";
 import type { SavedModel, SavedNode } from "../model/format/schema";
 import { countLeaves, fallbackOf, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
 import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
@@ -29,6 +29,10 @@ export function heading(model: SavedModel): string[] {
   const lines = ["Exported from Decision Tree Explorer.", "", `Predicts ${quote(target)}: ${modelTitle(model)}.`];
   if (model.exposure !== undefined) {
     lines.push(`The prediction is a rate: multiply it by ${quote(model.exposure)} for the expected count.`);
+  }
+  if (model.decision) {
+    const { positive, cutoff } = model.decision;
+    lines.push(`It answers ${quote(positive)} where the probability of that is at least ${cutoff}.`);
   }
   const source = sourceName(model);
   if (training) lines.push(`Trained on ${countOf(training.rows, "row")}${source ? ` of ${quote(source)}` : ""}.`);
@@ -66,9 +70,9 @@ export function sharesRows(nodes: readonly SavedNode[]): boolean {
 }
 
 /** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. Weighted shares say so. */
-export function support({ rows, weight, counts, rowCounts }: SavedNode): string {
+export function support({ rows, weight, counts, rowCounts }: SavedNode, decision?: Decision): string {
   if (!counts) return countOf(rows, "row");
-  const shareIn = (all: number[]): string => formatPercent(all[decideClass(counts)] / (sum(all) || 1));
+  const shareIn = (all: number[]): string => formatPercent(all[decideCounts(counts, decision)] / (sum(all) || 1));
   const real = rowCounts ? `, ${shareIn(rowCounts)}` : "";
   return `${countOf(rows, "row")}${real}, ${shareIn(counts)}${rowCounts || weight !== undefined ? " weighted" : ""}`;
 }

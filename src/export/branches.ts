@@ -1,6 +1,6 @@
 // A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
 import { largestAt, sum } from "../base/numbers";
-import { decideClass } from "../model/decision";
+import { type Decision, decideClass } from "../model/decision";
 import type { Rule, SavedNode } from "../model/format/schema";
 import { depthFirst, fallbackOf, weightOf } from "../model/nodes";
 import { type ExportedColumn, type ExportedColumns, levelValue, thresholdValue, type Value } from "./inputs";
@@ -67,8 +67,9 @@ export function outputsOf({ counts, value = 0 }: SavedNode): number[] {
   return counts?.map((count) => count / total) ?? [value];
 }
 
-export function classOf(node: SavedNode): number {
-  return decideClass(outputsOf(node));
+export function classOf(node: SavedNode, decision?: Decision): number {
+  const shares = outputsOf(node);
+  return decideClass(shares, 0, shares.length, decision);
 }
 
 /** A branch is written inside a block of its own, but the last needs none: it follows the others, as an `else`. */

@@ -9,6 +9,7 @@ import type { SavedModel } from "../model/format/schema";
 import { savedMember } from "../model/members";
 import type { Model } from "../model/model";
 import { savedTrees } from "../model/nodes";
+import type { SegmentTable } from "../model/segments";
 import { ensembleTitle, modelTitle } from "./about";
 import { type ExportChoices, type Exported, exportFormats, isPicture, sqlDialects } from "./formats";
 import { treeDot, treeMermaid } from "./graphs";
@@ -25,12 +26,12 @@ import { exportSql } from "./sql/select";
 const MAX_NODES = { code: 1_000_000, picture: 100_000 };
 
 /**
- * Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` go into the report.
+ * Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` and `segments` go into the report.
  * A picture takes its member from `loaded` if that is given, and `model` then needs none of the ensemble's trees.
  */
 export function exportModel(
   model: SavedModel,
-  choices: ExportChoices & { member?: number; notices?: Notice[] },
+  choices: ExportChoices & { member?: number; notices?: Notice[]; segments?: SegmentTable },
   loaded?: Model,
 ): Exported {
   const { format, dialect = "standard", member = 0, notices = [] } = choices;
@@ -44,7 +45,7 @@ export function exportModel(
     if (format === "mermaid") return { text: treeMermaid(tree, title) };
     checkSize([tree.nodes], MAX_NODES.picture);
     if (format === "dot") return { text: treeDot(tree, title) };
-    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, drawn, notices) };
+    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, drawn, notices, choices.segments) };
   }
   checkSize(savedTrees(model), MAX_NODES.code);
   const written = choices.plain ? plainModel(model) : model;

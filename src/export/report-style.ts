@@ -27,6 +27,12 @@ thead th { border-color: ${line}; font-weight: 600; vertical-align: bottom; }
 tbody th { font-weight: normal; }
 .numbers td, .numbers th + th { text-align: right; font-variant-numeric: tabular-nums; }
 .numbers td { white-space: nowrap; }
+.segments tbody th { max-width: 60ch; min-width: 24ch; }
+.segments tbody :is(th, td) { border: 0; vertical-align: top; }
+.segments tbody { border-bottom: 1px solid ${grid}; break-inside: avoid; }
+.figures { display: flex; flex-wrap: wrap; gap: 16px 32px; }
+.figures figure { margin: 0; break-inside: avoid; }
+.figures .chart { max-width: 100%; height: auto; }
 .bar { display: inline-block; width: min(160px, 20vw); margin-left: 8px; background: ${grid}; }
 .bar span { display: block; height: 8px; background: ${accent}; print-color-adjust: exact; }
 @media print { input, label { display: none; } }

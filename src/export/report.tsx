@@ -7,9 +7,11 @@ import { capitalized, countOf, formatCount, listSome } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel, Scores } from "../model/format/schema";
 import { type OptionName, optionSpecs } from "../model/options";
+import type { SegmentTable } from "../model/segments";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
 import { sourceName } from "./about";
 import { quote } from "./names";
+import { Curves, Segments } from "./report-segments";
 import { reportStyle } from "./report-style";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -196,7 +198,12 @@ export interface Drawn {
   caption?: string;
 }
 
-export function reportHtml(model: SavedModel, { tree, title: kind, caption }: Drawn, notices: Notice[]): string {
+export function reportHtml(
+  model: SavedModel,
+  { tree, title: kind, caption }: Drawn,
+  notices: Notice[],
+  segments?: SegmentTable,
+): string {
   const title = `What predicts ${model.target}`;
   const source = [model.training && countOf(model.training.rows, "row"), sourceName(model)].filter(Boolean);
   const messagesAt = (level: Notice["level"]): string[] =>
@@ -228,7 +235,9 @@ export function reportHtml(model: SavedModel, { tree, title: kind, caption }: Dr
             aria-label="Tree"
             dangerouslySetInnerHTML={{ __html: treeSvg(tree) }}
           />
+          {segments && <Segments model={model} table={segments} />}
           <ScoreTables model={model} />
+          <Curves model={model} />
           <Importances model={model} />
           <h2>Assumptions</h2>
           <Messages level="info" messages={[...readingMessages(model), ...messagesAt("info")]} />

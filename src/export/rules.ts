@@ -1,20 +1,13 @@
 // A model as plain rules: one for each leaf, and then what to do where a value is missing.
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
+import { type Decision, decisionOf } from "../model/decision";
 import { combiningOf } from "../model/ensembles";
 import type { SavedColumn, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
 import { ensemblesOf, fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
-import {
-  condition,
-  formatPercent,
-  mergedConditions,
-  modelNames,
-  predictionOf,
-  splitTitle,
-  typeOf,
-} from "../model/words";
+import { condition, formatPercent, mergedConditions, modelNames, splitTitle, typeOf } from "../model/words";
 import { heading, plainNote, support } from "./about";
-import { depthFirstRanks } from "./branches";
+import { classOf, depthFirstRanks } from "./branches";
 import type { ExportChoices, Exported } from "./formats";
 import { joinLines, type Line, linesOf, spaced } from "./lines";
 import { quote } from "./names";
@@ -26,6 +19,8 @@ interface RuleContext {
   columns: readonly SavedColumn[];
   /** A stack's top tree, whose columns are never missing. */
   isTop?: boolean;
+  /** For a tree whose answer is the model's. */
+  decidedBy?: Decision;
 }
 
 /** A line break in a name would pass for the start of another condition. */
@@ -37,10 +32,10 @@ export function exportRules(model: SavedModel, choices: ExportChoices): Exported
   const { ensemble, precision } = model;
   const rounding = precision ? ["Round each value to float32 before comparing it, as scikit-learn does."] : [];
   const blocks = [linesOf([...heading(model), ...(choices.plain ? plainNote(model) : []), ...rounding].join("\n"))];
-  if (!ensemble) blocks.push(treeRules(model.nodes, model));
+  if (!ensemble) blocks.push(treeRules(model.nodes, { ...model, decidedBy: decisionOf(model) }));
   else if ("parts" in ensemble && ensemble.top) {
     const columns = ensemble.inputs?.map((name) => ({ name, type: "number" as const })) ?? [];
-    const top = treeRules(ensemble.top, { ...model, columns, isTop: true });
+    const top = treeRules(ensemble.top, { ...model, columns, isTop: true, decidedBy: decisionOf(model) });
     blocks.push(linesOf("== Top tree ==\nIts columns are what the parts below predict."), top);
   } else if ("parts" in ensemble) {
     const terms = ensemble.parts.map(({ method }, at) => `${ensemble.weights?.[at]} × ${modelNames[method]}`);
@@ -101,7 +96,7 @@ function treeRules(nodes: readonly SavedNode[], subject: RuleContext, withShares
     const clauses = conditions.map((text, clause) => `${clause > 0 ? "and " : "if  "} ${text}`);
     const outcome = `${clauses.length > 0 ? "then" : "always"} ${conclusion(nodes[node], subject, withShares)}`;
     const body = [...clauses, outcome].map((text) => ({ text: plain(text), depth: 1, node }));
-    return [{ text: `Rule ${at + 1} (${support(nodes[node])})`, node }, ...body];
+    return [{ text: `Rule ${at + 1} (${support(nodes[node], subject.decidedBy)})`, node }, ...body];
   });
   const splits = subject.isTop ? [] : order.filter((id) => nodes[id].children);
   const gaps = splits.flatMap((id) => missingRules(nodes, id, subject, rulesAt));
@@ -109,12 +104,16 @@ function treeRules(nodes: readonly SavedNode[], subject: RuleContext, withShares
   return spaced([...rules, gaps.length > 0 ? [title, ...gaps] : []]);
 }
 
-function conclusion(node: SavedNode, { target, classes }: RuleContext, withShares: boolean = false): string {
+function conclusion(
+  node: SavedNode,
+  { target, classes = [], decidedBy }: RuleContext,
+  withShares: boolean = false,
+): string {
   const { counts, value } = node;
   if (!counts) return `${target} = ${value}`;
   const total = sum(counts);
-  const shares = counts.flatMap((count, at) => (count > 0 ? `${classes?.[at]} ${formatPercent(count / total)}` : []));
-  return `${target} = ${withShares && shares.length > 1 ? shares.join(", ") : predictionOf(node, classes)}`;
+  const shares = counts.flatMap((count, at) => (count > 0 ? `${classes[at]} ${formatPercent(count / total)}` : []));
+  return `${target} = ${withShares && shares.length > 1 ? shares.join(", ") : classes[classOf(node, decidedBy)]}`;
 }
 
 function missingRules(

@@ -136,14 +136,22 @@ export function conditionsAt(
 export function segmentSentence(
   conditions: readonly string[],
   { rows, rate, lift }: Figures,
-  { target, exposure, positive, areMedians }: Pick<SegmentTable, "positive" | "areMedians"> & Pick<SavedModel, "target" | "exposure">,
+  {
+    target,
+    exposure,
+    positive,
+    areMedians,
+  }: Pick<SegmentTable, "positive" | "areMedians"> & Pick<SavedModel, "target" | "exposure">,
   noun: string,
 ): string {
   const where = `the ${countOf(rows, noun)}${conditions.length > 0 ? ` where ${conditions.join(" and ")}` : ""}`;
   if (rate === null) return `None of ${where} has a value of ${target}.`;
   const [fact, measure] =
     positive === undefined
-      ? [`In ${where}, the ${areMedians ? "median" : "mean"} ${target}${exposure ? ` per ${exposure}` : ""} is ${formatMeasure(rate)}`, "mean"]
+      ? [
+          `In ${where}, the ${areMedians ? "median" : "mean"} ${target}${exposure ? ` per ${exposure}` : ""} is ${formatMeasure(rate)}`,
+          "mean",
+        ]
       : [`Of ${where}, ${formatPercent(rate)} have ${target} = ${positive}`, "rate"];
   const isComparable = lift !== null && lift >= 0 && conditions.length > 0 && !areMedians;
   return isComparable ? `${fact}: ${formatLift(lift)} times the overall ${measure}.` : `${fact}.`;

@@ -1,8 +1,7 @@
 // A tree's numbers, conditions and rules as people read them. Plain text: whoever shows it escapes it.
 import type { ColumnType } from "../base/reading";
 import { formatCount, formatValue, listSome } from "../base/text";
-import { decideClass } from "./decision";
-import type { Edit, Rule, SavedColumn, SavedNode, ScoringMethod, StopReason } from "./format/schema";
+import type { Edit, Rule, SavedColumn, ScoringMethod, StopReason } from "./format/schema";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 
 const UNITS = ["", "k", "M", "B", "T"];
@@ -89,10 +88,6 @@ export function mergedConditions(path: Edit["path"], columns: readonly SavedColu
     }
     return above === undefined ? condition(last, 0) : condition({ column, threshold: above }, 1, type);
   });
-}
-
-export function predictionOf(node: Pick<SavedNode, "counts" | "value">, classes: readonly string[] = []): string {
-  return node.counts ? classes[decideClass(node.counts)] : formatMeasure(node.value ?? 0);
 }
 
 /** `5-fold cross-validation grouped by id`. It may name columns, which `spell` can quote. */

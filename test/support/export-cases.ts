@@ -21,7 +21,9 @@ export function caseOf(name, model, rows, choices) {
   const classCount = loaded.classes.length;
   const { inputs } = new Binding(loaded, false).bind({ columns, rowCount: rows.length });
   const outputs = predictOutputs(loaded.predictor, { inputs, rows: allRows(rows.length), classCount });
-  const expected = Array.from(decide(outputs, classCount), (value) => (classCount ? loaded.classes[value] : value));
+  const expected = Array.from(decide(outputs, classCount, loaded.decision), (value) =>
+    classCount ? loaded.classes[value] : value,
+  );
   const { tree } = loaded.predictor;
   const detailed = (answer, row) => [
     answer,
@@ -29,7 +31,15 @@ export function caseOf(name, model, rows, choices) {
     ...(tree ? [depthFirst(model.nodes)[traceRow(tree, inputs, row).end]] : []),
   ];
   const cells = cellsOf(model, rows);
-  return { name, model, cells, expected: choices?.details ? expected.map(detailed) : expected, outputs, choices };
+  return {
+    name,
+    model,
+    cells,
+    expected: choices?.details ? expected.map(detailed) : expected,
+    inputs,
+    outputs,
+    choices,
+  };
 }
 
 /** What the plain form promises to answer as. */

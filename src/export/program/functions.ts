@@ -68,7 +68,7 @@ export function treeFunctions(model: SavedModel, inputs: ExportedColumns, writer
     const name = language.privateName(["mixed", "shares"]);
     const mixed = unmarked(walking({ name, parameter: ROW, returns: "number[]" }, "number[]"));
     const outputs = `${name}(row)`;
-    return [predicting(`${writer.use("likeliest")}(${outputs})`), probabilitiesFunction(writer, outputs), leaf, mixed];
+    return [predicting(writer.decide(outputs)), probabilitiesFunction(writer, outputs), leaf, mixed];
   }
   const byLeaf = (name: string, answer: Answer, valueAt: (id: number) => Code): Line[] => {
     const items = endsOf(nodes).map((id) => `${id}: ${flat(valueAt(id))}`);

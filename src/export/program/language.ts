@@ -20,6 +20,7 @@ export type HelperName =
   | "firstKnown"
   | "shares"
   | "likeliest"
+  | "withCutoff"
   | "Pieces"
   | "mean"
   | "meanShares"

@@ -1,5 +1,6 @@
 // A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
 
+import { decisionOf } from "../../model/decision";
 import { combiningOf } from "../../model/ensembles";
 import type { SavedEnsemble, SavedMetaEnsemble, SavedModel } from "../../model/format/schema";
 import { ensemblesOf } from "../../model/nodes";
@@ -25,7 +26,7 @@ import { type Scope, Writer } from "./writer";
 export function exportProgram(model: SavedModel, language: Language, { details, plain }: ExportChoices): Exported {
   const { classes = [] } = model;
   const inputs = inputsOf(model);
-  const writer = new Writer(language, classes);
+  const writer = new Writer(language, classes, model.ensemble ? undefined : decisionOf(model));
   const functions = model.ensemble
     ? new EnsembleWriter(model, inputs, writer).functions()
     : treeFunctions(model, inputs, writer, details);
@@ -82,7 +83,7 @@ class EnsembleWriter {
     const { model, language, writer, scope, fields } = this;
     const [read, whole] = [language.privateName(["read"]), language.privateName(["ensemble"])];
     const outputs = `${whole}(${read}(row))`;
-    const answer = this.isClass ? `${writer.use("likeliest")}(${outputs})` : outputs;
+    const answer = this.isClass ? writer.decide(outputs, decisionOf(model)) : outputs;
     const functions = [this.returning(predictSignature(model), answer)];
     if (this.isClass) functions.push(probabilitiesFunction(writer, outputs));
     const values = Array.from(scope.inputs, ([column, input]): [string, string] => [

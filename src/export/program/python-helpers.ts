@@ -73,6 +73,12 @@ export const pythonHelpers: Record<HelperName, string> = {
   likeliest: `def _likeliest(shares):
     return CLASSES[shares.index(max(shares))]`,
 
+  withCutoff: `def _with_cutoff(shares, chosen, cutoff):
+    """One class wins from its cutoff up, and below it the likeliest other."""
+    if shares[chosen] >= cutoff:
+        return CLASSES[chosen]
+    return _likeliest([-1 if at == chosen else share for at, share in enumerate(shares)])`,
+
   Pieces: `class _Pieces:
     """A row on its way down. Where its value is missing, each branch gets a part."""
 

@@ -75,6 +75,12 @@ function among‹<T>›(value‹: T›, levels‹: T[]›, others‹: T[]›)‹
   return CLASSES[outputs.indexOf(Math.max(...outputs))];
 }`,
 
+  withCutoff: `/** One class wins from its cutoff up, and below it the likeliest other. */
+function withCutoff(outputs‹: number[]›, chosen‹: number›, cutoff‹: number›)‹: Label› {
+  if (outputs[chosen] >= cutoff) return CLASSES[chosen];
+  return likeliest(outputs.map((share, at) => (at === chosen ? -1 : share)));
+}`,
+
   Pieces: `/** A row on its way down. Where its value is missing, each branch gets a part. */
 class Pieces {
   parts = [1];

@@ -1,4 +1,5 @@
 // Writes statements and trees in one language, and remembers which helper functions they call.
+import type { Decision } from "../../model/decision";
 import type { SavedNode } from "../../model/format/schema";
 import { sharesRows, support } from "../about";
 import { type Branch, classOf, depthFirstRanks, stepsOf, type Test } from "../branches";
@@ -19,9 +20,11 @@ const OWN_NAMES = ["row", "x", "pieces", "outputs", "predict"];
 export class Writer {
   readonly used = new Set<HelperName>();
 
+  /** `decision` is for the labels of a tree that stands alone. An ensemble's trees vote for their likeliest class. */
   constructor(
     readonly language: Language,
     private readonly classes: readonly string[],
+    private readonly decision?: Decision,
   ) {}
 
   readonly use = (helper: HelperName): string => {
@@ -82,17 +85,23 @@ export class Writer {
           : this.statement("return ", answer === "leaf" ? String(node) : this.answer(nodes[node], answer), depth);
         const label =
           (ranks || answer === "leaf") && nodes[node].counts ? `${this.answer(nodes[node], "Label")}: ` : "";
-        if (withNotes) written[0].note = step.stops ? "any other level" : label + support(nodes[node]);
+        if (withNotes) written[0].note = step.stops ? "any other level" : label + support(nodes[node], this.decision);
       }
       for (const line of written) lines.push({ ...line, node });
     }
     if (!ranks) return lines;
     const mixed = answer === "number" ? "pieces.mix()[0]" : "pieces.mix()";
-    return lines.concat(this.statement("return ", answer === "Label" ? call(this.use("likeliest"), mixed) : mixed));
+    return lines.concat(this.statement("return ", answer === "Label" ? this.decide(mixed) : mixed));
+  }
+
+  /** The class predicted, given the code for the classes' shares. */
+  decide(shares: string, decision: Decision | undefined = this.decision): string {
+    if (!decision) return `${this.use("likeliest")}(${shares})`;
+    return `${this.use("withCutoff")}(${shares}, ${decision.positive}, ${decision.cutoff})`;
   }
 
   answer(node: SavedNode, answer: Answer): Code {
-    if (answer === "Label") return quote(this.classes[classOf(node)]);
+    if (answer === "Label") return quote(this.classes[classOf(node, this.decision)]);
     return answer === "number" ? String(node.value) : this.outputs(node);
   }
 

@@ -1,7 +1,7 @@
 // The table's columns made ready to compare, whatever their types and the session's time zone.
 import type { ExportedColumn, ExportedColumns } from "../inputs";
 import { type Sql, sql } from "./expression";
-import { isBooleanName, ROWS, type SqlQuery } from "./query";
+import { isBooleanName, type SqlQuery } from "./query";
 
 /** Any start of an ISO date is completed by the rest of this. */
 const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
@@ -28,9 +28,9 @@ export function prepareInputs(inputs: ExportedColumns, query: SqlQuery): Map<str
 }
 
 function prepare(input: ExportedColumn, query: SqlQuery): SqlInput {
-  const { name, text, textType, timestamps, exactText, asStored } = query.dialect;
+  const { text, textType, timestamps, exactText, asStored } = query.dialect;
   const { kind, markers, isTimeOfDay, hasLevels } = input;
-  const column = `${ROWS}.${name(input.column)}`;
+  const column = query.column(input.column);
   const asText = (value: string): string => `CAST(${value} AS ${textType})`;
   const working = (value: string, stem: string = "input"): Sql =>
     value === column && !isBooleanName(input.column)

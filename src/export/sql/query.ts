@@ -47,6 +47,11 @@ export class SqlQuery {
     return /^\w+$/.test(name) ? name : this.dialect.name(name);
   }
 
+  /** One of the table's own columns. */
+  column(name: string): string {
+    return `${ROWS}.${this.dialect.name(name)}`;
+  }
+
   /** Makes a value a column, in the first step that can work it out. `name` must be more than an SQL keyword. */
   define(name: string, value: Sql, isCostly: boolean = true): Sql {
     if (++this.columnCount > MAX_COLUMNS) throw tooLarge("its SQL would need more than 1,000 working columns");

@@ -2,6 +2,7 @@
 
 import { type Notice, UsageError } from "../../base/errors";
 import { sum } from "../../base/numbers";
+import { type Decision, decisionOf } from "../../model/decision";
 import { combiningOf, type Link } from "../../model/ensembles";
 import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
 import { codeHeading, sharesRows } from "../about";
@@ -16,7 +17,7 @@ import { dialects } from "./dialects";
 import { joined, nested, type Sql, sql, stacked } from "./expression";
 import { prepareInputs } from "./inputs";
 import { ROWS, SqlQuery } from "./query";
-import { SqlTree, whereLargest } from "./tree";
+import { SqlTree, whereDecided, whereLargest } from "./tree";
 
 /** PostgreSQL's EXP fails, where others give zero or infinity, a little beyond this. */
 const MAX_EXPONENT = 700;
@@ -62,6 +63,7 @@ function expectations({ inputs, allowsForSingles, spacedLevel }: Conditions, { d
 class SqlPredictor {
   private readonly classes: string[];
   private readonly labels: string[];
+  private readonly decision?: Decision;
 
   constructor(
     private readonly model: SavedModel,
@@ -71,25 +73,30 @@ class SqlPredictor {
   ) {
     this.classes = model.classes ?? [];
     this.labels = this.classes.map(query.dialect.text);
+    this.decision = decisionOf(model);
   }
 
   prediction(): Sql {
-    const { model, conditions, query, classes, labels } = this;
+    const { model, conditions, query, classes, labels, decision } = this;
     const { ensemble } = model;
     if (!ensemble && this.details) return this.detailedTree(model.nodes);
-    if (!ensemble) return this.answerOf(new SqlTree(model.nodes, conditions, query, "tree", true));
+    if (!ensemble) return this.answerOf(new SqlTree(model.nodes, conditions, query, "tree", true, decision));
     if ("parts" in ensemble && ensemble.method === "stack") return this.stack(ensemble);
     const outputs = "parts" in ensemble ? this.blend(ensemble) : this.ensemble(ensemble);
-    return classes.length > 0 ? whereLargest(this.defineOutputs("probability", outputs), labels) : outputs[0];
+    return classes.length > 0
+      ? whereDecided(this.defineOutputs("probability", outputs), labels, query, decision)
+      : outputs[0];
   }
 
   /** Makes columns of the leaf and the probabilities. The tree is spelled once, unless it shares rows out. */
   private detailedTree(nodes: readonly SavedNode[]): Sql {
-    const { conditions, query, classes, labels } = this;
-    const leaf = query.define("leaf", new SqlTree(unshared(nodes), conditions, query, "tree", true).leaf());
+    const { conditions, query, classes, labels, decision } = this;
+    const leaf = query.define("leaf", new SqlTree(unshared(nodes), conditions, query, "tree", true, decision).leaf());
     if (sharesRows(nodes)) {
       const tree = new SqlTree(nodes, conditions, query, "tree");
-      return classes.length > 0 ? whereLargest(this.defineProbabilities(tree), labels) : tree.output(0);
+      return classes.length > 0
+        ? whereDecided(this.defineProbabilities(tree), labels, query, decision)
+        : tree.output(0);
     }
     const ends = endsOf(nodes);
     const byLeaf = (resultAt: (id: number) => string): Sql =>
@@ -98,7 +105,7 @@ class SqlPredictor {
     const output = (at: number): Sql => byLeaf((id) => (outputs.get(id) as string[])[at]);
     if (classes.length === 0) return output(0);
     this.defineProbabilities({ output });
-    return byLeaf((id) => labels[classOf(nodes[id])]);
+    return byLeaf((id) => labels[classOf(nodes[id], decision)]);
   }
 
   private defineProbabilities(tree: Pick<SqlTree, "output">): Sql[] {
@@ -129,7 +136,7 @@ class SqlPredictor {
     const outputs = parts.flatMap((part) => this.defineOutputs(part.method, this.ensemble(part)));
     const values = new Map(names.map((name, at) => [name, { value: outputs[at] }]));
     const conditions = new Conditions(stackedInputs(top, names), values, this.query);
-    const tree = new SqlTree(top, conditions, this.query, "top");
+    const tree = new SqlTree(top, conditions, this.query, "top", false, this.decision);
     if (this.details) this.defineProbabilities(tree);
     return this.answerOf(tree);
   }

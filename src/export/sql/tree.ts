@@ -1,4 +1,5 @@
 // One tree in SQL: a CASE for the rows that take one way down, and a sum over the leaves for those shared out.
+import type { Decision } from "../../model/decision";
 import type { SavedNode } from "../../model/format/schema";
 import { countLeaves, treeDepth } from "../../model/nodes";
 import { sharesRows, support } from "../about";
@@ -26,6 +27,23 @@ export function whereLargest(values: readonly Sql[], results: readonly (Sql | st
   return { ...stacked(["CASE", nested(stacked([...cases, sql`ELSE ${results[values.length - 1]}`])), "END"]), after };
 }
 
+/** The result that goes with the class predicted from some columns of shares. */
+export function whereDecided(
+  shares: readonly Sql[],
+  results: readonly string[],
+  query: SqlQuery,
+  decision?: Decision,
+): Sql {
+  if (!decision) return whereLargest(shares, results);
+  const { positive, cutoff } = decision;
+  const others = whereLargest(shares.toSpliced(positive, 1), results.toSpliced(positive, 1));
+  const cases = [
+    sql`WHEN ${shares[positive]} >= ${query.double(cutoff)} THEN ${results[positive]}`,
+    sql`ELSE ${others}`,
+  ];
+  return stacked(["CASE", nested(stacked(cases)), "END"]);
+}
+
 export class SqlTree {
   private readonly isShared: boolean;
   private pieces?: { node: SavedNode; part: Sql }[];
@@ -38,6 +56,7 @@ export class SqlTree {
     private readonly query: SqlQuery,
     private readonly name: string,
     private readonly isAlone: boolean = false,
+    private readonly decision?: Decision,
   ) {
     this.isShared = sharesRows(nodes);
   }
@@ -55,7 +74,7 @@ export class SqlTree {
 
   /** The result that goes with the class predicted. */
   byClass(results: readonly string[], classes: readonly string[]): Sql {
-    const direct = this.cases((node) => results[classOf(node)]);
+    const direct = this.cases((node) => results[classOf(node, this.decision)]);
     if (!this.isShared) return direct;
     const { query, name } = this;
     const known = this.isAlone ? query.define("unshared prediction", direct) : direct;
@@ -64,7 +83,11 @@ export class SqlTree {
       const needed = this.isAlone ? stacked([sql`CASE WHEN ${known} IS NULL THEN`, nested(mixed), "END"]) : mixed;
       return query.define(`${name} share ${label}`, needed);
     });
-    return stacked(["COALESCE(", nested(stacked([known, whereLargest(this.mixedShares, results)], ",")), ")"]);
+    return stacked([
+      "COALESCE(",
+      nested(stacked([known, whereDecided(this.mixedShares, results, query, this.decision)], ",")),
+      ")",
+    ]);
   }
 
   /** NULL for a row that is shared out. Blocks past `MAX_NESTING` are not nested, but joined by AND. */
@@ -104,7 +127,7 @@ export class SqlTree {
         else if (!step.isEnd) lines.push({ text: "END", depth: level + 2, node: step.branch.node });
       } else if (step.kind === "answer") {
         const lead = unnested.length > 0 ? `${when()} THEN ` : keyword;
-        const note = !isAlone ? undefined : step.stops ? "any other level" : support(nodes[node]);
+        const note = !isAlone ? undefined : step.stops ? "any other level" : support(nodes[node], this.decision);
         const text = lead + (settled[node] ?? resultOf(nodes[node], node));
         // Only a tree that stands alone needs a line for each node, which is how the editor tells them apart.
         if (lead === "THEN " && !isAlone) lines[lines.length - 1].text += ` ${text}`;

@@ -6,12 +6,17 @@ import { expectAgreement, runners } from "./runners";
 
 const random = seededRandom();
 
-function randomCases(choices) {
+/** A quarter is a share that many nodes have exactly. */
+const CUTOFFS = [0.25, 0.25, 0.1, 0.7, 0.7, 2];
+
+function randomCases(choices, hasCutoff = false) {
   const methods = ["tree", "tree", "tree", "tree", "forest", "adaboost", "boosting", "blend", "stack"];
   return methods.flatMap((method) =>
-    [0, 2, 3].flatMap((classCount) =>
+    (hasCutoff ? [2, 3] : [0, 2, 3]).flatMap((classCount) =>
       [false, true].map((isShared) => {
         const { model, rows } = randomModel(random, method, classCount, isShared);
+        const pick = (list) => list[Math.floor(random() * list.length)];
+        if (hasCutoff) model.decision = { positive: pick(model.classes), cutoff: pick(CUTOFFS) };
         const name = `${method}, ${classCount} classes${isShared ? ", shared rows" : ""}`;
         return caseOf(name, model, awkwardRows(model, rows, choices ? 25 : 80, random), choices);
       }),
@@ -58,4 +63,10 @@ const optionCases = [...randomCases({ details: true }), ...randomCases({ details
 
 describe("so do its probabilities and leaves, and its plain form", () => {
   test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, optionCases));
+});
+
+const cutoffCases = [...randomCases({}, true), ...randomCases({ details: true }, true)];
+
+describe("and it follows a cutoff", () => {
+  test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, cutoffCases));
 });
