@@ -127,12 +127,16 @@ function ToolkitDropdown<Value>({ label, value, choices, onChange, disabled }: D
     const choice = choices[element.current?.selectedIndex ?? -1];
     if (choice && choice.value !== value) onChange(choice.value);
   };
+  // The toolkit takes whatever the arrows have reached when its list closes, by Escape too.
+  const onKeyDownCapture = (event: KeyboardEvent): void => {
+    if (event.key === "Escape" && element.current) element.current.selectedIndex = index;
+  };
   const options = choices.map((choice, at) =>
     h("vscode-option", { value: String(at), defaultSelected: at === index, title: choice.label }, choice.label),
   );
   return h(
     "vscode-dropdown",
-    { key, ref: element, "aria-label": label, disabled: !!disabled, onChange: pick },
+    { key, ref: element, "aria-label": label, disabled: !!disabled, onChange: pick, onKeyDownCapture },
     options,
   ) as VNode;
 }

@@ -25,9 +25,11 @@ export function retryTraining(): void {
 }
 
 function show(next: state.Shown): void {
-  const before = state.view.value?.model;
+  const before = state.view.value;
   batch(() => {
-    if (before && before.target !== next.view.model.target) resetTreeView();
+    const isAnotherModel =
+      before?.model.target !== next.view.model.target || before.ensemble?.method !== next.view.ensemble?.method;
+    if (before && isAnotherModel) resetTreeView();
     state.shown.value = next;
     training.value = undefined;
   });

@@ -12,12 +12,13 @@ export interface Growth {
   totals: number[];
 }
 
-export function growthOf(nodes: readonly SavedNode[]): Growth {
+/** `favour` multiplies the fall in impurity that a split is ranked by. */
+export function growthOf(nodes: readonly SavedNode[], favour: (node: SavedNode) => number = () => 1): Growth {
   const lossOf = (id: number): number => (nodes[id].impurity * weightOf(nodes[id])) / (weightOf(nodes[0]) || 1);
   const fallAt = (id: number): number => lossOf(id) - sum(nodes[id].children ?? [], lossOf);
   const ready = new FlatQueue<number>();
   const offer = (id: number): void => {
-    if (nodes[id].children) ready.push(id, -fallAt(id));
+    if (nodes[id].children) ready.push(id, -fallAt(id) * favour(nodes[id]));
   };
   const growth: Growth = { order: [], totals: [lossOf(0)] };
   offer(0);

@@ -76,7 +76,7 @@ function chartOf(detail: ColumnDetail): VNode | undefined {
   }
   if (!curve?.thresholds.length) return undefined;
   const values = relation.kind === "histogram" ? relation.edges : relation.x;
-  const frame = gainFrame(curve, WIDTH, HEIGHT, { domain: domainOf([...values, ...curve.thresholds]), type });
+  const frame = gainFrame({ curve, best }, WIDTH, HEIGHT, { domain: domainOf([...values, ...curve.thresholds]), type });
   return <GainCurve frame={frame} type={type} curve={curve} best={best} threshold={best?.threshold ?? undefined} />;
 }
 

@@ -13,13 +13,18 @@ export interface Box {
   height: number;
 }
 
-export interface Placed extends Box {
+/** A node on show, in a diagram or an outline. */
+export interface Listed {
   id: number;
   depth: number;
-  text: NodeText;
-  parent?: Placed;
+  parent?: Listed;
   /** It has children that are not drawn. */
   folded: boolean;
+}
+
+export interface Placed extends Listed, Box {
+  text: NodeText;
+  parent?: Placed;
 }
 
 export interface Layout {

@@ -5,7 +5,7 @@ import { countOf, formatCount } from "../base/text";
 import { decideClass } from "../model/decision";
 import type { SavedSplit } from "../model/format/schema";
 import { answerOf, formatMean, headlineOf } from "../model/headline";
-import { type Branch, shortCondition, shortLabel } from "../model/short-conditions";
+import { type Branch, shortLabel } from "../model/short-conditions";
 import type { Group } from "../model/views";
 import { branchLabel, formatMeasure, formatPercent, splitTitle, stopReasons, valueName } from "../model/words";
 import { LABEL_SIZE } from "./marks";
@@ -23,6 +23,7 @@ export const EDGE_LABEL_HEIGHT = 19;
 /** Two boxes of this width stand side by side in a panel of 500 px. */
 const MAX_TEXT_WIDTH = 205;
 const MAX_EDGE_WIDTH = 150;
+const MAX_LEVELS = 3;
 const MAX_CLASS_WIDTH = 90;
 /** With more classes than this a box names the commonest, in place of every count. */
 const MAX_COUNTS = 5;
@@ -41,9 +42,10 @@ function formatCounts(counts: readonly number[]): string {
 export function mixOf(group: Group, scene: Pick<Scene, "classes" | "criterion" | "isCorrection">): string {
   const { counts } = group;
   if (!counts) return `${valueName(scene)} ${formatMean(group)}`;
-  if (counts.length <= MAX_COUNTS) return formatCounts(counts);
+  const weighted = group.weight === undefined ? "" : " weighted";
+  if (counts.length <= MAX_COUNTS) return formatCounts(counts) + weighted;
   const top = decideClass(counts);
-  return `${formatPercent(counts[top] / (sum(counts) || 1))} ${scene.classes[top]}`;
+  return `${formatPercent(counts[top] / (sum(counts) || 1))} ${scene.classes[top]}${weighted}`;
 }
 
 /** `fit` may shorten a class's name. */
@@ -70,18 +72,16 @@ export function branchInto({ nodes, parents, types }: Scene, id: number): Branch
   return split && children && { rule: split, branch: children.indexOf(id), type: types.get(split.column) };
 }
 
-function fittedTitle(scene: Scene, split: SavedSplit, width: number): string {
+/** Where a list of levels is too long, the column's name is enough: the edges name the levels. */
+function fittedTitle({ types, splitColumns }: Scene, split: SavedSplit, width: number): string {
   const widthOf = rulerOf(TITLE_SIZE, true);
-  if (split.multiway) return shorten(split.column, width, widthOf, scene.splitColumns);
-  const [before, after] =
-    typeof split.threshold === "number"
-      ? [" ", ""]
-      : (split.categories?.[0].length ?? 0) > 1
-        ? [" in {", "}"]
-        : [" is ", ""];
-  const first = { rule: split, branch: 0, type: scene.types.get(split.column) };
-  const { name, label } = shortCondition(first, width - widthOf(before + after), widthOf, scene.splitColumns);
-  return name + before + label + after;
+  const type = types.get(split.column);
+  if (split.categories) {
+    const whole = splitTitle(split, type, MAX_LEVELS);
+    return widthOf(whole) <= width ? whole : shorten(split.column, width, widthOf, splitColumns);
+  }
+  const rest = splitTitle({ ...split, column: "" }, type);
+  return shorten(split.column, Math.max(0.3 * width, width - widthOf(rest)), widthOf, splitColumns) + rest;
 }
 
 export function nodeText(scene: Scene, id: number): NodeText {
@@ -107,10 +107,12 @@ export function nodeText(scene: Scene, id: number): NodeText {
   };
 }
 
-/** A split's condition or a leaf's prediction, unshortened. */
-export function nodeTitle(scene: Scene, id: number): string {
+/** A split's condition or a leaf's prediction, with its names whole. */
+export function nodeTitle(scene: Scene, id: number, maxLevels: number = 30): string {
   const { split } = scene.nodes[id];
-  return split ? splitTitle(split, scene.types.get(split.column), 30) : `Predicts ${answerOf(scene, scene.nodes[id])}`;
+  return split
+    ? splitTitle(split, scene.types.get(split.column), maxLevels)
+    : `Predicts ${answerOf(scene, scene.nodes[id])}`;
 }
 
 /** Everything that a box and its edge say, unshortened, for a tooltip or a screen reader. */

@@ -3,8 +3,8 @@ import { max, sum } from "d3-array";
 import type { VNode } from "preact";
 import type { ColumnType } from "../base/reading";
 import { countOf, formatCount, formatValue } from "../base/text";
-import type { Group } from "../model/views";
-import { formatMeasure } from "../model/words";
+import type { Candidate, Group } from "../model/views";
+import { formatMeasure, gainName } from "../model/words";
 import { Chart, domainOf, type Frame, frameOf, linePath, Picture } from "./chart";
 import { useInk } from "./ink";
 import { ClassBar, LABEL_SIZE, Label } from "./marks";
@@ -139,7 +139,7 @@ export function GainCurve({ frame, type, threshold, curve, best }: GainCurveProp
 }
 
 export function gainFrame(
-  curve: GainCurveProps["curve"],
+  { curve, best }: { curve: GainCurveProps["curve"]; best?: Candidate },
   width: number,
   height: number,
   x: Parameters<typeof frameOf>[0]["x"],
@@ -151,7 +151,7 @@ export function gainFrame(
     height,
     left,
     x,
-    y: { domain: [Math.min(0, low), Math.max(0, high)], title: "gain", nice: true },
+    y: { domain: [Math.min(0, low), Math.max(0, high)], title: best ? gainName(best) : "gain", nice: true },
   });
 }
 

@@ -7,7 +7,7 @@ import { branchLabel } from "./words";
 
 const MAX_LEVELS = 6;
 /** A column's name keeps this share of the room, however long the rest is. */
-const NAME_SHARE = 0.5;
+const NAME_SHARE = 0.6;
 
 export interface Branch {
   rule: Rule;
@@ -15,14 +15,25 @@ export interface Branch {
   type?: ColumnType;
 }
 
+/** Ways to name a branch's levels, the fullest first: all, `not Dream` for all but one, then ever fewer. */
+function listings({ rule, branch, type }: Branch): string[] {
+  const sides = rule.categories;
+  if (!sides?.[branch].length) return [branchLabel(rule, branch, type)];
+  const most = Math.min(sides[branch].length, MAX_LEVELS);
+  const lists = Array.from({ length: most }, (_, fewer) => branchLabel(rule, branch, type, most - fewer));
+  if (most === 1 || sides.length !== 2 || sides[1 - branch].length !== 1) return lists;
+  return lists.toSpliced(sides[branch].length > most ? 0 : 1, 0, `not ${sides[1 - branch][0]}`);
+}
+
 /** `≤ 2.45`; or as many levels as fit, down to `Bisc…e and 12 more` and then `13 levels`. */
-export function shortLabel({ rule, branch, type }: Branch, room: number, widthOf: Ruler): string {
+export function shortLabel(of: Branch, room: number, widthOf: Ruler): string {
+  const { rule, branch, type } = of;
   const levels = rule.categories?.[branch];
-  if (!levels?.length) return branchLabel(rule, branch, type);
-  for (let shown = Math.min(levels.length, MAX_LEVELS); shown > 0; shown--) {
-    const label = branchLabel(rule, branch, type, shown);
-    if (widthOf(label) <= room) return label;
-  }
+  const ways = listings(of);
+  const fitting = levels?.length ? ways.find((label) => widthOf(label) <= room) : ways[0];
+  if (fitting !== undefined || !levels) return fitting ?? "";
+  const negation = ways.find((label) => label === `not ${rule.categories?.[1 - branch]?.[0]}`);
+  if (negation) return `not ${shorten(negation.slice(4), room - widthOf("not "), widthOf, levels)}`;
   const more = branchLabel(rule, branch, type, 1).slice(levels[0].length);
   const left = room - widthOf(more);
   if (more && left < widthOf("abcd…ef")) return countOf(levels.length, "level");
@@ -36,7 +47,7 @@ export function shortCondition(
   widthOf: Ruler,
   columns: readonly string[],
 ): { name: string; label: string } {
-  const leastLabel = widthOf(branchLabel(of.rule, of.branch, of.type, 1));
+  const leastLabel = Math.min(...listings(of).map(widthOf));
   const nameRoom = Math.max(room - leastLabel, room * (of.rule.categories ? NAME_SHARE : NAME_SHARE / 2));
   const name = shorten(of.rule.column, nameRoom, widthOf, columns);
   return { name, label: shortLabel(of, room - widthOf(name), widthOf) };

@@ -113,7 +113,7 @@ test("shows held-out counts beside training counts", async () => {
 });
 
 test("lights the path of the row at the cursor", async () => {
-  await host.train("iris.csv", { target: "species", prune: "none", maxDepth: 3 });
+  await host.train("iris.csv", { target: "species", prune: "none", maxDepth: 3 }, { width: 800 });
   const moveCursor = async (line) => host.post({ type: "cursor", explanation: await host.ask("explainRow", { line }) });
   await moveCursor(52);
   await expect
@@ -130,7 +130,7 @@ test("lights the path of the row at the cursor", async () => {
 });
 
 test("is walked, folded and zoomed by keys", async () => {
-  await host.train("iris.csv", { target: "species", prune: "none", maxDepth: 3 });
+  await host.train("iris.csv", { target: "species", prune: "none", maxDepth: 3 }, { width: 800 });
   await button(/^Growth/).focus();
   const focused = () =>
     part(":focus > title")
@@ -157,7 +157,7 @@ test("is walked, folded and zoomed by keys", async () => {
 });
 
 test("zooms, pans, fits and folds by mouse", async () => {
-  await host.train("iris.csv", { target: "species", prune: "none", maxDepth: 3 });
+  await host.train("iris.csv", { target: "species", prune: "none", maxDepth: 3 }, { width: 800 });
   await settled();
   const root = part(".outline").first();
   const fitted = await root.boundingBox();
@@ -201,18 +201,26 @@ test("30,001 nodes open folded, and only what is in view is drawn", async () => 
   await host.open("big.tree.json");
   await expect.poll(summary).toBe("15,001 leaves, depth 31");
   expect(await messages()).toContain("names no table");
-  expect(await host.nodes.count()).toBe(15);
+  await button("Show as a diagram").click();
+  await settled();
+  expect(await zoom()).toBeGreaterThanOrEqual(100);
   await button("Unfold all").click();
   await part('[data-detail="silhouette"] .silhouette').waitFor();
   expect(await host.nodes.count()).toBe(1);
   await host.panel.getByRole("tree").click({ position: { x: 300, y: 200 } });
   await region("Selected node").waitFor();
-  await part('[data-detail="full"]').waitFor();
-  await button("Close").click();
+  await part('[data-detail="full"], [data-detail="brief"]').waitFor();
+  const [clicked] = (await look()).selected;
+  expect(await part(":focus").getAttribute("data-node")).toBe(clicked);
+  await press("Escape");
+  await region("Selected node").waitFor({ state: "detached" });
+  await settled();
+  expect(await part(":focus").getAttribute("data-node")).toBe(clicked);
 });
 
 test("search steps to each split on a column, and the minimap moves the view", async () => {
   await host.open("big.tree.json");
+  await button("Show as a diagram").click();
   await button("Unfold all").click();
   const count = JSON.parse(files["big.tree.json"]).nodes.filter(({ split }) => split?.column === "x13").length;
   await button(/^Find/).click();
@@ -233,6 +241,7 @@ test("search steps to each split on a column, and the minimap moves the view", a
 
 test("long names and 64 classes stay readable, and markup stays text, from left to right too", async () => {
   await host.open("names.tree.json");
+  await button("Show as a diagram").click();
   await expect.poll(() => part(".legend li").count()).toBe(64);
   expect(await part(".legend li").first().innerText()).toBe(markup);
   expect(await part("img").count()).toBe(0);

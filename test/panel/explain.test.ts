@@ -153,6 +153,7 @@ test("ID3 has outlook at the root, with a branch for each level", async () => {
   await host.train("weather.csv", "play");
   await setOptions({ Algorithm: "ID3" });
   expect((await labels())[0]).toBe("outlook, 36% not play, all rows, entropy 0.940 · gain 0.247, 14 rows · [5, 9]");
+  await button("Show as a diagram").click();
   expect(await part(".edge text").allTextContents()).toEqual(expect.arrayContaining(["overcast", "rainy", "sunny"]));
   await node(/^outlook/).click();
   await expect.poll(worked).toContain("4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694");

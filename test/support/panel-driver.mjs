@@ -22,7 +22,7 @@ export function drive(host) {
     /** What each drawn node says to a screen reader. */
     labels: () =>
       host.nodes.evaluateAll((nodes) =>
-        nodes.map((node) => node.querySelector("title").textContent.replaceAll("\n", " ")),
+        nodes.map((node) => (node.title ?? node.querySelector("title").textContent).replaceAll("\n", " ")),
       ),
     /** Until the tree on show is the one asked for, and nothing is moving. */
     async settled() {
@@ -35,8 +35,10 @@ export function drive(host) {
     async look() {
       await panel.settled();
       const idsOf = (selector) => panel.part(selector).evaluateAll((nodes) => nodes.map((node) => node.dataset.node));
+      const placeOf = (parts) =>
+        parts.map((part) => [part.scrollTop, part.style.transform, part.getAttribute("transform")]);
       return {
-        camera: [await panel.part(".pan").getAttribute("style"), await panel.part(".world").getAttribute("transform")],
+        camera: await panel.part(".pan, .world, .tree-outline").evaluateAll(placeOf),
         folded: await idsOf('[role="treeitem"][aria-expanded="false"]'),
         selected: await idsOf('[role="treeitem"][aria-selected="true"]'),
       };

@@ -105,7 +105,7 @@ function NumberCharts({
       {upper}
       <GainCurve
         {...shared}
-        frame={gainFrame(curve, width, 104, { ...x, title: column }, LEFT)}
+        frame={gainFrame({ curve, best }, width, 104, { ...x, title: column }, LEFT)}
         curve={curve}
         best={best}
       />

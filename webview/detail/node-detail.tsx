@@ -3,7 +3,9 @@ import type { VNode } from "preact";
 import { countOf, formatCount, listSome } from "../../src/base/text";
 import { nodeTitle } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
+import { traitsOf } from "../../src/model/ensembles";
 import { predictedClass } from "../../src/model/headline";
+import type { TreeView } from "../../src/model/views";
 import { formatMeasure, stopReasons } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { Answer, Section, Swatch } from "../parts";
@@ -27,12 +29,11 @@ interface NodeProps {
 function Title({ scene, id }: NodeProps): VNode {
   const node = scene.nodes[id];
   const { split, counts } = node;
-  const text = nodeTitle(scene, id);
   return (
     <>
       {!split && counts && <Swatch index={predictedClass(scene, node)} />}
-      <span class="ellipsis" title={text}>
-        {text}
+      <span class="node-title" title={nodeTitle(scene, id)}>
+        {nodeTitle(scene, id, 3)}
       </span>{" "}
       {split?.manual && <span class="badge">split by hand</span>}{" "}
       <span class="muted number">
@@ -60,6 +61,13 @@ function EditButtons({ scene, id, canSplit }: NodeProps & { canSplit: boolean })
   );
 }
 
+/** The rows listed under a member's leaf are all that reach it, which need not be what it learned from. */
+function whyPure(ensemble: TreeView["ensemble"]): string {
+  if (!ensemble || traitsOf(ensemble.method).learnsFrom === "weights") return stopReasons.pure.long;
+  if (ensemble.members[ensemble.member].isCorrection) return "All its rows have the same residual.";
+  return "The rows here that this tree learned from all have the same target. Others that reach it may differ.";
+}
+
 export function NodeDetail({ scene, id }: NodeProps): VNode {
   const { split, stop, impurity } = scene.nodes[id];
   const { table, ensemble } = view.value ?? {};
@@ -70,11 +78,8 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
   const canQuestion = hasTable && stop !== "pure";
   const trial = useTrial(scene, id, canQuestion);
   const { rule, ranking } = trial;
-  const footer = trial.isTried && rule && (
-    <TrialBar scene={scene} id={id} trial={trial} rule={rule} canApply={canEdit} />
-  );
   return (
-    <Drawer label="Selected node" title={<Title scene={scene} id={id} />} footer={footer}>
+    <Drawer label="Selected node" title={<Title scene={scene} id={id} />}>
       <div class="padded stack node-facts">
         <Rule scene={scene} id={id} />
         <Mix key={id} scene={scene} id={id} />
@@ -84,7 +89,8 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
         ) : null}
         {!split && (
           <p class="stop">
-            A leaf with {scene.criterion} <b>{formatMeasure(impurity)}</b>. {stop && stopReasons[stop].long}
+            A leaf with {scene.criterion} <b>{formatMeasure(impurity)}</b>.{" "}
+            {stop === "pure" ? whyPure(ensemble) : stop && stopReasons[stop].long}
           </p>
         )}
         {canEdit && <EditButtons scene={scene} id={id} canSplit={!!ranking.data?.splits.length} />}
@@ -97,6 +103,8 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
           <WhatIf scene={scene} id={id} trial={trial} rule={rule} />
         </Section>
       )}
+      {/* Next after the cut for the keyboard, and held in view for the eye. */}
+      {trial.isTried && rule && <TrialBar scene={scene} id={id} trial={trial} rule={rule} canApply={canEdit} />}
       {canQuestion && (
         <Section title="Every column's best split">
           {split && ensemble?.members[ensemble.member].drawsColumns && (

@@ -3,10 +3,10 @@
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { countOf, listSome } from "../../src/base/text";
+import { capitalized, countOf, listSome } from "../../src/base/text";
 import type { Rule } from "../../src/model/format/schema";
 import type { RankedCandidate, Ranking } from "../../src/model/views";
-import { formatMeasure, splitTitle } from "../../src/model/words";
+import { formatMeasure, gainName, splitTitle } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { NumberHeading } from "../parts";
 import { isSameRule } from "./edits";
@@ -36,7 +36,7 @@ export function RankingTable({ ranking: { splits, unsplittable }, inUse, column,
             <tr>
               <NumberHeading text="Rank" />
               <th>Best split</th>
-              <NumberHeading text="Gain" />
+              <NumberHeading text={capitalized(gainName(...splits))} />
               {hasRatio && <NumberHeading text="Split info" />}
               {hasRatio && <NumberHeading text="Gain ratio" />}
             </tr>
@@ -49,7 +49,7 @@ export function RankingTable({ ranking: { splits, unsplittable }, inUse, column,
                   <td class="number">{split.rank}</td>
                   <td class="fill">
                     <button type="button" class="candidate" title={title} onClick={() => onChoose(split.column)}>
-                      <span class="ellipsis">{title}</span>{" "}
+                      <span class="node-title">{splitTitle(split, split.type, 3)}</span>{" "}
                       {isSameRule(split, inUse) && <span class="badge">in use</span>}{" "}
                       {split.tied && (
                         <span class="badge" title="Another column's best split is exactly as good.">

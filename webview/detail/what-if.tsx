@@ -7,7 +7,7 @@ import { mixOf } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import type { Rule } from "../../src/model/format/schema";
 import type { Candidate } from "../../src/model/views";
-import { branchLabel, formatMeasure, splitTitle } from "../../src/model/words";
+import { branchLabel, formatMeasure, gainName, splitTitle } from "../../src/model/words";
 import { Button, Dropdown, Field, TextField } from "../controls";
 import { Answer, MixBar } from "../parts";
 import { isCurrent } from "../state";
@@ -29,7 +29,9 @@ interface TrialProps {
 function parseValue(text: string, type: ColumnType): number {
   if (type !== "date") return text ? Number(text) : NaN;
   const [, day, time = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[ T]([\d:.]+))?$/.exec(text) ?? [];
-  return day ? Date.parse(`${day}T${time}Z`) : NaN;
+  const value = day ? Date.parse(`${day}T${time}Z`) : NaN;
+  // `Date.parse` runs February 30 on into March.
+  return !Number.isNaN(value) && formatValue(value, "date").startsWith(day) ? value : NaN;
 }
 
 function ThresholdField({
@@ -71,7 +73,10 @@ export function WhatIf({ scene, id, trial, rule }: TrialProps): VNode {
   const query = useQuery("describeColumn", { node: id, column });
   const type = scene.types.get(column) ?? "number";
   const columns = new Set([...(trial.ranking.data?.splits ?? []).map((split) => split.column), column]);
-  const sides = trial.candidate?.branches.flatMap(({ value }) => value ?? []);
+  // The search's branches lack the rows with no value, which the node's own children have taken in.
+  const { children } = scene.nodes[id];
+  const branches = children && !trial.isTried ? children.map((child) => scene.nodes[child]) : trial.candidate?.branches;
+  const sides = branches?.flatMap(({ value }) => value ?? []);
   return (
     <>
       <div class="cut-controls">
@@ -103,51 +108,61 @@ export function WhatIf({ scene, id, trial, rule }: TrialProps): VNode {
 
 function Comparison({ candidate, own }: { candidate: Candidate; own?: Candidate }): VNode {
   const { gain, gainRatio } = candidate;
+  const name = own ? gainName(candidate, own) : gainName(candidate);
   const now = gainRatio === undefined ? own?.gain : own?.gainRatio;
   return (
     <span class="number">
-      {gainRatio !== undefined && `gain ${formatMeasure(gain)} · `}
-      {gainRatio === undefined ? "gain" : "gain ratio"} <b>{formatMeasure(gainRatio ?? gain)}</b>
+      {gainRatio !== undefined && `${name} ${formatMeasure(gain)} · `}
+      {gainRatio === undefined ? name : "gain ratio"} <b>{formatMeasure(gainRatio ?? gain)}</b>
       {now !== undefined && <span class="muted"> (now {formatMeasure(now)})</span>}
     </span>
   );
+}
+
+/** The bar is about to go, and would drop the focus. The drawer's body stays, whatever becomes of the node. */
+function focusDrawer(): void {
+  document.getElementById("drawer")?.focus({ preventScroll: true });
 }
 
 /** What the tried split would give, and the button that makes it so. */
 export function TrialBar({ scene, id, trial, rule, canApply }: TrialProps & { canApply: boolean }): VNode {
   const { candidate, failure } = trial;
   const type = scene.types.get(rule.column);
-  const title = splitTitle(rule, type, 6);
+  const title = splitTitle(rule, type, 3);
   // A branch for each level is not a rule that can be written down, so the engine finds it again.
   const apply = (): void => editNode(scene, id, "split", rule.multiway ? { column: rule.column } : ruleOf(rule));
+  const leaving = (action: () => void) => (): void => {
+    focusDrawer();
+    action();
+  };
   const more = (candidate?.branches.length ?? 0) - MAX_BRANCHES;
   return (
     <section class="trial" aria-label="Tried split" aria-busy={trial.isPending}>
       <p class="trial-gain" role="status">
-        <b class="ellipsis" title={title}>
-          {title}
-        </b>{" "}
-        {candidate && <Comparison candidate={candidate} own={trial.own} />}
+        <b>{title}</b> {candidate && <Comparison candidate={candidate} own={trial.own} />}
       </p>
       <ul class="trial-branches">
         {(failure || candidate === null) && <li>{failure ?? "This leaves no rows on one side."}</li>}
         {candidate?.branches.slice(0, MAX_BRANCHES).map((branch, at) => (
           <li key={at}>
             {branch.counts && <MixBar counts={branch.counts} width={36} />}
-            <span class="ellipsis">
+            <span>
               {branchLabel(candidate, at, type, 2)}: {countOf(branch.rows, "row")} · {mixOf(branch, scene)}
             </span>
           </li>
         ))}
         {more > 0 && <li>and {countOf(more, "more branch", "more branches")}</li>}
+        {candidate && candidate.presentShare < 1 && (
+          <li class="muted">without the {countOf(candidate.missingRows, "row")} with no value</li>
+        )}
       </ul>
       <div class="row">
         {canApply && (
-          <Button primary disabled={candidate === null || !isCurrent.value} onClick={apply}>
+          <Button primary disabled={candidate === null || !isCurrent.value} onClick={leaving(apply)}>
             Apply
           </Button>
         )}
-        <Button onClick={() => trial.tryRule(undefined)}>Discard</Button>
+        <Button onClick={leaving(() => trial.tryRule(undefined))}>Discard</Button>
       </div>
     </section>
   );

@@ -4,12 +4,20 @@ import type { VNode } from "preact";
 import { countOf, formatCount } from "../../src/base/text";
 import { formatWeight } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
+import { oneLine, rulerOf } from "../../src/drawing/text";
 import type { SavedSplit } from "../../src/model/format/schema";
 import { weightOf } from "../../src/model/nodes";
+import { shortLabel } from "../../src/model/short-conditions";
 import type { Candidate } from "../../src/model/views";
-import { formatMeasure, formatPercent } from "../../src/model/words";
+import { formatMeasure, formatPercent, gainName } from "../../src/model/words";
+import { Icon } from "../controls";
+import { persisted } from "../persist";
+import { impurityFormula, impurityTerms } from "./impurity-terms";
 
 const MAX_TERMS = 8;
+const NAME_WIDTH = 110;
+
+const showsImpurities = persisted("showsImpurities", false);
 
 function Line({ name, work, result }: { name: string; work?: string; result: number }): VNode {
   return (
@@ -19,6 +27,32 @@ function Line({ name, work, result }: { name: string; work?: string; result: num
         {work && `${work} = `}
         <b>{formatMeasure(result)}</b>
       </dd>
+    </>
+  );
+}
+
+/** The formula for impurity, and then with the numbers of the node and of each branch. */
+function Impurities({ scene, id, split }: Omit<WorkedGainProps, "searched">): VNode {
+  const { criterion, nodes, types } = scene;
+  const { formula, where } = impurityFormula(criterion);
+  const children = nodes[id].children ?? [];
+  const nameOf = (branch: number): string =>
+    oneLine(shortLabel({ rule: split, branch, type: types.get(split.column) }, NAME_WIDTH, rulerOf(12)));
+  return (
+    <>
+      <p class="note">
+        {criterion} = {formula}, where {where}.
+      </p>
+      <dl class="worked" aria-label="Each impurity, worked out">
+        {[id, ...children.slice(0, MAX_TERMS)].map((node, at) => (
+          <Line
+            key={node}
+            name={at ? nameOf(at - 1) : "this node"}
+            work={impurityTerms(criterion, nodes[node])}
+            result={nodes[node].impurity}
+          />
+        ))}
+      </dl>
     </>
   );
 }
@@ -65,13 +99,16 @@ export function WorkedGain({ scene, id, split, searched }: WorkedGainProps): VNo
   if (children.length > MAX_TERMS) terms.push(`${formatCount(children.length - MAX_TERMS)} more`);
   const correction = searched && correctionOf(searched);
   const { gainRatio, splitInformation } = split;
+  const toggle = (): void => {
+    showsImpurities.value = !showsImpurities.value;
+  };
   return (
     <>
       <dl class="worked" aria-label="The gain, worked out">
         <Line name={`${scene.criterion} before`} result={node.impurity} />
         <Line name={`${scene.criterion} after`} work={terms.join(" + ")} result={after} />
         <Line name="gain" work={`${formatMeasure(node.impurity)} − ${formatMeasure(after)}`} result={split.gain} />
-        {searched && correction && <Line name="corrected gain" work={correction.work} result={searched.gain} />}
+        {searched && correction && <Line name={gainName(searched)} work={correction.work} result={searched.gain} />}
         {gainRatio !== undefined && splitInformation !== undefined && (
           <>
             <Line name="split information" result={splitInformation} />
@@ -83,8 +120,17 @@ export function WorkedGain({ scene, id, split, searched }: WorkedGainProps): VNo
           </>
         )}
       </dl>
+      <p>
+        <button type="button" class="link-button disclosure" aria-expanded={showsImpurities.value} onClick={toggle}>
+          <Icon name={showsImpurities.value ? "chevron-down" : "chevron-right"} />
+          Work out each {scene.criterion}
+        </button>
+      </p>
+      {showsImpurities.value && <Impurities scene={scene} id={id} split={split} />}
       {correction && <p class="note">{correction.reason}</p>}
-      {total !== node.rows && <p class="note">The shares are of the rows' weight.</p>}
+      {Math.abs(total - node.rows) > 1e-9 * total && (
+        <p class="note">The shares are of the rows' {scene.isWeighted ? "weight" : "exposure"}.</p>
+      )}
     </>
   );
 }

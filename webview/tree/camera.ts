@@ -1,5 +1,5 @@
 // The arithmetic of zooming and panning. It touches no DOM.
-import type { Box, Layout } from "../../src/drawing/layout";
+import type { Box, Layout, Placed } from "../../src/drawing/layout";
 import type { Detail } from "../../src/drawing/tree-parts";
 
 export interface Point {
@@ -30,7 +30,7 @@ const MARGIN = 14;
 const BUTTONS_HEIGHT = 22;
 const MAX_ZOOM = 3;
 const MAX_FITTED_ZOOM = 1.1;
-const READABLE_ZOOM = 0.8;
+const READABLE_ZOOM = 1;
 const FULL_ZOOM = 0.62;
 const BRIEF_ZOOM = 0.36;
 const LEVELS_ZOOM = 0.14;
@@ -52,7 +52,7 @@ function fittingScale({ layout: { bounds }, width, height }: Stage): Point {
   };
 }
 
-function fittingZoom(stage: Stage): number {
+export function fittingZoom(stage: Stage): number {
   const { x, y } = fittingScale(stage);
   return Math.min(x, y, MAX_FITTED_ZOOM);
 }
@@ -145,19 +145,39 @@ export function opening(stage: Stage): Camera {
   return isDown ? { ...camera, x: clamp(camera.x, least, most) } : { ...camera, y: clamp(camera.y, least, most) };
 }
 
-/** Moves as little as brings a box into view. From too far out to tell boxes apart, it closes in on it. */
-export function revealing(camera: Camera, box: Box, stage: Stage): Camera {
+function around(a: Box, b: Box): Box {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  return {
+    x,
+    y,
+    width: Math.max(a.x + a.width, b.x + b.width) - x,
+    height: Math.max(a.y + a.height, b.y + b.height) - y,
+  };
+}
+
+export function shows(camera: Camera, box: Box, stage: Stage): boolean {
+  return contains({ x: 0, y: 0, width: stage.width, height: stage.height }, toScreen(box, project(camera, stage)));
+}
+
+/**
+ * Brings a node into view with its path from the root, and moves as little as that takes. It zooms out from `zoom` as
+ * long as the conditions can be read; of a path too long for that, it shows the end in full detail.
+ */
+export function revealing(camera: Camera, node: Placed, stage: Stage, zoom: number = camera.zoom): Camera {
   const { width, height } = stage;
-  if (camera.zoom < BRIEF_ZOOM) {
-    const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    return pinned(centre, { x: width / 2, y: height / 2 }, READABLE_ZOOM, stage);
-  }
-  const shown = toScreen(box, project(camera, stage));
-  if (contains({ x: 0, y: 0, width, height }, shown)) return camera;
+  const zoomFor = (box: Box): number => Math.min((width - MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
+  const paths: Box[] = [node];
+  for (let above = node.parent; above; above = above.parent) paths.push(around(paths[paths.length - 1], above));
+  const most = zoom < BRIEF_ZOOM ? READABLE_ZOOM : zoom;
+  const least = zoomFor(paths[paths.length - 1]) >= BRIEF_ZOOM ? BRIEF_ZOOM : Math.min(most, FULL_ZOOM);
+  const box = paths.findLast((path) => zoomFor(path) >= least) ?? node;
+  const to = Math.min(most, zoomFor(box));
+  if (to === camera.zoom && shows(camera, box, stage)) return camera;
+  const kept = pinned(node, toScreen(node, project(camera, stage)), to, stage);
+  const shown = toScreen(box, project(kept, stage));
   const shift = (start: number, size: number, room: number): number => {
-    if (start >= 0 && start + size <= room) return 0;
-    const margin = Math.min(FOOTHOLD * 1.5, (room - size) / 2);
+    const margin = Math.min(start >= 0 && start + size <= room ? 0 : FOOTHOLD, (room - size) / 2);
     return clamp(start, margin, room - size - margin) - start;
   };
-  return panned(camera, shift(shown.x, shown.width, width), shift(shown.y, shown.height, height));
+  return panned(kept, shift(shown.x, shown.width, width), shift(shown.y, shown.height, height));
 }

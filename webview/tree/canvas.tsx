@@ -1,50 +1,26 @@
 // The drawing in its viewport. Panning moves one transform; the boxes are drawn again only on leaving their area.
-import { computed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Box, within } from "../../src/drawing/layout";
 import type { Scene } from "../../src/drawing/scene";
 import { Silhouette } from "../../src/drawing/tree-parts";
+import { OutlineView } from "../outline/outline";
 import { useSize } from "../parts";
-import { selected, view } from "../state";
+import { view } from "../state";
 import { type Camera, contains, detailAt, project, type Stage, toLayout } from "./camera";
 import { CameraButtons } from "./camera-buttons";
-import { cursorPath } from "./cursor-row";
 import { onClick, onPointerDown, onWheel } from "./gestures";
 import { onKeyDown } from "./keys";
-import { FEW_NODES, Layer, type Marks } from "./layer";
+import { FEW_NODES, Layer } from "./layer";
+import { marks, useFollowingFocus } from "./marks";
 import { Minimap } from "./minimap";
-import { lineage } from "./routes";
 import { matchSet } from "./search-state";
-import {
-  bringIntoView,
-  camera,
-  drawn,
-  isHandled,
-  latestSplit,
-  layout,
-  stage,
-  tool,
-  viewport,
-  wanted,
-} from "./tree-state";
+import { bringIntoView, camera, drawn, isHandled, outline, room, stage, viewport, wanted } from "./tree-state";
 
 /** In a low viewport, the minimap of a small tree would hide more than it shows. */
 function suitsMinimap({ layout, height }: Stage): boolean {
   return height >= (layout.placed.length > 31 ? 160 : 360);
 }
-
-const marks = computed((): Marks => {
-  const isGrowing = tool.value === "growth";
-  const current = isGrowing ? latestSplit.value : selected.value;
-  const path = drawn.value && current !== undefined ? lineage(drawn.value, current) : [];
-  return {
-    focusable: path.findLast((id) => layout.value?.byId.has(id)) ?? 0,
-    selected: current,
-    lit: new Set(isGrowing ? [] : cursorPath.value),
-    matches: matchSet.value,
-  };
-});
 
 /** The visible area with a margin, kept until the camera leaves it or closes well in. */
 function useArea(visible: Box): Box {
@@ -56,14 +32,6 @@ function useArea(visible: Box): Box {
   return area.current;
 }
 
-/** While the keyboard is in the drawing, the focus goes where the selection does, even if its element is replaced. */
-function useFollowingFocus(svg: { current: SVGSVGElement | null }): void {
-  const hadFocus = document.hasFocus() && svg.current?.contains(document.activeElement);
-  useLayoutEffect(() => {
-    if (hadFocus) svg.current?.querySelector<SVGElement>('[tabindex="0"]')?.focus({ preventScroll: true });
-  });
-}
-
 function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera }): VNode {
   const { layout, width, height } = at;
   const projection = project(from, at);
@@ -73,8 +41,7 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
   const detail = detailAt(from.zoom);
   const isFew = layout.placed.length <= FEW_NODES;
   const isFar = detail === "blank" && !isFew;
-  const svg = useRef<SVGSVGElement | null>(null);
-  useFollowingFocus(svg);
+  useFollowingFocus();
 
   const boxes = useMemo(
     () => <Layer scene={scene} layout={layout} area={isFar ? undefined : area} detail={detail} marks={marks.value} />,
@@ -98,7 +65,6 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
   return (
     <>
       <svg
-        ref={svg}
         class={["drawing", ...states.filter(Boolean)].join(" ")}
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the drawing is the tree
         role="tree"
@@ -123,6 +89,7 @@ function Drawing({ scene, at, from }: { scene: Scene; at: Stage; from: Camera })
 
 function Viewed(): VNode | null {
   const [scene, at, from] = [drawn.value, stage.value, camera.value];
+  if (scene && outline.value) return <OutlineView scene={scene} outline={outline.value} />;
   return scene && at && from ? <Drawing scene={scene} at={at} from={from} /> : null;
 }
 
@@ -131,11 +98,15 @@ export function Canvas(): VNode {
   const measure = (): void => {
     const { clientWidth: width = 0, clientHeight: height = 0 } = element.current ?? {};
     if (width !== viewport.peek().width || height !== viewport.peek().height) viewport.value = { width, height };
+    const tab = element.current?.closest(".tree-tab")?.getBoundingClientRect();
+    const top = element.current?.getBoundingClientRect().top;
+    const whole = tab && top !== undefined && { width: Math.floor(tab.width), height: Math.floor(tab.bottom - top) };
+    if (whole && (whole.width !== room.peek().width || whole.height !== room.peek().height)) room.value = whole;
   };
   useLayoutEffect(measure, [useSize(element)]);
   const request = wanted.value;
   useEffect(() => {
-    if (!request) return;
+    if (!request || outline.peek()) return;
     measure();
     bringIntoView(request.node);
     wanted.value = undefined;

@@ -17,6 +17,8 @@ export function CursorRow(): VNode | null {
   if (!cursorRow.value) return null;
   const { line, prediction, probability, actual, reasons } = cursorRow.value;
   const isClass = view.value?.model.task === "classification";
+  const { classWeight, weights } = view.value?.model.options ?? {};
+  const isWeighted = classWeight === "balanced" || weights !== undefined;
   const leaf = cursorPath.value.at(-1);
   const because = reasons.length ? `because ${reasons.join(" · ")}` : "The tree has no splits.";
   return (
@@ -24,7 +26,7 @@ export function CursorRow(): VNode | null {
       <p>
         <span class="ellipsis">
           Line {formatCount(line)}: predicts <b>{prediction}</b>
-          {probability !== undefined && ` (${formatPercent(probability)})`}
+          {probability !== undefined && ` (${formatPercent(probability)}${isWeighted ? " weighted" : ""})`}
           {actual !== undefined && (isClass && actual === prediction ? ", rightly" : `, actually ${actual}`)}
         </span>
         {isClass && actual !== undefined && <Icon name={actual === prediction ? "pass" : "error"} />}

@@ -1,15 +1,13 @@
 // The pane below the drawing, or beside it when there is room: a node's detail, or a tool.
 import type { ComponentChildren, VNode } from "preact";
 import { IconButton } from "../controls";
-import { focusTree } from "./toolbar";
+import { focusTree } from "./marks";
 import { closeDrawer } from "./tree-state";
 
 interface DrawerProps {
   /** The accessible name. */
   label: string;
   title: ComponentChildren;
-  /** Stays in view below what scrolls. */
-  footer?: ComponentChildren;
   children: ComponentChildren;
 }
 
@@ -19,13 +17,13 @@ function close(): void {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  // There Escape closes the list of choices.
-  if (event.key === "Escape" && !(event.target as Element).closest("vscode-dropdown")) close();
+  // In an open list, Escape closes only the list.
+  if (event.key === "Escape" && !(event.target as Element).closest("vscode-dropdown[open]")) close();
 }
 
-export function Drawer({ label, title, footer, children }: DrawerProps): VNode {
+export function Drawer({ label, title, children }: DrawerProps): VNode {
   return (
-    <section class="drawer" aria-label={label} onKeyDown={onKeyDown}>
+    <section class="drawer" aria-label={label} onKeyDownCapture={onKeyDown}>
       <header>
         <h3>{title}</h3>
         <IconButton icon="close" label="Close" onClick={close} />
@@ -34,7 +32,6 @@ export function Drawer({ label, title, footer, children }: DrawerProps): VNode {
       <div id="drawer" class="drawer-body" tabIndex={0}>
         {children}
       </div>
-      {footer}
     </section>
   );
 }

@@ -3,7 +3,7 @@ import type { Scene } from "../../src/drawing/scene";
 import { lineage, nodeAt, routeTo } from "./routes";
 
 export interface Folds {
-  /** What holds where the user has said nothing: deep levels folded, nothing folded, or all below the root. */
+  /** What holds where the user has said nothing: the first view's folds, nothing folded, or all below the root. */
   base: "deep" | "none" | "all";
   folded: string[];
   /** Each also opens the nodes above it. */
@@ -11,26 +11,14 @@ export interface Folds {
 }
 
 export const FIRST_FOLDS: Folds = { base: "deep", folded: [], opened: [] };
-/** A tree of up to this many nodes starts unfolded; a larger one with the levels that hold `SHOWN_OF_LARGE`. */
-const SMALL = 127;
-const SHOWN_OF_LARGE = 15;
 
-/** The nodes on the levels that start open. Undefined when all do. */
-function openAtFirst({ nodes }: Scene): Set<number> | undefined {
-  const open = new Set<number>();
-  let count = 1;
-  for (let level = [0]; level.length; ) {
-    const next = level.flatMap((id) => nodes[id].children ?? []);
-    count += next.length;
-    if (count <= SHOWN_OF_LARGE || !open.size) for (const id of level) open.add(id);
-    if (count > SMALL) return open;
-    level = next;
-  }
-  return undefined;
-}
-
-export function foldTest(scene: Scene, { base, folded, opened }: Folds): (id: number) => boolean {
-  const open = base === "deep" ? openAtFirst(scene) : base === "all" ? new Set([0]) : undefined;
+/** `openAtFirst` has the splits that the first view shows the branches of. */
+export function foldTest(
+  scene: Scene,
+  { base, folded, opened }: Folds,
+  openAtFirst: ReadonlySet<number>,
+): (id: number) => boolean {
+  const open = base === "deep" ? new Set(openAtFirst) : base === "all" ? new Set([0]) : undefined;
   for (const route of opened) for (const id of lineage(scene, nodeAt(scene, route).id)) open?.add(id);
   const closed = new Set(
     folded.map((route) => nodeAt(scene, route)).flatMap(({ id, isExact }) => (isExact ? [id] : [])),

@@ -1,6 +1,7 @@
 // The mouse on the drawing: drag to pan, wheel or pinch to zoom, click to select or fold.
 import { within } from "../../src/drawing/layout";
 import { type Point, panned, project, toLayout } from "./camera";
+import { focusTree } from "./marks";
 import { aimAt, camera, closeDrawer, inspect, stage, toggleFold, tool, zoomBy } from "./tree-state";
 
 /** A press that moves less is a click. */
@@ -56,6 +57,8 @@ export function onPointerDown(press: PointerEvent): void {
 export function onClick(event: MouseEvent): void {
   if (!hasDragged) click(event);
   hasDragged = false;
+  // A press on the background or a silhouette has left the focus on the page, where no key works.
+  focusTree();
 }
 
 export function onWheel(event: WheelEvent): void {

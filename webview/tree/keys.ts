@@ -1,9 +1,9 @@
-// The keyboard on the drawing. The arrows work as in every other tree of the editor.
-import type { Placed } from "../../src/drawing/layout";
+// The keyboard on the diagram and the outline. The arrows work as in every other tree of the editor.
+import type { Listed } from "../../src/drawing/layout";
 import { selected } from "../state";
 import { panned } from "./camera";
 import { openSearch } from "./search-state";
-import { aimAt, camera, closeDrawer, foldEverything, inspect, layout, toggleFold, zoomBy } from "./tree-state";
+import { aimAt, camera, closeDrawer, foldEverything, inspect, listing, toggleFold, zoomBy } from "./tree-state";
 
 export const ZOOM_STEP = 1.4;
 const PAN_PIXELS = 80;
@@ -16,8 +16,8 @@ const PANS: Record<string, [number, number]> = {
 
 function actionFor(
   { key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent,
-  node: Placed,
-  placed: Placed[],
+  node: Listed,
+  placed: Listed[],
 ): (() => void) | undefined {
   if (altKey) return undefined;
   if (ctrlKey || metaKey) return key === "f" && !shiftKey ? openSearch : undefined;
@@ -26,7 +26,7 @@ function actionFor(
     return () => aimAt(panned(from, PANS[key][0] * PAN_PIXELS, PANS[key][1] * PAN_PIXELS));
   const at = placed.indexOf(node);
   const firstChild = placed[at + 1]?.parent === node ? placed[at + 1] : undefined;
-  const goTo = (other: Placed | undefined) => (): void => inspect((other ?? node).id);
+  const goTo = (other: Listed | undefined) => (): void => inspect((other ?? node).id);
   const fold = (): void => toggleFold(node.id);
   const enter = (): void =>
     selected.value === node.id ? document.getElementById("drawer")?.focus() : inspect(node.id);
@@ -52,8 +52,8 @@ function actionFor(
 
 export function onKeyDown(event: KeyboardEvent): void {
   const id = (event.target as Element).closest<SVGElement>("[data-node]")?.dataset.node;
-  const node = layout.value?.byId.get(Number(id ?? 0));
-  const action = node && layout.value && actionFor(event, node, layout.value.placed);
+  const node = listing.value?.byId.get(Number(id ?? 0));
+  const action = node && listing.value && actionFor(event, node, listing.value.placed);
   if (!action) return;
   event.preventDefault();
   event.stopPropagation();

@@ -7,19 +7,11 @@ import { describeNode } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import { round, textWidth } from "../../src/drawing/text";
 import { type Detail, Edge, NodeBox } from "../../src/drawing/tree-parts";
+import { itemAttributes, type Marks } from "./marks";
 import { routeTo } from "./routes";
 
 /** Up to this many nodes are all in the page, wherever the camera is, and glide when the tree changes. */
 export const FEW_NODES = 160;
-
-export interface Marks {
-  /** The one that Tab reaches. It is always in the page. */
-  focusable: number;
-  selected?: number;
-  /** The nodes of a path from the root. */
-  lit: ReadonlySet<number>;
-  matches?: ReadonlySet<number>;
-}
 
 /** The handle that folds a node by mouse. The keyboard folds with the arrows. */
 function FoldHandle({ scene, node, direction, detail }: Omit<ItemProps, "marks">): VNode {
@@ -50,25 +42,12 @@ interface ItemProps {
 function Item({ scene, node, direction, detail, marks }: ItemProps): VNode {
   const { id, width, height, folded } = node;
   const hasChildren = scene.nodes[id].children !== undefined;
-  const siblings = scene.nodes[scene.parents[id]]?.children ?? [id];
   const [description, box] = useMemo(
     () => [describeNode(scene, id), <NodeBox key="box" scene={scene} node={node} detail={detail} />] as const,
     [scene, id, detail],
   );
-  const states = { folded, lit: marks.lit.has(id), match: marks.matches?.has(id) };
   return (
-    <g
-      role="treeitem"
-      class={["node", ...Object.entries(states).flatMap(([name, isOn]) => (isOn ? [name] : []))].join(" ")}
-      data-node={id}
-      transform={`translate(${round(node.x)} ${round(node.y)})`}
-      tabindex={id === marks.focusable ? 0 : -1}
-      aria-level={node.depth + 1}
-      aria-posinset={siblings.indexOf(id) + 1}
-      aria-setsize={siblings.length}
-      aria-selected={id === marks.selected}
-      aria-expanded={hasChildren ? !folded : undefined}
-    >
+    <g {...itemAttributes(scene, node, marks, "node")} transform={`translate(${round(node.x)} ${round(node.y)})`}>
       {/* The tooltip, and the name that a screen reader says. */}
       <title>{description.join(",\n")}</title>
       <rect class="ring" x={-3} y={-3} width={width + 6} height={height + 6} rx={8} />
@@ -99,7 +78,7 @@ export function Layer({ scene, layout, area, detail, marks }: LayerProps): VNode
   const items = focusable && !nodes.includes(focusable) ? [...nodes, focusable] : nodes;
   // A route names the same box in the next tree, where a number does not.
   const keyOf = ({ id }: Placed): string | number => (isFew ? routeTo(scene, id) : id);
-  const isLit = ({ id }: Placed): boolean => marks.lit.has(id);
+  const isLit = ({ id }: Placed): boolean => marks.lit.has(id) || marks.path.has(id);
   return (
     <>
       {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: a group takes no focus; each node's label names its edge */}

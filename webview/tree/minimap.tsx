@@ -6,6 +6,7 @@ import type { Scene } from "../../src/drawing/scene";
 import { Silhouette } from "../../src/drawing/tree-parts";
 import { dragging } from "../dragging";
 import { clamp, pinned, type Stage, toLayout, toScreen } from "./camera";
+import { focusTree } from "./marks";
 import { matchSet } from "./search-state";
 import { aimAt } from "./tree-state";
 
@@ -46,7 +47,7 @@ export function Minimap({ scene, at, visible, zoom }: { scene: Scene; at: Stage;
     aimAt(pinned(point, { x: at.width / 2, y: at.height / 2 }, zoom, at), "jump");
   };
   return (
-    <div class="minimap" aria-hidden="true" {...dragging(centreOn)}>
+    <div class="minimap" aria-hidden="true" {...dragging(centreOn)} onPointerUp={focusTree}>
       {picture}
       <div class="frame" style={frame} />
     </div>

@@ -36,3 +36,12 @@ export const matches = computed(() => {
 });
 
 export const matchSet = computed(() => matches.value && new Set(matches.value));
+
+export const aboveMatches = computed(() => {
+  const parents = scene.value?.parents;
+  if (!parents || !matches.value) return undefined;
+  const above = new Set<number>();
+  for (const match of matches.value)
+    for (let id = parents[match]; id >= 0 && !above.has(id); id = parents[id]) above.add(id);
+  return above;
+});

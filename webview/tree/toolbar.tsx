@@ -4,14 +4,10 @@ import { useEffect, useRef } from "preact/hooks";
 import { formatCount } from "../../src/base/text";
 import type { Scene } from "../../src/drawing/scene";
 import { IconButton, TextField } from "../controls";
-import { selected } from "../state";
 import { TreeLegend } from "./legend";
+import { focusTree } from "./marks";
 import { matches, openSearch, searchRequests, searchText } from "./search-state";
-import { canResize, inspect, toggleTool, tool } from "./tree-state";
-
-export function focusTree(): void {
-  document.querySelector<SVGElement>('.drawing [tabindex="0"]')?.focus({ preventScroll: true });
-}
+import { canResize, inspect, look, toggleLook, toggleTool, tool, visited } from "./tree-state";
 
 function closeSearch(): void {
   searchText.value = null;
@@ -26,7 +22,7 @@ function Search({ text }: { text: string }): VNode {
     searchRequests.value = 0;
   }, [searchRequests.value]);
   const found = matches.value ?? [];
-  const at = found.indexOf(selected.value ?? -1);
+  const at = found.indexOf(visited.value ?? -1);
   const step = (by: 1 | -1): void => {
     const next = found.at((at < 0 && by < 0 ? -1 : at + by) % found.length);
     if (next !== undefined) inspect(next);
@@ -71,6 +67,11 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
           label="Find a column or class"
           pressed={text !== null}
           onClick={text === null ? openSearch : closeSearch}
+        />
+        <IconButton
+          icon={look.value === "outline" ? "type-hierarchy-sub" : "list-tree"}
+          label={look.value === "outline" ? "Show as a diagram" : "Show as an outline"}
+          onClick={toggleLook}
         />
         {canResize.value && (
           <IconButton

@@ -1,12 +1,12 @@
-// How the tree is being looked at: its direction, folds and zoom. All of it outlives retraining and reloads.
+// How the tree is being looked at: its layout, folds and zoom. All of it outlives retraining and reloads.
 import { batch, computed, signal } from "@preact/signals";
 import { grownTo, growthOf } from "../../src/drawing/growth";
-import { type Direction, layOut } from "../../src/drawing/layout";
+import { type Direction, type Listed, layOut } from "../../src/drawing/layout";
+import { outlineOf } from "../../src/drawing/outline";
 import { persisted } from "../persist";
 import { scene, select, selected, view } from "../state";
 import {
   type Camera,
-  contains,
   fitted,
   opening,
   type Point,
@@ -14,16 +14,20 @@ import {
   project,
   revealing,
   type Stage,
+  shows,
   tethered,
   toScreen,
   zoomed,
 } from "./camera";
+import { byImportance, firstView, type Look, overview } from "./first-view";
 import { FIRST_FOLDS, type Folds, foldTest, withFolded, withOpened } from "./folds";
-import { lineage, routeTo } from "./routes";
+import { lineage, nodeAt, routeTo } from "./routes";
 
 export type Tool = "size" | "growth";
 
 const direction = persisted<Direction>("direction", "down");
+/** Null leaves the choice to the first view. */
+const askedLook = persisted<Look | null>("look", direction.peek() === "right" ? "diagram" : null);
 const folds = persisted<Folds>("folds", FIRST_FOLDS);
 const askedTool = persisted<Tool | null>("tool", null);
 
@@ -47,21 +51,54 @@ export const drawn = computed(() =>
     : scene.value,
 );
 
-export const layout = computed(() => {
-  const tree = drawn.value;
-  if (!tree) return undefined;
+/** What the tree has to itself while the drawer is closed. Opening the drawer must not fold it anew. */
+export const room = signal({ width: 0, height: 0 });
+
+const importance = computed(() => (scene.value ? byImportance(scene.value) : []));
+const opensAs = computed(() => {
+  if (!scene.value || !room.value.width) return undefined;
+  const order = (tool.value && growth.value?.order) || importance.value;
+  return tool.value
+    ? overview(order, askedLook.value)
+    : firstView(scene.value, order, room.value, direction.value, askedLook.value);
+});
+export const look = computed(() => opensAs.value?.look);
+
+const isFolded = computed(() => {
+  const [tree, first] = [drawn.value, opensAs.value];
+  if (!tree || !first) return undefined;
   const inForce =
     tool.value === "growth" ? { ...FIRST_FOLDS, opened: [routeTo(tree, latestSplit.value ?? 0)] } : folds.value;
-  return layOut(tree, direction.value, foldTest(tree, inForce));
+  return foldTest(tree, inForce, first.open);
 });
+
+export const layout = computed(() =>
+  look.value === "diagram" && drawn.value ? layOut(drawn.value, direction.value, isFolded.value) : undefined,
+);
+export const outline = computed(() =>
+  look.value === "outline" && drawn.value && isFolded.value ? outlineOf(drawn.value, isFolded.value) : undefined,
+);
+/** The nodes on show, in either layout. */
+export const listing = computed(
+  (): { placed: Listed[]; byId: Map<number, Listed> } | undefined => layout.value ?? outline.value,
+);
+export const outlineScroll = persisted("outlineScroll", 0);
+
+const visitedRoute = signal<string | undefined>(undefined);
+/** The selected node, or the last that was: the keyboard and Find go on from there. */
+export const visited = computed(
+  () =>
+    selected.value ??
+    (scene.value && visitedRoute.value !== undefined ? nodeAt(scene.value, visitedRoute.value).id : undefined),
+);
 
 export const viewport = signal({ width: 0, height: 0 });
 export const stage = computed((): Stage | undefined =>
   layout.value && viewport.value.width > 0 ? { layout: layout.value, ...viewport.value } : undefined,
 );
 
-/** The two words follow the tree as it changes. `borrowed` marks a move made only to keep the selection in view. */
-type Aim = "opening" | "fitted" | (Camera & { borrowed?: boolean });
+/** The two words follow the tree as it changes. A move made only to show the selection has the aim to `returnTo`. */
+type Aim = "opening" | "fitted" | (Camera & { returnTo?: Aim });
 const treeAim = persisted<Aim>("camera", "opening");
 /** A tool has a camera of its own, so that closing it gives the user's back. */
 const toolAim = signal<Aim>("fitted");
@@ -71,11 +108,11 @@ const dragged = signal<Camera | undefined>(undefined);
 /** The camera follows the hand at once, and otherwise glides. */
 export const isHandled = signal(false);
 
-export const camera = computed(() => {
-  const [at, wanted] = [stage.value, dragged.value ?? aim.value.value];
-  if (!at) return undefined;
+function cameraFor(wanted: Aim, at: Stage): Camera {
   return wanted === "opening" ? opening(at) : wanted === "fitted" ? fitted(at) : tethered(wanted, at);
-});
+}
+
+export const camera = computed(() => stage.value && cameraFor(dragged.value ?? aim.value.value, stage.value));
 
 export function aimAt(next: Aim, how: "glide" | "jump" | "drag" = "glide"): void {
   batch(() => {
@@ -100,9 +137,20 @@ export function zoomBy(factor: number, pixel?: Point): void {
 export function bringIntoView(node: number): void {
   const [from, at, box] = [camera.value, stage.value, layout.value?.byId.get(node)];
   if (!from || !at || !box) return;
-  const to = revealing(from, box, at);
-  const before = aim.value.value;
-  if (to !== from) aimAt({ ...to, borrowed: typeof before === "string" || before.borrowed });
+  const present = aim.value.value;
+  const returnTo = (typeof present === "object" && present.returnTo) || present;
+  const to = revealing(from, box, at, cameraFor(returnTo, at).zoom);
+  if (to !== from) aimAt({ ...to, returnTo });
+}
+
+/** Gives back the camera that showing a node took, unless that would lose sight of the node. */
+function returnCamera(node: number | undefined): void {
+  const [present, from, box] = [treeAim.value, camera.value, layout.value?.byId.get(node ?? 0)];
+  if (typeof present === "string" || !present.returnTo || !layout.value || !from || !box) return;
+  const whole = { layout: layout.value, ...room.value };
+  const before = cameraFor(present.returnTo, whole);
+  const { x, y, zoom } = from;
+  aimAt(shows(before, box, whole) ? present.returnTo : { x, y, zoom });
 }
 
 /** The node to bring into view once the drawer has taken its room. */
@@ -114,7 +162,9 @@ export function inspect(node: number): void {
   if (!tree?.nodes[node]) return;
   batch(() => {
     askedTool.value = null;
-    if (!layout.value?.byId.has(node)) folds.value = withOpened(folds.value, tree, tree.parents[node]);
+    // What the first view shows by itself, it may fold for the next tree or in less room.
+    const mayBeHidden = folds.value.base === "deep" || !listing.value?.byId.has(node);
+    if (node > 0 && mayBeHidden) folds.value = withOpened(folds.value, tree, tree.parents[node]);
     select(node);
     wanted.value = { node };
   });
@@ -122,9 +172,12 @@ export function inspect(node: number): void {
 
 export function closeDrawer(): void {
   batch(() => {
-    if (!tool.value) select(undefined);
+    if (!tool.value && scene.value && selected.value !== undefined) {
+      visitedRoute.value = routeTo(scene.value, selected.value);
+      returnCamera(selected.value);
+      select(undefined);
+    }
     askedTool.value = null;
-    if (selected.value === undefined && typeof treeAim.value === "object" && treeAim.value.borrowed) aimAt("opening");
   });
 }
 
@@ -140,19 +193,15 @@ export function toggleTool(name: Tool): void {
 /** The node stays under the pointer, unless the camera is showing the whole tree and still can. */
 export function toggleFold(id: number): void {
   const [tree, from, at] = [drawn.value, camera.value, stage.value];
-  const node = at?.layout.byId.get(id);
-  if (!tree?.nodes[id].children || !from || !at || !node || tool.value === "growth") return;
+  const node = listing.value?.byId.get(id);
+  if (!tree?.nodes[id].children || !node || tool.value === "growth") return;
   batch(() => {
     folds.value = (node.folded ? withOpened : withFolded)(folds.value, tree, id);
     if (!node.folded && selected.value !== undefined && lineage(tree, selected.value).includes(id)) select(id);
-    const [next, moved] = [stage.value, layout.value?.byId.get(id)];
-    if (!next || !moved || !camera.value) return;
-    const showsAll = contains(
-      { x: 0, y: 0, ...viewport.value },
-      toScreen(next.layout.bounds, project(camera.value, next)),
-    );
-    if (typeof aim.value.value === "string" && showsAll) return;
-    aimAt(pinned(moved, toScreen(node, project(from, at)), from.zoom, next));
+    const [next, box, moved] = [stage.value, at?.layout.byId.get(id), layout.value?.byId.get(id)];
+    if (!from || !at || !box || !next || !moved || !camera.value) return;
+    if (typeof aim.value.value === "string" && shows(camera.value, next.layout.bounds, next)) return;
+    aimAt(pinned(moved, toScreen(box, project(from, at)), from.zoom, next));
   });
 }
 
@@ -163,12 +212,27 @@ export function foldEverything(base: "none" | "all"): void {
   });
 }
 
+/** After a change of layout, which leaves the camera with nothing to hold on to. */
+function reopen(): void {
+  treeAim.value = "opening";
+  toolAim.value = "fitted";
+  if (selected.value !== undefined && !tool.value) inspect(selected.value);
+}
+
 export function turn(): void {
   batch(() => {
+    askedLook.value = "diagram";
     direction.value = direction.value === "down" ? "right" : "down";
-    treeAim.value = "opening";
-    toolAim.value = "fitted";
-    if (selected.value !== undefined && !tool.value) wanted.value = { node: selected.value };
+    reopen();
+  });
+}
+
+export function toggleLook(): void {
+  batch(() => {
+    askedLook.value = look.value === "outline" ? "diagram" : "outline";
+    // What was unfolded to fill one layout would overflow the other.
+    if (folds.value.base === "deep") folds.value = FIRST_FOLDS;
+    reopen();
   });
 }
 
@@ -176,8 +240,10 @@ export function turn(): void {
 export function resetTreeView(): void {
   batch(() => {
     select(undefined);
+    visitedRoute.value = undefined;
     folds.value = FIRST_FOLDS;
     treeAim.value = "opening";
+    outlineScroll.value = 0;
     growthStep.value = 0;
   });
 }

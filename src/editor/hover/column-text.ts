@@ -1,9 +1,12 @@
 // What a column's hover says, as Markdown.
 import { countOf, formatCount, formatValue } from "../../base/text";
 import { decideClass } from "../../model/decision";
+import { classPhrase } from "../../model/headline";
+import { rarestClass } from "../../model/interest";
+import { shortLabel } from "../../model/short-conditions";
 import type { ColumnDetail, Group, RankedCandidate } from "../../model/views";
-import { branchLabel, formatMeasure, formatPercent, splitTitle, valueName } from "../../model/words";
-import { asMarkdown } from "../escape";
+import { formatMeasure, formatPercent, formatShare, gainName, splitTitle, valueName } from "../../model/words";
+import { asMarkdown, inCharacters } from "../escape";
 
 const MAX_NAME = 40;
 const MAX_BRANCH_NAME = 30;
@@ -19,8 +22,8 @@ function lines(...parts: string[]): string {
   return parts.filter(Boolean).join("  \n");
 }
 
-function classCount(name: string, count: number): string {
-  return `${asMarkdown(name, 20)}:&nbsp;${formatCount(count)}`;
+function classCount(classes: string[], index: number, count: number): string {
+  return `${asMarkdown(classes[index], 20, classes)}:&nbsp;${formatCount(count)}`;
 }
 
 /** The commonest classes, in the classes' own order, or the number predicted. */
@@ -31,7 +34,7 @@ function mixOf({ counts, value }: Group, classes: string[] = []): string {
     .toSorted((a, b) => b.count - a.count)
     .slice(0, present.length > MAX_CLASSES ? 2 : undefined);
   const shown = present.filter((entry) => commonest.includes(entry));
-  const parts = shown.map(({ count, index }) => classCount(classes[index], count));
+  const parts = shown.map(({ count, index }) => classCount(classes, index, count));
   if (present.length > shown.length) parts.push(countOf(present.length - shown.length, "more class", "more classes"));
   return parts.join(", ");
 }
@@ -53,9 +56,14 @@ function headline(best: RankedCandidate, ranked: number, name: string): string {
   return facts(
     title && `**${title}**`,
     best.gainRatio !== undefined && `gain ratio ${formatMeasure(best.gainRatio)}`,
-    `gain ${formatMeasure(best.gain)}`,
+    `${gainName(best)} ${formatMeasure(best.gain)}`,
     `rank ${best.rank} of ${formatCount(ranked)}${best.tied ? " (tied)" : ""}`,
   );
+}
+
+/** With Poisson's criterion a weight is an exposure, but then there are no classes. */
+function isWeighted(groups: Group[]): boolean {
+  return groups.some(({ counts, weight }) => counts && weight !== undefined);
 }
 
 /** Whatever makes the gain, or the rank, other than the fall in impurity would. */
@@ -73,22 +81,27 @@ function corrections({ missingRows, presentShare, penalty, splitInformation, bel
 function answerOf(group: Group, classes: string[] = []): string {
   if (!group.counts) return mixOf(group);
   const top = decideClass(group.counts);
-  return classCount(classes[top], group.counts[top]);
+  return classCount(classes, top, group.counts[top]);
 }
 
 /** A few classes have a column each. */
 function branchTable(best: RankedCandidate, detail: ColumnDetail): string {
   const { classes, criterion } = detail;
-  const named = classes && classes.length <= MAX_CLASSES ? classes.map((name) => asMarkdown(name, 16)) : undefined;
+  const named =
+    classes && classes.length <= MAX_CLASSES ? classes.map((name) => asMarkdown(name, 16, classes)) : undefined;
   const header = ["branch", "rows", criterion, ...(named ?? [classes ? "commonest" : valueName(detail)])];
+  // Balanced weights hide which class is the rarer.
+  const rare = classes?.length === 2 && !isWeighted(best.branches) ? rarestClass(detail.node.counts ?? []) : undefined;
+  if (classes && rare !== undefined) header.push(`%&nbsp;${asMarkdown(classPhrase({ ...detail, classes }, rare), 16)}`);
   const rows = best.branches.slice(0, MAX_BRANCHES).map((group, branch) => {
     const takesMissing = best.missingRows > 0 && best.missingGoesTo === branch && best.threshold !== null;
-    const label = withFewLevels(MAX_BRANCH_NAME, (levels) => branchLabel(best, branch, best.type, levels));
+    const label = asMarkdown(shortLabel({ rule: best, branch, type: best.type }, MAX_BRANCH_NAME, inCharacters));
     return [
       `${best.categories ? label : label.replace(" ", "&nbsp;")}${takesMissing ? " or missing" : ""}`,
       formatCount(group.rows),
       formatMeasure(group.impurity),
       ...(named && group.counts ? group.counts.map(formatCount) : [answerOf(group, classes)]),
+      ...(rare === undefined ? [] : [formatShare((group.counts?.[rare] ?? 0) / group.rows)]),
     ];
   });
   const hidden = best.branches.length - rows.length;
@@ -111,7 +124,8 @@ function targetLines(detail: Extract<ColumnDetail, { role: "target" }>): string[
 }
 
 function summaryOf(detail: ColumnDetail): string {
-  return `${detail.classes ? "" : `${valueName(detail)} `}${mixOf(detail.node, detail.classes)}`;
+  const name = detail.classes ? (isWeighted([detail.node]) ? "weighted " : "") : `${valueName(detail)} `;
+  return name + mixOf(detail.node, detail.classes);
 }
 
 function nodeLine(detail: ColumnDetail | undefined): string | undefined {
@@ -142,7 +156,11 @@ function allRowsText(detail: ColumnDetail, { isGuess, links, chart }: Extras): (
   if (!best)
     return [lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, target), chart];
   const fall = `${criterion} ${formatMeasure(best.before.impurity)} → ${formatMeasure(best.after)}`;
-  const summary = lines(headline(best, ranked, name), facts(fall, target), corrections(best));
+  const summary = lines(
+    headline(best, ranked, name),
+    facts(fall, target),
+    facts(corrections(best), isWeighted(best.branches) && "classes are weighted"),
+  );
   return [summary, branchTable(best, detail), chart];
 }
 

@@ -58,12 +58,14 @@ describe("shortening", () => {
 
   test("drops levels before it touches their count", () => {
     const levels = Array.from({ length: 256 }, (_, at) => `A rather long level ${at}`);
-    const branch = { rule: { column: "x", categories: [levels, ["other"]] }, branch: 0 };
+    const branch = { rule: { column: "x", categories: [levels, ["other", "more"]] }, branch: 0 };
     expect([60, 26, 15].map((room) => shortLabel(branch, room, length))).toEqual([
       "A rather long level 0, A rather long level 1 and 254 more",
       "A rather…el 0 and 255 more",
       "256 levels",
     ]);
+    const allButOne = { rule: { column: "x", categories: [levels, ["other"]] }, branch: 0 };
+    expect(shortLabel(allButOne, 15, length)).toBe("not other");
   });
 });
 

@@ -3,12 +3,12 @@
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { countOf, formatCount, listSome } from "../../../src/base/text";
+import { capitalized, countOf, formatCount, listSome } from "../../../src/base/text";
 import { domainOf } from "../../../src/drawing/chart";
 import { mixOf } from "../../../src/drawing/node-text";
 import { GainCurve, gainFrame, LevelBars, levelRows } from "../../../src/drawing/split-charts";
 import type { ColumnDetail, RankedCandidate, Ranking } from "../../../src/model/views";
-import { branchLabel, formatMeasure, splitTitle } from "../../../src/model/words";
+import { branchLabel, formatMeasure, gainName, splitTitle } from "../../../src/model/words";
 import { Answer, ClassLegend, MixBar, NumberHeading, Sized } from "../../parts";
 import { useQuery } from "../../use-query";
 import { BarCell, NameCell } from "../bars";
@@ -31,7 +31,7 @@ function SplitChart({ detail }: { detail: ColumnDetail }): VNode | null {
     <Sized>
       {(width) => (
         <GainCurve
-          frame={gainFrame(curve, width, 130, x)}
+          frame={gainFrame({ curve, best }, width, 130, x)}
           type={type}
           curve={curve}
           best={best}
@@ -51,7 +51,9 @@ function SplitDetail({ split, ranking }: { split: RankedCandidate; ranking: Rank
     <>
       <p>
         {criterion} {formatMeasure(before.impurity)} before, {formatMeasure(after)} after:{" "}
-        <b>gain {formatMeasure(gain)}</b>
+        <b>
+          {gainName(split)} {formatMeasure(gain)}
+        </b>
         {gainRatio !== undefined &&
           `, split information ${formatMeasure(splitInformation ?? 0)}, gain ratio ${formatMeasure(gainRatio)}`}
         .{missingRows > 0 && ` It is missing in ${countOf(missingRows, "row")}.`}
@@ -106,7 +108,7 @@ function RankingTable({ ranking }: { ranking: Ranking }): VNode {
           <tr>
             <NumberHeading text="Rank" />
             <th scope="col">Split</th>
-            <th scope="col">{byRatio ? "Gain ratio" : "Gain"}</th>
+            <th scope="col">{byRatio ? "Gain ratio" : capitalized(gainName(...splits))}</th>
           </tr>
         </thead>
         <tbody>

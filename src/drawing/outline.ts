@@ -1,0 +1,119 @@
+// A tree as indented lines, one for each node: which lines there are, and what each says.
+import { max } from "d3-array";
+import { countOf } from "../base/text";
+import { classPhrase, formatMean, rateOf, shareOfRows } from "../model/headline";
+import { shortCondition } from "../model/short-conditions";
+import { formatMeasure, formatShare, valueName } from "../model/words";
+import type { Listed } from "./layout";
+import { branchInto } from "./node-text";
+import type { Scene } from "./scene";
+import { fitText, oneLine, rulerOf, textWidth } from "./text";
+
+export const ROW_HEIGHT = 22;
+export const ROW_TEXT_SIZE = 12;
+const HEADING_SIZE = 11;
+const MAX_CLASS_WIDTH = 60;
+const MAX_HEADING_WIDTH = 84;
+
+export interface OutlineRow extends Listed {
+  /** Its place among the lines, from 0. */
+  at: number;
+  parent?: OutlineRow;
+  /** The next branch of its parent. */
+  next?: OutlineRow;
+}
+
+export interface Outline {
+  placed: OutlineRow[];
+  byId: Map<number, OutlineRow>;
+  depth: number;
+}
+
+export function outlineOf({ nodes, parents }: Scene, isFolded: (id: number) => boolean): Outline {
+  const outline: Outline = { placed: [], byId: new Map(), depth: 0 };
+  const { placed, byId } = outline;
+  const latestChild = new Map<number, OutlineRow>();
+  const pending = [0];
+  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+    const { children } = nodes[id];
+    const parent = byId.get(parents[id]);
+    const row = {
+      id,
+      at: placed.length,
+      depth: parent ? parent.depth + 1 : 0,
+      parent,
+      folded: !!children && isFolded(id),
+    };
+    const previous = latestChild.get(parents[id]);
+    if (previous) previous.next = row;
+    latestChild.set(parents[id], row);
+    placed.push(row);
+    byId.set(id, row);
+    outline.depth = Math.max(outline.depth, row.depth);
+    if (children && !row.folded) for (const child of children.toReversed()) pending.push(child);
+  }
+  return outline;
+}
+
+/** The condition of the branch into a node: the column's name, and what is asked of it. */
+export function rowCondition(scene: Scene, id: number, room: number): { name: string; label: string } {
+  const into = branchInto(scene, id);
+  if (!into) return { name: "", label: `All ${countOf(scene.nodes[id].rows, "row")}` };
+  const widthOf = rulerOf(ROW_TEXT_SIZE);
+  const joint = typeof into.rule.threshold === "number" ? " " : ": ";
+  const { name, label } = shortCondition(into, room - widthOf(joint), widthOf, scene.splitColumns);
+  return { name: oneLine(name + joint), label: oneLine(label) };
+}
+
+export interface OutlineColumn {
+  kind: "amount" | "weighted" | "rows" | "impurity" | "gain";
+  heading: string;
+  cell(id: number): string;
+  /** Of its widest cell or, but for the amount's, which also spans the bar, its heading. */
+  width: number;
+}
+
+/** Small measures keep to three decimals where those say anything, so that a column's digits line up. */
+function formatCell(measure: number): string {
+  return measure >= 0.0005 && measure < 0.01 ? measure.toFixed(3) : formatMeasure(measure);
+}
+
+function amountColumn(scene: Scene): Pick<OutlineColumn, "heading" | "cell"> {
+  const { nodes, interest, classes, isCorrection, isWeighted } = scene;
+  const fitClass = (index: number, width: number, size: number): string =>
+    fitText(classPhrase(scene, index), width, size, false, classes);
+  const cell = (id: number): string => {
+    const rate = rateOf(scene, nodes[id]);
+    if (!rate) return formatMean(nodes[id], scene.spread);
+    const share = formatShare(rate.share);
+    return interest === undefined ? `${share} ${fitClass(rate.index, MAX_CLASS_WIDTH, ROW_TEXT_SIZE)}` : share;
+  };
+  if (isWeighted && !nodes[0].rowCounts) {
+    return {
+      heading: `weighted ${interest === undefined ? (classes.length ? "share" : valueName(scene)) : fitClass(interest, MAX_CLASS_WIDTH, HEADING_SIZE)}`,
+      cell,
+    };
+  }
+  if (interest !== undefined) return { heading: fitClass(interest, MAX_HEADING_WIDTH, HEADING_SIZE), cell };
+  return { heading: classes.length ? "predicts" : isCorrection ? "residual" : valueName(scene), cell };
+}
+
+/** The columns of numbers, each as wide as it must be for these nodes. */
+export function outlineColumns(scene: Scene, ids: readonly number[]): OutlineColumn[] {
+  const { nodes, criterion } = scene;
+  const weighted = (id: number): string => formatShare(rateOf(scene, nodes[id])?.weighted ?? 0);
+  const gain = (id: number): string => (nodes[id].split ? formatCell(nodes[id].split.gain) : "");
+  const columns: Omit<OutlineColumn, "width">[] = [
+    { kind: "amount", ...amountColumn(scene) },
+    ...(nodes[0].rowCounts ? [{ kind: "weighted" as const, heading: "weighted", cell: weighted }] : []),
+    { kind: "rows", heading: "rows", cell: (id) => formatShare(shareOfRows(scene, nodes[id])) },
+    { kind: "impurity", heading: criterion, cell: (id) => formatCell(nodes[id].impurity) },
+    { kind: "gain", heading: "gain", cell: gain },
+  ];
+  return columns.map((column) => {
+    const isAmount = column.kind === "amount";
+    // Digits are set in one width, which is that of a zero.
+    const cells = max(ids, (id) => textWidth(column.cell(id).replace(/\d/g, "0"), ROW_TEXT_SIZE, isAmount)) ?? 0;
+    return { ...column, width: Math.ceil(Math.max(cells, isAmount ? 0 : textWidth(column.heading, HEADING_SIZE))) };
+  });
+}
