@@ -1,5 +1,5 @@
 // Sends a sample's rows through splits that already exist, as training sent them.
-import { sum } from "../../base/numbers";
+import { ExactSum, sum } from "../../base/numbers";
 import { branchOf, UNPLACED } from "../../model/route";
 import { ALL_BRANCHES, childrenOf, parentsIn, type Split, splitAt, type Tree } from "../../model/tree";
 import type { Dataset, Sample } from "./dataset";
@@ -16,14 +16,15 @@ export interface Regrouped extends Sample {
 /** A row of `ALL_BRANCHES` goes down each, divided as the placed rows' weight is. One that is `UNPLACED` goes nowhere. */
 export function regroup(sample: Sample, branches: Int32Array, branchCount: number): Regrouped {
   const counts: number[] = new Array(branchCount).fill(0);
-  const branchWeights = counts.slice();
+  const sums = counts.map(() => new ExactSum());
   let sharedCount = 0;
   for (let at = 0; at < branches.length; at++) {
     if (branches[at] === ALL_BRANCHES) sharedCount++;
     if (branches[at] < 0) continue;
     counts[branches[at]]++;
-    branchWeights[branches[at]] += sample.weights ? sample.weights[at] : 1;
+    sums[branches[at]].add(sample.weights ? sample.weights[at] : 1);
   }
+  const branchWeights = sums.map(({ total }) => total);
   const starts = [0];
   for (const count of counts) starts.push(starts[starts.length - 1] + count + sharedCount);
   const rows = new Int32Array(starts[branchCount]);
