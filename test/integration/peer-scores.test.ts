@@ -90,7 +90,9 @@ test("with levels too, the rates are rpart's once its prior is made vague", asyn
     control <- rpart::rpart.control(maxdepth = 2, minbucket = 50, cp = 0, xval = 0)
     fit <- rpart::rpart(cbind(years, claims) ~ age + zone + power, d, method = "poisson", parms = list(shrink = 1e6), control = control)
     cat(sprintf("%.15g", c(fit$frame$dev[1], predict(fit))))`;
-  const [deviance, ...rates] = String(execFileSync(ensureR(), ["-e", program], { input: csv })).split(" ").map(Number);
+  const [deviance, ...rates] = String(execFileSync(ensureR(), ["-e", program], { input: csv }))
+    .split(" ")
+    .map(Number);
   const model = await train(csv, { exposure: "years", prune: "none", maxDepth: 2, minLeaf: 50, folds: 0 });
   expect(model.nodes.some(({ split }) => split?.column === "zone")).toBe(true);
   expect(2 * model.nodes[0].impurity * model.nodes[0].weight).toBeCloseTo(deviance, 6);

@@ -1,7 +1,8 @@
 // Columns that suggest that a table's rows come in groups, or follow one another in time. Features or not, all count.
 
-import { spread } from "../../base/numbers";
-import { valuesOf } from "../../table/columns";
+import { gather, spread } from "../../base/numbers";
+import { Random } from "../../base/random";
+import { findColumn, valuesOf } from "../../table/columns";
 import type { Column } from "../../table/types";
 import { fewValues } from "../data/roles";
 import { canBeTime, readGroups } from "../data/row-columns";
@@ -11,6 +12,8 @@ import { equalRows } from "./copies";
 /** With fewer values, a column is a category whose every level will be met again. */
 const LEAST_GROUPS = 20;
 const LEAST_TIMES = 6;
+/** A group that no name points to is looked for in so many rows, of a table with up to so many columns. */
+const SEARCHED = { rows: 20_000, columns: 200 };
 
 const GROUP_NAME =
   /\b(id|uuid|guid|key)\b|^(customer|client|user|patient|subject|person|participant|respondent|student|employee|account|household|family|firm|company|device|session|player)( (no|nr|num|number|name|code))?$/;
@@ -18,11 +21,11 @@ const TIME_NAME = /^(year|yr|quarter|month|week|day|date|period|time|timestamp|e
 /** These describe a case, and do not say when it was met. */
 const OTHER_DATE_NAME = /birth|\bdob\b|born|built|found|expir|due|matur|\bend\b|last/;
 
-export interface GroupClue {
-  column: string;
-  groups: number;
-  /** Its name says so, and not only its values. */
-  isNamed: boolean;
+export interface Structure {
+  group?: string;
+  /** The group's name says what it is, and not only its values. */
+  isGroupNamed?: boolean;
+  time?: string;
 }
 
 /** `customerID` and `customer_id` give `customer id`. */
@@ -34,8 +37,8 @@ function plainName({ name }: Column): string {
     .trim();
 }
 
-function otherColumns({ table, signature }: TrainingSet, taken: (string | undefined)[]): Column[] {
-  return table.columns.filter(({ name }) => name !== signature.target && !taken.includes(name));
+function hasFewerThan(column: Column, count: number): boolean {
+  return column.type === "category" ? column.levels.length < count : fewValues(column, count - 1) !== undefined;
 }
 
 function isWhole(column: Column): boolean {
@@ -54,24 +57,27 @@ function changesIn(values: ArrayLike<number>, rows: Int32Array): number {
  * The column whose values most look like customers with several rows each: by its name, or because other columns
  * never change within one of them.
  */
-export function likelyGroup(trainingSet: TrainingSet, rows: Int32Array, taken: (string | undefined)[]): GroupClue | undefined {
-  const columns = otherColumns(trainingSet, taken);
-  const varying = columns.map(valuesOf).filter((values) => rows.some((row) => !Object.is(values[row], values[rows[0]])));
-  const clues = columns.filter(isWhole).flatMap((column) => {
-    const isFew = column.type === "category" ? column.levels.length < LEAST_GROUPS : fewValues(column, LEAST_GROUPS - 1);
-    if (isFew || TIME_NAME.test(plainName(column))) return [];
-    const values = readGroups(column);
+function likelyGroup(columns: Column[], all: Int32Array): Structure {
+  const opening = all.subarray(0, SEARCHED.rows);
+  const varying = columns
+    .map(valuesOf)
+    .filter((values) => opening.some((row) => !Object.is(values[row], values[all[0]])));
+  const clues = columns.flatMap((column) => {
+    const isGroupNamed = GROUP_NAME.test(plainName(column));
+    if (!isGroupNamed && (columns.length > SEARCHED.columns || TIME_NAME.test(plainName(column)))) return [];
+    if (!isWhole(column) || hasFewerThan(column, LEAST_GROUPS)) return [];
+    const [values, rows] = [readGroups(column), isGroupNamed ? all : opening];
     const present = rows.filter((row) => !Number.isNaN(values[row]));
     const { firsts, count } = equalRows(present, [values]);
     if (count < LEAST_GROUPS || present.length - count < rows.length / 4) return [];
-    const isFixed = (other: ArrayLike<number>): boolean => present.every((row) => Object.is(other[row], other[firsts[row]]));
+    const isFixed = (other: ArrayLike<number>): boolean =>
+      present.every((row) => Object.is(other[row], other[firsts[row]]));
     const fixed = varying.filter(isFixed).length - 1;
-    const isNamed = GROUP_NAME.test(plainName(column));
     const isInRuns = changesIn(values, present) < count;
-    const isLikely = isNamed || (fixed >= 1 && isInRuns) || fixed >= Math.max(2, varying.length / 5);
-    return isLikely ? [{ column: column.name, groups: count, isNamed, fixed }] : [];
+    const isLikely = isGroupNamed || (fixed >= 1 && isInRuns) || fixed >= Math.max(2, varying.length / 5);
+    return isLikely ? [{ group: column.name, isGroupNamed, fixed }] : [];
   });
-  return clues.sort((a, b) => +b.isNamed - +a.isNamed || b.fixed - a.fixed || b.groups - a.groups)[0];
+  return clues.sort((a, b) => +b.isGroupNamed - +a.isGroupNamed || b.fixed - a.fixed)[0] ?? {};
 }
 
 function isSorted(values: Float64Array, rows: Int32Array): boolean {
@@ -80,16 +86,48 @@ function isSorted(values: Float64Array, rows: Int32Array): boolean {
 }
 
 /** The column that most likely says when each row was met: a date, a year, or a numbered period that orders the file. */
-export function likelyTime(trainingSet: TrainingSet, rows: Int32Array, taken: (string | undefined)[]): string | undefined {
-  const clues = otherColumns(trainingSet, taken).flatMap((column) => {
+function likelyTime(columns: Column[], rows: Int32Array): string | undefined {
+  const clues = columns.flatMap((column) => {
     const name = plainName(column);
     const isDate = column.type !== "number" && canBeTime(column);
     if (isDate ? OTHER_DATE_NAME.test(name) : column.type !== "number" || !TIME_NAME.test(name)) return [];
-    const isFew = column.type === "category" ? column.levels.length < LEAST_TIMES : fewValues(column, LEAST_TIMES - 1);
-    if (isFew || column.missing > trainingSet.table.rowCount / 20) return [];
+    if (hasFewerThan(column, LEAST_TIMES) || column.missing > valuesOf(column).length / 20) return [];
     const ordersFile = isSorted(readGroups(column), rows);
     const isLikely = isDate || ordersFile || /^(year|timestamp)$/.test(name);
     return isLikely ? [{ name: column.name, rank: 2 * +ordersFile + +isDate }] : [];
   });
   return clues.sort((a, b) => b.rank - a.rank)[0]?.name;
+}
+
+const found = new WeakMap<TrainingSet, Structure>();
+
+/** `taken` are the columns that have other jobs in the training set. */
+export function structureOf(trainingSet: TrainingSet, taken: (string | undefined)[]): Structure {
+  const { table, rows } = trainingSet;
+  const columns = table.columns.filter(({ name }) => !taken.includes(name));
+  const structure = found.get(trainingSet) ?? { ...likelyGroup(columns, rows), time: likelyTime(columns, rows) };
+  found.set(trainingSet, structure);
+  return structure;
+}
+
+/** The training set as it would be with this group, which is then no feature. */
+export function groupedBy(trainingSet: TrainingSet, name: string): TrainingSet {
+  const { table, signature, data } = trainingSet;
+  const others = <Item>(items: readonly Item[]): Item[] =>
+    items.filter((_, at) => signature.features[at].name !== name);
+  return {
+    ...trainingSet,
+    signature: { ...signature, features: others(signature.features) },
+    data: { ...data, inputs: others(data.inputs), orders: others(data.orders), levelCounts: others(data.levelCounts) },
+    groups: readGroups(findColumn(table, name)),
+  };
+}
+
+/** The training set as it would be with this time. Shuffled, the folds keep their sizes and lose their order. */
+export function orderedBy(trainingSet: TrainingSet, name: string, isShuffled: boolean = false): TrainingSet {
+  const times = readGroups(findColumn(trainingSet.table, name)).slice();
+  const rows = trainingSet.rows.filter((row) => !Number.isNaN(times[row]));
+  const shuffled = isShuffled ? new Random(0).shuffle(gather(times, rows)) : [];
+  for (let at = 0; at < shuffled.length; at++) times[rows[at]] = shuffled[at];
+  return { ...trainingSet, rows, times };
 }
