@@ -73,9 +73,11 @@ export interface OutlineColumn {
   width: number;
 }
 
-/** Small measures keep to three decimals where those say anything, so that a column's digits line up. */
-function formatCell(measure: number): string {
-  return measure >= 0.0005 && measure < 0.01 ? measure.toFixed(3) : formatMeasure(measure);
+/** Small measures share their decimals where those say anything, so that a column's digits line up. */
+function formatCell(measure: number, first: number): string {
+  const decimals = first < 0.02 ? 4 : 3;
+  if (measure >= 1 || measure < 0.00005) return formatMeasure(measure);
+  return measure.toFixed(measure < 0.0005 ? 4 : decimals);
 }
 
 function amountColumn(scene: Scene): Pick<OutlineColumn, "heading" | "cell"> {
@@ -102,12 +104,13 @@ function amountColumn(scene: Scene): Pick<OutlineColumn, "heading" | "cell"> {
 export function outlineColumns(scene: Scene, ids: readonly number[]): OutlineColumn[] {
   const { nodes, criterion } = scene;
   const weighted = (id: number): string => formatShare(rateOf(scene, nodes[id])?.weighted ?? 0);
-  const gain = (id: number): string => (nodes[id].split ? formatCell(nodes[id].split.gain) : "");
+  const gain = (id: number): string =>
+    nodes[id].split ? formatCell(nodes[id].split.gain, nodes[0].split?.gain ?? 0) : "";
   const columns: Omit<OutlineColumn, "width">[] = [
     { kind: "amount", ...amountColumn(scene) },
     ...(nodes[0].rowCounts ? [{ kind: "weighted" as const, heading: "weighted", cell: weighted }] : []),
     { kind: "rows", heading: "rows", cell: (id) => formatShare(shareOfRows(scene, nodes[id])) },
-    { kind: "impurity", heading: criterion, cell: (id) => formatCell(nodes[id].impurity) },
+    { kind: "impurity", heading: criterion, cell: (id) => formatCell(nodes[id].impurity, nodes[0].impurity) },
     { kind: "gain", heading: "gain", cell: gain },
   ];
   return columns.map((column) => {

@@ -60,11 +60,14 @@ export interface Shading {
   isReversed: boolean;
 }
 
-/** The ends are a box plot's whiskers, so that an outlying value does not turn all the others grey. */
+/**
+ * Numbers end at a box plot's whiskers, so that an outlier does not turn all the others grey. The rates of the class
+ * `classIndex` have no outliers: 90% must not look like 20% because most are near 3%.
+ */
 export function shadingOf(values: readonly number[], average: number, classIndex?: number): Shading {
   const sorted = values.toSorted((a, b) => a - b);
   const [first, third] = [0.25, 0.75].map((share) => quantileSorted(sorted, share) ?? 0);
-  const reach = third > first ? 1.5 * (third - first) : Infinity;
+  const reach = third > first && classIndex === undefined ? 1.5 * (third - first) : Infinity;
   const usual = sorted.filter((value) => value >= first - reach && value <= third + reach);
   const [low, high] = [usual[0], usual[usual.length - 1]];
   // An outlier can drag the average out past the whiskers.

@@ -11,6 +11,7 @@ import { LinkButton } from "../controls";
 import { Answer, Section, Swatch } from "../parts";
 import { isCurrent, view } from "../state";
 import { Drawer } from "../tree/drawer";
+import { look } from "../tree/tree-state";
 import { NodeRows } from "../views/rows/node-rows";
 import { editNode, revertNode } from "./edits";
 import { ImpurityCurves } from "./impurity-curves";
@@ -32,6 +33,8 @@ function Title({ scene, id }: NodeProps): VNode {
   return (
     <>
       {!split && counts && <Swatch index={predictedClass(scene, node)} />}
+      {/* The outline's line gives the condition that leads here, and this is the next one. */}
+      {split && look.value === "outline" && <span class="lead-in">Splits by</span>}{" "}
       <span class="node-title" title={nodeTitle(scene, id)}>
         {nodeTitle(scene, id, 3)}
       </span>{" "}

@@ -1,40 +1,19 @@
 // The tree as an outline that scrolls. Only the lines in view are in the page, and the selected node's path stays there.
-import { sum } from "d3-array";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Outline, type OutlineRow, outlineColumns, ROW_HEIGHT } from "../../src/drawing/outline";
+import { type Outline, type OutlineRow, ROW_HEIGHT } from "../../src/drawing/outline";
 import type { Scene } from "../../src/drawing/scene";
 import { useSize } from "../parts";
-import { clamp } from "../tree/camera";
 import { FoldAllButton } from "../tree/camera-buttons";
 import { onKeyDown } from "../tree/keys";
 import { marks, useFollowingFocus } from "../tree/marks";
 import { inspect, outlineScroll, toggleFold, wanted } from "../tree/tree-state";
-import { type Grid, Row } from "./row";
+import { gridOf } from "./grid";
+import { Row } from "./row";
 import "./outline.css";
 
-/** Lines beyond those in view, so that scrolling shows no gap. Also how many lines the columns are measured on. */
+/** Lines beyond those in view, so that scrolling shows no gap. */
 const SPARE_ROWS = 60;
-/** Any wider, and the eye would lose the line between a condition and its numbers. */
-const MAX_WIDTH = 760;
-const PADDING = 6 + 10;
-const GAP = 8;
-/** Indents take at most this share of the conditions' room. */
-const INDENT_SHARE = 0.36;
-
-function gridOf(scene: Scene, { placed, depth }: Outline, room: number): Grid {
-  const width = Math.min(room, MAX_WIDTH);
-  const every = Math.ceil(placed.length / (4 * SPARE_ROWS));
-  const columns = outlineColumns(
-    scene,
-    placed.flatMap(({ id, at }) => (at % every ? [] : id)),
-  );
-  const free = width - PADDING - sum(columns, (column) => column.width + GAP) - GAP;
-  const bar = Math.round(clamp(free * 0.25 - 36, 20, 110));
-  const conditions = free - bar;
-  const indent = clamp(Math.floor((conditions * INDENT_SHARE) / depth), 8, 13);
-  return { width, columns, bar, conditions, indent, levels: Math.floor((conditions * INDENT_SHARE) / indent) };
-}
 
 /** The nodes above one, as many of the nearest as leave it room, from the top down. */
 function pinnedAbove(row: OutlineRow | undefined, lines: number): OutlineRow[] {

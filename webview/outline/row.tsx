@@ -3,24 +3,14 @@ import type { VNode } from "preact";
 import { formatCount } from "../../src/base/text";
 import { ClassMark } from "../../src/drawing/marks";
 import { describeNode } from "../../src/drawing/node-text";
-import { type OutlineColumn, type OutlineRow, ROW_HEIGHT, rowCondition } from "../../src/drawing/outline";
+import { type OutlineRow, ROW_HEIGHT, rowCondition } from "../../src/drawing/outline";
 import { barShare, nodeShade, type Scene } from "../../src/drawing/scene";
 import { round, textWidth } from "../../src/drawing/text";
 import { predictedClass, shareOfRows } from "../../src/model/headline";
 import { Icon } from "../controls";
 import { MixBar } from "../parts";
 import { itemAttributes, type Marks } from "../tree/marks";
-
-/** The widths that all lines share, in pixels. */
-export interface Grid {
-  width: number;
-  conditions: number;
-  bar: number;
-  columns: OutlineColumn[];
-  /** For each level, down to `levels`. Deeper lines give their depth as a number. */
-  indent: number;
-  levels: number;
-}
+import { type Grid, hiddenLeaves, MARK, TEXT_START } from "./grid";
 
 interface RowProps {
   scene: Scene;
@@ -29,8 +19,6 @@ interface RowProps {
   marks: Marks;
 }
 
-/** The room of a line's chevron or mark. */
-const MARK = 18;
 const MIDDLE = ROW_HEIGHT / 2;
 const CORNER = 5;
 
@@ -59,7 +47,7 @@ function Branches({ scene, row, grid: { indent, levels }, marks }: RowProps): VN
   }
   const node = scene.nodes[row.id];
   return (
-    <svg class="branches" width={x + MARK / 2 + 1} height={ROW_HEIGHT} aria-hidden="true">
+    <svg class="branches" width={x - MARK / 2 + TEXT_START} height={ROW_HEIGHT} aria-hidden="true">
       {lines}
       {!node.children && node.counts && <ClassMark index={predictedClass(scene, node)} x={x} y={MIDDLE} />}
       {!node.children && !node.counts && <circle cx={x} cy={MIDDLE} r={4} fill={nodeShade(scene, node).color} />}
@@ -70,7 +58,7 @@ function Branches({ scene, row, grid: { indent, levels }, marks }: RowProps): VN
 function Bar({ scene, row, grid }: RowProps): VNode {
   const node = scene.nodes[row.id];
   if (!scene.shading) return <MixBar counts={node.rowCounts ?? node.counts ?? []} width={grid.bar} />;
-  const width = `${round(Math.max(2, grid.bar * barShare(scene, node)))}px`;
+  const width = `${round(Math.max(2, grid.bar * Math.min(1, barShare(scene, node) / grid.longestBar)))}px`;
   return <span class="amount-bar" style={{ width, background: nodeShade(scene, node).color }} />;
 }
 
@@ -80,23 +68,25 @@ export function Row(props: RowProps): VNode {
   const { split, stop, children } = scene.nodes[id];
   const indent = Math.min(depth, grid.levels) * grid.indent;
   const level = depth > grid.levels ? `${formatCount(depth)} ` : "";
-  const hidden = folded ? `+${formatCount(scene.leafCounts[id])}` : "";
+  const hidden = hiddenLeaves(scene, row);
   const isEdited = split?.manual || stop === "manual";
-  const taken = indent + MARK + textWidth(level, 12) + (hidden ? textWidth(hidden, 11) + 6 : 0) + (isEdited ? 16 : 0);
-  const { name, label } = rowCondition(scene, id, grid.conditions - taken - 2);
+  const room = grid.conditions - indent - TEXT_START - textWidth(level, 12) - hidden.width - (isEdited ? 16 : 0) - 2;
+  const { name, label } = rowCondition(scene, id, room);
+  // A threshold is never shortened, so one of many digits takes the bar's place.
+  const isLong = textWidth(name + label, 12) > room + 4;
   const description = describeNode(scene, id).join(",\n");
   return (
     <div {...itemAttributes(scene, row, marks, children ? "line" : "line leaf")} title={description}>
       {/* A screen reader hears the numbers from here, where each has its name. */}
       <p class="visually-hidden">{description}</p>
-      <span class="question">
+      <span class={isLong ? "question long" : "question"}>
         <Branches {...props} />
         {children && (
           <span
             aria-hidden="true"
             class="fold"
             style={{ left: `${indent}px` }}
-            title={folded ? `Unfold ${hidden.slice(1)} leaves` : "Fold"}
+            title={folded ? `Unfold ${hidden.text.slice(1)} leaves` : "Fold"}
           >
             <Icon name={folded ? "chevron-right" : "chevron-down"} />
           </span>
@@ -104,9 +94,9 @@ export function Row(props: RowProps): VNode {
         <span class="muted">{level + name}</span>
         {label}
         {isEdited && <Icon name="edit" />}
-        {hidden && <span class="hidden-leaves">{hidden}</span>}
+        {folded && !isLong && <span class="hidden-leaves">{hidden.text}</span>}
       </span>
-      <Bar {...props} />
+      {!isLong && <Bar {...props} />}
       {grid.columns.map(({ kind, cell }) => (
         <span key={kind} class={kind} aria-hidden="true">
           {cell(id)}
