@@ -81,6 +81,11 @@ async function takeAll() {
   await vscode.setTheme("light");
   await vscode.train("diabetes.csv");
   await vscode.setPanelWidth(500);
+  await setOptions({ Pruning: "None", "Maximum leaves": 20 });
+  await part(".tree-outline").waitFor();
+  await keepPanel("outline");
+  for (let step = 0; step < 2; step++) await button(/^Undo$/).click();
+  await settled();
   await button(/^Size/).click();
   await slider("Tree size").waitFor();
   await keepPanel("size");
@@ -91,6 +96,7 @@ async function takeAll() {
   await node(/^x\d+ ≤/)
     .first()
     .waitFor();
+  await button("Show as a diagram").click();
   await button("Unfold all").click();
   await button(/^Find/).click();
   await vscode.panel.getByRole("textbox", { name: "Column or class" }).fill("x13");

@@ -37,7 +37,7 @@ export interface Layout {
 }
 
 const SLOT_GAP = { down: 10, right: 6 };
-const BAND_GAP = { down: 24 + EDGE_LABEL_HEIGHT, right: 44 };
+const BAND_GAP = { down: 28 + EDGE_LABEL_HEIGHT, right: 44 };
 /** Room for the handle that folds a node. */
 const MARGIN = 14;
 

@@ -12,7 +12,7 @@ import { fitText, round, rulerOf, textWidth } from "./text";
 /** `brief` has only the question or the prediction, in larger type; `blank` has only the colours. */
 export type Detail = "full" | "brief" | "blank";
 
-const MAX_EDGE_WIDTH = 16;
+const MAX_EDGE_WIDTH = 12;
 const BRIEF_SIZE = 21;
 const LEAST_BRIEF_SIZE = 15;
 const PENCIL = "M0 10l1-3.5 6.5-6.5 2.5 2.5-6.5 6.5z";
@@ -133,7 +133,7 @@ export function NodeBox({ scene, node, detail }: PartProps): VNode {
         height={height}
         rx={5}
         fill={isTinted ? color : "none"}
-        fill-opacity={Math.round(4 + (scene.shading ? 24 : 12) * strength) / 100}
+        fill-opacity={Math.round(4 + (scene.shading ? 24 * Math.sqrt(strength) : 12 * strength)) / 100}
         stroke={data.split ? ink.line : color}
         stroke-dasharray={data.split?.manual || data.stop === "manual" ? "5 3" : undefined}
       />

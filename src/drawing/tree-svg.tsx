@@ -28,7 +28,7 @@ export interface TreeSvgOptions {
 const MARGIN = 16;
 const MIN_WIDTH = 320;
 /** Nodes are written so many at a time. The elements of a whole large tree would take many times its text's memory. */
-const BATCH = 200;
+const BATCH = 20;
 const ENDING = "</g></svg>";
 
 /** All but the nodes and edges, which go into its last group. */
@@ -71,14 +71,13 @@ export function treeSvg(
       <NodeBox scene={scene} node={node} detail="full" />
     </g>
   );
-  const pieces = [svgText(<Sheet scene={scene} bounds={bounds} />, inks[theme]).slice(0, -ENDING.length)];
+  let svg = svgText(<Sheet scene={scene} bounds={bounds} />, inks[theme]).slice(0, -ENDING.length);
   for (const draw of [edge, box]) {
     for (let from = 0; from < placed.length; from += BATCH) {
       const texts = placed.slice(from, from + BATCH).map((node) => svgText(draw(node), inks[theme]));
       // Joining makes one flat string of what was a rope of every tag and attribute.
-      pieces.push(texts.join(""));
+      svg += texts.join("");
     }
   }
-  pieces.push(ENDING);
-  return pieces.join("");
+  return svg + ENDING;
 }

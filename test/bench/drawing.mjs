@@ -70,6 +70,8 @@ async function measure(vscode) {
     const frame = await vscode.panelFrame();
     draws.push(await (await frame.waitForFunction(() => globalThis.firstDrawMs)).jsonValue());
   }
+  const asDiagram = vscode.panel.getByRole("button", { name: "Show as a diagram" });
+  if (await asDiagram.count()) await asDiagram.click();
   const unfold = await vscode.panel.getByRole("button", { name: "Unfold all" }).evaluate(async (button) => {
     const start = performance.now();
     button.click();
