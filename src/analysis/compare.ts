@@ -3,16 +3,25 @@
 import { InputError, UsageError } from "../base/errors";
 import { sum } from "../base/numbers";
 import { formatCount } from "../base/text";
-import { ensembleMethods, type Fold, fitModel, resolveOptions, type Trainer, trainingSetOptions } from "../learn";
+import {
+  ensembleMethods,
+  type Fold,
+  fitModel,
+  metricFor,
+  resolveOptions,
+  type Trainer,
+  trainingSetOptions,
+} from "../learn";
+import { algorithms } from "../model/algorithms";
 import { batchOf } from "../model/bound-table";
+import { formatScore, leadOver, metrics, namedScore, scoreBy } from "../model/metrics";
 import { type Predictor, treesOf } from "../model/model";
 import { isEnsemble, type Options } from "../model/options";
 import { predictOutputs } from "../model/predict";
 import { leafCount } from "../model/tree";
 import type { Comparison, Contender } from "../model/views";
-import { formatMeasure, formatPercent, modelNames } from "../model/words";
+import { formatMeasure, modelNames } from "../model/words";
 import { baselineOutputs, HeldOutScorer, scoringPlan } from "./evaluate";
-import { mainScore } from "./scores";
 
 type Result = NonNullable<Contender["result"]>;
 type ScoredContender = Contender & { result: Result };
@@ -46,12 +55,12 @@ function sizeOf(predictor: Predictor): Pick<Result, "trees" | "leaves"> {
 async function measure(
   trainer: Trainer,
   folds: Fold[],
-  method: Comparison["method"],
+  { method, metric }: Comparison,
   asked?: Options,
 ): Promise<Result> {
   const { trainingSet } = trainer;
   const started = performance.now();
-  const board = new HeldOutScorer(trainingSet);
+  const board = new HeldOutScorer(trainingSet, metric);
   const foldScores: number[] = [];
   let size = { trees: 0, leaves: 1 };
   if (asked) {
@@ -74,8 +83,8 @@ async function measure(
   }
   const scores = board.result(method);
   return {
-    score: mainScore(scores),
-    standardError: scores.standardError,
+    score: scoreBy(metric, scores),
+    standardError: scores.metricError ?? 0,
     foldScores,
     ...size,
     ms: performance.now() - started,
@@ -92,10 +101,13 @@ export function verdictOf({ contenders, metric }: Comparison): string {
   const finished = contenders.filter((each): each is ScoredContender => each.result !== undefined);
   const [baseline, ...models] = finished;
   const current = models.find(({ id }) => id === "current");
-  const show = (score: number): string => (metric === "accuracy" ? formatPercent(score) : `R² ${formatMeasure(score)}`);
-  const best = models.reduce((top, each) => (each.result.score > top.result.score ? each : top), current ?? baseline);
-  const bar = best.result.score - best.result.standardError;
-  if (baseline.result.score >= bar) {
+  const { name, isShare } = metrics[metric];
+  const show = (score: number): string =>
+    metric === "accuracy" ? formatScore(metric, score) : namedScore(metric, score);
+  const lead = (first: ScoredContender, second: ScoredContender): number =>
+    leadOver(metric, first.result.score, second.result.score);
+  const best = models.reduce((top, each) => (lead(each, top) > 0 ? each : top), current ?? baseline);
+  if (lead(best, baseline) <= best.result.standardError) {
     return `No model beats the baseline (${show(baseline.result.score)}) by more than one standard error.`;
   }
   const theBest = `the best model, ${best.label} (${show(best.result.score)})`;
@@ -103,9 +115,9 @@ export function verdictOf({ contenders, metric }: Comparison): string {
   const { trees, leaves, score } = current.result;
   const yours = trees === 1 ? `The ${formatCount(leaves)}-leaf tree` : `Your ensemble of ${formatCount(trees)} trees`;
   if (best === current) return `${yours} (${show(score)}) scores as well as any model here.`;
-  if (score >= bar) return `${yours} (${show(score)}) is within one standard error of ${theBest}.`;
-  const gap = best.result.score - score;
-  const lost = metric === "accuracy" ? `${(100 * gap).toFixed(1)} points of accuracy` : `${formatMeasure(gap)} of R²`;
+  const gap = lead(best, current);
+  if (gap <= best.result.standardError) return `${yours} (${show(score)}) is within one standard error of ${theBest}.`;
+  const lost = `${isShare ? `${(100 * gap).toFixed(1)} points` : formatMeasure(gap)} of ${name}`;
   return `${yours} (${show(score)}) gives up ${lost} to ${theBest}.`;
 }
 
@@ -128,8 +140,9 @@ export async function compareModels(
   const [folds, method] = scoringPlan(given, resolved);
   if (folds.length === 0) throw new InputError("One row is too few to compare models on. Add rows to the table.");
   const { classWeight, holdout, splitCopies, seed } = options;
-  const shared = { ...trainingSetOptions(options), classWeight, holdout, splitCopies, seed, folds: method.folds };
-  const metric = resolved.task === "classification" ? "accuracy" : "r2";
+  const { isAuto: _, ...columns } = trainingSetOptions(options);
+  const shared = { ...columns, classWeight, holdout, splitCopies, seed, metric: options.metric, folds: method.folds };
+  const metric = metricFor(resolved, trainingSet);
   const contenders = contendersFor(current, shared, hasEdits);
   const comparison: Comparison = { target: resolved.target, metric, method, contenders };
   const ownTimes = new Map<string, number>();
@@ -140,14 +153,14 @@ export async function compareModels(
     const progress = { message: `Scoring ${contender.label}`, share: at / contenders.length };
     executor.report(progress);
     const { id } = contender;
-    if (metric === "r2" && (id === "id3" || id === "c45")) {
+    if (resolved.task === "regression" && algorithms[contender.options?.algorithm ?? "cart"].criterion) {
       contender.skipped = "It predicts only classes.";
       continue;
     }
     try {
       const scorer = (id === "current" ? given.withEmptyCache() : trainer).withoutProgress();
-      const result = await recall(JSON.stringify([id, contender.options ?? shared]), () =>
-        measure(scorer, folds, method, contender.options),
+      const result = await recall(JSON.stringify([id, metric, contender.options ?? shared]), () =>
+        measure(scorer, folds, comparison, contender.options),
       );
       ownTimes.set(id, result.ms);
       contender.result = {

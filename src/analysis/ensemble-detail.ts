@@ -1,8 +1,9 @@
 // A look inside an ensemble: its score as trees are added, how stable its roots are, and which rows it found hard.
 import { commonest, range, spread } from "../base/numbers";
-import { boostedWeights, fitModel, type TrainedModel } from "../learn";
+import { boostedWeights, fitModel, metricFor, type TrainedModel } from "../learn";
 import { batchOf } from "../model/bound-table";
 import { traitsOf } from "../model/ensembles";
+import { usualMetric } from "../model/metrics";
 import type { Ensemble, Model } from "../model/model";
 import { Aggregator } from "../model/predict";
 import type { EnsembleDetail } from "../model/views";
@@ -28,7 +29,9 @@ async function scoreCurve(
   const { trainingSet } = trainer;
   const all = range(ensemble.trees.length / treesPerRound(ensemble)).map((at) => at + 1);
   const rounds = [...all.slice(0, FIRST_ROUNDS), ...spread(all.slice(FIRST_ROUNDS), LATER_ROUNDS)];
-  const [seen, unseen] = [0, 1].map(() => rounds.map(() => new Scorer(trainingSet.data.classCount)));
+  const [seen, unseen] = [0, 1].map(() =>
+    rounds.map(() => new Scorer(trainingSet.data.classCount, metricFor(options, trainingSet), true)),
+  );
   /** Scores the model after each of `rounds`. An ensemble that ended early stays as it ended. */
   const score = async (
     model: Ensemble,
@@ -59,8 +62,8 @@ async function scoreCurve(
   const isScored = isOutOfBag || folds.length > 0;
   const curve = rounds.map((trees, at) => ({
     trees,
-    training: seen[at].mainScore(),
-    heldOut: isScored ? unseen[at].mainScore() : undefined,
+    training: seen[at].score(),
+    heldOut: isScored ? unseen[at].score() : undefined,
   }));
   return { curve, heldOutMethod: isScored ? method : undefined };
 }
@@ -89,7 +92,10 @@ function heaviestRows(
 /** Describes an ensemble. Without `trained`, it gives only what the trees themselves tell. */
 export async function describeEnsemble(model: Model, trained?: TrainedModel): Promise<EnsembleDetail> {
   const { predictor } = model;
-  const detail: EnsembleDetail = { metric: model.task === "classification" ? "accuracy" : "r2", curve: [] };
+  const detail: EnsembleDetail = {
+    metric: trained ? metricFor(trained.options, trained.trainer.trainingSet) : usualMetric(model.task),
+    curve: [],
+  };
   if (predictor.method === "tree") return detail;
   if ("parts" in predictor) {
     return {

@@ -5,17 +5,18 @@ import {
   bootstrapCounts,
   type Fold,
   fitModel,
+  metricFor,
   type Subset,
   summarizeSample,
   type Trainer,
   type TrainingSet,
 } from "../learn";
 import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table";
-import { decide, decideClass } from "../model/decision";
+import { decide } from "../model/decision";
 import { traitsOf } from "../model/ensembles";
 import type { Evaluation, Scores, ScoringMethod } from "../model/format/schema";
 import type { Ensemble, Predictor } from "../model/model";
-import type { ResolvedOptions } from "../model/options";
+import type { Metric, ResolvedOptions } from "../model/options";
 import { Aggregator, allRows, predictOutputs, widthOf } from "../model/predict";
 import { addTrees } from "./ensemble-outputs";
 import { PermutationImportances } from "./importances";
@@ -54,9 +55,9 @@ async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Ar
   return aggregator.outputs();
 }
 
-export async function scoreRows(bound: BoundModel, rows: Int32Array): Promise<Scores> {
+export async function scoreRows(bound: BoundModel, rows: Int32Array, metric?: Metric): Promise<Scores> {
   const { classCount } = bound.data;
-  const scorer = new Scorer(classCount);
+  const scorer = new Scorer(classCount, metric);
   for (const chunk of chunksOf(rows, classCount)) addScores(scorer, bound, chunk, await outputsOf(bound, chunk));
   return scorer.scores();
 }
@@ -72,12 +73,11 @@ export function predictRows(bound: BoundModel, rows: Int32Array): Float64Array {
 /** Doing nothing: the part's class shares, or its mean, for every row. */
 export function baselineOutputs({ data, rowWeights }: TrainingSet, { rows }: Subset): (count: number) => Float64Array {
   const sample = { rows, weights: rowWeights && gather(rowWeights, rows) };
-  const { outputs } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
-  // One class wins outright, so that AUC is a half and not the noise between folds.
-  const [at, answer] = data.classCount > 0 ? [decideClass(outputs), 1] : [0, outputs[0]];
+  const { outputs, weight } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
+  const answer = data.classCount > 0 ? outputs.map((count) => count / weight) : outputs;
   return (count) => {
-    const answers = new Float64Array(count * outputs.length);
-    for (let row = 0; row < count; row++) answers[row * outputs.length + at] = answer;
+    const answers = new Float64Array(count * answer.length);
+    for (let row = 0; row < count; row++) answers.set(answer, row * answer.length);
     return answers;
   };
 }
@@ -88,17 +88,20 @@ export class HeldOutScorer {
   private readonly model: Scorer;
   private readonly baseline: Scorer;
 
-  constructor(private readonly trainingSet: TrainingSet) {
+  constructor(
+    private readonly trainingSet: TrainingSet,
+    private readonly metric: Metric,
+  ) {
     this.predicted = new Float64Array(trainingSet.data.rowCount).fill(NaN);
-    this.model = new Scorer(trainingSet.data.classCount);
-    this.baseline = new Scorer(trainingSet.data.classCount);
+    this.model = new Scorer(trainingSet.data.classCount, metric);
+    this.baseline = new Scorer(trainingSet.data.classCount, metric === "auc" ? undefined : metric, true);
   }
 
-  /** Scores a fold's held-out rows, and returns that fold's own accuracy or R². */
+  /** Scores a fold's held-out rows, and returns that fold's own value of the metric. */
   add({ training, heldOut }: Fold, outputsFor: (rows: Int32Array) => Float64Array): number {
     const { trainingSet } = this;
     const { classCount } = trainingSet.data;
-    const own = new Scorer(classCount);
+    const own = new Scorer(classCount, this.metric, true);
     const baseline = baselineOutputs(trainingSet, training);
     for (const rows of chunksOf(heldOut, classCount)) {
       const outputs = outputsFor(rows);
@@ -109,15 +112,18 @@ export class HeldOutScorer {
         this.predicted[rows[at]] = answer;
       });
     }
-    return own.mainScore();
+    return own.score();
   }
 
   result(method: ScoringMethod): Evaluation {
     const scores = this.model.scores();
-    return { ...method, ...scores, standardError: this.standardError(scores), baseline: this.baseline.scores() };
+    // A constant ranks nothing, though it differs a little between folds.
+    const baseline = { ...this.baseline.scores(), auc: scores.auc === undefined ? undefined : 0.5 };
+    const metricError = Number(this.model.standardError().toPrecision(12));
+    return { ...method, ...scores, standardError: this.standardError(scores), metricError, baseline };
   }
 
-  /** The main score's standard error, from the spread of the rows' losses. R² is 1 less the mean squared error over the variance. */
+  /** The accuracy's or R²'s standard error, from the spread of the rows' losses. R² is 1 less the mean squared error over the variance. */
   private standardError({ rows, accuracy, r2 = 0, rmse = 0 }: Scores): number {
     if (accuracy !== undefined) return Math.sqrt(Math.max(0, accuracy * (1 - accuracy)) / rows);
     if (rmse === 0) return 0;
@@ -194,7 +200,7 @@ async function evaluateOutOfBag(
   const { rows: heldOut, outputs } = answeredRows(aggregator, training.rows);
   if (heldOut.length === 0) return undefined;
   const width = outputs.length / heldOut.length;
-  const board = new HeldOutScorer(trainer.trainingSet);
+  const board = new HeldOutScorer(trainer.trainingSet, metricFor(options, trainer.trainingSet));
   let given = 0;
   board.add({ training, heldOut }, ({ length }) => {
     given += length;
@@ -212,8 +218,8 @@ export async function evaluate(
   if (isScoredOutOfBag(trainer, shown, options)) return evaluateOutOfBag(trainer, shown, options);
   const [folds, method] = scoringPlan(trainer, options);
   if (folds.length === 0) return undefined;
-  const board = new HeldOutScorer(trainer.trainingSet);
-  const permutation = new PermutationImportances(trainer, folds.length, options.seed);
+  const board = new HeldOutScorer(trainer.trainingSet, metricFor(options, trainer.trainingSet));
+  const permutation = new PermutationImportances(trainer, folds.length, options);
   let done = 0;
   await trainer.inOrder(
     folds,
@@ -225,6 +231,6 @@ export async function evaluate(
     },
   );
   const copies = trainer.foldSplitter.copies(options)?.count;
-  const evaluation = { ...board.result(method), copies, permutationImportances: permutation.result() };
+  const evaluation = { ...board.result(method), copies, ...permutation.result() };
   return { evaluation, predicted: board.predicted };
 }

@@ -1,8 +1,11 @@
 // How much each column matters: by the gain of its splits, and by the score lost when it is shuffled.
 import { gather, range, spread, sum } from "../base/numbers";
 import { deriveSeed, Random } from "../base/random";
-import type { Trainer } from "../learn";
+import { metricFor, type Trainer } from "../learn";
+import type { Evaluation } from "../model/format/schema";
+import { leadOver, usualMetric } from "../model/metrics";
 import { type Feature, type Inputs, type Predictor, treesOf } from "../model/model";
+import type { Metric, ResolvedOptions } from "../model/options";
 import { allRows, predictOutputs, widthOf } from "../model/predict";
 import { gainAt, type Tree } from "../model/tree";
 import { Scorer } from "./scores";
@@ -47,13 +50,17 @@ export function byName(features: readonly Feature[], values: Iterable<[number, n
 }
 
 export class PermutationImportances {
-  private readonly drops = new Map<number, number>();
+  /** The fall in each score, by column: in the accuracy or R², and in the metric if that is another. */
+  private readonly drops: Map<Metric, Map<number, number>>;
 
   constructor(
     private readonly trainer: Trainer,
     private readonly foldCount: number,
-    private readonly seed: number,
-  ) {}
+    private readonly options: ResolvedOptions,
+  ) {
+    const both = [usualMetric(options.task), metricFor(options, trainer.trainingSet)];
+    this.drops = new Map(both.map((metric) => [metric, new Map()]));
+  }
 
   add(predictor: Predictor, heldOut: Int32Array): void {
     const { trainingSet, executor } = this.trainer;
@@ -68,30 +75,38 @@ export class PermutationImportances {
       gather(data.targets, chosen),
       rowWeights && gather(rowWeights, chosen),
     ];
-    const score = (given: Inputs): number => {
+    const score = (given: Inputs): number[] => {
       const outputs = predictOutputs(predictor, {
         inputs: given,
         rows,
         classCount,
         checkCancelled: executor.checkCancelled,
       });
-      return new Scorer(classCount).add(outputs, targets, weights).mainScore();
+      return Array.from(this.drops.keys(), (metric) =>
+        new Scorer(classCount, metric, true).add(outputs, targets, weights).score(),
+      );
     };
     const intact = score(inputs);
     const shares = gainShares(predictor, inputs.length);
     const used = range(inputs.length).filter((column) => shares[column] > 0);
     for (const column of used.sort((a, b) => shares[b] - shares[a]).slice(0, MAX_SHUFFLED_COLUMNS)) {
-      const shuffled = new Random(deriveSeed(this.seed, column)).shuffle(inputs[column].slice());
-      const drop = (intact - score(inputs.with(column, shuffled))) / this.foldCount;
-      this.drops.set(column, (this.drops.get(column) ?? 0) + drop);
+      const shuffled = new Random(deriveSeed(this.options.seed, column)).shuffle(inputs[column].slice());
+      const scores = score(inputs.with(column, shuffled));
+      for (const [at, [metric, drops]] of [...this.drops].entries()) {
+        drops.set(column, (drops.get(column) ?? 0) + leadOver(metric, intact[at], scores[at]) / this.foldCount);
+      }
     }
   }
 
   /** The mean over the folds, for the columns that some fold's model used. */
-  result(): Record<string, number> {
-    return byName(
-      this.trainer.trainingSet.signature.features,
-      [...this.drops].sort(([a], [b]) => a - b),
+  result(): Pick<Evaluation, "permutationImportances" | "metricImportances"> {
+    const { features } = this.trainer.trainingSet.signature;
+    const [permutationImportances, metricImportances] = Array.from(this.drops.values(), (drops) =>
+      byName(
+        features,
+        [...drops].sort(([a], [b]) => a - b),
+      ),
     );
+    return { permutationImportances, metricImportances };
   }
 }

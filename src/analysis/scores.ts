@@ -2,26 +2,35 @@
 import { range, sum } from "../base/numbers";
 import { decideClass } from "../model/decision";
 import type { Scores } from "../model/format/schema";
+import { AreaUnderCurve, logLoss, meanArea, metrics, poissonDeviance, rankedClasses, scoreBy } from "../model/metrics";
+import type { Metric } from "../model/options";
 
 export class Scorer {
   private rows = 0;
   private weight = 0;
   private readonly confusion: Float64Array;
-  /** Two classes: each class's weight at each predicted share of the second. */
-  private readonly byShare = new Map<number, [number, number]>();
+  /** For each ranked class: the weight of other rows and of its own, at each predicted share above 0. */
+  private readonly byShare: Map<number, [number, number]>[] = [];
+  /** The weighted sum of the metric's loss for each row, and of its square. */
+  private readonly loss = { sum: 0, squares: 0 };
   private squaredError = 0;
   private absoluteError = 0;
   private mean = 0;
   private spread = 0;
 
-  /** `classCount` is 0 for regression. */
-  constructor(private readonly classCount: number) {
+  /** `classCount` is 0 for regression. With `isAlone`, other scores than the metric may be left out to save time. */
+  constructor(
+    private readonly classCount: number,
+    private readonly metric: Metric = classCount > 0 ? "accuracy" : "r2",
+    isAlone: boolean = false,
+  ) {
     this.confusion = new Float64Array(classCount * classCount);
+    if (metric === "auc" || !isAlone) for (const label of rankedClasses(classCount)) this.byShare[label] = new Map();
   }
 
   /** `actual` holds class indexes or numbers, in step with `outputs`. Rows where it is NaN are passed over. */
   add(outputs: Float64Array, actual: ArrayLike<number>, weights?: ArrayLike<number>): this {
-    const { classCount } = this;
+    const { classCount, metric, byShare } = this;
     for (let at = 0; at < actual.length; at++) {
       const truth = actual[at];
       const weight = weights ? weights[at] : 1;
@@ -30,11 +39,23 @@ export class Scorer {
       this.weight += weight;
       if (classCount > 0) {
         this.confusion[truth * classCount + decideClass(outputs, at * classCount, classCount)] += weight;
-        if (classCount === 2) this.countShare(outputs[at * 2 + 1], truth, weight);
+        for (let label = +(classCount === 2); label < byShare.length; label++) {
+          const share = outputs[at * classCount + label];
+          if (share > 0) this.countShare(byShare[label], share, +(label === truth), weight);
+        }
+        if (metric === "log-loss") this.addLoss(logLoss(outputs[at * classCount + truth]), weight);
       } else {
         const error = outputs[at] - truth;
         this.squaredError += weight * error * error;
         this.absoluteError += weight * Math.abs(error);
+        this.addLoss(
+          metric === "deviance"
+            ? poissonDeviance(truth, outputs[at])
+            : metric === "mae"
+              ? Math.abs(error)
+              : error * error,
+          weight,
+        );
         // Welford's update: a large offset does not cancel the variance.
         const step = truth - this.mean;
         this.mean += (weight / this.weight) * step;
@@ -44,10 +65,31 @@ export class Scorer {
     return this;
   }
 
-  /** What `headline` would give, without the cost of a confusion matrix. */
-  mainScore(): number {
-    if (this.classCount === 0 || this.rows === 0) return mainScore(this.scores());
-    return sum(range(this.classCount).map((label) => this.confusion[label * (this.classCount + 1)])) / this.weight;
+  /** The metric's value, without the cost of a confusion matrix where it needs none. */
+  score(): number {
+    const { metric, classCount } = this;
+    if (metric !== "accuracy" || this.rows === 0) return scoreBy(metric, this.scores());
+    return sum(range(classCount).map((label) => this.confusion[label * (classCount + 1)])) / this.weight;
+  }
+
+  /** The metric's standard error: by the spread of the rows' losses, or for AUC by Hanley and McNeil's formula. */
+  standardError(): number {
+    const { metric, rows, weight, loss } = this;
+    if (metric === "auc") return this.areaUnderCurves()?.standardError ?? 0;
+    if (metric === "accuracy") return Math.sqrt(Math.max(0, this.score() * (1 - this.score())) / rows);
+    if (metric === "balanced-accuracy") {
+      const { recall = [] } = this.scores();
+      const variances = recall.flatMap((share, label) =>
+        share === null ? [] : (share * (1 - share) * weight) / (this.weightOf(label) * rows),
+      );
+      return Math.sqrt(sum(variances)) / variances.length;
+    }
+    const mean = loss.sum / weight;
+    const error = Math.sqrt(Math.max(0, loss.squares / weight - mean * mean) / rows);
+    // A square that overflows, or a constant target, leaves no error to give.
+    const scaled =
+      metric === "r2" ? (error * weight) / this.spread : metric === "rmse" ? error / (2 * Math.sqrt(mean)) : error;
+    return Number.isFinite(scaled) ? scaled : 0;
   }
 
   scores(): Scores {
@@ -56,7 +98,13 @@ export class Scorer {
     if (classCount === 0) {
       // A constant target has no variance to explain: scikit-learn's convention.
       const r2 = spread > 0 ? 1 - squaredError / spread : squaredError === 0 ? 1 : 0;
-      return { rows, r2, rmse: Math.sqrt(squaredError / weight), mae: this.absoluteError / weight };
+      return {
+        rows,
+        r2,
+        rmse: Math.sqrt(squaredError / weight),
+        mae: this.absoluteError / weight,
+        ...this.askedLoss(),
+      };
     }
     const confusion = Array.from({ length: classCount }, (_, actual) =>
       Array.from(this.confusion.subarray(actual * classCount, (actual + 1) * classCount)),
@@ -70,35 +118,51 @@ export class Scorer {
       rows,
       accuracy: sum(right) / sum(confusion.map(sum)),
       balancedAccuracy: sum(recalled) / recalled.length,
-      auc: classCount === 2 ? this.areaUnderCurve() : undefined,
+      auc: this.areaUnderCurves()?.area,
+      ...this.askedLoss(),
       precision,
       recall,
       confusion,
     };
   }
 
-  private countShare(share: number, label: number, weight: number): void {
-    const weights = this.byShare.get(share) ?? [0, 0];
-    if (weights[0] + weights[1] === 0) this.byShare.set(share, weights);
-    weights[label] += weight;
+  private addLoss(loss: number, weight: number): void {
+    this.loss.sum += weight * loss;
+    this.loss.squares += weight * loss * loss;
   }
 
-  /** The chance that a row of the second class is ranked above one of the first; ties count half. */
-  private areaUnderCurve(): number | undefined {
-    let [negatives, positives, area] = [0, 0, 0];
-    for (const share of Float64Array.from(this.byShare.keys()).sort()) {
-      const [negative, positive] = this.byShare.get(share) ?? [0, 0];
-      area += positive * (negatives + negative / 2);
-      negatives += negative;
-      positives += positive;
-    }
-    return ratio(area, negatives * positives) ?? undefined;
+  private askedLoss(): Pick<Scores, "logLoss" | "deviance"> {
+    const { metric } = this;
+    return metric === "log-loss" || metric === "deviance"
+      ? { [metrics[metric].field]: this.loss.sum / this.weight }
+      : {};
   }
-}
 
-/** The one figure that models are compared by: accuracy or R². */
-export function mainScore({ accuracy, r2 }: Scores): number {
-  return accuracy ?? r2 ?? 0;
+  private weightOf(label: number): number {
+    return sum(this.confusion.subarray(label * this.classCount, (label + 1) * this.classCount));
+  }
+
+  private countShare(byShare: Map<number, [number, number]>, share: number, side: number, weight: number): void {
+    const weights = byShare.get(share) ?? [0, 0];
+    if (weights[0] + weights[1] === 0) byShare.set(share, weights);
+    weights[side] += weight;
+  }
+
+  private areaUnderCurves(): ReturnType<typeof meanArea> {
+    const totals = range(this.byShare.length).map((label) => this.weightOf(label));
+    const curves = this.byShare.flatMap((byShare, label) => {
+      const others = sum(totals) - totals[label];
+      if (totals[label] === 0 || others <= 0) return [];
+      const groups = Array.from(Float64Array.from(byShare.keys()).sort(), (share) => byShare.get(share) ?? [0, 0]);
+      const curve = new AreaUnderCurve();
+      // The rows at a share of 0, which with many classes are nearly all, are whatever is left.
+      const [negatives, positives] = [0, 1].map((side) => sum(groups.map((weights) => weights[side])));
+      curve.add(Math.max(0, others - negatives), Math.max(0, totals[label] - positives));
+      for (const [negative, positive] of groups) curve.add(negative, positive);
+      return curve;
+    });
+    return meanArea(curves, this.rows);
+  }
 }
 
 function ratio(part: number, whole: number): number | null {

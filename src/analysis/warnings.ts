@@ -6,20 +6,22 @@ import { countOf, listSome } from "../base/text";
 import { growTree, onlyColumn, summarizeSample, type Trainer, type TrainingSet, treeParams } from "../learn";
 import { decideClass } from "../model/decision";
 import type { SavedModel } from "../model/format/schema";
+import { scoreBy, usualMetric } from "../model/metrics";
 import type { Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { treeOutputs } from "../model/predict";
 import { formatMeasure, formatPercent } from "../model/words";
 import { copiesWarning } from "./dependence";
 import { addScores } from "./evaluate";
-import { mainScore, Scorer } from "./scores";
+import { largerTreeOffer, scoreWarnings, thinLevelWarnings } from "./fit-warnings";
+import { Scorer } from "./scores";
 
 const LEAK = { rows: 500, score: 0.98, errorLeft: 0.05, smallestLeaf: 10 };
 const RARE = { rows: 5, share: 0.02 };
-const LARGE_GAP = 0.15;
+
 const FEW_EFFECTIVE_ROWS = 50;
 
-type Results = Pick<SavedModel, "training" | "evaluation" | "importances" | "pruning">;
+type Results = Pick<SavedModel, "training" | "evaluation" | "importances" | "pruning" | "metric">;
 
 function warning(kind: string, message: string, column?: string): Notice[] {
   return [{ kind, level: "warning", message, column }];
@@ -44,7 +46,7 @@ function targetWarnings({ data, rows, signature: { target, classes } }: Training
   const subject = rare.length === 1 ? "One class is rare" : `${rare.length} classes are rare`;
   return warning(
     "rare-class",
-    `${subject}: ${listSome(rare, 3)}. Accuracy hides how rare classes fare, so read their recall, or balance the class weights.`,
+    `${subject}: ${listSome(rare, 3)}. There are few rows to learn from or to score on, so read the recall of each.`,
     target,
   );
 }
@@ -53,22 +55,28 @@ function targetWarnings({ data, rows, signature: { target, classes } }: Training
 async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: Results): Promise<Notice[]> {
   const { trainingSet, executor } = trainer;
   const { rows, signature } = trainingSet;
-  if (rows.length < LEAK.rows || !results.training || mainScore(results.training) < LEAK.score) return [];
+  if (rows.length < LEAK.rows || !results.training || scoreBy(usualMetric(options.task), results.training) < LEAK.score)
+    return [];
   const column = largestAt(signature.features.map(({ name }) => results.importances?.[name] ?? 0));
   const data = onlyColumn(trainingSet.data, column);
   if (data.levelCounts[0] > rows.length / LEAK.smallestLeaf) return [];
   const criterion = data.classCount > 0 ? "gini" : "mse";
   const maxLeaves = Math.max(32, 2 * data.classCount);
-  const plain = { ...options, algorithm: "cart", criterion, missing: "learned", maxDepth: undefined } as const;
+  const plain = {
+    ...options,
+    algorithm: "cart",
+    criterion,
+    prune: "none",
+    missing: "learned",
+    maxDepth: undefined,
+  } as const;
   const tree = await growTree(
     data,
     { rows },
     treeParams({ ...plain, maxLeaves, minLeaf: LEAK.smallestLeaf }, rows.length),
     executor,
   );
-  const score = mainScore(
-    addScores(new Scorer(data.classCount), trainingSet, rows, treeOutputs(tree, { ...data, rows })).scores(),
-  );
+  const score = addScores(new Scorer(data.classCount), trainingSet, rows, treeOutputs(tree, { ...data, rows })).score();
   const baseline = data.classCount > 0 ? Math.max(...tree.outputs.subarray(0, tree.width)) / rows.length : 0;
   if (score < LEAK.score || 1 - score > LEAK.errorLeft * (1 - baseline) || tree.size === 1) return [];
   const { name } = signature.features[column];
@@ -92,42 +100,6 @@ function heavyRowsWarning({ rows, rowWeights }: TrainingSet): Notice[] {
   );
 }
 
-function scoreWarnings(
-  options: ResolvedOptions,
-  { training, evaluation, pruning }: Results,
-  predictor: Predictor,
-): Notice[] {
-  const baseline = options.task === "classification" ? "the commonest class" : "the mean";
-  if (
-    predictor.method === "tree" &&
-    predictor.tree.size === 1 &&
-    options.prune === "cv" &&
-    (pruning?.grownLeaves ?? 1) > 1
-  ) {
-    return warning(
-      "no-better-than-baseline",
-      `On rows they had not seen, no tree did better than the baseline of always predicting ${baseline}, so this one is a single leaf.`,
-    );
-  }
-  if (!evaluation || !training) return [];
-  const measure =
-    options.classWeight === "balanced" ? (scores: typeof training) => scores.balancedAccuracy ?? 0 : mainScore;
-  const [trained, heldOut] = [measure(training), measure(evaluation)];
-  const show = options.task === "classification" ? formatPercent : (score: number) => `R² ${formatMeasure(score)}`;
-  const [doingNothing, chance] = [measure(evaluation.baseline), 2 * evaluation.standardError];
-  const useless = warning(
-    options.prune === "none" ? "below-baseline" : "no-better-than-baseline",
-    `On rows it had not seen, this model (${show(heldOut)}) does no better, allowing for chance, than the baseline of always predicting ${baseline} (${show(doingNothing)}).`,
-  );
-  const overfit = warning(
-    "overfit",
-    `The tree scores ${show(trained)} on its training rows but ${show(heldOut)} on held-out rows: it overfits, having learned their noise. Trust the held-out score, and prune more.`,
-  );
-  // An ensemble fits its training rows by design.
-  const isOverfit = predictor.method === "tree" && trained - heldOut >= Math.max(LARGE_GAP, chance);
-  return [...(heldOut <= doingNothing + chance ? useless : []), ...(isOverfit ? overfit : [])];
-}
-
 export async function findWarnings(
   trainer: Trainer,
   options: ResolvedOptions,
@@ -139,7 +111,9 @@ export async function findWarnings(
   return [
     ...(await leakWarning(trainer, options, results)),
     ...(results.evaluation ? heavyRowsWarning(trainer.trainingSet) : []),
+    ...thinLevelWarnings(trainer.trainingSet, options, predictor),
     ...scoreWarnings(options, results, predictor),
+    ...(await largerTreeOffer(trainer, options, predictor)),
     ...ofTarget,
     ...(results.evaluation ? copiesWarning(trainer, options) : []),
   ];

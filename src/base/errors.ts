@@ -68,6 +68,8 @@ export interface Notice extends Pick<Advice, "settings"> {
   level: "info" | "warning";
   message: string;
   column?: string;
+  /** A change of training options that answers it: a button in the panel, and flags in dtree. Null unsets one. */
+  offer?: { label: string; options: Record<string, string | number | string[] | null> };
   /** The first few lines concerned, counted from 1. */
   lines?: number[];
 }

@@ -36,10 +36,15 @@ export function tell(line: string): void {
 }
 
 /** The flags that answer an error or a notice, to follow its message. */
-export function flagsFor({ kind, column, settings }: Pick<Notice, "kind" | "column" | "settings">): string {
+export function flagsFor({ kind, column, settings, offer }: Omit<Notice, "level">): string {
+  const flags = Object.entries(offer?.options ?? {}).flatMap(([name, given]) =>
+    [given ?? []]
+      .flat()
+      .map((value) => `${flagName(name)} ${/^[\w.-]+$/.test(`${value}`) ? value : JSON.stringify(value)}`),
+  );
+  if (offer) return ` ${offer.label}: ${flags.join(" ")}`;
   if (settings) return ` See ${settings.map(flagName).join(", ")}.`;
-  if (kind === "identifier" || kind === "free-text") return ` To use it: --include ${JSON.stringify(column)}`;
-  return kind === "no-better-than-baseline" ? " For the larger tree: --prune none" : "";
+  return kind === "identifier" || kind === "free-text" ? ` To use it: --include ${JSON.stringify(column)}` : "";
 }
 
 export function tellNotices(notices: readonly Notice[]): void {

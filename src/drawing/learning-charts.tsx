@@ -1,7 +1,8 @@
-// The charts of how a tree learns: error against size, impurity against splits, and impurity against class share.
+// The charts of how a tree learns: score against size, impurity against splits, and impurity against class share.
 import { max, range, sum } from "d3-array";
 import type { VNode } from "preact";
 import { countOf } from "../base/text";
+import { metrics } from "../model/metrics";
 import type { Criterion } from "../model/options";
 import type { SizeCurve } from "../model/views";
 import { formatMeasure, formatPercent } from "../model/words";
@@ -26,19 +27,26 @@ export function Dot({ frame, at, color, hollow }: { frame: Frame; at: Point; col
   );
 }
 
-export function sizeFrame(
-  { steps, errorName }: SizeCurve,
-  width: number,
-  height: number,
-  format: (error: number) => string,
-): Frame {
-  const highest = max(steps, (step) => Math.max(step.trainingError, step.heldOutError + step.standardError)) ?? 1;
+export function sizeFrame({ steps, metric }: SizeCurve, width: number, height: number): Frame {
+  const { name, isShare } = metrics[metric];
+  const scores = domainOf(
+    steps.flatMap(({ training, heldOut, standardError }) => [
+      training,
+      heldOut - standardError,
+      heldOut + standardError,
+    ]),
+  );
   const domain = domainOf(steps.map(({ leaves }) => leaves));
   return frameOf({
     width,
     height,
     x: { domain, title: "leaves", whole: true, log: domain[1] > 20 },
-    y: { domain: [0, highest], title: errorName, nice: true, format: format === formatPercent ? format : undefined },
+    y: {
+      domain: [scores[0], metrics[metric].isLoss ? scores[1] : Math.min(1, scores[1])],
+      title: name,
+      nice: true,
+      format: isShare ? formatPercent : undefined,
+    },
   });
 }
 
@@ -54,14 +62,14 @@ export function SizeChart({
 }): VNode {
   const ink = useInk();
   const heldOut = (errors: number): Point[] =>
-    steps.map((step) => [step.leaves, Math.max(0, step.heldOutError + errors * step.standardError)]);
-  const training = steps.map((step): Point => [step.leaves, step.trainingError]);
+    steps.map((step) => [step.leaves, Math.min(frame.y.domain()[1], step.heldOut + errors * step.standardError)]);
+  const training = steps.map((step): Point => [step.leaves, step.training]);
   const best = round(frame.x(steps[recommended].leaves));
   const isOnRight = best > (frame.left + frame.right) / 2;
   return (
     <Chart
       frame={frame}
-      label={`Training and held-out error against the number of leaves, from ${steps[0].leaves} to ${steps.at(-1)?.leaves}`}
+      label={`Training and held-out score against the number of leaves, from ${steps[0].leaves} to ${steps.at(-1)?.leaves}`}
     >
       <path d={`${linePath(frame, [...heldOut(1), ...heldOut(-1).reverse()])}Z`} fill={ink.accent} opacity={0.15} />
       <path d={`M${best} ${frame.top}V${frame.bottom}`} stroke={ink.line} stroke-dasharray="2 2" />

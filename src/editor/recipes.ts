@@ -14,8 +14,9 @@ const perTable = optionNames.filter((name) => "perTable" in optionSpecs[name]);
 
 /** Settings serve every table, so one that only suits the other task is passed over. */
 const unsuited: Record<Task, { [Name in OptionName]?: readonly Options[Name][] }> = {
-  classification: { criterion: ["mse", "mae", "poisson"] },
+  classification: { metric: ["r2", "rmse", "mae", "deviance"], criterion: ["mse", "mae", "poisson"] },
   regression: {
+    metric: ["accuracy", "balanced-accuracy", "auc", "log-loss"],
     algorithm: ["c45", "id3"],
     criterion: ["gini", "entropy", "error"],
     prune: ["pessimistic"],

@@ -10,6 +10,7 @@ import type { Executor } from "../base/executor";
 import { sum } from "../base/numbers";
 import { exportModel } from "../export";
 import { isPicture } from "../export/formats";
+import { choosesSize } from "../learn";
 import type { SavedModel } from "../model/format/schema";
 import { serializeModel } from "../model/format/serialize";
 import { treesOf } from "../model/model";
@@ -87,7 +88,7 @@ export function handlersFor(
     trySplit: async (request) => (await splits(request)).try(request.rule),
     async sizeCurve({ subject }) {
       const { trainer, options, answers } = await models.trainingSource(subject, executor);
-      const key = ["sizes", { ...options, prune: undefined, ccpAlpha: undefined }];
+      const key = ["sizes", { ...options, prune: choosesSize(options), ccpAlpha: undefined, leaves: undefined }];
       return answers.get(key, executor, () => sizeCurve(trainer.on(executor), options));
     },
     regions: async (request) => regionsOf(trainedModelOf(await modelOf(request.subject), executor), request),

@@ -6,7 +6,16 @@ import { InputError, type Notice, UsageError } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { LruCache } from "../base/lru-cache";
 import type { Source } from "../base/reading";
-import { applyEdits, fitModel, resolveOptions, type TrainedModel, type TrainingSet, trainedModel } from "../learn";
+import {
+  applyEdits,
+  fitModel,
+  growthOptions,
+  metricFor,
+  resolveOptions,
+  type TrainedModel,
+  type TrainingSet,
+  trainedModel,
+} from "../learn";
 import { loadModel } from "../model/format/load";
 import { parseModel } from "../model/format/parse";
 import { saveSignature } from "../model/format/save";
@@ -64,7 +73,13 @@ async function train(
   let { predictor } = fitted;
   let editsApplied = edits.map(() => false);
   if (predictor.method === "tree") {
-    const { tree, applied } = await applyEdits(trainer, training, options, { tree: predictor.tree, pruning }, edits);
+    const { tree, applied } = await applyEdits(
+      trainer,
+      training,
+      growthOptions(options, trainingSet, pruning?.minLeaf),
+      { tree: predictor.tree, pruning },
+      edits,
+    );
     [predictor, editsApplied] = [{ method: "tree", tree }, applied];
   }
   const fittedAt = performance.now();
@@ -76,13 +91,15 @@ async function train(
     evaluated.evaluation.excludesEdits = true;
   const { signature, table } = trainingSet;
   const model = { ...signature, predictor };
+  const metric = metricFor(options, trainingSet);
   const head = {
     ...saveSignature(signature),
     options,
     edits: applied.length > 0 ? applied : undefined,
     reading: table.reading,
     pruning,
-    training: await scoreRows(trainedModel(trainer, options, model), training.rows),
+    metric,
+    training: await scoreRows(trainedModel(trainer, options, model), training.rows, metric),
     evaluation: evaluated?.evaluation,
     importances: byName(signature.features, gainShares(predictor, signature.features.length).entries()),
   };
@@ -206,5 +223,9 @@ export function trainingSourceOf({ trainedOn, sourceState }: CachedModel): Train
 
 export function trainedModelOf(cached: CachedModel, executor: Executor): TrainedModel {
   const { trainer, options } = trainingSourceOf(cached);
-  return trainedModel(trainer.on(executor), options, cached.model);
+  return trainedModel(
+    trainer.on(executor),
+    growthOptions(options, trainer.trainingSet, cached.head.pruning?.minLeaf),
+    cached.model,
+  );
 }

@@ -1,4 +1,5 @@
 // A weighted tree's nodes with their rows by class, so that a weighted share can be shown beside the real one.
+
 import { eachNodeSample } from "../learn";
 import type { SavedNode } from "../model/format/schema";
 import type { Tree } from "../model/tree";

@@ -26,7 +26,7 @@ export async function rowsOf(
     const trained = trainedModelOf(cached, executor);
     // A file keeps its scores but not each row's answer, which the same folds give again.
     if (isOfEvaluation(filter))
-      cached.evaluated ??= await evaluate(trained.trainer, trained.options, cached.model.predictor);
+      cached.evaluated ??= await evaluate(trained.trainer, trainingSourceOf(cached).options, cached.model.predictor);
     return filterRows(trained, member, filter, cached.evaluated);
   });
   return { table: trainingSourceOf(cached).cachedTable.table, rows };

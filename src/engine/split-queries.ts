@@ -2,7 +2,15 @@
 
 import type { Executor } from "../base/executor";
 import { hoverChart } from "../drawing/hover-chart";
-import { describeColumn, nodeSearchInput, rankColumns, type SearchInput, searchInputOf, trySplit } from "../learn";
+import {
+  describeColumn,
+  growthOptions,
+  nodeSearchInput,
+  rankColumns,
+  type SearchInput,
+  searchInputOf,
+  trySplit,
+} from "../learn";
 import type { Rule } from "../model/format/schema";
 import type { Candidate, ColumnDetail, Ranking } from "../model/views";
 import type { Answers } from "./answers";
@@ -30,7 +38,8 @@ export class SplitQueries {
       return new SplitQueries(trainingSourceOf(cached), cached.answers, [member ?? 0, node], input, executor);
     }
     const trainedOn = await models.trainingSource(subject, executor);
-    const { trainer, options } = trainedOn;
+    const { trainer } = trainedOn;
+    const options = growthOptions(trainedOn.options, trainer.trainingSet);
     const { algorithm, criterion, missing, minLeaf, classWeight } = options;
     const input = (): SearchInput =>
       searchInputOf(trainer, options, { id: "all", rows: trainer.trainingSet.rows, isFold: false });

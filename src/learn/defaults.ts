@@ -2,20 +2,27 @@
 import { type Notice, UsageError } from "../base/errors";
 import { algorithms, criterionOf } from "../model/algorithms";
 import { traitsOf } from "../model/ensembles";
+import { metrics } from "../model/metrics";
 import {
   isEnsemble,
   isForNumbers,
+  type Metric,
+  mayBeAuto,
   type OptionName,
   type Options,
   optionSpecs,
   type ResolvedOptions,
+  ROWS_FOR_AUTO,
 } from "../model/options";
 import { modelNames } from "../model/words";
+import { summarizeSample } from "./criteria/criterion";
 import type { TreeParams } from "./data/dataset";
 import type { TrainingSet } from "./data/training-set";
 
-/** With fewer rows, cross-validation is too noisy to choose a size by. */
-const ROWS_FOR_PRUNING = 100;
+/** Where no leaf size is chosen, as in an ensemble's trees, a level of fewer rows than this is thin. */
+export const THIN_LEVEL_ROWS = 10;
+/** A class is rare when the commonest has this many times its rows. */
+const RARE_RATIO = 2.5;
 
 const ensembleDefaults = {
   bagging: { trees: 50 },
@@ -26,6 +33,20 @@ const ensembleDefaults = {
 export type TreeEnsembleMethod = keyof typeof ensembleDefaults;
 export const ensembleMethods = Object.keys(ensembleDefaults) as TreeEnsembleMethod[];
 
+function checkMetric({ metric }: Options, { signature: { task, target }, data, rows }: TrainingSet): void {
+  if (metric && metrics[metric].task !== task) {
+    const fitting = Object.keys(metrics).filter((name) => metrics[name as Metric].task === task);
+    throw new UsageError(`The metric ${metric} is not for ${task}. Use ${fitting.join(", ")}.`, {
+      settings: ["metric"],
+    });
+  }
+  if (metric === "deviance" && rows.some((row) => data.targets[row] < 0)) {
+    throw new UsageError(`Deviance is for counts and rates, and "${target}" has negative values. Use another metric.`, {
+      settings: ["metric"],
+    });
+  }
+}
+
 function checkFit(options: Options, { signature: { task, target } }: TrainingSet): void {
   const { algorithm = "cart", criterion, classWeight, prune, folds } = options;
   const only = algorithms[algorithm].criterion;
@@ -34,6 +55,19 @@ function checkFit(options: Options, { signature: { task, target } }: TrainingSet
     throw new UsageError(
       `${modelNames[algorithm]} uses ${only}, not ${criterion}. Leave the criterion out, or use CART.`,
     );
+  }
+  if (prune === "auto" && algorithms[algorithm].multiway) {
+    throw new UsageError(
+      `Automatic pruning is for CART, not ${modelNames[algorithm]}. Leave the pruning out, or use CART.`,
+    );
+  }
+  if (
+    options.leaves !== undefined &&
+    ((prune ?? "auto") !== "auto" || algorithms[algorithm].multiway || options.ccpAlpha !== undefined)
+  ) {
+    throw new UsageError("A number of leaves needs CART with automatic pruning. Set the maximum leaves instead.", {
+      settings: ["maxLeaves"],
+    });
   }
   if (task === "classification" && isForNumbers(criterion)) {
     throw new UsageError(`The criterion ${criterion} is for regression. For classes use gini, entropy or error.`);
@@ -56,7 +90,8 @@ function checkFit(options: Options, { signature: { task, target } }: TrainingSet
 function unfitForEnsemble(options: Options): OptionName[] {
   const isUnfit = {
     algorithm: (options.algorithm ?? "cart") !== "cart",
-    prune: (options.prune ?? "none") !== "none",
+    prune: options.prune === "cv" || options.prune === "pessimistic",
+    leaves: options.leaves,
     ccpAlpha: options.ccpAlpha,
     mergeLeaves: options.mergeLeaves,
     missing: options.missing === "fractional",
@@ -68,7 +103,7 @@ function unfitForEnsemble(options: Options): OptionName[] {
 }
 
 function defaultsForEnsemble({ ensemble, maxLeaves }: Options, { signature }: TrainingSet): Options {
-  const defaults: Options = { prune: "none", missing: "learned", ...ensembleDefaults[ensemble as TreeEnsembleMethod] };
+  const defaults: Options = { missing: "learned", ...ensembleDefaults[ensemble as TreeEnsembleMethod] };
   // A stump is too weak to boost for a number.
   if (ensemble === "adaboost" && signature.task === "regression") defaults.maxDepth = 3;
   return maxLeaves === undefined ? defaults : { ...defaults, maxDepth: undefined };
@@ -81,14 +116,15 @@ export function resolveOptions(asked: Options, trainingSet: TrainingSet): [Resol
     Object.entries(asked).filter(([name, value]) => value !== undefined && !unfit.includes(name as OptionName)),
   );
   checkFit(given, trainingSet);
+  checkMetric(given, trainingSet);
   const { target, task } = trainingSet.signature;
   const { algorithm = "cart" } = given;
   const options: ResolvedOptions = {
     algorithm,
     criterion: criterionOf(given, task),
     minSplit: 2,
-    minLeaf: 1,
-    prune: trainingSet.rows.length >= ROWS_FOR_PRUNING ? "cv" : "none",
+    prune:
+      given.leaves !== undefined || (trainingSet.rows.length >= ROWS_FOR_AUTO && mayBeAuto(asked)) ? "auto" : "none",
     confidence: 0.25,
     missing: "surrogate",
     surrogates: 5,
@@ -99,7 +135,8 @@ export function resolveOptions(asked: Options, trainingSet: TrainingSet): [Resol
     target,
     task,
   };
-  if (options.ccpAlpha !== undefined && options.prune === "cv") options.prune = "none";
+  if (options.ccpAlpha !== undefined && options.prune !== "pessimistic") options.prune = "none";
+  if (!choosesSize(options)) options.minLeaf ??= 1;
   const names = Object.keys(optionSpecs) as OptionName[];
   const ordered = Object.fromEntries(
     names.filter((name) => options[name] !== undefined).map((name) => [name, options[name]]),
@@ -112,7 +149,7 @@ export function resolveOptions(asked: Options, trainingSet: TrainingSet): [Resol
 }
 
 export function treeParams(options: ResolvedOptions, rowCount: number): TreeParams {
-  const { algorithm, criterion, missing, minSplit, minLeaf } = options;
+  const { algorithm, criterion, missing, minSplit, minLeaf = 1, prune } = options;
   return {
     algorithm: algorithms[algorithm],
     criterion,
@@ -122,8 +159,26 @@ export function treeParams(options: ResolvedOptions, rowCount: number): TreePara
     maxLeaves: options.maxLeaves ?? Infinity,
     minSplit,
     minLeaf,
+    minLevel: prune !== "auto" ? 0 : isEnsemble(options) ? THIN_LEVEL_ROWS : Math.min(minLeaf, 2 * THIN_LEVEL_ROWS),
     minCost: 0,
     manyLevels: 0.3 * rowCount,
     draw: undefined,
   };
+}
+
+/** Whether the options ask for a single tree with automatic pruning. An ensemble takes only its guards. */
+export function choosesSize(options: Options): boolean {
+  return options.prune === "auto" && !isEnsemble(options);
+}
+
+/** What a model is judged by. */
+export function metricFor(
+  { metric, criterion, task, classWeight }: ResolvedOptions,
+  { data, rows }: TrainingSet,
+): Metric {
+  if (metric) return metric;
+  if (task === "regression") return criterion === "poisson" ? "deviance" : "r2";
+  const counts = summarizeSample(data, { rows }, "gini").outputs.filter((count) => count > 0);
+  if (Math.max(...counts) >= RARE_RATIO * Math.min(...counts)) return "auc";
+  return classWeight === "balanced" ? "balanced-accuracy" : "accuracy";
 }

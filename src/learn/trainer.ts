@@ -126,19 +126,25 @@ export class Trainer {
   /** The unpruned tree. One that was grown deeper is cut to depth, and not grown again. */
   grown(subset: Subset, options: ResolvedOptions, params: TreeParams): Promise<GrownTree> {
     const { trees, depths } = this.cache;
-    const family = JSON.stringify([subset.id, options.classWeight === "balanced", { ...params, maxDepth: 0 }]);
+    const byEntropy = options.prune === "auto";
+    const family = JSON.stringify([
+      subset.id,
+      byEntropy,
+      options.classWeight === "balanced",
+      { ...params, maxDepth: 0 },
+    ]);
     return trees.get(`${family} ${params.maxDepth}`, this.executor, async () => {
       const deepest = depths.get(family) ?? -1;
       const isPrefix = deepest > params.maxDepth && params.maxLeaves === Infinity;
       const deeper = isPrefix ? trees.peek(`${family} ${deepest}`) : undefined;
-      if (deeper) return new GrownTree(truncate(deeper.tree, params.maxDepth));
+      if (deeper) return new GrownTree(truncate(deeper.tree, params.maxDepth), byEntropy);
       const tree = await this.run(growJob, {
         data: this.trainingSet.data,
         sample: this.sample(subset, options),
         params,
       });
       depths.set(family, params.maxDepth);
-      return new GrownTree(tree);
+      return new GrownTree(tree, byEntropy);
     });
   }
 

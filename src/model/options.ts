@@ -73,7 +73,7 @@ export const optionSpecs = {
     kind: "integer",
     min: 1,
     label: "Maximum leaves",
-    description: "Grow the best split first, up to this many leaves. Default: no limit.",
+    description: "Grow the best split first, up to this many leaves. Default: 64 with auto pruning, else no limit.",
   },
   minSplit: {
     kind: "integer",
@@ -85,13 +85,19 @@ export const optionSpecs = {
     kind: "integer",
     min: 1,
     label: "Minimum leaf",
-    description: "The fewest rows a split may leave on a side. Default: 1 (C4.5: 2).",
+    description: "The fewest rows a split may leave on a side. Default: chosen by auto pruning, else 1 (C4.5: 2).",
   },
   prune: {
     kind: "choice",
-    choices: ["cv", "pessimistic", "none"],
+    choices: ["auto", "cv", "pessimistic", "none"],
     label: "Pruning",
-    description: "How the grown tree is cut back. Default: cv for CART from 100 rows, pessimistic for C4.5, else none.",
+    description: "How the size is chosen. Default: auto for CART from 100 rows, pessimistic for C4.5, else none.",
+  },
+  leaves: {
+    kind: "integer",
+    min: 1,
+    label: "Leaves",
+    description: "With auto pruning: prune to about this many leaves. Default: chosen by cross-validation.",
   },
   ccpAlpha: {
     kind: "number",
@@ -140,6 +146,12 @@ export const optionSpecs = {
     perTable: true,
     label: "Exposure",
     description: "The time or size over which each row's count arose. The tree then predicts a rate.",
+  },
+  metric: {
+    kind: "choice",
+    choices: ["accuracy", "balanced-accuracy", "auc", "log-loss", "r2", "rmse", "mae", "deviance"],
+    label: "Metric",
+    description: "What sizes and models are judged by. Default: accuracy, auc if a class is rare, or r2.",
   },
   group: {
     kind: "column",
@@ -264,10 +276,11 @@ export type Options = { -readonly [Name in OptionName]?: ValueOf<(typeof optionS
 export type Task = NonNullable<Options["task"]>;
 export type Algorithm = NonNullable<Options["algorithm"]>;
 export type Criterion = NonNullable<Options["criterion"]>;
+export type Metric = NonNullable<Options["metric"]>;
 export type MissingRule = NonNullable<Options["missing"]>;
 export type EnsembleMethod = Exclude<NonNullable<Options["ensemble"]>, "none">;
 
-type Defaulted = "target" | "task" | "algorithm" | "criterion" | "minSplit" | "minLeaf" | "prune" | "missing" | "seed";
+type Defaulted = "target" | "task" | "algorithm" | "criterion" | "minSplit" | "prune" | "missing" | "seed";
 
 /** Options with the defaults for one table filled in. A limit that is still absent is no limit. */
 export type ResolvedOptions = Options & Required<Pick<Options, Defaulted | "surrogates" | "confidence">>;
@@ -331,4 +344,12 @@ export function parseOptions(input: object): Options {
     }
   }
   return Object.fromEntries(given);
+}
+
+/** With fewer rows, cross-validation is too noisy to choose a size by, and the default is not to prune. */
+export const ROWS_FOR_AUTO = 100;
+
+/** Whether the pruning is automatic, or will be if the table has enough rows. */
+export function mayBeAuto({ prune = "auto", algorithm = "cart", ccpAlpha }: Options): boolean {
+  return prune === "auto" && algorithm === "cart" && ccpAlpha === undefined;
 }

@@ -3,7 +3,7 @@ import type { Notice } from "../base/errors";
 import type { ColumnType, Reading } from "../base/reading";
 import type { LeftOutReason } from "../table/types";
 import type { Rule, SavedModel, SavedNode, ScoringMethod } from "./format/schema";
-import type { Criterion, EnsembleMethod, Options, ResolvedOptions, Task } from "./options";
+import type { Criterion, EnsembleMethod, Metric, Options, ResolvedOptions, Task } from "./options";
 
 /** Some rows, summed up as a node is. */
 export type Group = Pick<SavedNode, "rows" | "weight" | "impurity" | "counts" | "value">;
@@ -55,6 +55,8 @@ export interface Candidate extends Rule {
   splitInformation?: number;
   /** C4.5 passes over a column whose gain is below the average. */
   belowAverage?: boolean;
+  /** Present where levels of a few rows each would give much of the gain by chance: the gain with them apart and pooled. */
+  thinLevels?: { count: number; gainApart: number; gainPooled: number; arePooled: boolean };
 }
 
 export interface RankedCandidate extends Candidate {
@@ -135,14 +137,15 @@ export interface TreeView {
   sourceState?: "same" | "changed" | "absent";
 }
 
-/** The pruning path, smallest tree first. Errors are the share misclassified, or the mean squared or absolute error. */
+/** The pruning path, smallest tree first. */
 export interface SizeCurve {
-  /** Train with `ccpAlpha: alpha` and `prune: "none"` to get a step's tree. At most 200 steps. */
-  steps: { alpha: number; leaves: number; trainingError: number; heldOutError: number; standardError: number }[];
-  /** The smallest tree within one standard error of the best. */
+  metric: Metric;
+  /** At most 200. Train with a step's `options` to get its tree. */
+  steps: { leaves: number; training: number; heldOut: number; standardError: number; options: Options }[];
+  /** The step that pruning chooses by itself, and the smallest within one standard error of the best. */
   recommended: number;
+  simplest: number;
   method: ScoringMethod;
-  errorName: string;
 }
 
 export interface Regions {
@@ -185,7 +188,7 @@ export interface Contender {
   label: string;
   /** What to train to open it; absent for the baseline. */
   options?: Options;
-  /** Absent until it has finished. `score` is the accuracy or R². */
+  /** Absent until it has finished. `score` is by the comparison's metric. */
   result?: { score: number; standardError: number; foldScores: number[]; trees: number; leaves: number; ms: number };
   /** Why it has no result. */
   skipped?: string;
@@ -193,7 +196,7 @@ export interface Contender {
 
 export interface Comparison {
   target: string;
-  metric: "accuracy" | "r2";
+  metric: Metric;
   method: ScoringMethod;
   contenders: Contender[];
   /** Present once all have finished. */
@@ -201,7 +204,7 @@ export interface Comparison {
 }
 
 export interface EnsembleDetail {
-  metric: "accuracy" | "r2";
+  metric: Metric;
   /** The score of the first so many trees or rounds; empty for blends and stacks. */
   curve: { trees: number; training: number; heldOut?: number }[];
   heldOutMethod?: ScoringMethod;

@@ -6,7 +6,7 @@ import type { Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { countOf, listSome } from "../base/text";
 import { batchOf } from "../model/bound-table";
-import { decide } from "../model/decision";
+import { decide, decideClass } from "../model/decision";
 import { loadModel } from "../model/format/load";
 import type { SavedModel } from "../model/format/schema";
 import type { Inputs, Model } from "../model/model";
@@ -25,7 +25,7 @@ import { RouteReport } from "./routes";
 /** Takes the CSV piece by piece. The next piece waits for its promise. */
 type Write = (text: string) => unknown;
 
-/** The scorer keeps each different probability, so past this many rows they are rounded to as many steps. */
+/** The scorer keeps each different probability, so for a long file they are rounded to this many steps in all. */
 const MOST_SHARES = 1_000_000;
 
 /** The features, then the target, each to be read as it was for training. */
@@ -56,7 +56,7 @@ class Prediction {
   ) {
     this.binding = new Binding(model, !saved.reading);
     this.routes = new RouteReport(saved, model);
-    if (stream.isFound[model.features.length]) this.scorer = new Scorer(model.classes.length);
+    if (stream.isFound[model.features.length]) this.scorer = new Scorer(model.classes.length, saved.metric);
     this.delimiter = delimiterFor(request.out, stream.dialect.delimiter);
     this.hasDecimalComma = this.delimiter !== "," && stream.dialect.hasDecimalComma;
   }
@@ -89,10 +89,14 @@ class Prediction {
 
   private score(actual: Float64Array, outputs: Float64Array): void {
     if (!this.scorer) return;
-    const { classes } = this.model;
-    for (let at = 0; classes.length === 2 && this.stream.capacity > MOST_SHARES && at < outputs.length; at += 2) {
-      outputs[at + 1] = Math.ceil(outputs[at + 1] * MOST_SHARES) / MOST_SHARES;
-      outputs[at] = 1 - outputs[at + 1];
+    const classCount = this.model.classes.length;
+    const steps = MOST_SHARES / Math.max(1, classCount - 1);
+    for (let at = 0; classCount > 0 && this.stream.capacity > steps && at < outputs.length; at += classCount) {
+      // The class decided keeps its lead, however close another comes.
+      const decided = at + decideClass(outputs, at, classCount);
+      for (let label = at; label < at + classCount; label++)
+        outputs[label] = Math.floor(outputs[label] * steps) / steps;
+      if (at + decideClass(outputs, at, classCount) !== decided) outputs[decided] += 0.5 / steps;
     }
     this.scorer.add(outputs, actual);
   }

@@ -1,5 +1,6 @@
 // What else must give way when one option changes, so that a single choice never leads to a refusal.
 
+import type { Notice } from "../base/errors";
 import { decisionOptionNames } from "../model/costs";
 import type { OptionName, Options } from "../model/options";
 import type { TableSummary } from "../model/views";
@@ -7,11 +8,13 @@ import type { Recipe } from "./messages";
 
 /** Options whose meaning hangs on another. They return to their defaults when it changes. */
 const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
-  target: ["task", "ccpAlpha", "exposure", ...decisionOptionNames],
-  algorithm: ["criterion", "prune", "ccpAlpha", "confidence", "missing"],
+  target: ["task", "ccpAlpha", "leaves", "exposure", ...decisionOptionNames],
+  algorithm: ["leaves", "criterion", "prune", "ccpAlpha", "confidence", "missing"],
   criterion: ["ccpAlpha"],
-  prune: ["ccpAlpha", "confidence"],
-  ccpAlpha: ["prune", "confidence"],
+  leaves: ["prune", "ccpAlpha", "confidence"],
+  maxLeaves: ["leaves"],
+  prune: ["leaves", "ccpAlpha", "confidence"],
+  ccpAlpha: ["leaves", "prune", "confidence"],
   exposure: ["task", "criterion", "ccpAlpha"],
   positive: ["cutoff"],
   actionCost: ["cutoff"],
@@ -20,6 +23,7 @@ const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
   folds: ["holdout"],
   holdout: ["folds"],
   ensemble: [
+    "leaves",
     "algorithm",
     "criterion",
     "prune",
@@ -32,6 +36,7 @@ const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
   ],
 };
 const TASK_DEPENDENTS: OptionName[] = [
+  "metric",
   "criterion",
   "algorithm",
   "prune",
@@ -83,4 +88,17 @@ export function withOption<Name extends OptionName>(
   const given = Object.entries(options).filter(([, set]) => set !== undefined && !(Array.isArray(set) && !set.length));
   const keepsEdits = name !== "target" && name !== "ensemble" && !isOtherTask;
   return { ...recipe, options: Object.fromEntries(given), edits: keepsEdits ? recipe.edits : [] };
+}
+
+/** Takes up what a notice offers. A list of columns is added to. */
+export function withOffer(recipe: Recipe, table: TableSummary, { options }: NonNullable<Notice["offer"]>): Recipe {
+  return Object.entries(options).reduce((before, [name, value]) => {
+    const listed = (before.options[name as OptionName] ?? []) as string[];
+    return withOption(
+      before,
+      table,
+      name as OptionName,
+      (Array.isArray(value) ? [...listed, ...value] : (value ?? undefined)) as never,
+    );
+  }, recipe);
 }

@@ -129,7 +129,7 @@ function rpart() {
 /** The two files of the rows that dtree learns from and holds out. */
 async function splitLikeDtree(file, share) {
   const [program, ...files] = ["split.cjs", "training.csv", "held-out.csv"].map((name) => join(folder, name));
-  const settings = { bundle: true, platform: "node", plugins: [loaders.esbuild] };
+  const settings = { bundle: true, platform: "node", mainFields: ["module", "main"], plugins: [loaders.esbuild] };
   await build({ entryPoints: [here("split.ts")], outfile: program, ...settings });
   measure(process.execPath, [program, file, share, ...files]);
   return files;

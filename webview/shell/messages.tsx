@@ -5,7 +5,7 @@ import type { Failure, Notice } from "../../src/base/errors";
 import { nextSampleRows } from "../../src/base/reading";
 import { countOf, formatCount } from "../../src/base/text";
 import type { OptionName, Options } from "../../src/model/options";
-import { withOption } from "../../src/protocol/change-option";
+import { withOffer, withOption } from "../../src/protocol/change-option";
 import { IconButton, LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
@@ -60,7 +60,7 @@ function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
   );
 }
 
-function remedyOf({ kind, column, lines }: Notice): VNode | undefined {
+function remedyOf({ kind, column, lines, offer }: Notice): VNode | undefined {
   const { options } = baseRecipe.value;
   const table = view.value?.table;
   if (!view.value || !table) return undefined;
@@ -80,10 +80,8 @@ function remedyOf({ kind, column, lines }: Notice): VNode | undefined {
       </LinkButton>
     );
   }
-  const isUnpruned = view.value.options?.prune === "none" && options.ccpAlpha === undefined;
-  if (kind === "no-better-than-baseline" && !isUnpruned && !view.value.ensemble) {
-    return <LinkButton onClick={set("prune", "none")}>Open the larger tree</LinkButton>;
-  }
+  if (offer)
+    return <LinkButton onClick={() => setRecipe(withOffer(baseRecipe.value, table, offer))}>{offer.label}</LinkButton>;
   const line = lines?.[0];
   return line === undefined ? undefined : (
     <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
@@ -93,7 +91,9 @@ function remedyOf({ kind, column, lines }: Notice): VNode | undefined {
 function Notices({ notices }: { notices: Notice[] }): VNode {
   const [showAll, setShowAll] = useState(false);
   const rank = ({ kind }: Notice): number => (kind === "no-better-than-baseline" ? 0 : 1);
-  const relevant = notices.filter(({ level, kind }) => level === "warning" || ACTIONABLE.includes(kind));
+  const relevant = notices.filter(
+    ({ level, kind, offer }) => level === "warning" || offer || ACTIONABLE.includes(kind),
+  );
   const open = relevant.filter(({ message }) => !dismissed.value.includes(message)).sort((a, b) => rank(a) - rank(b));
   const hidden = open.length - SHOWN_AT_FIRST;
   const dismiss = ({ message }: Notice): void => {

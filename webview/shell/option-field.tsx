@@ -1,10 +1,13 @@
 // The control for one training option, made from its entry in the list of options.
 import type { VNode } from "preact";
 import { UsageError } from "../../src/base/errors";
+import { capitalized } from "../../src/base/text";
 import { algorithms } from "../../src/model/algorithms";
 import { traitsOf } from "../../src/model/ensembles";
+import { metrics } from "../../src/model/metrics";
 import {
   isForNumbers,
+  type Metric,
   type OptionName,
   type OptionSpec,
   type Options,
@@ -28,7 +31,8 @@ const CHOICE_NAMES: Record<string, string> = {
   mse: "Squared error",
   mae: "Absolute error",
   poisson: "Poisson",
-  cv: "Cross-validated",
+  auto: "Automatic",
+  cv: "One standard error",
   pessimistic: "Pessimistic",
   none: "None",
   surrogate: "Surrogates",
@@ -44,7 +48,8 @@ interface FieldProps {
 
 /** What the user asked for, or else what the tree on show was trained with. */
 export function inEffect(): Options {
-  return { ...view.value?.options, ...baseRecipe.value.options };
+  const { options, model } = view.value ?? {};
+  return { minLeaf: model?.pruning?.minLeaf, metric: model?.metric, ...options, ...baseRecipe.value.options };
 }
 
 /** Whether the engine would take a choice, given the other options. */
@@ -53,6 +58,8 @@ function fits(name: OptionName, choice: string, table: TableSummary): boolean {
   if (name === "criterion" && algorithms[algorithm].criterion) return choice === algorithms[algorithm].criterion;
 
   if (name === "criterion") return !task || isForNumbers(choice) === (task === "regression");
+  if (name === "metric") return !task || metrics[choice as Metric].task === task;
+  if (choice === "auto") return algorithm === "cart";
   if (choice === "pessimistic") return task !== "regression";
   if (choice === "fractional") return ensemble === "none";
   if (choice === "regression")
@@ -141,7 +148,10 @@ function Control({ name, table }: FieldProps): VNode {
         );
       }
       const offered = spec.choices.filter((choice) => choice === value || fits(name, choice, table));
-      const choices = offered.map((choice) => ({ value: choice, label: CHOICE_NAMES[choice] }));
+      const choices = offered.map((choice) => ({
+        value: choice,
+        label: name === "metric" ? capitalized(metrics[choice as Metric].name) : CHOICE_NAMES[choice],
+      }));
       return (
         <Dropdown<unknown>
           label={label}
@@ -181,7 +191,8 @@ function Control({ name, table }: FieldProps): VNode {
       return <Checkbox label={label} value={value === true} onChange={(isOn) => onChange(isOn || undefined)} />;
     default: {
       const asked = baseRecipe.value.options[name] as number | undefined;
-      const unset = name === "maxDepth" || name === "maxLeaves" ? "no limit" : "default";
+      const unset =
+        name === "maxDepth" || (name === "maxLeaves" && inEffect().prune !== "auto") ? "no limit" : "default";
       const placeholder = asked === undefined && value !== undefined ? String(value) : unset;
       return (
         <NumberField

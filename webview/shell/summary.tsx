@@ -3,20 +3,20 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../../src/base/text";
 import type { Scores } from "../../src/model/format/schema";
+import { formatScore, metricOf, metrics, scoreBy } from "../../src/model/metrics";
 import { countLeaves, treeDepth } from "../../src/model/nodes";
 import type { TreeView } from "../../src/model/views";
-import { evaluationName, formatMeasure, formatPercent, modelNames } from "../../src/model/words";
+import { evaluationName, modelNames } from "../../src/model/words";
 import { Busy } from "../parts";
 import { cancelTraining, training } from "../session";
 import { view } from "../state";
 
-function scoreOf({ accuracy, r2 }: Scores): string {
-  return accuracy === undefined ? formatMeasure(r2 ?? 0) : formatPercent(accuracy);
-}
-
-function Facts({ model: { nodes, task, training: fit, evaluation }, ensemble }: TreeView): VNode {
+function Facts({ model, ensemble }: TreeView): VNode {
+  const { nodes, training: fit, evaluation } = model;
   const size = useMemo(() => `${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`, [nodes]);
-  const metric = task === "classification" ? "accuracy" : "R²";
+  const metric = metricOf(model);
+  const { name } = metrics[metric];
+  const scoreOf = (scores: Scores): string => formatScore(metric, scoreBy(metric, scores));
   return (
     <>
       {ensemble && (
@@ -27,12 +27,12 @@ function Facts({ model: { nodes, task, training: fit, evaluation }, ensemble }: 
       <span>{ensemble ? `${ensemble.members[ensemble.member]?.label}: ${size}` : size}</span>{" "}
       {fit && (
         <span title="On the rows that it learned from, so it flatters the tree.">
-          training {metric} <b>{scoreOf(fit)}</b>
+          training {name} <b>{scoreOf(fit)}</b>
         </span>
       )}{" "}
       {evaluation && (
         <span
-          title={`The ${metric} on rows that it did not learn from. Doing nothing scores ${scoreOf(evaluation.baseline)}.`}
+          title={`The ${name} on rows that it did not learn from. Doing nothing scores ${scoreOf(evaluation.baseline)}.`}
         >
           {evaluationName(evaluation)} <b>{scoreOf(evaluation)}</b>
           {evaluation.excludesEdits && <em> (without your edits)</em>}

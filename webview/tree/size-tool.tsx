@@ -1,13 +1,15 @@
-// "How big?": a slider along the pruning path, under the curve of error against leaves.
+// "How big?": a slider along the pruning path, under the curve of the score against leaves.
 import { minIndex } from "d3-array";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../../src/base/text";
 import { SizeChart, sizeFrame } from "../../src/drawing/learning-charts";
 import type { Scene } from "../../src/drawing/node-text";
+import { formatScore, namedScore } from "../../src/model/metrics";
 import { countLeaves } from "../../src/model/nodes";
+import type { Options } from "../../src/model/options";
 import type { SizeCurve } from "../../src/model/views";
-import { evaluationName, formatMeasure, formatPercent } from "../../src/model/words";
+import { evaluationName } from "../../src/model/words";
 import { LinkButton, Slider } from "../controls";
 import { dragging } from "../dragging";
 import { Answer, Sized } from "../parts";
@@ -18,21 +20,29 @@ import { Drawer } from "./drawer";
 const THUMB = 16;
 
 function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
-  const { steps, recommended } = curve;
+  const { steps, recommended, simplest, metric } = curve;
   const { options, edits } = baseRecipe.value;
   const leaves = useMemo(() => countLeaves(scene.nodes), [scene]);
   // The slider follows what was asked for, so it does not wait for the tree.
-  const asked = steps.findIndex(({ alpha }) => alpha === options.ccpAlpha);
+  const asked = steps.findIndex(
+    (step) => step.options.ccpAlpha === options.ccpAlpha && step.options.leaves === options.leaves,
+  );
   const at = asked >= 0 ? asked : minIndex(steps, (step) => Math.abs(step.leaves - leaves));
   const go = (to: number): void =>
-    changeRecipe({ options: { ...options, ccpAlpha: steps[to].alpha, prune: "none", confidence: undefined } }, "size");
+    changeRecipe({ options: { ...options, confidence: undefined, ...steps[to].options } }, "size");
+  const link = (to: number): VNode | string =>
+    at === to ? (
+      "this size"
+    ) : (
+      <LinkButton onClick={() => go(to)}>{countOf(steps[to].leaves, "leaf", "leaves")}</LinkButton>
+    );
   const stepOnKey = (event: KeyboardEvent): void => {
     const by = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
     if (!by) return;
     event.preventDefault();
     if (steps[at + by]) go(at + by);
   };
-  const format = view.value?.model.task === "classification" ? formatPercent : formatMeasure;
+  const format = (score: number): string => formatScore(metric, score);
   const step = steps[at];
   const size = countOf(step.leaves, "leaf", "leaves");
 
@@ -40,7 +50,7 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
     <>
       <Sized>
         {(width) => {
-          const frame = sizeFrame(curve, width, 150, format);
+          const frame = sizeFrame(curve, width, 150);
           const follow = (x: number): void => go(minIndex(steps, (other) => Math.abs(frame.x(other.leaves) - x)));
           // The slider counts in the chart's pixels, so that its thumb stays under the chart's line.
           const track = {
@@ -69,22 +79,16 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
         }}
       </Sized>
       <p class="facts" role="status">
-        <b>{size}</b> <span class="key training">training error {format(step.trainingError)}</span>{" "}
+        <b>{size}</b> <span class="key training">training {namedScore(metric, step.training)}</span>{" "}
         <span class="key held-out">
-          held-out error {format(step.heldOutError)} ± {format(step.standardError)}
+          held out {format(step.heldOut)} ± {format(step.standardError)}
         </span>
       </p>
       <p class="note">
         By {curve.method.method === "cross-validation" ? "" : "the "}
-        {evaluationName(curve.method)}, the smallest tree within one standard error of the best has{" "}
-        {at === recommended ? (
-          "this size"
-        ) : (
-          <LinkButton onClick={() => go(recommended)}>
-            {countOf(steps[recommended].leaves, "leaf", "leaves")}
-          </LinkButton>
-        )}
-        .{edits.length > 0 && " The curve leaves out your edits."}
+        {evaluationName(curve.method)}, {recommended !== simplest && <>pruning chooses {link(recommended)}, and </>}the
+        simplest tree within one standard error of the best has {link(simplest)}.
+        {edits.length > 0 && " The curve leaves out your edits."}
       </p>
     </>
   );
@@ -92,7 +96,8 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
 
 export function SizeTool({ scene }: { scene: Scene }): VNode {
   // The path is the same wherever it is cut, so moving the slider asks nothing new.
-  const { prune, ccpAlpha, confidence, ...options } = baseRecipe.value.options;
+  const { ccpAlpha: _alpha, confidence: _confidence, leaves: _leaves, ...others } = baseRecipe.value.options;
+  const options: Options = { ...others, prune: view.value?.options?.prune === "auto" ? "auto" : "cv" };
   const query = useQuery("sizeCurve", {}, { recipe: { ...baseRecipe.value, options, edits: [] } });
   return (
     <Drawer label="Size" title="How big should it be?">

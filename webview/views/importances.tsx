@@ -3,10 +3,11 @@ import { max } from "d3-array";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SavedModel } from "../../src/model/format/schema";
+import { metricOf, metrics, usualMetric } from "../../src/model/metrics";
 import { evaluationName } from "../../src/model/words";
 import { Section } from "../parts";
 import { BarCell, NameCell } from "./bars";
-import { formatShare, metrics } from "./metrics";
+import { formatShare, scoreFormat } from "./metrics";
 import { usePaged } from "./paging";
 
 interface Importance {
@@ -19,7 +20,7 @@ interface Importance {
 /** Every feature, the most important first. */
 export function importancesOf({ importances = {}, evaluation }: SavedModel): Importance[] {
   // A map, since a column may be called `constructor`.
-  const falls = new Map(Object.entries(evaluation?.permutationImportances ?? {}));
+  const falls = new Map(Object.entries(evaluation?.metricImportances ?? evaluation?.permutationImportances ?? {}));
   return Object.entries(importances)
     .map(([name, gain]) => ({ name, gain, fall: falls.get(name) }))
     .sort((a, b) => b.gain - a.gain);
@@ -30,7 +31,8 @@ export function Importances({ model }: { model: SavedModel }): VNode | null {
   const [shown, pager] = usePaged(all, 10, "columns", model.target);
   if (all.length === 0) return null;
   const shuffled = model.evaluation?.permutationImportances && model.evaluation;
-  const metric = metrics[model.classes ? "accuracy" : "r2"];
+  const measured = model.evaluation?.metricImportances ? metricOf(model) : usualMetric(model.task);
+  const metric = scoreFormat(measured);
   const mostFall = max(all, ({ fall }) => fall) ?? 0;
   return (
     <Section title="Importances">
@@ -58,7 +60,7 @@ export function Importances({ model }: { model: SavedModel }): VNode | null {
       <p class="note">
         By gain: the column's share of all the gain in training.
         {shuffled &&
-          ` By permutation: ${model.classes ? "the points of accuracy" : "the R²"} lost when it is shuffled (${evaluationName(shuffled)}).`}
+          ` By permutation: how much worse the ${metric.name} gets${metrics[measured].isShare ? ", in points," : ""} when it is shuffled (${evaluationName(shuffled)}).`}
         {shuffled &&
           shown.some(({ fall }) => fall === undefined) &&
           " A dash: it was not shuffled, having too little gain."}

@@ -1,9 +1,11 @@
-// How the views name and write the one figure that models are compared by.
+// How the views write scores, so that a column of them lines up.
+
 import { formatTick } from "../../src/drawing/chart";
-import type { Comparison } from "../../src/model/views";
+import { metrics } from "../../src/model/metrics";
+import type { Metric } from "../../src/model/options";
 import { formatMeasure, formatPercent } from "../../src/model/words";
 
-interface Metric {
+interface ScoreFormat {
   name: string;
   format(score: number): string;
   /** A standard error, or a fall in the score, in the score's own unit. */
@@ -25,12 +27,10 @@ function rounded(value: number, decimals: number): string {
   return Number(value.toFixed(decimals)).toFixed(decimals);
 }
 
-export const metrics: Record<Comparison["metric"], Metric> = {
-  accuracy: { name: "accuracy", format: formatShare, formatGap: (gap) => rounded(gap * 100, 1), tick: percentTick },
-  r2: {
-    name: "R²",
-    format: (score) => (Math.abs(score) < 10 ? rounded(score, 3) : formatMeasure(score)),
-    formatGap: (gap) => rounded(gap, 3),
-    tick: formatTick,
-  },
-};
+export function scoreFormat(metric: Metric): ScoreFormat {
+  const { name, isShare, isLoss } = metrics[metric];
+  if (isShare) return { name, format: formatShare, formatGap: (gap) => rounded(gap * 100, 1), tick: percentTick };
+  const format = (score: number): string =>
+    Math.abs(score) < 10 && !isLoss ? rounded(score, 3) : formatMeasure(score);
+  return { name, format, formatGap: format, tick: formatTick };
+}

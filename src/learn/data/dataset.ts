@@ -29,6 +29,8 @@ export interface Dataset {
   orders: Int32Array[];
   /** 0 for a column of numbers. */
   levelCounts: number[];
+  /** By column: whether a long midpoint may give way to a shorter number. */
+  shortens?: boolean[];
   /** 0 for regression. */
   classCount: number;
   /** A class's index or the number, for each row; NaN where there is none. */
@@ -54,6 +56,8 @@ export interface TreeParams {
   maxLeaves: number;
   minSplit: number;
   minLeaf: number;
+  /** In a category of many levels, those with fewer rows than this in a node stay together. */
+  minLevel: number;
   /** A node whose weight times impurity is no more than this is not split, since pruning would undo it. */
   minCost: number;
   /** C4.5 distrusts a category with at least this many levels. */
@@ -64,6 +68,12 @@ export interface TreeParams {
 
 /** The dataset with only one of its columns. */
 export function onlyColumn(data: Dataset, column: number): Dataset {
-  const { inputs, orders, levelCounts } = data;
-  return { ...data, inputs: [inputs[column]], orders: [orders[column]], levelCounts: [levelCounts[column]] };
+  const { inputs, orders, levelCounts, shortens } = data;
+  return {
+    ...data,
+    inputs: [inputs[column]],
+    orders: [orders[column]],
+    levelCounts: [levelCounts[column]],
+    shortens: shortens && [shortens[column]],
+  };
 }

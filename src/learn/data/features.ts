@@ -3,7 +3,7 @@ import { InputError, type Notice, UsageError } from "../../base/errors";
 import type { Options } from "../../model/options";
 import { findColumns } from "../../table/columns";
 import type { Column, Table } from "../../table/types";
-import { whyLeftOut } from "./roles";
+import { isNearlyUniqueId, isPostcode, whyLeftOut } from "./roles";
 
 export const leftOutReasons = {
   identifier: "looks like an identifier: nearly every row has its own value",
@@ -21,8 +21,23 @@ function leftOutNotice({ name, isRowIndex }: Column, kind: keyof typeof leftOutR
   return { kind, level: "warning", message, column: name };
 }
 
+function postcodeNotice({ name }: Column): Notice {
+  const message = `"${name}" looks like a postcode, and is split as a quantity.`;
+  return {
+    kind: "postcode",
+    level: "info",
+    message,
+    column: name,
+    offer: { label: "Treat as categories", options: { categorical: [name] } },
+  };
+}
+
 /** The features, in the table's order, which settles ties. `taken` holds the target and the weights. */
-export function chooseFeatures(table: Table, options: Options, taken: Column[]): [Column[], Notice[]] {
+export function chooseFeatures(
+  table: Table,
+  options: Options & { isAuto: boolean },
+  taken: Column[],
+): [Column[], Notice[]] {
   const [named, included, ignored] = [options.features, options.include, options.ignore].map((names) =>
     findColumns(table, names),
   );
@@ -33,7 +48,10 @@ export function chooseFeatures(table: Table, options: Options, taken: Column[]):
     (column) => !taken.includes(column) && !ignored.has(column) && (named.size === 0 || named.has(column)),
   );
   const reasonFor = (column: Column): ReturnType<typeof whyLeftOut> =>
-    named.has(column) || included.has(column) ? undefined : whyLeftOut(column, table.rowCount);
+    named.has(column) || included.has(column)
+      ? undefined
+      : (whyLeftOut(column, table.rowCount) ??
+        (options.isAuto && isNearlyUniqueId(column, table.rowCount) ? "identifier" : undefined));
   let features = offered.filter((column) => !reasonFor(column));
   // Numbers that count the rows may be all that a small exercise has to learn from.
   if (features.length === 0) {
@@ -46,7 +64,9 @@ export function chooseFeatures(table: Table, options: Options, taken: Column[]):
     const reason = reasonFor(column);
     return reason && !used.has(column) ? [leftOutNotice(column, reason)] : [];
   });
-  if (features.length > 0) return [features, notices];
+  const categorical = findColumns(table, options.categorical);
+  const postcodes = features.filter((column) => isPostcode(column) && !categorical.has(column));
+  if (features.length > 0) return [features, [...notices, ...postcodes.map(postcodeNotice)]];
   const reasons = notices.slice(0, 3).map(({ message }) => `${message} `);
   throw new InputError(
     `No column is left to predict "${taken[0].name}" from. ${reasons.join("")}Name a column to use, or add one to the table.`,

@@ -1,8 +1,10 @@
 // What a column is good for: whether it can be the target, of which task, and whether it makes a useful feature.
+
 import { spread } from "../../base/numbers";
 import type { Task } from "../../model/options";
 import type { ColumnSummary } from "../../model/views";
 import type { CategoryColumn, Column, NumberColumn, Table } from "../../table/types";
+import { wordsOf } from "../../table/values/labels";
 
 export const MAX_CLASSES = 1000;
 /** Whole numbers with no more values than this are taken for classes. */
@@ -11,6 +13,8 @@ const FEW_VALUES = 10;
 const IDENTIFIER_WORD =
   /(^|[^a-z])(id|uuid|guid|key|idx|index|serial|row ?_?(no|num|number|name)s?)([^a-z]|$)|^(#|no\.?|nr\.?|row|unnamed: 0)$/i;
 const CAMEL_CASE_IDENTIFIER = /[a-z](Id|ID)$/;
+const NEARLY_UNIQUE_REPEATS = 0.1;
+const POSTCODE_WORD = / (zip ?(code)?|post(al)? ?code|plz|postleitzahl|code postal|pin ?code|fips) /;
 const TARGET_NAMES = [
   /^(target|label|class|y|outcome|response)$/i,
   /^(species|survived|diagnosis|churn(ed)?|result|default(ed)?|quality|(sale_?)?price)$/i,
@@ -84,4 +88,20 @@ export function likelyTarget({ columns, rowCount }: Table): string {
   const isFit = (column: Column): boolean => !whyLeftOut(column, rowCount) && inferTask(column, rowCount) !== undefined;
   const named = TARGET_NAMES.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name.trim())).reverse());
   return (named.find(isFit) ?? columns.findLast(isFit) ?? columns[columns.length - 1]).name;
+}
+
+/** Whole numbers named as an identifier, of which a few repeat, as when a house was sold twice. */
+export function isNearlyUniqueId(column: Column, rowCount: number): boolean {
+  if (column.type !== "number" || !(isNamedAsIdentifier(column) || /^[A-Za-z]{1,3}ID$/.test(column.name))) return false;
+  const present = column.values.filter((value) => !Number.isNaN(value)).sort();
+  const repeats = present.reduce((count, value, at) => count + +(value === present[at + 1]), 0);
+  return (
+    present.length > rowCount / 2 &&
+    present.every(Number.isInteger) &&
+    repeats <= NEARLY_UNIQUE_REPEATS * present.length
+  );
+}
+
+export function isPostcode({ name, type }: Column): boolean {
+  return type === "number" && POSTCODE_WORD.test(wordsOf(name));
 }

@@ -5,7 +5,7 @@ import type { Executor } from "../../base/executor";
 import { countOf, formatCount, listSome } from "../../base/text";
 import type { BoundTable } from "../../model/bound-table";
 import type { Feature, Signature } from "../../model/model";
-import { isForNumbers, type Options, type Task } from "../../model/options";
+import { isForNumbers, mayBeAuto, type Options, ROWS_FOR_AUTO, type Task } from "../../model/options";
 import { sharedArray } from "../../platform/shared-memory";
 import { asCategory, findColumn, findColumns, valuesOf } from "../../table/columns";
 import { lineOf } from "../../table/rows";
@@ -29,6 +29,7 @@ export interface TrainingSet extends BoundTable {
   times?: Float64Array;
   /** Whether a row can reach a split that cannot place it: by a missing value, or by a level not seen there. */
   hasUnplaceableRows: boolean;
+  hasGaps: boolean;
   notices: Notice[];
 }
 
@@ -45,7 +46,10 @@ export type TrainingSetOptions = Pick<
   | "group"
   | "time"
   | "criterion"
->;
+> & {
+  /** Near-unique identifiers are left out, and thresholds are short, unless a named pruning keeps its own rules. */
+  isAuto: boolean;
+};
 
 /** The options that the training set depends on. An exposure, or a criterion for numbers, says that the target is one. */
 export function trainingSetOptions(options: Options): TrainingSetOptions {
@@ -53,7 +57,20 @@ export function trainingSetOptions(options: Options): TrainingSetOptions {
   const task = options.task ?? (exposure !== undefined || isForNumbers(options.criterion) ? "regression" : undefined);
   // Only this criterion asks anything of the target's values.
   const criterion = options.criterion === "poisson" && exposure === undefined ? "poisson" : undefined;
-  return { target, task, features, include, ignore, categorical, weights, exposure, group, time, criterion };
+  return {
+    target,
+    task,
+    features,
+    include,
+    ignore,
+    categorical,
+    weights,
+    exposure,
+    group,
+    time,
+    criterion,
+    isAuto: mayBeAuto(options),
+  };
 }
 
 function badTarget(message: string, line?: number): InputError {
@@ -206,7 +223,8 @@ export async function prepareTrainingSet(
   if (group && groups) checkDivides(group, groups, rows, "group");
   if (time && times) checkDivides(time, times, rows, "time");
   const taken = [target, weights, exposure, group].filter((column) => column !== undefined);
-  const [chosen, columnNotices] = chooseFeatures(table, options, taken);
+  const isAuto = options.isAuto && rows.length >= ROWS_FOR_AUTO;
+  const [chosen, columnNotices] = chooseFeatures(table, { ...options, isAuto }, taken);
 
   const read = chosen.map((column) => (categorical.has(column) ? asCategory(column) : column));
   const features = read.map(({ name, type, ...column }, at): Feature => {
@@ -217,17 +235,19 @@ export async function prepareTrainingSet(
   });
   const inputs = read.map(valuesOf);
   const levelCounts = features.map(({ levels }) => (levels ? Math.max(1, levels.length) : 0));
+  const shortens = features.map(({ type }) => isAuto && type === "number");
   const orders = await sortColumns(read, executor);
   const signature: Signature = { task, target: target.name, exposure: exposure?.name, classes, features };
   return {
     table,
     signature,
-    data: { rowCount, inputs, orders, levelCounts, classCount: classes.length, targets },
+    data: { rowCount, inputs, orders, levelCounts, shortens, classCount: classes.length, targets },
     rows,
     rowWeights,
     exposures,
     groups,
     times,
+    hasGaps: read.some(({ missing }) => missing > 0),
     hasUnplaceableRows: read.some(({ type, missing }) => type === "category" || missing > 0),
     notices: [...targetNotices(target, signature, asked), ...rowNotices, ...columnNotices],
   };

@@ -10,7 +10,7 @@ import type { Table } from "../../table/types";
 import { classCounts, summarize } from "../criteria/criterion";
 import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import { leftOutReasons } from "../data/features";
-import { whyLeftOut } from "../data/roles";
+import { isNearlyUniqueId, whyLeftOut } from "../data/roles";
 import { thresholdCharge } from "../split/c45";
 import { leftCountOf, type NodeSpan, summarizeSpan, thresholdAbove } from "../split/cuts";
 import { levelsAt } from "../split/levels";
@@ -80,7 +80,9 @@ function numberRelation(node: NodeSpan): Relation {
 
 function whyUnused(table: Table, name: string, weights?: string): string {
   if (name === weights) return "It holds the row weights.";
-  const reason = whyLeftOut(findColumn(table, name), table.rowCount);
+  const column = findColumn(table, name);
+  const reason =
+    whyLeftOut(column, table.rowCount) ?? (isNearlyUniqueId(column, table.rowCount) ? "identifier" : undefined);
   return reason ? `It ${leftOutReasons[reason]}.` : "The options leave it out.";
 }
 

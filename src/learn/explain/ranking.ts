@@ -8,13 +8,20 @@ import { gainBetween, type Summary } from "../../model/tree";
 import type { Candidate, NodeContext, RankedCandidate, Ranking } from "../../model/views";
 import { type EntryRange, sizeOf, summarize } from "../criteria/criterion";
 import { onlyColumn, type TreeParams } from "../data/dataset";
+import { THIN_LEVEL_ROWS } from "../defaults";
 import { observedThresholds } from "../split/c45";
 import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "../split/cuts";
 import { givenCut, piecesByBranch } from "../split/given-cut";
+import { levelsAt } from "../split/levels";
 import { acceptableCuts, bestCuts, meritAt, searchColumn, searchJob } from "../split/splitter";
+import { searchSubsets } from "../split/subsets";
+import { FEW_LEVELS } from "../split/thin-levels";
 import { piecesOf } from "../tree/divide";
 import { acrossColumns, withWorkspace } from "../workspace/workspace";
 import type { SearchInput } from "./search-input";
+
+/** Thin levels are mentioned when keeping them apart multiplies the gain by this much. */
+const CHANCE_FACTOR = 1.5;
 
 function summarizePieces({ space }: NodeSpan, pieces: EntryRange[], { criterion }: TreeParams): Summary {
   if (pieces.every(({ from }, at) => at === 0 || from === pieces[at - 1].to)) {
@@ -88,6 +95,21 @@ function tiers(cuts: Cut[], node: NodeSpan, params: TreeParams): Cut[][] {
   return groups.map((group) => group.sort((a, b) => a.column - b.column));
 }
 
+/** What a category would gain with its thin levels apart and pooled, where the two differ much. */
+function thinLevelsOf(node: NodeSpan, cut: Cut, params: TreeParams): Candidate["thinLevels"] {
+  if (!cut.levels || node.space.data.levelCounts[cut.column] <= FEW_LEVELS) return undefined;
+  const minLevel = params.minLevel || THIN_LEVEL_ROWS;
+  const count = levelsAt(node, cut.column, false).filter(({ from, to }) => to - from < minLevel).length;
+  if (count <= FEW_LEVELS) return undefined;
+  const [gainApart, gainPooled] = [0, minLevel].map(
+    (least) =>
+      (searchSubsets(node, cut.column, { ...params, minLevel: least })?.improvement ?? 0) / node.summary.weight,
+  );
+  return gainApart > CHANCE_FACTOR * gainPooled
+    ? { count, gainApart, gainPooled, arePooled: params.minLevel > 0 }
+    : undefined;
+}
+
 export function rankColumns(input: SearchInput, executor: Executor): Promise<Ranking> {
   const { data, sample, params, signature } = input;
   return withWorkspace(data, sample, executor, async (whole) => {
@@ -102,7 +124,13 @@ export function rankColumns(input: SearchInput, executor: Executor): Promise<Ran
       for (const cut of tier) {
         executor.checkCancelled();
         const belowAverage = params.algorithm.usesGainRatio && !acceptable.has(cut) ? true : undefined;
-        splits.push({ ...describeCut(span, cut, input, thresholdOf(cut)), belowAverage, rank, tied: tier.length > 1 });
+        splits.push({
+          ...describeCut(span, cut, input, thresholdOf(cut)),
+          belowAverage,
+          thinLevels: thinLevelsOf(span, cut, params),
+          rank,
+          tied: tier.length > 1,
+        });
       }
     }
     const splittable = new Set(cuts.map(({ column }) => column));

@@ -2,6 +2,7 @@
 // and a tree costs its leaves' costs plus alpha for each leaf.
 import FlatQueue from "flatqueue";
 import { flatten, leafCount, parentsIn, type Tree, unflatten } from "../../model/tree";
+import { entropy } from "../criteria/criterion";
 
 /** Alphas closer than this, relatively, differ only by rounding. */
 const SAME_ALPHA = 1e-9;
@@ -22,9 +23,9 @@ export interface PruningPath {
 }
 
 /** Cuts the weakest link again and again: the branch that saves the least cost for each leaf that it adds. */
-function weakestLinks(tree: Tree): PruningPath {
+function weakestLinks(tree: Tree, impurities: Float64Array): PruningPath {
   const parents = parentsIn(tree);
-  const cost = tree.impurity.map((impurity, id) => (impurity * tree.weight[id]) / tree.weight[0]);
+  const cost = impurities.map((impurity, id) => (impurity * tree.weight[id]) / tree.weight[0]);
   const branchCost = new Float64Array(tree.size);
   const leaves = new Int32Array(tree.size);
   const branchSize = new Int32Array(tree.size).fill(1);
@@ -85,10 +86,17 @@ export function isUnsplitAt(unsplitFrom: number, alpha: number): boolean {
 export class GrownTree {
   private known?: PruningPath;
 
-  constructor(readonly tree: Tree) {}
+  /** `byEntropy` weighs a classifier's links by their log loss, which minds a rare class more than Gini does. */
+  constructor(
+    readonly tree: Tree,
+    private readonly byEntropy: boolean = false,
+  ) {}
 
   get path(): PruningPath {
-    this.known ??= weakestLinks(this.tree);
+    const { impurity, outputs, width, weight } = this.tree;
+    const entropyAt = (_: number, id: number): number =>
+      entropy(outputs.subarray(id * width, (id + 1) * width), weight[id]);
+    this.known ??= weakestLinks(this.tree, this.byEntropy && width > 1 ? impurity.map(entropyAt) : impurity);
     return this.known;
   }
 }

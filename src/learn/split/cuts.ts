@@ -4,6 +4,7 @@ import type { LevelBranches, Question } from "../../model/tree";
 import { classCounts, type EntryRange, type NodeSummary, summarize } from "../criteria/criterion";
 import { MISSING, ROW_SHIFT, type TreeParams } from "../data/dataset";
 import { type ColumnRange, columnRange, entryValue, orderStart, type Span } from "../workspace/workspace";
+import { midpoint, shortMidpoint } from "./midpoint";
 
 /** C4.5 compares sizes and gains to within this. */
 export const C45_MARGIN = 1e-6;
@@ -52,25 +53,13 @@ export function summarizeSpan({ space, start, end }: Span, { criterion }: TreePa
   return { space, start, end, summary: summarize(space, { entries: space.entries, from: start, to: end }, criterion) };
 }
 
-/** Most midpoints are short decimals but for rounding error, and those need no trip through text. */
-function toFifteenDigits(value: number): number {
-  const short = Math.round(value * 1e8) / 1e8;
-  const isShort = Math.abs(value) < 1e7 && Math.abs(short - value) < 3e-16 * Math.abs(value);
-  return isShort ? short : Number(value.toPrecision(15));
-}
-
-/** The threshold shown is the threshold used: the midpoint to 15 digits, if that still separates the neighbours. */
-export function midpoint(below: number, above: number): number {
-  const middle = toFifteenDigits(below / 2 + above / 2);
-  return below <= middle && middle < above ? middle : below;
-}
-
 /** The threshold that leaves so many of the span's rows below it. Infinity divides present from missing. */
 export function thresholdAbove(span: Span, column: number, leftCount: number): number {
   const { space } = span;
   const at = orderStart(space.rows.length, column) + span.start + leftCount;
   if (space.entries[at] & MISSING) return Infinity;
-  return midpoint(entryValue(space, column, space.entries[at - 1]), entryValue(space, column, space.entries[at]));
+  const between = space.data.shortens?.[column] ? shortMidpoint : midpoint;
+  return between(entryValue(space, column, space.entries[at - 1]), entryValue(space, column, space.entries[at]));
 }
 
 /** How many of the span's rows are at or below a threshold. */

@@ -10,6 +10,7 @@ import { columnRange } from "../workspace/workspace";
 import { C45_MARGIN, type Cut, type NodeSpan, presentTotals, scanOf, sizesIn, toleranceAt } from "./cuts";
 import { costOf, type Level, levelsAt } from "./levels";
 import { bestCut } from "./scan";
+import { poolThinLevels } from "./thin-levels";
 
 const MAX_EXHAUSTIVE_LEVELS = 12;
 /** Absolute error has no running sums, so each grouping reads every row. */
@@ -177,10 +178,11 @@ function bestGrouping(node: NodeSpan, column: number, levels: Level[], params: T
 /** The first branch is the one with the earliest level. Where its side is learned, missing is one more level. */
 export function searchSubsets(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
   const levels = levelsAt(node, column, params.missing === "learned");
-  const grouping = levels.length < 2 ? undefined : bestGrouping(node, column, levels, params);
+  const { pooled, places } = poolThinLevels(node, column, levels, params.minLevel);
+  const grouping = pooled.length < 2 ? undefined : bestGrouping(node, column, pooled, params);
   if (!grouping) return undefined;
   const codes = levels.map(({ code }) => code);
-  const branches = grouping.sides.map((side) => side ^ grouping.sides[0]);
+  const branches = places.map((place) => grouping.sides[place] ^ grouping.sides[places[0]]);
   const missingGoesTo = codes[codes.length - 1] < 0 ? branches.pop() : undefined;
   codes.length = branches.length;
   const { improvement } = grouping;

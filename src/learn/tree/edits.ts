@@ -74,7 +74,9 @@ function pruneBelow(
   const samples = branchSamples(sample, branchesOf(data, node.split, sample), node.children.length);
   node.children = node.children.map((grown, branch) => {
     if (algorithms[options.algorithm].collapses) collapse(grown);
-    const child = unflatten(pruneAt(new GrownTree(flatten(grown)), (alpha * rootWeight) / grown.weight));
+    const child = unflatten(
+      pruneAt(new GrownTree(flatten(grown), options.prune === "auto"), (alpha * rootWeight) / grown.weight),
+    );
     if (options.prune === "pessimistic")
       new PessimisticPruner(data, options, trainer.executor).prune(child, samples[branch]);
     if (options.mergeLeaves && data.classCount > 0) mergeEqualLeaves(child);
@@ -95,7 +97,7 @@ async function splitByHand(
   const params = {
     ...treeParams(options, subset.rows.length),
     maxLeaves: spareLeaves,
-    minCost: alpha * tree.weight[0],
+    minCost: options.prune === "auto" ? 0 : alpha * tree.weight[0],
   };
   const grown = await withWorkspace(data, sample, trainer.executor, async (whole) => {
     const span = summarizeSpan(whole, params);

@@ -1,5 +1,6 @@
 // A single tree from start to end: grown, then pruned as the options say. Only the subset's own rows are looked at.
 import type { Job } from "../../base/executor";
+import { spread } from "../../base/numbers";
 import { algorithms } from "../../model/algorithms";
 import type { SavedModel } from "../../model/format/schema";
 import type { ResolvedOptions } from "../../model/options";
@@ -7,15 +8,19 @@ import { flatten, leafCount, type Tree, unflatten } from "../../model/tree";
 import { summarizeSample } from "../criteria/criterion";
 import type { Dataset, Sample, TreeParams } from "../data/dataset";
 import { treeParams } from "../defaults";
+import { pruneAutomatically, sizeMetric } from "../prune/auto";
 import { GrownTree, type PruningStep, pruneAt } from "../prune/cost-complexity";
 import { PessimisticPruner } from "../prune/pessimistic";
 import { collapse, mergeEqualLeaves } from "../prune/simplify";
-import { alphasToTry, errorsAt, type StepError, smallestWithinOneError, typicalSteps } from "../prune/size-selection";
+import { errorsAt, type StepError } from "../prune/size-errors";
+import { alphasToTry, smallestWithinOneError, typicalSteps } from "../prune/size-selection";
 import type { Trainer } from "../trainer";
 import { LARGE_TABLE_ROWS, type Subset } from "../validate/folds";
 
 /** On a large table, the path is followed down to an alpha of this share of the root's impurity. */
 const LEAST_ALPHA_SHARE = 2e-5;
+/** AUC is worked out anew for each step, so a long path is thinned. */
+const MAX_RANKED_STEPS = 200;
 
 export interface TreeFit {
   tree: Tree;
@@ -61,16 +66,18 @@ export async function trySizes(trainer: Trainer, subset: Subset, given: Resolved
   const folds = trainer.foldSplitter.tuningFolds(subset, options);
   const subsets = [subset, ...folds.map(({ training }) => training)];
   const [{ grown, floor }, ...others] = await trainer.each(subsets, (each) => grow(trainer, each, options));
-  const path = typicalSteps(grown.path, floor);
+  const metric = sizeMetric(options, trainer.trainingSet);
+  const all = typicalSteps(grown.path, floor);
+  const path = metric === "auc" ? spread(all, MAX_RANKED_STEPS) : all;
+  const alphas = alphasToTry(path);
   const trials = folds.map(({ training, heldOut }, fold) => ({
     grown: others[fold].grown,
+    alphas,
     sample: trainer.weigh(heldOut, training, options),
   }));
   trainer.executor.checkCancelled();
   const errors =
-    trials.length > 0
-      ? errorsAt(trainer.data, trials, alphasToTry(path), options.criterion)
-      : path.map(() => ({ error: 0, standardError: 0 }));
+    trials.length > 0 ? errorsAt(trainer.data, trials, metric) : path.map(() => ({ error: 0, standardError: 0 }));
   const steps = path.map((step, at) => ({ ...step, ...errors[at] }));
   return { grown, steps, recommended: smallestWithinOneError(errors), foldCount: folds.length };
 }
@@ -88,16 +95,18 @@ async function growWithAlpha(
   trainer: Trainer,
   subset: Subset,
   options: ResolvedOptions,
-): Promise<[GrownTree, number?]> {
-  if (options.prune !== "cv") return [(await grow(trainer, subset, options)).grown, options.ccpAlpha];
+): Promise<{ grown: GrownTree; alpha?: number; minLeaf?: number }> {
+  if (options.prune === "auto") return pruneAutomatically(trainer, subset, options);
+  if (options.prune !== "cv") return { grown: (await grow(trainer, subset, options)).grown, alpha: options.ccpAlpha };
   const { grown, steps, recommended } = await trySizes(trainer, subset, options);
-  // The digits beyond are rounding error, which the order of the rows could change.
-  return [grown, Number(steps[recommended].alpha.toPrecision(12))];
+  return { grown, alpha: steps[recommended].alpha };
 }
 
 export async function fitTree(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<TreeFit> {
   const { data } = trainer.trainingSet;
-  const [grown, alpha] = await growWithAlpha(trainer, subset, options);
+  const { grown, alpha: exact, minLeaf } = await growWithAlpha(trainer, subset, options);
+  // The digits beyond are rounding error, which the order of the rows could change.
+  const alpha = options.ccpAlpha ?? (exact && Number(exact.toPrecision(12)));
   let tree = pruneAt(grown, alpha ?? 0);
   if (options.prune === "pessimistic") {
     tree = await trainer.run(pessimisticJob, { data, tree, sample: trainer.sample(subset, options), options });
@@ -107,5 +116,5 @@ export async function fitTree(trainer: Trainer, subset: Subset, options: Resolve
     mergeEqualLeaves(root);
     tree = flatten(root);
   }
-  return { tree, pruning: alpha === undefined ? undefined : { alpha, grownLeaves: leafCount(grown.tree) } };
+  return { tree, pruning: alpha === undefined ? undefined : { alpha, grownLeaves: leafCount(grown.tree), minLeaf } };
 }

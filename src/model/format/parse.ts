@@ -67,9 +67,9 @@ function readFields(data: unknown): SavedModel {
   // Valibot leaves `__proto__`, `prototype` and `constructor` out of records, but a column may have any name.
   const [model, given] = [result.output, data as SavedModel];
   if (given.importances) model.importances = numbersByColumn(given.importances, "importances");
-  const permuted = given.evaluation?.permutationImportances;
-  if (model.evaluation && permuted) {
-    model.evaluation.permutationImportances = numbersByColumn(permuted, "evaluation.permutationImportances");
+  for (const field of ["permutationImportances", "metricImportances"] as const) {
+    const drops = given.evaluation?.[field];
+    if (model.evaluation && drops) model.evaluation[field] = numbersByColumn(drops, `evaluation.${field}`);
   }
   return model;
 }

@@ -2,7 +2,7 @@
 // Released fields never change meaning: docs/format.md is the contract.
 import * as v from "valibot";
 import { columnTypeSchema, readingSchema } from "../../base/reading";
-import { optionsSchema } from "../options";
+import { optionSpecs, optionsSchema } from "../options";
 
 /** The newest version that is read. version.ts says which one a model is written as. */
 export const FORMAT_VERSION = 2;
@@ -115,8 +115,11 @@ const scoreEntries = {
   rows: v.number(),
   accuracy: v.optional(v.number()),
   balancedAccuracy: v.optional(v.number()),
-  /** Two classes only. */
+  /** For more than two classes, the mean of each class's against the rest. */
   auc: v.optional(v.number()),
+  /** These two are there only when they are the metric. */
+  logLoss: v.optional(v.number()),
+  deviance: v.optional(v.number()),
   /** By class; null where there is nothing to divide by. */
   precision: v.optional(v.array(v.nullable(v.number()))),
   recall: v.optional(v.array(v.nullable(v.number()))),
@@ -144,10 +147,14 @@ const evaluationSchema = v.object({
   ...scoreEntries,
   /** Of the accuracy or R². */
   standardError: v.number(),
+  /** The standard error of the model's `metric`. */
+  metricError: v.optional(v.number()),
   /** Always predicting the training rows' commonest class, or their mean, on the same rows. */
   baseline: scoresSchema,
   /** How far the held-out accuracy or R² falls when a column is shuffled. */
   permutationImportances: v.optional(v.record(v.string(), v.number())),
+  /** The same by the model's `metric`, where that is another. */
+  metricImportances: v.optional(v.record(v.string(), v.number())),
   /** The scores are those of the tree before the user's edits. */
   excludesEdits: v.optional(v.boolean()),
 });
@@ -231,8 +238,10 @@ export const modelSchema = v.object({
   reading: v.optional(readingSchema),
   /** `path` is relative to the model's file, with forward slashes. */
   source: v.optional(v.object({ path: v.optional(v.string()), sha256: v.string(), encoding: v.optional(v.string()) })),
-  /** The cost-complexity penalty that the tree was pruned with, and the leaves it had before. */
-  pruning: v.optional(v.object({ alpha: v.number(), grownLeaves: index })),
+  /** The cost-complexity penalty that the tree was pruned with, the leaves it had before, and the least leaf chosen. */
+  pruning: v.optional(v.object({ alpha: v.number(), grownLeaves: index, minLeaf: v.optional(index) })),
+  /** What the model is judged by. Default: accuracy or R². */
+  metric: v.optional(v.picklist(optionSpecs.metric.choices)),
   training: v.optional(scoresSchema),
   evaluation: v.optional(evaluationSchema),
   importances: v.optional(v.record(v.string(), v.number())),

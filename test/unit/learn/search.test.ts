@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { inlineExecutor } from "../../../src/base/executor";
 import { Random } from "../../../src/base/random";
 import { sortColumns } from "../../../src/learn/presort/presort";
-import { midpoint } from "../../../src/learn/split/cuts";
+import { midpoint } from "../../../src/learn/split/midpoint";
 import { engine, subjectOf, train } from "../../support/engine";
 import { makeTable, tables, toCsv } from "../../support/tables";
 

@@ -11,7 +11,7 @@ import { Busy, Message } from "../../parts";
 import { persisted } from "../../persist";
 import { baseRecipe, setRecipe, shown, tab } from "../../state";
 import { useQuery } from "../../use-query";
-import { metrics } from "../metrics";
+import { scoreFormat } from "../metrics";
 import { ContenderTable } from "./contender-table";
 
 /**
@@ -23,8 +23,9 @@ const visit = persisted<{ id: string; opened: Recipe | null; from: Recipe | null
 function Footnote({ metric, method, target }: Comparison): VNode {
   return (
     <p class="note">
-      {capitalized(metrics[metric].name)} for {target} by {evaluationName(method)}, on the same rows for every model. A
-      line spans one standard error each way, and the band is that of the best model. Choose a model to open it.
+      {capitalized(scoreFormat(metric).name)} for {target} by {evaluationName(method)}, on the same rows for every
+      model. A line spans one standard error each way, and the band is that of the best model. Choose a model to open
+      it.
     </p>
   );
 }

@@ -7,9 +7,10 @@ import { capitalized, countOf, formatCount } from "../../../src/base/text";
 import { Axes, domainOf, type Frame, frameOf, Picture } from "../../../src/drawing/chart";
 import { useInk } from "../../../src/drawing/ink";
 import { round } from "../../../src/drawing/text";
+import { leadOver, metrics } from "../../../src/model/metrics";
 import type { Comparison, Contender } from "../../../src/model/views";
 import { NumberHeading, useSize } from "../../parts";
-import { metrics } from "../metrics";
+import { scoreFormat } from "../metrics";
 
 type Result = NonNullable<Contender["result"]>;
 
@@ -22,7 +23,7 @@ function formatDuration(ms: number): string {
   return ms < 100_000 ? `${(ms / 1000).toFixed(1)} s` : `${(ms / 60_000).toFixed(1)} min`;
 }
 
-/** A baseline far below the models would squeeze them together, so it is left off the scale. */
+/** A baseline far behind the models would squeeze them together, so it is left off the scale. */
 function scoreDomain({ contenders, metric }: Comparison): [number, number] {
   const ends = (some: Contender[]): number[] =>
     some.flatMap(({ result }) =>
@@ -31,14 +32,17 @@ function scoreDomain({ contenders, metric }: Comparison): [number, number] {
   const all = domainOf(ends(contenders));
   const models = ends(contenders.filter(({ id }) => id !== "baseline"));
   const [low, high] = domainOf(models);
-  const [from, to] = models.length > 0 && low - all[0] > high - low ? [low, high] : all;
+  const [from, to] = models.length > 0 && Math.max(low - all[0], all[1] - high) > high - low ? [low, high] : all;
   const margin = (to - from) * 0.06 || 0.02;
-  return [metric === "accuracy" ? Math.max(0, from - margin) : from - margin, Math.min(1, to + margin)];
+  return [
+    metric === "r2" ? from - margin : Math.max(0, from - margin),
+    metrics[metric].isLoss ? to + margin : Math.min(1, to + margin),
+  ];
 }
 
 function plotFrame(comparison: Comparison, width: number): Frame {
   const frame = frameOf({ width, height: AXIS_HEIGHT, left: 16, x: { domain: scoreDomain(comparison) } });
-  const { tick } = metrics[comparison.metric];
+  const { tick } = scoreFormat(comparison.metric);
   // A chart's usual spacing can leave so narrow a plot one tick, which is no scale.
   const values = frame.x.ticks(Math.max(3, Math.floor(width / 60)));
   const xTicks = values.map((value) => ({ at: round(frame.x(value)), text: tick(value) }));
@@ -64,6 +68,8 @@ function ScoreMark({ frame, result, best }: { frame: Frame; result?: Result; bes
       {result &&
         (frame.x(result.score) < frame.left ? (
           <path d={`M${frame.left + 5} ${middle - 4}l-5 4l5 4m-5 -4h12`} fill="none" stroke={ink.muted} />
+        ) : frame.x(result.score) > frame.right ? (
+          <path d={`M${frame.right - 5} ${middle - 4}l5 4l-5 4m5 -4h-12`} fill="none" stroke={ink.muted} />
         ) : (
           <g class="score-mark">
             <path d={`M${reach(result).join(` ${middle}H`)}`} stroke={color} stroke-width={1.25} />
@@ -91,13 +97,13 @@ interface ContenderTableProps {
 export function ContenderTable({ comparison, running, openId, onOpen }: ContenderTableProps): VNode {
   const plot = useRef<HTMLTableCellElement | null>(null);
   const { width } = useSize(plot);
-  const metric = metrics[comparison.metric];
+  const metric = scoreFormat(comparison.metric);
   const frame = plotFrame(comparison, width);
   // As in the verdict, the user's own model wins a tie.
   const ownFirst = comparison.contenders.toSorted((a, b) => Number(b.id === "current") - Number(a.id === "current"));
   const best = greatest(
     ownFirst.flatMap(({ result }) => result ?? []),
-    ({ score }) => score,
+    ({ score }) => leadOver(comparison.metric, score, 0),
   );
   return (
     <table class="contenders" aria-label="Models">

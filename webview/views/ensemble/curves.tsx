@@ -10,7 +10,7 @@ import type { EnsembleDetail, Member } from "../../../src/model/views";
 import { evaluationName, formatMeasure } from "../../../src/model/words";
 import { Slider } from "../../controls";
 import { Sized } from "../../parts";
-import { metrics } from "../metrics";
+import { scoreFormat } from "../metrics";
 
 const TRAINING_DASHES = "4 3";
 
@@ -26,7 +26,7 @@ function LineKey({ color, dashes }: { color: string; dashes?: string }): VNode {
 export function ScoreCurve({ detail, unit }: { detail: EnsembleDetail; unit: string }): VNode {
   const ink = useInk();
   const { curve, heldOutMethod } = detail;
-  const metric = metrics[detail.metric];
+  const metric = scoreFormat(detail.metric);
   const [read, setRead] = useState(Infinity);
   const counts = curve.map(({ trees }) => trees);
   const [fewest, most] = domainOf(counts);

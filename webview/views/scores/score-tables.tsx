@@ -3,9 +3,11 @@
 import type { VNode } from "preact";
 import { capitalized, formatCount } from "../../../src/base/text";
 import type { SavedModel, Scores } from "../../../src/model/format/schema";
-import { evaluationName, formatMeasure } from "../../../src/model/words";
+import { metrics } from "../../../src/model/metrics";
+import type { Metric } from "../../../src/model/options";
+import { evaluationName } from "../../../src/model/words";
 import { NumberHeading } from "../../parts";
-import { formatShare, metrics } from "../metrics";
+import { formatShare, scoreFormat } from "../metrics";
 import { usePaged } from "../paging";
 import { FittedClass } from "./fitted-class";
 
@@ -14,7 +16,7 @@ export interface ScoreSet {
   name: string;
   /** For a narrow column. */
   shortName: string;
-  scores: Scores & { standardError?: number };
+  scores: Scores & { standardError?: number; metricError?: number };
 }
 
 /** The most telling first. */
@@ -33,41 +35,21 @@ export function scoreSetsOf({ evaluation, training }: SavedModel): ScoreSet[] {
 }
 
 const MEASURES = [
-  { key: "accuracy", name: "Accuracy", format: formatShare, meaning: "The share of rows predicted right." },
-  {
-    key: "balancedAccuracy",
-    name: "Balanced accuracy",
-    format: formatShare,
-    meaning: "The mean of the classes' recalls, so a rare class counts as much as a common one.",
-  },
-  {
-    key: "auc",
-    name: "AUC",
-    format: formatMeasure,
-    meaning: "The chance that a row of one class is ranked above a row of the other. Guessing gives 0.5.",
-  },
-  {
-    key: "r2",
-    name: "R²",
-    format: metrics.r2.format,
-    meaning: "The share of the target's variance that is explained.",
-  },
-  {
-    key: "rmse",
-    name: "RMSE",
-    format: formatMeasure,
-    meaning: "The root of the mean squared error, in the target's unit.",
-  },
-  { key: "mae", name: "MAE", format: formatMeasure, meaning: "The mean absolute error, in the target's unit." },
-  { key: "rows", name: "Rows scored", format: formatCount, meaning: "How many rows the scores rest on." },
-] as const;
+  ...Object.entries(metrics).map(([metric, { field, name, meaning }]) => ({
+    key: field,
+    name: capitalized(name),
+    format: scoreFormat(metric as Metric).format,
+    meaning,
+  })),
+  { key: "rows", name: "Rows scored", format: formatCount, meaning: "How many rows the scores rest on." } as const,
+];
 
 const NO_VALUE = "–";
 const SCORE_WIDTH = 60;
 const MIN_NAME_WIDTH = 80;
 const MAX_NAME_WIDTH = 180;
 
-export function OverallScores({ sets }: { sets: ScoreSet[] }): VNode {
+export function OverallScores({ sets, metric }: { sets: ScoreSet[]; metric: Metric }): VNode {
   const measures = MEASURES.filter(({ key }) => sets.some(({ scores }) => scores[key] !== undefined));
   return (
     <table class="overall" aria-label="Overall scores">
@@ -85,15 +67,15 @@ export function OverallScores({ sets }: { sets: ScoreSet[] }): VNode {
             <th scope="row" title={meaning}>
               {name}
             </th>
-            {sets.map(({ id, scores: { [key]: value, standardError } }) => {
+            {sets.map(({ id, scores: { [key]: value, standardError, metricError = standardError } }) => {
               const text = value === undefined ? NO_VALUE : format(value);
-              const isHeadline = (key === "accuracy" || key === "r2") && standardError !== undefined;
+              const isHeadline = key === metrics[metric].field && metricError !== undefined;
               return (
                 <td key={id} class="number">
                   {isHeadline ? (
                     <>
                       <b class="headline">{text}</b>{" "}
-                      <span class="muted">± {metrics[key].formatGap(standardError)}</span>
+                      <span class="muted">± {scoreFormat(metric).formatGap(metricError)}</span>
                     </>
                   ) : (
                     text

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { countOf } from "../../../src/base/text";
 import { traitsOf } from "../../../src/model/ensembles";
 import type { Evaluation, SavedModel } from "../../../src/model/format/schema";
+import { metricOf } from "../../../src/model/metrics";
 import { LinkButton } from "../../controls";
 import { Message, Section, Sized } from "../../parts";
 import { baseRecipe, changeRecipe, view } from "../../state";
@@ -78,7 +79,7 @@ export function ScoresTab(): VNode | null {
               Your edits by hand are not covered: only the training scores are those of the edited tree.
             </Message>
           )}
-          <OverallScores sets={sets} />
+          <OverallScores sets={sets} metric={metricOf(model)} />
           <Explanation model={model} />
         </Section>
       )}

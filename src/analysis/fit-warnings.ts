@@ -1,0 +1,117 @@
+// Signs that a model learned too little, or learned noise. Each offers only a change that should score better.
+
+import type { Notice } from "../base/errors";
+import { formatCount } from "../base/text";
+import {
+  chooseSize,
+  choosesSize,
+  errorScale,
+  FEW_LEVELS,
+  leafLimit,
+  scoreOfError,
+  sizeMetric,
+  THIN_LEVEL_ROWS,
+  type Trainer,
+  type TrainingSet,
+} from "../learn";
+import type { SavedModel } from "../model/format/schema";
+import { formatScore, leadOver, metrics, namedScore, scoreBy, usualMetric } from "../model/metrics";
+import type { Predictor } from "../model/model";
+import { type ResolvedOptions, ROWS_FOR_AUTO } from "../model/options";
+import { leafCount } from "../model/tree";
+import { formatPercent } from "../model/words";
+import { gainShares } from "./importances";
+
+/** A gap between training and held-out scores of this much, or of this share of the baseline's loss, is overfitting. */
+const LARGE_GAP = 0.15;
+/** A larger tree is tried once the chosen one has this share of the leaves allowed, and it may have so many times more. */
+const LARGER = { fromShare: 0.6, times: 8, leastLead: 0.01 };
+/** A column of thin levels is pointed out once it has this share of the gain. */
+const THIN_SHARE = 0.5;
+
+type Results = Pick<SavedModel, "training" | "evaluation" | "pruning" | "metric">;
+
+/** Automatic pruning, where it is not in use and could be. */
+function offerAuto(options: ResolvedOptions, rows: number): Notice["offer"] {
+  const suits = options.prune !== "auto" && options.algorithm === "cart" && rows >= ROWS_FOR_AUTO;
+  return suits ? { label: "Use automatic pruning", options: { prune: "auto" } } : undefined;
+}
+
+export function scoreWarnings(options: ResolvedOptions, results: Results, predictor: Predictor): Notice[] {
+  const { training, evaluation, pruning, metric = usualMetric(options.task) } = results;
+  const baseline = `the baseline of always predicting ${options.task === "classification" ? "the commonest class" : "the mean"}`;
+  const isTree = predictor.method === "tree";
+  const offer = isTree ? offerAuto(options, training?.rows ?? 0) : undefined;
+  const warning = (kind: string, message: string): Notice => ({ kind, level: "warning", message, offer });
+  const isChosen = options.prune === "cv" || (options.prune === "auto" && options.leaves === undefined);
+  if (isTree && predictor.tree.size === 1 && isChosen && (pruning?.grownLeaves ?? 1) > 1) {
+    return [
+      warning(
+        "no-better-than-baseline",
+        `On rows they had not seen, no tree did better than ${baseline}, so this one is a single leaf.`,
+      ),
+    ];
+  }
+  if (!evaluation || !training) return [];
+  const [trained, heldOut, doingNothing] = [training, evaluation, evaluation.baseline].map((scores) =>
+    scoreBy(metric, scores),
+  );
+  const show = (score: number): string =>
+    metric === "accuracy" ? formatScore(metric, score) : namedScore(metric, score);
+  const chance = 2 * (evaluation.metricError ?? evaluation.standardError);
+  const warnings: Notice[] = [];
+  if (leadOver(metric, heldOut, doingNothing) <= chance) {
+    const message = `On rows it had not seen, this model (${show(heldOut)}) does no better, allowing for chance, than ${baseline} (${show(doingNothing)}).`;
+    warnings.push(warning(options.prune === "none" ? "below-baseline" : "no-better-than-baseline", message));
+  }
+  // An ensemble fits its training rows by design, and a size that cross-validation chose would score worse if cut.
+  const largeGap = LARGE_GAP * (metrics[metric].isLoss ? doingNothing : 1);
+  if (isTree && !isChosen && leadOver(metric, trained, heldOut) >= Math.max(largeGap, chance)) {
+    const message = `The tree scores ${show(trained)} on its training rows but ${show(heldOut)} on held-out rows: it overfits, having learned their noise. Trust the held-out score.`;
+    warnings.push(warning("overfit", message));
+  }
+  return warnings;
+}
+
+/** Without automatic pruning's pooling: columns whose splits are mostly of levels with a few rows each. */
+export function thinLevelWarnings(
+  { signature, rows }: TrainingSet,
+  options: ResolvedOptions,
+  predictor: Predictor,
+): Notice[] {
+  if (options.prune === "auto" || rows.length < ROWS_FOR_AUTO) return [];
+  const shares = gainShares(predictor, signature.features.length);
+  return signature.features.flatMap(({ name, levels = [] }, column) => {
+    if (levels.length <= FEW_LEVELS || shares[column] < THIN_SHARE || rows.length / levels.length >= THIN_LEVEL_ROWS)
+      return [];
+    const message = `${formatPercent(shares[column])} of the gain comes from "${name}", whose ${formatCount(levels.length)} levels have so few rows each that they may separate the target by chance.`;
+    return { kind: "thin-levels", level: "warning", message, column: name, offer: offerAuto(options, rows.length) };
+  });
+}
+
+/** Automatic pruning stops at a size that can be read. This says so where that costs a clear part of the score. */
+export async function largerTreeOffer(
+  trainer: Trainer,
+  options: ResolvedOptions,
+  predictor: Predictor,
+): Promise<Notice[]> {
+  if (predictor.method !== "tree" || !choosesSize(options) || (options.leaves ?? options.maxLeaves) !== undefined)
+    return [];
+  const limit = leafLimit(options, trainer.trainingSet);
+  if (options.folds === 0 || leafCount(predictor.tree) < LARGER.fromShare * limit) return [];
+  const { training } = trainer.foldSplitter.main(options);
+  const maxLeaves = LARGER.times * limit;
+  const [usual, larger] = [
+    await chooseSize(trainer, training, options),
+    await chooseSize(trainer, training, { ...options, maxLeaves }),
+  ];
+  const metric = sizeMetric(options, trainer.trainingSet);
+  const lead = usual.error - larger.error;
+  const least = LARGER.leastLead * errorScale(metric, usual.rootError);
+  if (larger.leaves < 2 * usual.leaves || lead <= Math.max(least, larger.standardError)) return [];
+  const [theirs, ours] = [larger, usual].map(({ error, rootError }) => scoreOfError(metric, error, rootError));
+  const message = `A tree of about ${formatCount(larger.leaves)} leaves scores better: ${namedScore(metric, theirs)} against ${formatScore(metric, ours)}.`;
+  return [
+    { kind: "larger-tree", level: "info", message, offer: { label: "Open the larger tree", options: { maxLeaves } } },
+  ];
+}

@@ -1,0 +1,33 @@
+// The threshold between two neighbouring values. The threshold shown is the threshold used, so it must read well.
+
+/** Most midpoints are short decimals but for rounding error, and those need no trip through text. */
+function toFifteenDigits(value: number): number {
+  const short = Math.round(value * 1e8) / 1e8;
+  const isShort = Math.abs(value) < 1e7 && Math.abs(short - value) < 3e-16 * Math.abs(value);
+  return isShort ? short : Number(value.toPrecision(15));
+}
+
+/** The midpoint to 15 digits, if that still separates the neighbours. */
+export function midpoint(below: number, above: number): number {
+  const middle = toFifteenDigits(below / 2 + above / 2);
+  return below <= middle && middle < above ? middle : below;
+}
+
+/** Whole powers of ten up to here are exact, so a whole number times or over one is rounded only once. */
+const MAX_POWER = 22;
+
+function roundToPower(value: number, power: number): number {
+  return power >= 0 ? Math.round(value / 10 ** power) * 10 ** power : Math.round(value * 10 ** -power) / 10 ** -power;
+}
+
+/** A midpoint of over six digits gives way to the shortest number in the middle half of the gap. */
+export function shortMidpoint(below: number, above: number): number {
+  const middle = midpoint(below, above);
+  const first = Math.floor(Math.log10(Math.abs(middle)));
+  if (Math.abs(first) > MAX_POWER - 12 || roundToPower(middle, first - 5) === middle) return middle;
+  for (let power = first + 1; power > first - 12; power--) {
+    const short = roundToPower(middle, power) + 0;
+    if (Math.abs(short - middle) <= (above - below) / 4 && below <= short && short < above) return short;
+  }
+  return middle;
+}
