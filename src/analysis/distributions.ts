@@ -13,7 +13,7 @@ export function distributionOf(column: Column): Distribution {
 }
 
 export async function summarizeTable(table: Table, name: string, executor: Executor): Promise<TableSummary> {
-  const { rowCount, reading, notices } = table;
+  const { rowCount, reading, notices, filter } = table;
   const numeric = table.columns.filter(({ type }) => type !== "category");
   const orders = (await sortColumns(numeric, executor)).reverse();
   const columns = table.columns.map((column) => {
@@ -24,8 +24,9 @@ export async function summarizeTable(table: Table, name: string, executor: Execu
       missing: column.missing,
       distinct: column.type === "category" ? column.levels.length : distinctCount(orders.pop() as Int32Array),
       leftOut: whyLeftOut(column, rowCount),
+      expression: table.derived?.find(({ name }) => name === column.name)?.expression,
       task: inferTask(column, rowCount),
     };
   });
-  return { name, rows: rowCount, columns, likelyTarget: likelyTarget(table), reading, notices };
+  return { name, rows: rowCount, columns, likelyTarget: likelyTarget(table), reading, notices, filter };
 }

@@ -53,9 +53,12 @@ function flagFor(name: string, spec: OptionSpec): Option {
       return new Option(`${flag} <name>`, spec.description).choices(spec.choices);
     case "column":
     case "class":
+    case "condition":
       return new Option(`${flag} <${spec.kind}>`, spec.description);
     case "columns":
       return new Option(`${flag} <column>`, `${spec.description} Repeatable.`).argParser(collect);
+    case "formulas":
+      return new Option(`${flag} <name=expression>`, `${spec.description} Repeatable.`).argParser(collect);
     default:
       return new Option(`${flag} <number>`, spec.description).argParser(toNumber);
   }

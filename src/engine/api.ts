@@ -16,6 +16,11 @@ export interface TableRequest {
   reading?: Reading;
 }
 
+/** A table with as much of the options' filter and derived columns as can be applied to it. */
+export interface TableQuestion extends TableRequest {
+  options?: Pick<Options, "where" | "derive" | "target">;
+}
+
 /** A model to be trained. */
 export interface Training extends TableRequest {
   options: Options;
@@ -51,9 +56,9 @@ export interface Methods {
   warmUp(request: { threads: number }): void;
   /** Only reads a table, for the calls that follow. */
   load(request: TableRequest): void;
-  describeTable(request: TableRequest): View.TableSummary;
+  describeTable(request: TableQuestion): View.TableSummary;
   /** Each column's distribution, in the order of the columns. */
-  distributions(request: TableRequest): View.Distribution[];
+  distributions(request: TableQuestion): View.Distribution[];
   diagnostics(request: TableRequest): Diagnostic[];
   locate(request: TableRequest & { line: number; character: number }): CellLocation | null;
 
@@ -74,6 +79,10 @@ export interface Methods {
   drawColumn(request: OfNode & { column: string; theme: "light" | "dark" }): string;
   /** Measures a split that the user proposes. Null when its rule leaves a side empty. */
   trySplit(request: OfNode & { rule: Rule }): View.Candidate | null;
+  /** Tries a filter, or one more derived column, on the subject's table with the `derive` of its options. */
+  tryExpression(request: { subject: Training; option: "where" | "derive"; text: string }): View.ExpressionTrial;
+  /** The filter that keeps exactly a node's rows; empty for the root of an unfiltered table. */
+  nodeFilter(request: OfTree & { node: number }): string;
   sizeCurve(request: { subject: Subject }): View.SizeCurve;
   /** The decision regions of one tree, or with `whole` of the ensemble. */
   regions(request: OfTree & { x: string; y: string; whole?: boolean }): View.Regions;

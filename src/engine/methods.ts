@@ -21,7 +21,8 @@ import { predictFile } from "../predict/file";
 import { rowsAsCsv } from "../table/csv/write";
 import { rowAtLine } from "../table/rows";
 import type { TableText } from "../table/types";
-import type { Method, Reply, Request, Subject, TableRequest } from "./api";
+import type { Method, Reply, Request, Subject, TableQuestion, TableRequest } from "./api";
+import { nodeFilter, tryExpression } from "./expression-queries";
 import { type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
 import { encodeWithinLimit } from "./model-size";
 import { listRows, rowLines, rowsOf } from "./row-queries";
@@ -51,6 +52,8 @@ export function handlersFor(
   onPartial: (partial: unknown) => unknown,
 ): Handlers {
   const tableOf = (request: TableRequest): Promise<CachedTable> => models.tables.open(request, executor);
+  const queried = async (request: TableQuestion): Promise<CachedTable> =>
+    (await tableOf(request)).withWhatApplies(request.options ?? {}, executor);
   const modelOf = (subject: Subject): Promise<CachedModel> => models.of(subject, executor);
   const textOf = async (request: TableRequest): Promise<TableText | undefined> => (await tableOf(request)).table.text;
   const splits = (request: Request<"rankColumns">): Promise<SplitQueries> =>
@@ -58,9 +61,9 @@ export function handlersFor(
   return {
     warmUp: async ({ threads }) => executor.expect?.(threads),
     load: async (request) => void (await tableOf(request)),
-    describeTable: async (request) => (await tableOf(request)).summary(executor),
+    describeTable: async (request) => (await queried(request)).summary(executor, request.options?.target),
     async distributions(request) {
-      const { table, answers } = await tableOf(request);
+      const { table, answers } = await queried(request);
       return answers.get(["distributions"], executor, () =>
         table.columns.map((column) => {
           executor.checkCancelled();
@@ -86,6 +89,11 @@ export function handlersFor(
     describeColumn: async (request) => (await splits(request)).detail(request.column),
     drawColumn: async (request) => (await splits(request)).chart(request.column, request.theme),
     trySplit: async (request) => (await splits(request)).try(request.rule),
+    async tryExpression(request) {
+      const { derive } = request.subject.options;
+      return tryExpression(await queried({ ...request.subject, options: { derive } }), request, executor);
+    },
+    nodeFilter: async (request) => nodeFilter(await modelOf(request.subject), request, executor),
     async sizeCurve({ subject }) {
       const { trainer, options, answers } = await models.trainingSource(subject, executor);
       const key = ["sizes", { ...options, prune: choosesSize(options), ccpAlpha: undefined, leaves: undefined }];

@@ -143,7 +143,7 @@ export class ModelCache {
       return { ...trainedOn, asked: trainedOn.options, notices: [] };
     }
     const asked = parseOptions(subject.options);
-    const cachedTable = await this.tables.open(subject, executor);
+    const cachedTable = await (await this.tables.open(subject, executor)).with(asked, executor);
     const cached = await cachedTable.trainingSet(asked, executor);
     const [options, notices] = resolveOptions(asked, cached.trainer.trainingSet);
     return { ...cached, cachedTable, options, asked, notices };

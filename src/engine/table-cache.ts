@@ -2,11 +2,15 @@
 
 import { platform } from "#platform";
 import { summarizeTable } from "../analysis/distributions";
+import { InputError, UsageError } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { inlineExecutor } from "../base/executor";
 import { LruCache } from "../base/lru-cache";
 import type { Source } from "../base/reading";
-import { prepareTrainingSet, Trainer, trainingSetOptions } from "../learn";
+import { deriveColumn } from "../expression/derive";
+import { filterTable } from "../expression/filter";
+import { sharingSources } from "../expression/formulas";
+import { prepareWithDerived, Trainer, trainingSetOptions } from "../learn";
 import type { Options } from "../model/options";
 import type { TableSummary } from "../model/views";
 import { readTable } from "../table/csv/read";
@@ -21,6 +25,11 @@ const BYTES_PER_CELL = 12;
 const LEAST_BYTES = 2 ** 27;
 const TRAINING_SETS_PER_TABLE = 3;
 const MODELS_PER_TRAINING_SET = 4;
+/** Filtered copies, counted in whole tables. Each counts as at least a quarter, for what is learned from it. */
+const VARIANTS_PER_TABLE = 1.5;
+const SPARE_DERIVED_COLUMNS = 8;
+
+type TableOptions = Pick<Options, "where" | "derive">;
 
 /** A text that changes whenever a source's content does. */
 export async function versionOf(source: Source): Promise<string> {
@@ -38,28 +47,81 @@ export interface CachedTrainingSet {
 export class CachedTable {
   private readonly trainingSets = new LruCache<CachedTrainingSet>(TRAINING_SETS_PER_TABLE);
   readonly answers = new Answers();
+  /** By their definitions so far, so that a new column leaves the earlier ones, and their orders, as they are. */
+  private readonly derived = new LruCache<Table>(SPARE_DERIVED_COLUMNS);
+  private readonly variants = new LruCache<CachedTable>(VARIANTS_PER_TABLE, ({ table }) =>
+    Math.max(0.25, table.filter ? table.rowCount / table.filter.totalRows : 0),
+  );
 
   constructor(
     readonly source: Source,
     readonly version: string,
     readonly table: Table,
+    /** The table as it was read, if this one has a filter or derived columns. */
+    private readonly original?: CachedTable,
   ) {}
+
+  /** The table with derived columns, and then filtered. */
+  async with({ where = "", derive = [] }: TableOptions, executor: Executor): Promise<CachedTable> {
+    const condition = where.trim();
+    if (!condition && derive.length === 0) return this;
+    return this.variants.get(JSON.stringify([condition, derive]), executor, async () => {
+      const whole = await this.withColumns(derive, executor);
+      return new CachedTable(
+        this.source,
+        this.version,
+        condition ? filterTable(whole, condition, executor) : whole,
+        this,
+      );
+    });
+  }
+
+  /** `with`, but passing over whatever has a fault, so that the table can be looked at while that is mended. */
+  async withWhatApplies({ where, derive = [] }: TableOptions, executor: Executor): Promise<CachedTable> {
+    const passOver = (error: unknown): undefined => {
+      if (error instanceof InputError || error instanceof UsageError) return undefined;
+      throw error;
+    };
+    const whole = await this.with({ where, derive }, executor).catch(passOver);
+    if (whole) return whole;
+    const sound: string[] = [];
+    for (const definition of derive) {
+      if (await this.withColumns([...sound, definition], executor).catch(passOver)) sound.push(definition);
+    }
+    const filtered = await this.with({ where, derive: sound }, executor).catch(passOver);
+    return filtered ?? this.with({ derive: sound }, executor);
+  }
+
+  private async withColumns(definitions: string[], executor: Executor): Promise<Table> {
+    if (definitions.length === 0) return this.table;
+    return this.derived.get(JSON.stringify(definitions), executor, async () => {
+      const before = await this.withColumns(definitions.slice(0, -1), executor);
+      return deriveColumn(before, definitions[definitions.length - 1], executor);
+    });
+  }
 
   trainingSet(options: Options, executor: Executor): Promise<CachedTrainingSet> {
     const deciding = trainingSetOptions(options);
     return this.trainingSets.get(JSON.stringify(deciding), executor, async () => ({
-      trainer: new Trainer(await prepareTrainingSet(this.table, deciding, executor), inlineExecutor()),
+      trainer: new Trainer(await prepareWithDerived(this.table, deciding, executor), inlineExecutor()),
       models: new Answers(MODELS_PER_TRAINING_SET),
       answers: new Answers(),
     }));
   }
 
-  summary(executor: Executor): Promise<TableSummary> {
-    return this.answers.get(["summary"], executor, () => summarizeTable(this.table, this.source.name, executor));
+  async summary(executor: Executor, target: string = ""): Promise<TableSummary> {
+    const { table, source } = this;
+    const summary = await this.answers.get(["summary"], executor, () => summarizeTable(table, source.name, executor));
+    const kin = sharingSources(table.derived, target);
+    if (kin.length === 0) return summary;
+    const columns = summary.columns.map((column) =>
+      kin.includes(column.name) ? { ...column, sharesSource: true } : column,
+    );
+    return { ...summary, columns };
   }
 
   hash(executor: Executor): Promise<string> {
-    return this.answers.get(["hash"], executor, () => hashSource(this.source, executor));
+    return (this.original ?? this).answers.get(["hash"], executor, () => hashSource(this.source, executor));
   }
 }
 

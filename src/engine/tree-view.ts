@@ -19,7 +19,7 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
     model: { ...head, columns: saveSignature(signature).columns, nodes },
     options: trainedOn?.options,
     criterion: signature.task === head.task ? own : "mse",
-    table: await trainedOn?.cachedTable.summary(executor),
+    table: await trainedOn?.cachedTable.summary(executor, head.target),
     notices,
     editsApplied,
     sourceState,

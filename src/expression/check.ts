@@ -1,6 +1,8 @@
 // From an expression's text to a term: finds its columns and functions, and checks its types.
 import { closest, distance } from "fastest-levenshtein";
 import { InputError, UsageError } from "../base/errors";
+import type { Formula } from "../base/formula";
+import { valueTypeOf } from "./formulas";
 import { type FunctionName, functionAliases, functionParameters } from "./function-names";
 import { functions } from "./functions";
 import { as, type Operand } from "./operands";
@@ -114,4 +116,8 @@ export function checkCondition(text: string, scope: Scope): Term {
 /** The expression is the part of `text` from `offset` on. */
 export function checkFormula(text: string, scope: Scope, offset: number = 0): Term {
   return placingFaults("derive", text, offset, () => checked(text.slice(offset), scope).term);
+}
+
+export function termOfFormula({ expression, inputs }: Formula): Term {
+  return checkFormula(expression, new Map(inputs.map((input) => [input.name, valueTypeOf(input)])));
 }

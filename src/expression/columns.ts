@@ -2,6 +2,7 @@
 import type { Formula } from "../base/formula";
 import { compareCodePoints } from "../base/text";
 import { newArray } from "../platform/shared-memory";
+import { asCategory } from "../table/columns";
 import type { Column, Table } from "../table/types";
 import { isBoolean, tidyLabel } from "../table/values/labels";
 import type { Scope } from "./check";
@@ -36,13 +37,14 @@ export function inputsIn(term: Term, { columns }: Rows): Formula["inputs"] {
 
 /** A column that is absent, or that holds text in place of numbers, is NULL in every row. */
 function columnReader(column: Column | undefined, type: Term["type"]): Reader {
-  if (!column || (column.type === "category") !== (type === "text" || type === "boolean")) return () => NaN;
-  if (column.type !== "category") {
+  if (!column) return () => NaN;
+  if (type === "number" || type === "date") {
+    if (column.type === "category") return () => NaN;
     const { values } = column;
     return (row) => values[row];
   }
-  const { codes } = column;
-  const values = column.levels.map(tidyLabel).map((label): Value => {
+  const { codes, levels } = asCategory(column);
+  const values = levels.map(tidyLabel).map((label): Value => {
     if (type === "text") return label || NaN;
     return isBoolean(label) ? +(label.toLowerCase() === "true") : NaN;
   });

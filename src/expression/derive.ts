@@ -4,9 +4,8 @@ import type { Executor } from "../base/executor";
 import type { Formula } from "../base/formula";
 import { lineOf, spellCell } from "../table/rows";
 import type { Column, Table, TableText } from "../table/types";
-import { checkFormula, foldCase } from "./check";
+import { checkFormula, foldCase, termOfFormula } from "./check";
 import { computeColumn, inputsIn, type Rows, scopeOf } from "./columns";
-import { termOfFormula } from "./formulas";
 import { absentLevelNotices, undefinedValueNotices } from "./notices";
 import { splitDefinition } from "./spelling";
 

@@ -1,16 +1,11 @@
-// Derived columns as they are saved: what each depends on, and its term.
+// Derived columns as they are saved: what each depends on.
 import type { Formula } from "../base/formula";
-import { checkFormula } from "./check";
-import type { Term, ValueType } from "./terms";
+import type { ValueType } from "./terms";
 
 type Input = Formula["inputs"][number];
 
 export function valueTypeOf({ type }: Input): ValueType {
   return type === "category" ? "text" : type;
-}
-
-export function termOfFormula({ expression, inputs }: Formula): Term {
-  return checkFormula(expression, new Map(inputs.map((input) => [input.name, valueTypeOf(input)])));
 }
 
 /** The formulas that the named columns need, in the order in which they are computed. */
@@ -33,4 +28,11 @@ export function ownInputs(formulas: readonly Formula[] = []): Input[] {
 export function sourcesOf(formulas: readonly Formula[] | undefined, column: string): string[] {
   const needed = formulasFor(formulas, [column]);
   return needed.length > 0 ? ownInputs(needed).map(({ name }) => name) : [column];
+}
+
+/** The other columns that a column is computed from, or that are computed from it or from any of its sources. */
+export function sharingSources(formulas: readonly Formula[] = [], column: string): string[] {
+  const sources = sourcesOf(formulas, column);
+  const derived = formulas.filter(({ name }) => sourcesOf(formulas, name).some((source) => sources.includes(source)));
+  return [...sources, ...derived.map(({ name }) => name)].filter((name) => name !== column);
 }

@@ -1,9 +1,10 @@
 // All that other folders may import from the learners.
 export { summarizeSample } from "./criteria/criterion";
 export { onlyColumn } from "./data/dataset";
+export { prepareWithDerived } from "./data/derived";
 export { inferTask, likelyTarget, whyLeftOut } from "./data/roles";
 export { eachNodeSample, sampleAt } from "./data/samples";
-export { prepareTrainingSet, type TrainingSet, trainingSetOptions } from "./data/training-set";
+export { type TrainingSet, trainingSetOptions } from "./data/training-set";
 export { choosesSize, ensembleMethods, metricFor, resolveOptions, THIN_LEVEL_ROWS, treeParams } from "./defaults";
 export { boostedWeights } from "./ensemble/adaboost";
 export { bootstrapCounts } from "./ensemble/bagging";

@@ -1,5 +1,6 @@
 // A trained model in memory. Columns and levels are numbers here; save.ts and load.ts give and take their names.
 
+import type { Formula } from "../base/formula";
 import type { Decision } from "./decision";
 import type { Combining } from "./ensembles";
 import type { SavedColumn, SavedEnsemble, SavedMetaEnsemble } from "./format/schema";
@@ -38,6 +39,7 @@ export interface Signature {
   /** Empty for regression. */
   classes: string[];
   features: Feature[];
+  derived?: Formula[];
   precision?: "float32";
 }
 

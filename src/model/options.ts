@@ -13,7 +13,7 @@ export type OptionSpec = {
 } & (
   | { kind: "choice"; choices: readonly string[] }
   | { kind: "integer" | "number"; min: number; max?: number }
-  | { kind: "column" | "columns" | "switch" | "class" }
+  | { kind: "column" | "columns" | "switch" | "class" | "condition" | "formulas" }
 );
 
 export const optionSpecs = {
@@ -49,6 +49,18 @@ export const optionSpecs = {
     perTable: true,
     label: "Categorical",
     description: "Treat these columns' values as unordered categories.",
+  },
+  derive: {
+    kind: "formulas",
+    perTable: true,
+    label: "Derived columns",
+    description: "Add a column that is computed from others, in SQL's spelling: ratio = debt / income.",
+  },
+  where: {
+    kind: "condition",
+    perTable: true,
+    label: "Filter",
+    description: "Use only the rows for which this is true, in SQL's spelling: region = 'North' and age >= 18.",
   },
   algorithm: {
     kind: "choice",
@@ -264,6 +276,8 @@ type ValueOf<Spec> = Spec extends { choices: readonly (infer Choice)[] }
         number: number;
         column: string;
         class: string;
+        condition: string;
+        formulas: string[];
         columns: string[];
         switch: boolean;
         choice: never;
@@ -295,8 +309,10 @@ function schemaOf(spec: OptionSpec): v.GenericSchema {
       return v.pipe(v.number(), v.minValue(spec.min), v.maxValue(spec.max ?? Number.MAX_VALUE));
     case "column":
     case "class":
+    case "condition":
       return v.string();
     case "columns":
+    case "formulas":
       return v.array(v.string());
     case "switch":
       return v.boolean();
@@ -307,9 +323,14 @@ function schemaOf(spec: OptionSpec): v.GenericSchema {
 function expectation(spec: OptionSpec): string {
   if (spec.kind === "choice") return `one of ${spec.choices.join(", ")}`;
   if (!("min" in spec))
-    return { column: "a column name", class: "a class's name", columns: "a list of names", switch: "true or false" }[
-      spec.kind
-    ];
+    return {
+      column: "a column name",
+      class: "a class's name",
+      condition: "a condition as text",
+      formulas: "a list of texts, each NAME = EXPRESSION",
+      columns: "a list of names",
+      switch: "true or false",
+    }[spec.kind];
   const range = spec.max === undefined ? `of at least ${spec.min}` : `from ${spec.min} to ${spec.max}`;
   return `${spec.kind === "integer" ? "a whole number" : "a number"} ${range}`;
 }

@@ -1,7 +1,7 @@
 // What the engine tells about a table or a tree: plain JSON data (no NaN, Map or typed array), ready to draw.
 import type { Notice } from "../base/errors";
 import type { ColumnType, Reading } from "../base/reading";
-import type { LeftOutReason } from "../table/types";
+import type { LeftOutReason, Table } from "../table/types";
 import type { Rule, SavedModel, SavedNode, ScoringMethod } from "./format/schema";
 import type { Criterion, EnsembleMethod, Metric, Options, ResolvedOptions, Task } from "./options";
 
@@ -21,6 +21,10 @@ export interface ColumnSummary {
   distinct: number;
   /** Why it is no feature unless asked for. */
   leftOut?: LeftOutReason;
+  /** Nor is it one if it and the target are computed from one another, or from the same column. */
+  sharesSource?: boolean;
+  /** For a derived column. */
+  expression?: string;
   /** The task it would give as the target; absent if it cannot be one. */
   task?: Task;
 }
@@ -31,6 +35,16 @@ export interface TableSummary {
   columns: ColumnSummary[];
   likelyTarget: string;
   reading: Reading;
+  notices: Notice[];
+  filter?: Table["filter"];
+}
+
+/** What a filter or a derived column would give: the rows that pass it, or that have a value. */
+export interface ExpressionTrial {
+  rows: number;
+  totalRows: number;
+  /** A derived column's first few different values. */
+  examples?: string[];
   notices: Notice[];
 }
 

@@ -1,16 +1,19 @@
 // Binds any model to any table: columns are matched by name, and levels and classes by their text.
 
 import type { Executor } from "../base/executor";
+import { deriving } from "../expression/derive";
 import type { BoundModel, BoundTable } from "../model/bound-table";
 import type { Inputs, Model, Signature } from "../model/model";
 import { allRows } from "../model/predict";
 import { asCategory } from "../table/columns";
-import type { RowBatch, Table } from "../table/types";
+import type { Column, RowBatch, Table } from "../table/types";
 import { LabelMatcher, UNSEEN_LEVEL } from "./labels";
 
 export class Binding {
   /** For each feature and then the target, if it has labels. */
   readonly matchers: (LabelMatcher | undefined)[];
+  /** A table's columns, with the model's derived ones computed. */
+  readonly columnsOf: (table: Table | RowBatch) => Column[];
 
   /** With `byValue`, for a model whose labels another program wrote, `1.0` matches `1`. */
   constructor(
@@ -22,12 +25,13 @@ export class Binding {
       model.classes.length > 0 ? model.classes : undefined,
     ];
     this.matchers = labels.map((levels) => levels && new LabelMatcher(levels, byValue));
+    this.columnsOf = deriving(model.derived);
   }
 
   /** A column that is absent, or that holds text in place of numbers, is missing in every row. */
-  bind(table: Table | RowBatch): BoundTable["data"] {
+  bind(table: Table | RowBatch, columns: Column[] = this.columnsOf(table)): BoundTable["data"] {
     const { features, target, classes, precision } = this.model;
-    const byName = new Map(table.columns.map((column) => [column.name, column]));
+    const byName = new Map(columns.map((column) => [column.name, column]));
     const read = (name: string, at: number): Inputs[number] => {
       const [column, matcher] = [byName.get(name), this.matchers[at]];
       if (matcher) return column ? matcher.codesOf(asCategory(column), table) : new Int32Array(table.rowCount).fill(-1);

@@ -5,6 +5,7 @@ import { Scorer } from "../analysis/scores";
 import type { Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { countOf, listSome } from "../base/text";
+import { sourcesOf } from "../expression/formulas";
 import { batchOf } from "../model/bound-table";
 import { decide, decideClass } from "../model/decision";
 import { loadModel } from "../model/format/load";
@@ -14,11 +15,13 @@ import { allRows, predictOutputs } from "../model/predict";
 import type { PredictionReport } from "../model/views";
 import { CsvStream } from "../table/csv/stream";
 import { csvLine, TextCollector } from "../table/csv/write";
+import { spellCell } from "../table/rows";
 import { withBytes } from "../table/source";
-import type { ExpectedColumn, RowBatch, TableStream } from "../table/types";
+import type { Column, RowBatch, TableStream } from "../table/types";
 import { quoted } from "../table/values/labels";
 import { examplesOf, firstLines, onLines } from "../table/values/occurrences";
 import { Binding } from "./binding";
+import { expectedColumns } from "./expected";
 import type { PredictFileRequest } from "./request";
 import { RouteReport } from "./routes";
 
@@ -28,27 +31,17 @@ type Write = (text: string) => unknown;
 /** The scorer keeps each different probability, so for a long file they are rounded to this many steps in all. */
 const MOST_SHARES = 1_000_000;
 
-/** The features, then the target, each to be read as it was for training. */
-function expectedColumns(saved: SavedModel): ExpectedColumn[] {
-  const choices = new Map(saved.reading?.columns?.map((column) => [column.name, column]));
-  const targetType = choices.get(saved.target)?.type ?? (saved.task === "regression" ? "number" : "category");
-  return [...saved.columns, { name: saved.target, type: targetType, from: undefined }].map(({ name, type, from }) => ({
-    ...choices.get(name),
-    name,
-    type: from ?? type,
-    countsBooleans: !choices.has(name),
-  }));
-}
-
 class Prediction {
   private readonly binding: Binding;
   private readonly routes: RouteReport;
   private readonly scorer?: Scorer;
+  /** The expected columns that the file lacks. */
+  private readonly absent: Set<string>;
   private readonly delimiter: string;
   private readonly hasDecimalComma: boolean;
 
   constructor(
-    saved: SavedModel,
+    private readonly saved: SavedModel,
     private readonly model: Model,
     private readonly request: PredictFileRequest,
     private readonly stream: TableStream,
@@ -56,7 +49,9 @@ class Prediction {
   ) {
     this.binding = new Binding(model, !saved.reading);
     this.routes = new RouteReport(saved, model);
-    if (stream.isFound[model.features.length]) this.scorer = new Scorer(model.classes.length, saved.metric);
+    this.absent = new Set(expectedColumns(saved).flatMap(({ name }, at) => (stream.isFound[at] ? [] : name)));
+    const hasTarget = !sourcesOf(model.derived, model.target).some((name) => this.absent.has(name));
+    if (hasTarget) this.scorer = new Scorer(model.classes.length, saved.metric);
     this.delimiter = delimiterFor(request.out, stream.dialect.delimiter);
     this.hasDecimalComma = this.delimiter !== "," && stream.dialect.hasDecimalComma;
   }
@@ -68,7 +63,8 @@ class Prediction {
     let rowCount = 0;
     for (const write of writers) await write(this.header());
     for (const rows of stream.batches("Predicting")) {
-      const data = this.binding.bind(rows);
+      const columns = this.binding.columnsOf(rows);
+      const data = this.binding.bind(rows, columns);
       const { inputs } = data;
       const outputs = predictOutputs(model.predictor, batchOf({ data, executor }, allRows(rows.rowCount)));
       const answers = Array.from(decide(outputs, classCount, model.decision), (value) =>
@@ -79,7 +75,7 @@ class Prediction {
         predictions?.push(answers[row]);
       }
       rowCount += rows.rowCount;
-      const text = writers.length > 0 ? this.lines(rows, inputs, outputs, answers) : "";
+      const text = writers.length > 0 ? this.lines({ ...rows, columns }, inputs, outputs, answers) : "";
       for (const write of writers) await write(text);
       this.score(data.targets, outputs);
     }
@@ -105,14 +101,18 @@ class Prediction {
     const { names, header } = this.stream;
     const taken = new Set(names);
     const shares = this.model.classes.map((label) => `probability_${label}`);
-    const added = ["prediction", ...shares, ...(this.routes.isOneTree ? ["leaf", "rule", "routing"] : [])].map(
-      (stem) => {
-        let name = stem;
-        for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
-        taken.add(name);
-        return name;
-      },
-    );
+    const derived = this.model.derived?.map(({ name }) => name) ?? [];
+    const added = [
+      ...derived,
+      "prediction",
+      ...shares,
+      ...(this.routes.isOneTree ? ["leaf", "rule", "routing"] : []),
+    ].map((stem) => {
+      let name = stem;
+      for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
+      taken.add(name);
+      return name;
+    });
     return csvLine([...header, ...added], this.delimiter);
   }
 
@@ -120,9 +120,16 @@ class Prediction {
     const classCount = this.model.classes.length;
     const spell = (value: string | number): string =>
       this.hasDecimalComma && typeof value === "number" ? String(value).replace(".", ",") : String(value);
+    const derived = this.model.derived?.map(
+      ({ name }) => rows.columns.find((column) => column.name === name) as Column,
+    );
     let text = "";
     for (let row = 0; row < rows.rowCount; row++) {
       const line = rows.cells(row);
+      for (const column of derived ?? []) {
+        const cell = spellCell(column, row);
+        line.push(cell && column.type === "number" ? spell(Number(cell)) : cell);
+      }
       line.push(spell(answers[row]));
       for (let label = 0; label < classCount; label++) line.push(spell(outputs[row * classCount + label]));
       if (this.routes.isOneTree) {
@@ -137,9 +144,11 @@ class Prediction {
   private notices(): Notice[] {
     const { model, stream, routes } = this;
     const notices = stream.notices();
-    const absent = model.features.flatMap(({ name }, at) => (stream.isFound[at] ? [] : [{ name, at }]));
+    const sources = model.features.map(({ name }) => sourcesOf(model.derived, name));
+    const needed = new Set(sources.filter((_, at) => routes.asked.has(at)).flat());
+    const absent = [...new Set(sources.flat())].filter((name) => this.absent.has(name));
     for (const matters of [true, false]) {
-      const names = absent.filter(({ at }) => routes.asked.has(at) === matters).map(({ name }) => quoted(name));
+      const names = absent.filter((name) => needed.has(name) === matters).map(quoted);
       if (names.length === 0) continue;
       const effect = matters ? "Every row is taken to have no value there" : "The model never asks for that";
       const message = `${this.request.input.source.name} has no ${names.length === 1 ? "column" : "columns"} ${listSome(names, 20)}. ${effect}.`;
@@ -154,6 +163,11 @@ class Prediction {
       const message = `In ${quoted(column)}, ${countOf(unseen.count, "row has", "rows have")} ${what}: ${examplesOf(unseen)} on ${onLines(unseen)}.`;
       const kind = isTarget ? "unseen-classes" : "unseen-levels";
       notices.push({ kind, level: "warning", message, column, lines: firstLines(unseen) });
+    }
+    const where = this.saved.options?.where?.trim();
+    if (where) {
+      const message = `Every row is predicted, though the model learned only from rows where ${where}.`;
+      notices.push({ kind: "trained-on-filter", level: "warning", message });
     }
     const routed = routes.bySurrogate;
     if (routed.count > 0) {

@@ -11,6 +11,7 @@ const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
   target: ["task", "ccpAlpha", "leaves", "exposure", ...decisionOptionNames],
   algorithm: ["leaves", "criterion", "prune", "ccpAlpha", "confidence", "missing"],
   criterion: ["ccpAlpha"],
+  where: ["ccpAlpha", "leaves"],
   leaves: ["prune", "ccpAlpha", "confidence"],
   maxLeaves: ["leaves"],
   prune: ["leaves", "ccpAlpha", "confidence"],

@@ -16,6 +16,8 @@ const PLACES: Record<OptionName, string> = {
   target: "bar",
   criterion: "bar",
   maxDepth: "bar",
+  where: "query",
+  derive: "query",
   algorithm: "Model",
   task: "Model",
   ensemble: "Model",
@@ -51,7 +53,7 @@ const PLACES: Record<OptionName, string> = {
   falseAlarmCost: "Decision",
   missCost: "Decision",
 };
-const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "bar");
+const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "bar" && place !== "query");
 
 /** Options that mean nothing for some models. One that is set stays in view, so it can be unset. */
 const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {

@@ -30,8 +30,9 @@ export function fewValues({ values }: NumberColumn, limit: number): Set<number> 
   return seen;
 }
 
-/** The task that a column gives as the target; undefined if it cannot be one. */
+/** The task that a column gives as the target; undefined if it cannot be one. A filter changes no column's role. */
 export function inferTask(column: Column, rowCount: number): Task | undefined {
+  if (column.origin) return inferTask(column.origin.column, column.origin.places.length);
   const present = rowCount - column.missing;
   if (present === 0) return undefined;
   if (column.type === "category") return column.levels.length <= MAX_CLASSES ? "classification" : undefined;
@@ -73,6 +74,7 @@ function isRowNumber(column: NumberColumn, present: number): boolean {
 export function whyLeftOut(column: Column, rowCount: number): ColumnSummary["leftOut"] {
   const present = rowCount - column.missing;
   if (present === 0) return "empty";
+  if (column.origin) return whyLeftOut(column.origin.column, column.origin.places.length);
   if (column.isRowIndex) return "identifier";
   column.cache ??= {};
   if (column.cache.leftOut === undefined) {

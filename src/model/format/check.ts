@@ -1,6 +1,9 @@
 // What a saved model must satisfy beyond its schema: that its nodes form trees, and that its parts agree.
+import { InputError, UsageError } from "../../base/errors";
+import type { Formula } from "../../base/formula";
 import type { ColumnType } from "../../base/reading";
 import { countOf } from "../../base/text";
+import { termOfFormula } from "../../expression/check";
 import { combiningOf } from "../ensembles";
 import { weightOf } from "../nodes";
 import type { Rule, SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode, Scores } from "./schema";
@@ -28,6 +31,7 @@ export function checkModel(model: SavedModel): SavedModel {
     columns.map((column) => column.name),
     "columns",
   );
+  checkFormulas(model);
   const scope = { columns: new Map(columns.map(({ name, type }) => [name, type])), classes: classes.length };
   checkScores(model.training, "training", scope);
   checkScores(model.evaluation, "evaluation", scope);
@@ -39,6 +43,31 @@ export function checkModel(model: SavedModel): SavedModel {
   else if ("parts" in ensemble) checkMetaEnsemble(ensemble, scope);
   else checkEnsemble(ensemble, "ensemble", scope);
   return model;
+}
+
+/** Each must be valid, read only what comes before it, and give the type that is recorded for its column. */
+function checkFormulas({ derived = [], columns }: SavedModel): void {
+  const names = derived.map(({ name }) => name);
+  checkDistinct(names, "derived");
+  for (const [at, formula] of derived.entries()) {
+    const later = formula.inputs.find(({ name }) => names.indexOf(name) >= at);
+    if (later) throw new Damage(`derived[${at}] reads ${JSON.stringify(later.name)}, which is not computed before it`);
+    const type = typeOfFormula(formula, `derived[${at}].expression`);
+    const column = columns.find(({ name }) => name === formula.name);
+    if (column && (column.from ?? column.type) !== type) {
+      throw new Damage(`derived[${at}] gives a ${type}, but its column is a ${column.from ?? column.type}`);
+    }
+  }
+}
+
+function typeOfFormula(formula: Formula, path: string): ColumnType {
+  try {
+    const { type } = termOfFormula(formula);
+    return type === "number" || type === "date" ? type : "category";
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof UsageError)) throw error;
+    throw new Damage(`${path} cannot be read (${error.message})`);
+  }
 }
 
 function checkDistinct(names: readonly string[], path: string): void {

@@ -9,8 +9,8 @@ import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "./s
 
 /** A category's levels are those that some split names, unless `features`, from the model's own table, are given. */
 export function loadModel(saved: SavedModel, features: Feature[] = featuresOf(saved)): Model {
-  const { task, target, exposure, classes = [], precision } = saved;
-  const signature: Signature = { task, target, exposure, classes, features, precision };
+  const { task, target, exposure, classes = [], derived, precision } = saved;
+  const signature: Signature = { task, target, exposure, classes, features, derived, precision };
   return { ...signature, predictor: loadPredictor(saved, new RuleReader(features)), decision: decisionOf(saved) };
 }
 

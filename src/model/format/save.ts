@@ -8,7 +8,7 @@ import { modelNames } from "../words";
 import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit, SavedSurrogate } from "./schema";
 
 export function saveSignature(model: Signature): Omit<SavedModel, "nodes"> {
-  const { task, target, exposure, classes, features, precision } = model;
+  const { task, target, exposure, classes, features, derived, precision } = model;
   return {
     format: "decision-tree",
     version: 1,
@@ -17,6 +17,7 @@ export function saveSignature(model: Signature): Omit<SavedModel, "nodes"> {
     exposure,
     classes: task === "classification" ? classes : undefined,
     columns: features.map(({ name, type, from }) => ({ name, type, from })),
+    derived,
     precision,
   };
 }

@@ -1,6 +1,7 @@
 // The saved format, `NAME.tree.json`. It names columns and levels by text, so drawings and exports read it too.
 // Released fields never change meaning: docs/format.md is the contract.
 import * as v from "valibot";
+import { formulaSchema } from "../../base/formula";
 import { columnTypeSchema, readingSchema } from "../../base/reading";
 import { optionSpecs, optionsSchema } from "../options";
 
@@ -174,15 +175,6 @@ const columnSchema = v.object({
   from: v.optional(v.picklist(["number", "date"])),
 });
 
-/** A column that is computed from others. It may read derived columns that are listed before it. */
-const derivedSchema = v.object({
-  name: v.string(),
-  /** In SQL's spelling. */
-  expression: v.string(),
-  /** The table's own columns that the expression names. */
-  inputs: v.array(v.object({ name: v.string(), type: columnTypeSchema })),
-});
-
 /** Held-out answers for the class `positive`. Counts are of the rows' weights. */
 const curvesSchema = v.object({
   positive: v.string(),
@@ -228,7 +220,8 @@ export const modelSchema = v.object({
   classes: v.optional(v.array(v.string())),
   /** A date's thresholds are milliseconds since 1970 in UTC. */
   columns: v.array(columnSchema),
-  derived: v.optional(v.array(derivedSchema)),
+  /** The features, and the target, that are computed from other columns, in the order in which they are. */
+  derived: v.optional(v.array(formulaSchema)),
   /** `float32`: round each input to that precision before comparing it, as scikit-learn does. */
   precision: v.optional(v.literal("float32")),
   /** `positive` is predicted where its share is at least `cutoff`, and elsewhere the likeliest of the other classes. */
@@ -262,7 +255,6 @@ export type SavedNode = v.InferOutput<typeof nodeSchema>;
 export type SavedEnsemble = v.InferOutput<typeof ensembleSchema>;
 export type SavedMetaEnsemble = v.InferOutput<typeof metaEnsembleSchema>;
 export type SavedColumn = v.InferOutput<typeof columnSchema>;
-export type DerivedColumn = v.InferOutput<typeof derivedSchema>;
 export type Scores = v.InferOutput<typeof scoresSchema>;
 export type Evaluation = v.InferOutput<typeof evaluationSchema>;
 export type ScoringMethod = Pick<Evaluation, "method" | "folds" | "group" | "time">;
