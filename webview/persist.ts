@@ -1,15 +1,34 @@
-// Signals that survive the panel being hidden and the window being reloaded.
+// Signals that survive the panel being hidden, the window being reloaded, and the tree being saved or renamed.
 import { effect, type Signal, signal } from "@preact/signals";
+import type { ReleasedState, ViewState } from "../src/protocol/messages";
 import { host } from "./host";
 
-const saved: Record<string, unknown> = { ...(host.getState() as object | undefined) };
+const PAUSE_MS = 100;
 
-/** The value must be plain JSON, and the name unique. The editor reads `uri` and `recipe` to restore the panel. */
+const { uri: _uri, recipe, past = [], future: _future, ...view } = (host.getState() ?? {}) as ReleasedState;
+const saved: ViewState = view;
+const isFirstPage = Object.keys(saved).length === 0;
+const signals = new Map<string, Signal<unknown>>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+/** Changes to a saved tree that version 0.1.0 kept in the page alone. */
+export const releasedSteps = recipe ? [...past, recipe] : undefined;
+
+/** The value must be plain JSON, and the name unique. */
 export function persisted<Value>(name: string, initial: Value): Signal<Value> {
   const state = signal(Object.hasOwn(saved, name) ? (saved[name] as Value) : initial);
+  signals.set(name, state);
   effect(() => {
     saved[name] = state.value;
     host.setState(saved);
+    clearTimeout(timer);
+    timer = setTimeout(() => host.postMessage({ type: "view", view: saved }), PAUSE_MS);
   });
   return state;
+}
+
+/** Takes over from another editor's page, unless this one has a past of its own. */
+export function restoreView(given: ViewState): void {
+  if (!isFirstPage) return;
+  for (const [name, state] of signals) if (Object.hasOwn(given, name)) state.value = given[name];
 }

@@ -6,7 +6,9 @@ import type { TreeView } from "../src/model/views";
 import type { ToPanel } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { host, onMessage } from "./host";
+import { releasedSteps, restoreView } from "./persist";
 import { rasterize } from "./rasterize";
+import { listenForUndo } from "./shell/undo-keys";
 import * as state from "./state";
 import { inspect, resetTreeView } from "./tree/tree-state";
 
@@ -67,18 +69,14 @@ function reportShowing(): void {
   host.postMessage({ type: "showing", recipe: state.recipe.value, member: state.member.value, node, highlight });
 }
 
-function open(message: Extract<ToPanel, { type: "open" }>): void {
-  if (state.uri.value === undefined) state.recipe.value = message.recipe;
-  // After a reload the editor knows nothing of what was changed in a saved tree, but the page does.
-  else if (message.recipe || state.fileName.value !== undefined) state.setRecipe(message.recipe);
-  state.uri.value = message.uri;
-  state.fileName.value = message.name;
-  if (message.tab) state.tab.value = message.tab;
-  if (training.value?.failure) retryTraining();
-}
-
 function receive(message: ToPanel): void {
-  if (message.type === "open") open(message);
+  if (message.type === "document") state.takeDocument(message);
+  if (message.type === "view") restoreView(message.view);
+  if (message.type === "retry" && training.value?.failure) retryTraining();
+  if (message.type === "compare") {
+    state.tab.value = "compare";
+    state.visits.value++;
+  }
   if (message.type === "stale") state.isStale.value = true;
   // No row can be explained during training. Keeping the last one keeps the drawing from jumping.
   if (message.type === "cursor" && (message.explanation || !training.value || training.value.failure)) {
@@ -99,5 +97,10 @@ export function startSession(): void {
   onMessage((message) => batch(() => receive(message)));
   effect(reportShowing);
   effect(train);
-  host.postMessage({ type: "ready" });
+  listenForUndo();
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => state.setPressed(true), true);
+  for (const type of ["pointerup", "pointercancel", "keyup"])
+    addEventListener(type, () => state.setPressed(false), true);
+  addEventListener("blur", () => state.setPressed(false));
+  host.postMessage({ type: "ready", steps: releasedSteps });
 }

@@ -1,22 +1,26 @@
-// What the whole panel shares: the recipe and its history, the tree on show, and the selection.
+// What the whole panel shares: the recipe, the tree on show, and the selection.
 import { batch, computed, signal } from "@preact/signals";
 import { sceneOf } from "../src/drawing/scene";
 import type { RowExplanation, RowFilter, TreeView } from "../src/model/views";
-import type { Recipe } from "../src/protocol/messages";
+import type { DocumentState, Recipe } from "../src/protocol/messages";
+import { isSameRecipe, recipeOf } from "../src/protocol/recipe";
+import { host } from "./host";
 import { persisted } from "./persist";
 import { nodeAt, routeTo } from "./tree/routes";
 
-export const uri = persisted<string | undefined>("uri", undefined);
 /** The file's name. Undefined until the editor has said what to show. */
 export const fileName = signal<string | undefined>(undefined);
 /** What the user asked for; null is a saved model as it was saved. Change it with `changeRecipe`. */
-export const recipe = persisted<Recipe | null>("recipe", null);
+export const recipe = signal<Recipe | null>(null);
 /** Which tree of an ensemble is asked for. */
 export const member = persisted("member", 0);
 /** Goes up whenever the table's text changes. */
 export const revision = signal(0);
 /** A large table was edited, and the tree has not taken that up. */
 export const isStale = signal(false);
+export const tableMovedTo = signal<string | undefined>(undefined);
+/** Goes up when a command asks for the open view afresh. */
+export const visits = signal(0);
 export const tab = persisted("tab", "tree");
 
 export interface Shown {
@@ -45,33 +49,37 @@ export const isCurrent = computed(() => {
 export const baseRecipe = computed((): Recipe => {
   if (recipe.value) return recipe.value;
   const model = view.value?.model;
-  const options = { target: model?.target, ...model?.options };
-  return { options, reading: model?.reading ?? {}, edits: model?.edits ?? [] };
+  return model ? recipeOf(model) : { options: {}, reading: {}, edits: [] };
 });
 
-const HISTORY_LIMIT = 100;
-const past = persisted<(Recipe | null)[]>("past", []);
-const future = persisted<(Recipe | null)[]>("future", []);
-let lastGesture: string | undefined;
-
-export const canUndo = computed(() => past.value.length > 0);
-export const canRedo = computed(() => future.value.length > 0);
+export const canUndo = signal(false);
+export const canRedo = signal(false);
+let changesSent = 0;
+/** A key or a button is down, so a gesture may go on. */
+let isPressed = false;
+/** The recipe on show is a gesture's, and the editor has not been told. */
+let isUnsent = false;
 
 function adopt(next: Recipe | null): void {
   const [before, after] = [recipe.value?.options, next?.options];
-  if (before?.ensemble !== after?.ensemble || before?.trees !== after?.trees) member.value = 0;
-  recipe.value = next;
+  batch(() => {
+    if (before?.ensemble !== after?.ensemble || before?.trees !== after?.trees) member.value = 0;
+    recipe.value = next;
+  });
 }
 
-/** Retrains, as one step of undo. Changes in a row with the same `gesture`, such as a slider's, share one step. */
+function send(amends?: boolean): void {
+  isUnsent = false;
+  changesSent++;
+  host.postMessage({ type: "change", recipe: recipe.value, amends });
+}
+
+/** Retrains, as one step of Undo. The changes of a `gesture`, such as a slider's, share a step until it is let go. */
 export function setRecipe(next: Recipe | null, gesture?: string): void {
-  if (JSON.stringify(next) === JSON.stringify(recipe.value)) return;
-  batch(() => {
-    if (!gesture || gesture !== lastGesture) past.value = [...past.value, recipe.value].slice(-HISTORY_LIMIT);
-    lastGesture = gesture;
-    future.value = [];
-    adopt(next);
-  });
+  if (isSameRecipe(next, recipe.value)) return;
+  adopt(next);
+  if (gesture && isPressed) isUnsent = true;
+  else send();
 }
 
 /** Replaces the options, the reading or the edits, and keeps the rest. */
@@ -79,23 +87,34 @@ export function changeRecipe(change: Partial<Recipe>, gesture?: string): void {
   setRecipe({ ...baseRecipe.value, ...change }, gesture);
 }
 
-function travel(from: typeof past, to: typeof past): void {
-  const next = from.value.at(-1);
-  if (next === undefined) return;
-  batch(() => {
-    lastGesture = undefined;
-    to.value = [...to.value, recipe.value];
-    from.value = from.value.slice(0, -1);
-    adopt(next);
-  });
+/** Completes the last change with what could be known only afterwards. It is no step of Undo. */
+export function amendRecipe(next: Recipe): void {
+  if (isSameRecipe(next, recipe.value)) return;
+  adopt(next);
+  if (!isUnsent) send(true);
+}
+
+export function setPressed(isDown: boolean): void {
+  isPressed = isDown;
+  if (!isDown && isUnsent) send();
 }
 
 export function undo(): void {
-  travel(past, future);
+  host.postMessage({ type: "undo" });
 }
 
 export function redo(): void {
-  travel(future, past);
+  host.postMessage({ type: "redo" });
+}
+
+export function takeDocument(given: DocumentState): void {
+  if (given.changes < changesSent || isUnsent) return;
+  if (fileName.value === undefined) recipe.value = given.recipe;
+  else if (!isSameRecipe(given.recipe, recipe.value)) adopt(given.recipe);
+  fileName.value = given.name;
+  canUndo.value = given.canUndo;
+  canRedo.value = given.canRedo;
+  tableMovedTo.value = given.tableMovedTo;
 }
 
 const selectedRoute = persisted<string | null>("selection", null);

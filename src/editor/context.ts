@@ -2,8 +2,9 @@
 import * as vscode from "vscode";
 
 export const PREFIX = "decisionTreeExplorer";
-export const PANEL_VIEW = `${PREFIX}.panel`;
-export const SAVED_TREE_VIEW = `${PREFIX}.savedTree`;
+/** The plain webview in which version 0.1.0 showed a table's tree. */
+export const RELEASED_PANEL_VIEW = `${PREFIX}.panel`;
+export const TREE_VIEW = `${PREFIX}.savedTree`;
 
 export const commandNames = [
   "train",

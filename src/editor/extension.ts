@@ -1,8 +1,13 @@
 // Activation. It happens in every Python or JavaScript window, so it only registers: each feature is loaded, and the
 // engine started, when first used or when a long table opens.
 import * as vscode from "vscode";
-import { commandId, commandNames, PANEL_VIEW, SAVED_TREE_VIEW, setContext } from "./context";
+import { commandId, commandNames, RELEASED_PANEL_VIEW, setContext, TREE_VIEW } from "./context";
+import type { TreeDocument } from "./document/document";
+import { documentChanges } from "./document/events";
+import { moveStoredTables } from "./document/store";
 import { isTable } from "./files/kinds";
+import { forget } from "./files/memory";
+import { noticeSaved, onDidMove, recordMove } from "./files/moves";
 import { codeLanguages, fileNameAt } from "./hover/file-names";
 
 /** A shorter table is read within the delay before a hover shows. */
@@ -27,6 +32,19 @@ function prepareIfLookedAt(editor: vscode.TextEditor | undefined): void {
   }, LOOK_MS);
 }
 
+const provider = () => import("./document/provider");
+
+const treeEditor: vscode.CustomEditorProvider<TreeDocument> = {
+  onDidChangeCustomDocument: documentChanges.event as vscode.Event<vscode.CustomDocumentEditEvent<TreeDocument>>,
+  openCustomDocument: async (uri, opening) => (await provider()).openDocument(uri, opening),
+  resolveCustomEditor: async (document, view) => (await provider()).showDocument(document, view),
+  saveCustomDocument: async (document) => (await provider()).saveDocument(document),
+  saveCustomDocumentAs: async (document, destination) => (await provider()).saveDocumentAs(document, destination),
+  revertCustomDocument: async (document) => document.revert(),
+  // Every change is stored as it is made. The backup only tells VS Code to ask for the unsaved ones again.
+  backupCustomDocument: (document) => document.store().then(() => ({ id: document.uri.toString(), delete() {} })),
+};
+
 export function activate(context: vscode.ExtensionContext): void {
   setContext(context);
   vscode.workspace.textDocuments.forEach(startEngineIfLong);
@@ -46,12 +64,16 @@ export function activate(context: vscode.ExtensionContext): void {
         return name ? (await import("./hover/file")).fileHover(document, name) : undefined;
       },
     }),
-    vscode.window.registerWebviewPanelSerializer(PANEL_VIEW, {
-      deserializeWebviewPanel: async (view, state) => (await import("./panel/open")).restorePanel(view, state),
+    vscode.window.registerWebviewPanelSerializer(RELEASED_PANEL_VIEW, {
+      deserializeWebviewPanel: async (view, state) => (await import("./panel/open")).restoreReleasedPanel(view, state),
     }),
-    vscode.window.registerCustomEditorProvider(SAVED_TREE_VIEW, {
-      openCustomDocument: (uri) => ({ uri, dispose() {} }),
-      resolveCustomEditor: async ({ uri }, view) => (await import("./panel/open")).showSavedTree(view, uri),
+    vscode.window.registerCustomEditorProvider(TREE_VIEW, treeEditor),
+    vscode.workspace.onWillRenameFiles((event) => event.waitUntil(provider().then((it) => it.prepareForRename(event)))),
+    vscode.workspace.onDidRenameFiles(({ files }) => {
+      for (const { oldUri, newUri } of files) recordMove(oldUri, newUri);
     }),
+    vscode.workspace.onDidDeleteFiles(({ files }) => files.forEach(forget)),
+    vscode.workspace.onDidSaveTextDocument(noticeSaved),
+    onDidMove(moveStoredTables),
   );
 }

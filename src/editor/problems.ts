@@ -4,7 +4,7 @@ import { toFailure } from "../base/errors";
 import type { Reading } from "../base/reading";
 import { context } from "./context";
 import { engine } from "./engine";
-import { tabsOf } from "./files/addresses";
+import { keyOf, tabsOf } from "./files/addresses";
 import { toRange } from "./files/show";
 import type { Snapshot } from "./files/snapshot";
 import { TreeFilesWatcher } from "./files/watcher";
@@ -18,11 +18,13 @@ class Check {
   private reading?: Reading;
   private readonly watcher: TreeFilesWatcher;
   private running?: AbortController;
+  private isDisposed = false;
 
   constructor(readonly uri: vscode.Uri) {
     this.watcher = new TreeFilesWatcher({ uri, isSaved: false });
     let { revision } = this.watcher;
     this.watcher.onDidChange(async () => {
+      if (!this.isInPlace) return dropClosed();
       if (this.watcher.state === "stale") collection.delete(uri);
       if (revision === this.watcher.revision) return;
       revision = this.watcher.revision;
@@ -31,7 +33,13 @@ class Check {
     });
   }
 
+  /** A table that has moved gets a new check when its tree is drawn again. */
+  get isInPlace(): boolean {
+    return this.watcher.tableUri?.toString() === this.uri.toString();
+  }
+
   async run({ source }: Snapshot, reading: Reading | undefined): Promise<void> {
+    if (this.isDisposed) return;
     this.reading = reading;
     this.running?.abort();
     this.running = new AbortController();
@@ -49,6 +57,7 @@ class Check {
   }
 
   dispose(): void {
+    this.isDisposed = true;
     this.running?.abort();
     this.watcher.dispose();
     collection.delete(this.uri);
@@ -59,16 +68,22 @@ function diagnostic(range: vscode.Range, message: string, severity: vscode.Diagn
   return Object.assign(new vscode.Diagnostic(range, message, severity), { source: collection.name });
 }
 
+function isOpen(uri: vscode.Uri): boolean {
+  return tabsOf(uri).length > 0 || panelOfTable(uri) !== undefined;
+}
+
 export function dropClosed(): void {
   for (const [key, check] of checks) {
-    if (tabsOf(check.uri).length > 0 || panelOfTable(check.uri)) continue;
+    if (isOpen(check.uri) && check.isInPlace) continue;
     check.dispose();
     checks.delete(key);
   }
 }
 
+/** The table may have been closed while its tree was being trained. */
 export function listProblems(table: Snapshot, reading: Reading | undefined): void {
-  const key = table.uri.toString();
+  if (!isOpen(table.uri)) return;
+  const key = keyOf(table.uri);
   const check = checks.get(key) ?? new Check(table.uri);
   checks.set(key, check);
   check.run(table, reading);

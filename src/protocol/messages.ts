@@ -9,7 +9,7 @@ import type { Edit } from "../model/format/schema";
 import type { Options } from "../model/options";
 import type { RowExplanation, RowFilter } from "../model/views";
 
-/** What decides the tree. The panel owns it; the editor adds the file. */
+/** What decides the tree. The tree's document keeps it, and the editor adds the file. */
 export interface Recipe {
   options: Options;
   reading: Reading;
@@ -33,12 +33,27 @@ export const queryMethods = [
 export type QueryMethod = (typeof queryMethods)[number];
 export type QueryArguments<Name extends QueryMethod> = Omit<Request<Name>, "subject" | "source" | "reading">;
 
-/** The panel keeps this with `setState`, beside its own view state, and the editor restores the panel from it. */
-export interface PanelIdentity {
-  /** The table, or the saved model. */
-  uri: string;
+/** How the page looks: its tab, camera, folds and selection. Only the page knows what is in it. */
+export type ViewState = Record<string, unknown>;
+
+/** What a page of version 0.1.0 left in the editor's state. */
+export interface ReleasedState extends ViewState {
+  uri?: string;
+  recipe?: Recipe | null;
+  past?: (Recipe | null)[];
+}
+
+export interface DocumentState {
+  /** Of the table, or of the saved model. */
+  name: string;
   /** Null shows a saved model as it was saved. */
   recipe: Recipe | null;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** How many `change` messages this takes in. A page that has sent more is ahead of it. */
+  changes: number;
+  /** Where a saved model's table is, if not where the file says. */
+  tableMovedTo?: string;
 }
 
 export type PanelAction =
@@ -51,7 +66,12 @@ export type PanelAction =
   | { name: "refresh" };
 
 export type FromPanel =
-  | { type: "ready" }
+  /** `steps` are unsaved changes that the editor does not know of. */
+  | { type: "ready"; steps?: (Recipe | null)[] }
+  /** One step of Undo; or, if it `amends`, the rest of the last one. */
+  | { type: "change"; recipe: Recipe | null; amends?: boolean }
+  | { type: "undo" | "redo" }
+  | { type: "view"; view: ViewState }
   /** A recipe is given with each query, so that an answer can never belong to another one. */
   | { type: "query"; id: number; method: QueryMethod; recipe: Recipe | null; arguments: object }
   | { type: "cancel"; id: number }
@@ -62,8 +82,14 @@ export type FromPanel =
   | { type: "rasterized"; id: number; png?: Uint8Array };
 
 export type ToPanel =
-  /** After `ready`, and whenever a command or a hover's link changes the recipe. */
-  | ({ type: "open"; name: string; tab?: "compare" } & PanelIdentity)
+  /** After `ready`, and after every change, whoever made it. */
+  | ({ type: "document" } & DocumentState)
+  /** The look of the page that this one replaces. */
+  | { type: "view"; view: ViewState }
+  /** A command has asked for this tree again: train it, if that failed or was cancelled. */
+  | { type: "retry" }
+  /** Open the comparison, and start it again if it was cancelled. */
+  | { type: "compare" }
   /** `json` is UTF-8. */
   | { type: "reply" | "partial"; id: number; json: Uint8Array }
   | { type: "failure"; id: number; failure: Failure }

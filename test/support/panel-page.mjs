@@ -35,6 +35,8 @@ class PanelPage {
   showing = {};
   #running = new Map();
   #visits = 0;
+  /** The document: its recipes, the place of the present one among them, and how many changes the page has sent. */
+  #history = { steps: [], at: 0, changes: 0 };
 
   /** One tab serves a whole file, since a new one takes longer to start than most tests to run. */
   async start() {
@@ -82,6 +84,7 @@ class PanelPage {
     this.#cancelAll();
     this.source = { id: this.path(name), name, path: this.path(name) };
     this.showing = { recipe };
+    this.#history = { steps: [recipe], at: 0, changes: 0 };
     this.actions = [];
     await this.page.setViewportSize({ width, height });
     await this.page.goto(`${ORIGIN}/?theme=${theme}&visit=${++this.#visits}`);
@@ -121,9 +124,23 @@ class PanelPage {
     this.#running.delete(id);
   }
 
+  #edit({ type, recipe, amends }) {
+    const history = this.#history;
+    if (type === "ready") history.changes = 0;
+    if (type === "undo") history.at = Math.max(0, history.at - 1);
+    if (type === "redo") history.at = Math.min(history.steps.length - 1, history.at + 1);
+    if (type === "change") {
+      history.changes++;
+      if (amends) history.steps[history.at] = recipe;
+      else history.steps.splice(++history.at, Infinity, recipe);
+    }
+    const { steps, at, changes } = history;
+    const abilities = { canUndo: at > 0, canRedo: at < steps.length - 1 };
+    this.post({ type: "document", name: this.source.name, recipe: steps[at], changes, ...abilities });
+  }
+
   #receive(message) {
-    const { name, id: uri } = this.source;
-    if (message.type === "ready") this.post({ type: "open", name, uri, recipe: this.showing.recipe });
+    if (["ready", "change", "undo", "redo"].includes(message.type)) this.#edit(message);
     if (message.type === "query") this.#answer(message);
     if (message.type === "cancel") this.#running.get(message.id)?.abort();
     if (message.type === "showing") this.showing = message;

@@ -1,7 +1,7 @@
 // One window of a real VS Code on a fresh workspace, driven by real keys and clicks.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { chromium } from "playwright-core";
 import { windowAddress } from "../../scripts/code-server.mjs";
 import { chromiumFlags, ensureChromium } from "../../scripts/programs.mjs";
@@ -141,6 +141,43 @@ export class Workbench {
 
   tab(name) {
     return this.page.locator(".tabs-container .tab").filter({ has: this.page.getByText(name, { exact: true }) });
+  }
+
+  /** For `expect.poll`: the names of the tabs that are marked unsaved. */
+  unsavedTabs = () => this.page.locator(".tabs-container .tab.dirty .label-name").allInnerTexts();
+
+  /** Presses a button of the modal dialog that asks `question`. */
+  async answer(question, button) {
+    const dialog = this.page.locator(".monaco-dialog-box", { hasText: question });
+    await dialog.getByRole("button", { name: button, exact: true }).click();
+    await dialog.waitFor({ state: "detached" });
+  }
+
+  /** Gives the open save dialog a file of the workspace, and returns the name that it had suggested. */
+  async saveAs(name, { replacing = false } = {}) {
+    const field = this.quickInput.locator("input[type=text]");
+    const accept = this.quickInput.getByRole("button", { name: "OK" });
+    await accept.waitFor();
+    await this.choices.first().waitFor();
+    await this.quickInput.locator(".monaco-progress-container.active").waitFor({ state: "detached" });
+    const suggested = relative(this.folder, await field.inputValue());
+    if (suggested !== name) await field.fill(this.path(name));
+    await accept.click();
+    if (replacing) {
+      await this.quickInput.getByText(/already exists/).waitFor();
+      await accept.click();
+    }
+    await accept.waitFor({ state: "hidden" });
+    return suggested;
+  }
+
+  /** Renames a file or a folder in the explorer. A name with slashes moves it. */
+  async rename(name, newName) {
+    if (!(await this.explorerItem(name).isVisible())) await this.command("Refresh Explorer");
+    await this.contextMenu(this.explorerItem(name), "Rename...");
+    await this.page.locator(".explorer-folders-view input").fill(newName);
+    await this.page.keyboard.press("Enter");
+    await this.explorerItem(name).waitFor({ state: "detached" });
   }
 
   /** The text editor that shows this file. */

@@ -26,8 +26,7 @@ afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 
 /** Accepts the name that the save dialog suggests. */
 async function saveAs(name: string) {
-  await expect.poll(() => vscode.quickInput.locator("input[type=text]").inputValue()).toBe(vscode.path(name));
-  await vscode.quickInput.getByRole("button", { name: "OK" }).click();
+  expect(await vscode.saveAs(name)).toBe(name);
   await expect.poll(() => existsSync(vscode.path(name))).toBe(true);
 }
 
@@ -42,6 +41,7 @@ test("a tree is saved, reopened after a reload, and predicts another table", asy
     source: { path: "iris.csv" },
     options: { maxDepth: 2 },
   });
+  await vscode.tab("Tree: iris.csv").waitFor({ state: "detached" });
   await vscode.reset();
 
   await vscode.openFile("iris.tree.json");

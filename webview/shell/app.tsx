@@ -1,11 +1,11 @@
 // The panel's frame: tabs and actions, the options, messages, the open view and the summary line.
 import type { VNode } from "preact";
-import { useEffect, useErrorBoundary } from "preact/hooks";
+import { useErrorBoundary } from "preact/hooks";
 import { IconButton, LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
 import { training } from "../session";
-import { canRedo, canUndo, fileName, isCurrent, redo, tab, undo, view } from "../state";
+import { canRedo, canUndo, fileName, isCurrent, redo, tab, undo, view, visits } from "../state";
 import { type Tab, tabs } from "../views";
 import { Messages } from "./messages";
 import { OptionsBar } from "./options-bar";
@@ -66,21 +66,7 @@ function Contained({ Content }: Pick<Tab, "Content">): VNode {
   );
 }
 
-function undoOnKey(event: KeyboardEvent): void {
-  const isTyping = event.composedPath().some((target) => target instanceof HTMLInputElement && target.type === "text");
-  const key = event.key.toLowerCase();
-  if (isTyping || event.altKey || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  if (key === "y" || event.shiftKey) redo();
-  else undo();
-}
-
 export function App(): VNode | null {
-  useEffect(() => {
-    document.addEventListener("keydown", undoOnKey);
-    return () => document.removeEventListener("keydown", undoOnKey);
-  }, []);
   if (fileName.value === undefined) return null;
   const offered = tabs.filter(({ isOffered }) => isOffered(view.value));
   const open = offered.find(({ id }) => id === tab.value) ?? offered[0];
@@ -100,7 +86,7 @@ export function App(): VNode | null {
         aria-labelledby={`tab-${open.id}`}
       >
         <h2 class="visually-hidden">{open.label}</h2>
-        <Contained key={open.id} Content={open.Content} />
+        <Contained key={`${open.id} ${visits.value}`} Content={open.Content} />
       </div>
       <Summary />
     </main>

@@ -14,7 +14,7 @@ import { tableAtHand } from "./pick-file";
 import { predictTable } from "./predict";
 import { saveTree } from "./save";
 import { readTable } from "./train";
-import { savedTree, withPanel } from "./trees";
+import { savedTree, showComparison, withPanel } from "./trees";
 
 async function treeOfTable({ file, options, reading }: Arguments): Promise<CurrentTree> {
   const uri = file ?? tableAtHand();
@@ -52,7 +52,7 @@ export const automated: Record<AutomatedName, (given: Arguments) => Promise<unkn
     const tree = await treeOf(given);
     const subject = subjectOf(tree.inputs, tree.recipe);
     const comparison = await withProgress("Comparing models", (call) => engine().call("compare", { subject }, call));
-    if (given.show ?? true) (await withPanel(tree)).panel.show(tree.recipe, "compare");
+    if (given.show ?? true) await showComparison(tree);
     return comparison;
   },
 

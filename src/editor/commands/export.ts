@@ -70,7 +70,7 @@ export async function writeExport(
   { format, text }: Rendered,
   out: vscode.Uri,
 ): Promise<void> {
-  refuseToReplace(out, [origin.uri, inputs.tableUri]);
+  await refuseToReplace(out, [origin.uri, inputs.tableUri]);
   await writeFile(out, format === "png" && panel ? await panel.rasterize(text) : text);
 }
 

@@ -4,11 +4,9 @@ import * as vscode from "vscode";
 import { Cancelled } from "../../base/errors";
 import { asLabel } from "../escape";
 import { documentOf, nameOf, uriOfTab } from "../files/addresses";
-import { globFor, hasTableEnding, isTable, tableEndings } from "../files/kinds";
+import { hasTableEnding, isTable, tableEndings, workspaceFiles } from "../files/kinds";
 import { copyOf, samples } from "../files/samples";
 import { panels } from "../panel/registry";
-
-const MAX_LISTED = 1000;
 
 interface FileChoice extends vscode.QuickPickItem {
   resolve?(): Promise<vscode.Uri | undefined>;
@@ -47,16 +45,6 @@ function section(label: string, choices: FileChoice[]): FileChoice[] {
 function fileChoice(uri: vscode.Uri): FileChoice {
   const folder = posix.dirname(vscode.workspace.asRelativePath(uri).replaceAll("\\", "/"));
   return { label: asLabel(nameOf(uri)), description: folder === "." ? "" : asLabel(folder), resolve: async () => uri };
-}
-
-async function workspaceFiles(endings: string[]): Promise<vscode.Uri[]> {
-  const found = await vscode.workspace.findFiles(
-    globFor(endings),
-    "**/{node_modules,site-packages,.git}/**",
-    MAX_LISTED,
-  );
-  const depth = ({ path }: vscode.Uri): number => path.split("/").length;
-  return found.sort((a, b) => depth(a) - depth(b) || a.path.localeCompare(b.path));
 }
 
 function browseChoice(filters: Record<string, string[]>): FileChoice {

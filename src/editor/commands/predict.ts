@@ -44,7 +44,7 @@ export async function predictTable(
   { input, out, show }: PredictionFiles,
 ): Promise<Report> {
   if (out) {
-    refuseToReplace(out, [input, origin.uri, inputs.tableUri]);
+    await refuseToReplace(out, [input, origin.uri, inputs.tableUri], true);
     if (out.scheme !== "file")
       throw new UsageError("Predictions are streamed to disk. Choose a place on this machine.");
     await vscode.workspace.fs.createDirectory(folderOf(out));

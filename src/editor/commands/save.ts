@@ -1,25 +1,13 @@
 // "Save Decision Tree".
-import { posix } from "node:path";
 import * as vscode from "vscode";
-import { commandId } from "../context";
-import { engine, withProgress } from "../engine";
-import { folderOf, isSame, nameOf } from "../files/addresses";
+import { commandId, TREE_VIEW } from "../context";
+import { handOver } from "../document/handover";
+import { writeTree } from "../document/write-tree";
+import { isSame, nameOf } from "../files/addresses";
 import { isSavedTree } from "../files/kinds";
-import { subjectOf } from "../files/tree-files";
-import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
+import { askWhereToSave, suggestedPlace } from "../files/write";
 import { tell } from "../messages";
-import type { CurrentTree } from "../panel/panel";
-
-/** The table's path from a file. It is undefined for an untitled table, or one on another drive. */
-function relativePath(from: vscode.Uri, table: vscode.Uri | undefined): string | undefined {
-  if (!table || table.scheme !== from.scheme || table.authority !== from.authority) return undefined;
-  // VS Code gives a Windows drive's letter in either case.
-  const [start, end] = [folderOf(from), table].map(({ path }) =>
-    path.replace(/^\/[A-Z]:/, (drive) => drive.toLowerCase()),
-  );
-  const path = posix.relative(start, end);
-  return /(^|\/)[a-z]:\//.test(path) ? undefined : path;
-}
+import type { CurrentTree, TreePanel } from "../panel/panel";
 
 /** The ending is what opens the file as a tree. A name that lacks it is put to the user again, with it. */
 async function askForName(origin: vscode.Uri): Promise<vscode.Uri> {
@@ -29,19 +17,31 @@ async function askForName(origin: vscode.Uri): Promise<vscode.Uri> {
   return chosen;
 }
 
-export async function saveTree({ origin, inputs, recipe, panel }: CurrentTree, out?: vscode.Uri): Promise<void> {
-  const destination = out ?? (await askForName(origin.uri));
-  refuseToReplace(destination, [inputs.tableUri]);
-  const request = { subject: subjectOf(inputs, recipe), sourcePath: relativePath(destination, inputs.tableUri) };
-  const name = nameOf(destination);
-  await writeFile(
-    destination,
-    await withProgress(`Saving ${name}`, (call) => engine().call("serialize", request, call)),
-  );
-  if (panel && isSame(destination, origin.uri)) {
-    panel.files.refresh();
-    panel.show(null);
-  } else if (!out) {
-    tell("info", `Saved ${name}.`, { Open: () => vscode.commands.executeCommand(commandId("open"), destination) });
+/** VS Code suggests an untitled document's own address, which cannot change when the table moves. */
+function hasOutdatedAddress({ origin, document }: TreePanel): boolean {
+  return !origin.isSaved && suggestedPlace(origin.uri, ".tree.json").path !== document.uri.path;
+}
+
+/** Does what VS Code does after it has saved an untitled document. */
+async function replaceWithFile(panel: TreePanel, file: vscode.Uri): Promise<void> {
+  const { viewColumn } = panel.view;
+  handOver(file, { view: panel.document.view, unsaved: [] });
+  await vscode.commands.executeCommand("vscode.openWith", file, TREE_VIEW, { viewColumn, preview: false });
+  await panel.runWhenActive("workbench.action.revertAndCloseActiveEditor");
+}
+
+/** With `out`, a copy is written, unless that is the tree's own file. */
+export async function saveTree(tree: CurrentTree, out?: vscode.Uri): Promise<void> {
+  const { origin, panel } = tree;
+  if (panel && (out ? isSame(out, panel.document.uri) : !hasOutdatedAddress(panel))) {
+    const isSaved = await vscode.workspace.save(panel.document.uri);
+    if (out && !isSaved) throw new Error(`${nameOf(out)} was not saved.`);
+    return;
   }
+  const destination = out ?? (await askForName(origin.uri));
+  await writeTree(tree, destination);
+  if (out) return;
+  if (panel) return replaceWithFile(panel, destination);
+  const open = (): unknown => vscode.commands.executeCommand(commandId("open"), destination);
+  tell("info", `Saved ${nameOf(destination)}.`, { Open: open });
 }

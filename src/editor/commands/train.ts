@@ -5,27 +5,30 @@ import { nextSampleRows, type Reading } from "../../base/reading";
 import { formatCount } from "../../base/text";
 import type { TableSummary } from "../../model/views";
 import type { Recipe } from "../../protocol/messages";
+import { recipeOf } from "../../protocol/recipe";
 import { engine, withProgress } from "../engine";
 import { nameOf, tabsOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
 import { isSavedTree } from "../files/kinds";
 import { recall, remember } from "../files/memory";
+import { recognize } from "../files/moves";
 import { showFile } from "../files/show";
 import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
-import { type Offers, reportFailure } from "../messages";
-import { openPanel } from "../panel/open";
+import { type Offers, reportFailure, tell } from "../messages";
+import { draftOf, openPanel } from "../panel/open";
 import { panelOf, panelOfTable, panels } from "../panel/registry";
 import { rememberRecipe, startingRecipe, withOptions } from "../recipes";
 import { findTable } from "./pick-file";
 import { pickTarget } from "./pick-target";
-import { findTree, withPanel } from "./trees";
+import { findTree, showComparison } from "./trees";
 
 export async function readTable(
   uri: vscode.Uri,
-  reading: Reading = recall(uri)?.reading ?? {},
+  given?: Reading,
 ): Promise<{ table: TableSummary; reading: Reading; size: number }> {
   return withProgress(`Reading ${nameOf(uri)}`, async (call) => {
     const { source, size } = await takeSnapshot(uri);
+    const reading = given ?? recall(uri)?.reading ?? {};
     return { table: await engine().call("describeTable", { source, reading }, call), reading, size };
   });
 }
@@ -60,23 +63,41 @@ async function askForRecipe(
 ): Promise<Recipe> {
   const before = shown ?? startingRecipe(uri, table, reading);
   // A lone column leaves nothing to ask. The panel says what is wrong, and can change the separator.
-  if (table.columns.length < 2) return before;
+  if (table.columns.length < 2) return shown ?? { ...before, options: { ...before.options, target: undefined } };
   const isThere = table.columns.some(({ name }) => name === before.options.target);
   const target = await pickTarget(table, isThere ? before.options.target : table.likelyTarget);
   return shown ? withOptions(shown, table, { target }) : startingRecipe(uri, table, reading, { target });
 }
 
+/** Says so when a file has the choices that were made for the one that it replaced. */
+function tellIfInherited(uri: vscode.Uri): void {
+  const { isInherited, options: { target, ...uses } = {}, reading } = recall(uri) ?? {};
+  if (!isInherited) return;
+  remember(uri, { isInherited: undefined });
+  if (JSON.stringify({ ...uses, ...reading }) === "{}") return;
+  tell("info", `${nameOf(uri)} has been replaced by a file with the same header, which keeps your choices for it.`, {
+    async "Forget My Choices"() {
+      remember(uri, { options: { target }, reading: {} });
+      const { table } = await readTable(uri);
+      await openPanel(uri, startingRecipe(uri, table, {}));
+    },
+  });
+}
+
 export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
   try {
-    const { table, reading, size } = await readTable(uri);
-    const panel = panelOf(uri);
-    const recipe = await askForRecipe(uri, table, reading, panel?.showing.recipe);
+    await recognize(uri);
+    const panel = await draftOf(uri);
+    const { table, reading, size } = await readTable(uri, panel?.document.recipe?.reading);
+    const recipe = await askForRecipe(uri, table, reading, panel?.document.recipe);
     const isInView = tabsOf(uri).some(({ isActive }) => isActive);
     if (!isInView && size <= SMALL_FILE_BYTES) {
       const inTheWay = panel ?? panels.find(({ view }) => view.active);
       await showFile(uri, { beside: inTheWay?.view.viewColumn });
     }
-    await openPanel(uri, recipe, tab);
+    const opened = await openPanel(uri, recipe);
+    if (tab) opened.showComparison();
+    if (!panel) tellIfInherited(uri);
   } catch (error) {
     reportFailure(
       error,
@@ -88,22 +109,16 @@ export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
 export async function compareModels(named?: vscode.Uri): Promise<void> {
   const uri = named ?? panels.find(({ view }) => view.active)?.origin.uri ?? (await findTable());
   if (!panelOf(uri) && !isSavedTree(uri)) return train(uri, "compare");
-  const { panel, recipe } = await withPanel(await findTree(uri));
-  panel.show(recipe, "compare");
+  await showComparison(await findTree(uri));
 }
 
 /** Changes the target of a table's hovers, and of its panel if there is one. */
 export async function changeTarget(uri: vscode.Uri): Promise<void> {
   const tree = await panelOfTable(uri)?.tree();
   const model = tree?.inputs.saved?.summary.model;
-  const asSaved = model && {
-    options: { target: model.target, ...model.options },
-    reading: model.reading ?? {},
-    edits: model.edits ?? [],
-  };
-  const shown = tree?.recipe ?? asSaved;
+  const shown = tree?.recipe ?? (model && recipeOf(model));
   const { table, reading } = await readTable(uri, shown?.reading);
   const recipe = await askForRecipe(uri, table, reading, shown);
-  if (tree?.panel) tree.panel.show(recipe);
+  if (tree?.panel) tree.panel.choose(recipe);
   else rememberRecipe(uri, recipe);
 }

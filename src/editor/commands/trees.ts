@@ -1,8 +1,9 @@
 // Which tree a command is about.
 import * as vscode from "vscode";
+import { engine, withProgress } from "../engine";
 import { uriOfTab } from "../files/addresses";
 import { isSavedTree } from "../files/kinds";
-import { loadTreeFiles } from "../files/tree-files";
+import { loadTreeFiles, subjectOf } from "../files/tree-files";
 import { openPanel, openSavedTree } from "../panel/open";
 import type { CurrentTree, TreePanel } from "../panel/panel";
 import { panelOf, panels } from "../panel/registry";
@@ -25,6 +26,14 @@ export async function findTree(named?: vscode.Uri): Promise<CurrentTree> {
 export async function withPanel(tree: CurrentTree): Promise<CurrentTree & { panel: TreePanel }> {
   const { origin, recipe } = tree;
   tree.panel?.view.reveal(undefined, true);
-  const panel = tree.panel ?? (await (recipe ? openPanel(origin.uri, recipe) : openSavedTree(origin.uri)));
+  const panel = tree.panel ?? (await (recipe ? openPanel(origin.uri, recipe, true) : openSavedTree(origin.uri)));
   return { ...tree, panel };
+}
+
+/** Refuses a saved tree whose table is gone or has changed, which has no comparison to show. */
+export async function showComparison(tree: CurrentTree): Promise<void> {
+  const { panel, inputs, recipe } = await withPanel(tree);
+  const request = { subject: subjectOf(inputs, recipe), filter: { node: 0 }, offset: 0, limit: 0 };
+  if (!recipe) await withProgress("Reading the table", (call) => engine().call("listRows", request, call));
+  panel.showComparison();
 }

@@ -1,6 +1,7 @@
 // Small questions about a file's address: its name, its document, its tabs.
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { addressKey } from "./paths";
 
 export function nameOf(uri: vscode.Uri): string {
   return posix.basename(uri.path);
@@ -16,8 +17,13 @@ export function folderOf(uri: vscode.Uri): vscode.Uri {
   return uri.with({ path: posix.dirname(uri.path), query: "", fragment: "" });
 }
 
+/** Equal for two addresses of one file. */
+export function keyOf(address: vscode.Uri | string): string {
+  return addressKey(address.toString(), process.platform);
+}
+
 export function isSame(a: vscode.Uri | undefined, b: vscode.Uri | undefined): boolean {
-  return a !== undefined && a.toString() === b?.toString();
+  return a !== undefined && b !== undefined && keyOf(a) === keyOf(b);
 }
 
 export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { documentOf, nameOf } from "./addresses";
 import { remember } from "./memory";
 import { showFile } from "./show";
-import { SMALL_FILE_BYTES, takeSnapshot } from "./snapshot";
+import { rememberEncoding, SMALL_FILE_BYTES, takeSnapshot } from "./snapshot";
 
 const encodings = {
   utf8: "UTF-8",
@@ -44,5 +44,6 @@ export async function reopenWithEncoding(uri: vscode.Uri, beside?: vscode.ViewCo
     if (choice) remember(uri, { encoding: choice.description });
   }
   const after = await takeSnapshot(uri);
+  rememberEncoding(after);
   return after.source.encoding !== before.source.encoding;
 }

@@ -1,10 +1,13 @@
 // The files behind a tree: a table, or a saved tree and the table that it names.
+import nativePaths, { posix } from "node:path";
 import * as vscode from "vscode";
 import { InputError } from "../../base/errors";
 import type { Reply, Subject, TableRequest } from "../../engine/api";
 import type { Recipe } from "../../protocol/messages";
 import { engine } from "../engine";
-import { folderOf, isFile } from "./addresses";
+import { isFile, nameOf } from "./addresses";
+import { recentMoves, searchIfMoved } from "./moves";
+import { placesAfterMoves, recordedPath, resolveRecordedPath } from "./paths";
 import { isOutdated, type Snapshot, takeSnapshot } from "./snapshot";
 
 export interface TreeFiles {
@@ -12,27 +15,55 @@ export interface TreeFiles {
   /** Where the table is, or should be. */
   tableUri?: vscode.Uri;
   table?: Snapshot;
+  /** The table is not where the saved tree says. */
+  isTableMoved?: boolean;
 }
 
 /** What a tree comes from. */
 export interface Origin {
   uri: vscode.Uri;
   isSaved: boolean;
+  /** The table was an untitled document, and its name may be another's by now. */
+  isClosed?: boolean;
+  /** An earlier content of the saved tree's file, to use in its place. */
+  content?: Snapshot;
 }
 
-export async function loadTreeFiles({ uri, isSaved }: Origin): Promise<TreeFiles> {
+/** The table's path as the tree in `file` records it. Undefined for an untitled table, or one on another file system. */
+export function pathToRecord(file: vscode.Uri, table: vscode.Uri | undefined): string | undefined {
+  if (table?.scheme !== file.scheme) return undefined;
+  if (file.scheme === "file") return recordedPath(file.fsPath, table.fsPath, nativePaths);
+  return table.authority === file.authority ? recordedPath(file.path, table.path, posix) : undefined;
+}
+
+function recordedTable(file: vscode.Uri, path: string): vscode.Uri {
+  if (file.scheme === "file") return vscode.Uri.file(resolveRecordedPath(file.fsPath, path, nativePaths));
+  // A query, such as a Git revision's, names the file itself.
+  return file.with({ path: resolveRecordedPath(file.path, path, posix), query: "", fragment: "" });
+}
+
+/** The table of a saved tree, after either has been renamed or moved. */
+async function movedTable(file: vscode.Uri, path: string): Promise<vscode.Uri | undefined> {
+  await searchIfMoved(recordedTable(file, path));
+  const tableOf = (tree: string): string => recordedTable(vscode.Uri.parse(tree), path).toString();
+  for (const place of placesAfterMoves(file.toString(), tableOf, recentMoves(), process.platform)) {
+    if (await isFile(vscode.Uri.parse(place))) return vscode.Uri.parse(place);
+  }
+  return undefined;
+}
+
+export async function loadTreeFiles({ uri, isSaved, isClosed, content }: Origin): Promise<TreeFiles> {
+  if (isClosed) throw new InputError(`${nameOf(uri)} was closed without being saved, so its tree cannot be trained.`);
   if (!isSaved) return { tableUri: uri, table: await takeSnapshot(uri) };
   // JSON is UTF-8, whatever the editor's setting for other files.
-  const file = await takeSnapshot(uri, "utf8");
+  const file = content ?? (await takeSnapshot(uri, "utf8"));
   const saved = { ...file, summary: await engine().call("summarizeModel", { modelFile: file.source }) };
-  const { model } = saved.summary;
-  if (!model.source?.path) return { saved };
-  const tableUri = vscode.Uri.joinPath(folderOf(uri), model.source.path);
-  return {
-    saved,
-    tableUri,
-    table: (await isFile(tableUri)) ? await takeSnapshot(tableUri, model.source.encoding) : undefined,
-  };
+  const { path, encoding } = saved.summary.model.source ?? {};
+  if (!path) return { saved };
+  const recorded = recordedTable(uri, path);
+  const tableUri = (await isFile(recorded)) ? recorded : await movedTable(uri, path);
+  if (!tableUri) return { saved, tableUri: recorded };
+  return { saved, tableUri, table: await takeSnapshot(tableUri, encoding), isTableMoved: tableUri !== recorded };
 }
 
 export async function haveChanged({ saved, table, tableUri }: TreeFiles): Promise<boolean> {

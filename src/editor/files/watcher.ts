@@ -1,6 +1,8 @@
 // Holds the version of a tree's files that its questions are about, and moves on when they are edited.
 import * as vscode from "vscode";
-import { folderOf, isSame } from "./addresses";
+import { folderOf, isSame, keyOf } from "./addresses";
+import { movedUri, onDidMove, searchIfMoved } from "./moves";
+import type { Move } from "./paths";
 import { isOverwritten, SMALL_FILE_BYTES } from "./snapshot";
 import { haveChanged, loadTreeFiles, type Origin, type TreeFiles } from "./tree-files";
 
@@ -27,24 +29,26 @@ export class TreeFilesWatcher implements vscode.Disposable {
   /** Fires when the state or the revision changes. */
   readonly onDidChange = this.changes.event;
 
-  constructor(readonly origin: Origin) {
+  constructor(public origin: Origin) {
     const { workspace } = vscode;
     this.subscriptions = vscode.Disposable.from(
       this.changes,
       // Watchers miss changes on some drives, and those are made while the user is in another program.
       vscode.window.onDidChangeWindowState(async ({ focused }) => {
-        if (focused && (await this.inputs.then(haveChanged, () => false))) this.notice(origin.uri);
+        if (focused && (await this.inputs.then(haveChanged, () => false))) this.notice(this.origin.uri);
       }),
+      onDidMove((move) => this.follow(move)),
       workspace.onDidChangeTextDocument(({ document }) => this.notice(document.uri)),
       workspace.onDidOpenTextDocument(({ uri }) => this.notice(uri)),
       workspace.onDidCloseTextDocument(({ uri, isUntitled, isClosed }) => {
-        if (isUntitled && isClosed && isSame(uri, origin.uri)) this.abandon();
+        if (isUntitled && isClosed && isSame(uri, this.origin.uri)) this.abandon();
         else this.notice(uri);
       }),
     );
     this.tableUri = origin.isSaved ? undefined : origin.uri;
     this.watch(origin.uri);
     this.inputs = this.load();
+    if (origin.isClosed) this.abandon();
   }
 
   async current(): Promise<TreeFiles> {
@@ -78,15 +82,27 @@ export class TreeFilesWatcher implements vscode.Disposable {
   /** An untitled document's name passes to the next one, so the last text is kept and nothing more is followed. */
   private abandon(): void {
     this.tableUri = undefined;
+    this.origin = { ...this.origin, isClosed: true };
     this.enter("current");
     this.dispose();
   }
 
+  private follow(move: Move): void {
+    const [uri, table] = [this.origin.uri, this.tableUri];
+    this.origin = { ...this.origin, uri: movedUri(uri, move) };
+    this.tableUri = table && movedUri(table, move);
+    // A renamed tree's new editor may have looked for its table before the move was known.
+    const isArrival = keyOf(uri).startsWith(keyOf(move.to));
+    if (this.origin.uri === uri && this.tableUri === table && !isArrival) return;
+    this.watch(this.origin.uri);
+    this.refresh();
+  }
+
   private load(): Promise<TreeFiles> {
-    const loading = loadTreeFiles(this.origin);
+    const loading = searchIfMoved(this.origin.uri).then(() => loadTreeFiles(this.origin));
     loading.then(
       ({ tableUri }) => {
-        if (this.isDisposed) return;
+        if (this.isDisposed || loading !== this.inputs) return;
         this.tableUri = tableUri;
         if (tableUri) this.watch(tableUri);
       },
@@ -115,6 +131,7 @@ export class TreeFilesWatcher implements vscode.Disposable {
 
   private async settle(): Promise<void> {
     const { edits } = this;
+    if (this.tableUri) await searchIfMoved(this.tableUri);
     const inputs = await this.inputs.catch(() => undefined);
     const hasChanged = !inputs || (await haveChanged(inputs));
     if (edits !== this.edits) return;

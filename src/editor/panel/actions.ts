@@ -24,7 +24,7 @@ async function openRows({ origin, inputs, recipe, member, panel }: CurrentTree, 
     return;
   }
   const destination = await askWhereToSave(origin.uri, "-rows.csv", "Save the Rows");
-  refuseToReplace(destination, [origin.uri, inputs.tableUri]);
+  await refuseToReplace(destination, [origin.uri, inputs.tableUri], true);
   await writeFile(destination, text);
   await showFile(destination, { beside });
 }

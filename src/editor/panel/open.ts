@@ -1,42 +1,13 @@
-// Opens and restores panels, and joins each to the rest of the editor.
+// Opens trees. One that has no file yet is an untitled document, whose address is where saving will suggest to put it.
 import * as vscode from "vscode";
-import type { PanelIdentity, Recipe } from "../../protocol/messages";
-import { context, PANEL_VIEW, SAVED_TREE_VIEW, tickStep } from "../context";
-import { isSame, nameOf, tabsOf } from "../files/addresses";
-import { type Origin, tableRequestOf } from "../files/tree-files";
-import { reportingFailure } from "../messages";
-import { dropClosed, listProblems } from "../problems";
-import { rememberRecipe } from "../recipes";
-import { perform } from "./actions";
-import { TreePanel } from "./panel";
-import { markClosed, markUsed, panelOf, panels } from "./registry";
-import { linkToTable } from "./table-link";
-
-function attach(view: vscode.WebviewPanel, origin: Origin, recipe: Recipe | null): TreePanel {
-  const panel = new TreePanel(view, origin, recipe);
-  const link = linkToTable(panel);
-  if (!origin.isSaved) view.iconPath = vscode.Uri.joinPath(context.extensionUri, "media/icon.png");
-  markUsed(panel);
-  view.onDidChangeViewState(() => view.active && markUsed(panel));
-  view.onDidDispose(() => {
-    link.dispose();
-    markClosed(panel);
-    dropClosed();
-  });
-  panel.onAction((action) => reportingFailure(() => perform(panel, action)));
-  panel.onDidChange(() => {
-    const { recipe: chosen, node } = panel.showing;
-    if (chosen && !origin.isSaved && panel.files.tableUri) rememberRecipe(origin.uri, chosen);
-    if (node !== undefined) tickStep("nodeSelected");
-  });
-  panel.onDidDraw(async () => {
-    tickStep("treeDrawn");
-    const { inputs, recipe: drawn } = await panel.tree();
-    if (!inputs.table || !panel.matchesText || !panel.files.tableUri) return;
-    listProblems(inputs.table, tableRequestOf(inputs, drawn).reading);
-  });
-  return panel;
-}
+import type { Recipe, ReleasedState } from "../../protocol/messages";
+import { TREE_VIEW } from "../context";
+import { type Handover, handOver } from "../document/handover";
+import { storedTrees, storeTree } from "../document/store";
+import { keyOf, tabsOf } from "../files/addresses";
+import { suggestedPlace } from "../files/write";
+import type { TreePanel } from "./panel";
+import { panelOf, panelOfDocument, panels } from "./registry";
 
 /** The group after the file's, or after the active one. An empty window is not split. */
 function columnFor(uri: vscode.Uri): vscode.ViewColumn {
@@ -45,47 +16,68 @@ function columnFor(uri: vscode.Uri): vscode.ViewColumn {
   return group.tabs.length === 0 || (holdsPanel && tabsOf(uri).length === 0) ? group.viewColumn : group.viewColumn + 1;
 }
 
-/** A table has one panel. */
-export async function openPanel(uri: vscode.Uri, recipe: Recipe, tab?: "compare"): Promise<TreePanel> {
-  let panel = panelOf(uri);
-  if (panel) {
-    await panel.files.catchUp();
-    panel.view.reveal();
-  } else {
-    const view = vscode.window.createWebviewPanel(PANEL_VIEW, `Tree: ${nameOf(uri)}`, columnFor(uri));
-    panel = attach(view, { uri, isSaved: false }, recipe);
+async function openDocument(uri: vscode.Uri, options: vscode.TextDocumentShowOptions): Promise<TreePanel> {
+  await vscode.commands.executeCommand("vscode.openWith", uri, TREE_VIEW, { preview: false, ...options });
+  return panelOfDocument(uri);
+}
+
+async function openDraft(
+  table: vscode.Uri,
+  recipe: Recipe,
+  options: vscode.TextDocumentShowOptions,
+  handover?: Handover,
+): Promise<TreePanel> {
+  let uri: vscode.Uri;
+  let copy = 0;
+  do uri = suggestedPlace(table, `${++copy > 1 ? `-${copy}` : ""}.tree.json`).with({ scheme: "untitled" });
+  while (tabsOf(uri).length > 0);
+  if (handover) handOver(uri, handover);
+  await storeTree(uri, { draft: { table: table.toString(), recipe }, unsaved: [] });
+  return openDocument(uri, options);
+}
+
+/** The table's unsaved tree. A tab that has not been shown since the window opened is shown, and so gets its panel. */
+export async function draftOf(table: vscode.Uri): Promise<TreePanel | undefined> {
+  const open = panelOf(table);
+  if (open) return open;
+  for (const [address, { draft }] of storedTrees()) {
+    const uri = vscode.Uri.parse(address);
+    const [tab] = draft && !draft.isTableClosed && keyOf(draft.table) === keyOf(table) ? tabsOf(uri) : [];
+    if (tab) return openDocument(uri, { viewColumn: tab.group.viewColumn, preserveFocus: true });
   }
-  panel.show(recipe, tab);
-  return panel;
+  return undefined;
 }
 
-export async function openSavedTree(uri: vscode.Uri): Promise<TreePanel> {
-  const column = panelOf(uri)?.view.viewColumn ?? columnFor(uri);
-  await vscode.commands.executeCommand("vscode.openWith", uri, SAVED_TREE_VIEW, column);
-  // The command may return before VS Code has asked for the editor's content.
-  return (
-    panelOf(uri) ??
-    new Promise((resolve) => {
-      const listener = savedTrees.event((panel) => {
-        if (!isSame(panel.origin.uri, uri)) return;
-        listener.dispose();
-        resolve(panel);
-      });
-    })
-  );
+const opening = new Map<string, Promise<TreePanel>>();
+
+/** A table has one unsaved tree. A recipe that `isGiven` by a program does not mark it unsaved. */
+export async function openPanel(table: vscode.Uri, recipe: Recipe, isGiven?: boolean): Promise<TreePanel> {
+  const key = keyOf(table);
+  const found = await draftOf(table);
+  const open = found ?? (opening.has(key) ? await opening.get(key) : undefined);
+  if (!open) {
+    const opened = openDraft(table, recipe, { viewColumn: columnFor(table) }).finally(() => opening.delete(key));
+    opening.set(key, opened);
+    return opened;
+  }
+  await open.files.catchUp();
+  open.view.reveal();
+  open.choose(recipe, isGiven);
+  return open;
 }
 
-const savedTrees = new vscode.EventEmitter<TreePanel>();
-
-export function showSavedTree(view: vscode.WebviewPanel, uri: vscode.Uri): void {
-  savedTrees.fire(attach(view, { uri, isSaved: true }, null));
+export function openSavedTree(uri: vscode.Uri, column?: vscode.ViewColumn): Promise<TreePanel> {
+  return openDocument(uri, { viewColumn: column ?? panelOf(uri)?.view.viewColumn ?? columnFor(uri) });
 }
 
-export function restorePanel(view: vscode.WebviewPanel, state: unknown): void {
-  const { uri, recipe = null } = (state ?? {}) as Partial<PanelIdentity>;
+/** Version 0.1.0 showed a table's tree in a plain webview, which is replaced by a document when it is restored. */
+export async function restoreReleasedPanel(view: vscode.WebviewPanel, state: unknown): Promise<void> {
+  const { uri, recipe, past = [], future: _, ...look } = (state ?? {}) as ReleasedState;
   const table = uri === undefined ? undefined : vscode.Uri.parse(uri);
-  const isGone = !table || (table.scheme === "untitled" && tabsOf(table).length === 0);
-  // A hidden panel is restored only when it is shown, and by then its table may have another.
-  if (isGone || panelOf(table)) view.dispose();
-  else attach(view, { uri: table, isSaved: false }, recipe);
+  if (table && recipe && (table.scheme !== "untitled" || tabsOf(table).length > 0)) {
+    const unsaved = [...past, recipe].filter((step) => step !== null);
+    const place = { viewColumn: view.viewColumn, preserveFocus: !view.active };
+    await openDraft(table, { ...unsaved[0], edits: [] }, place, { view: look, unsaved });
+  }
+  view.dispose();
 }

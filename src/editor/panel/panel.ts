@@ -4,10 +4,13 @@ import { Cancelled, InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
 import type { FromPanel, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
 import { panelHtml } from "../../protocol/page";
+import { isSameRecipe } from "../../protocol/recipe";
 import { context } from "../context";
+import type { TreeDocument } from "../document/document";
 import { nameOf } from "../files/addresses";
 import type { Origin, TreeFiles } from "../files/tree-files";
-import { TreeFilesWatcher } from "../files/watcher";
+import type { TreeFilesWatcher } from "../files/watcher";
+import { nextEvent } from "../next-event";
 import { Queries, type QueryMessage } from "./queries";
 
 /** A tree to save, export or predict with. */
@@ -31,31 +34,46 @@ export class TreePanel {
   private outbox: ToPanel[] = [];
   private readonly pictures = new Map<number, (png: Uint8Array | Error) => void>();
   private pictureCount = 0;
+  private changesHeard = 0;
+  private tableMovedTo?: string;
 
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly draws = new vscode.EventEmitter<void>();
   private readonly actions = new vscode.EventEmitter<PanelAction>();
+  private readonly choices = new vscode.EventEmitter<void>();
   /** Fires when the selection, the tree or the files' state changes. */
   readonly onDidChange = this.changes.event;
   readonly onDidDraw = this.draws.event;
   readonly onAction = this.actions.event;
+  /** Fires when the user changes the recipe in the panel, or by a command. */
+  readonly onDidChoose = this.choices.event;
 
   constructor(
     readonly view: vscode.WebviewPanel,
-    readonly origin: Origin,
-    recipe: Recipe | null,
+    readonly document: TreeDocument,
   ) {
-    this.showing = { recipe };
-    this.files = new TreeFilesWatcher(origin);
+    this.showing = { recipe: document.recipe };
+    this.files = document.files;
     this.queries = new Queries(this.files, (message) => this.post(message));
 
     let { revision } = this.files;
-    this.files.onDidChange(() => {
-      if (this.files.state === "stale") this.post({ type: "stale" });
-      if (revision !== this.files.revision) this.post({ type: "changed" });
-      revision = this.files.revision;
-      this.changes.fire();
-    });
+    const subscriptions = vscode.Disposable.from(
+      this.files.onDidChange(() => {
+        if (this.files.state === "stale") this.post({ type: "stale" });
+        if (revision !== this.files.revision) {
+          this.post({ type: "changed" });
+          this.locateTable();
+        }
+        revision = this.files.revision;
+        this.changes.fire();
+      }),
+      document.onDidChange(() => {
+        if (!isSameRecipe(document.recipe, this.showing.recipe)) this.showing = { recipe: document.recipe };
+        this.postDocument();
+        this.changes.fire();
+      }),
+    );
+    this.locateTable();
     view.webview.onDidReceiveMessage((message: FromPanel) => this.receive(message));
     view.onDidChangeViewState(() => {
       // A hidden page is destroyed, and a new one says when it is ready.
@@ -65,7 +83,14 @@ export class TreePanel {
     view.onDidDispose(() => {
       this.isDisposed = true;
       this.losePage();
-      vscode.Disposable.from(this.queries, this.files, this.changes, this.draws, this.actions).dispose();
+      vscode.Disposable.from(
+        subscriptions,
+        this.queries,
+        this.changes,
+        this.draws,
+        this.actions,
+        this.choices,
+      ).dispose();
     });
     const { webview } = view;
     const folder = vscode.Uri.joinPath(context.extensionUri, "dist");
@@ -74,6 +99,10 @@ export class TreePanel {
       (name) => String(webview.asWebviewUri(vscode.Uri.joinPath(folder, name))),
       webview.cspSource,
     );
+  }
+
+  get origin(): Origin {
+    return this.files.origin;
   }
 
   /** Names the tree asked for. Node numbers mean the same for as long as this does. */
@@ -96,13 +125,22 @@ export class TreePanel {
     return { origin: this.origin, inputs, recipe: this.showing.recipe, member: this.showing.member, panel: this };
   }
 
-  show(recipe: Recipe | null, tab?: "compare"): void {
-    const isAnother = JSON.stringify(recipe) !== JSON.stringify(this.showing.recipe);
-    if (isAnother) this.showing = { recipe };
-    const message = this.opening(tab);
-    if (this.isLoaded) this.post(message);
-    else this.outbox = [...this.outbox.filter(({ type }) => type !== "open"), message];
-    this.changes.fire();
+  /** Changes the recipe for a command, as one step of Undo. */
+  choose(recipe: Recipe, isGiven?: boolean): void {
+    this.document.change(recipe, isGiven);
+    this.post({ type: "retry" });
+    this.choices.fire();
+  }
+
+  showComparison(): void {
+    this.deliver({ type: "compare" });
+  }
+
+  /** VS Code's commands work on the active editor, which a click in the page makes this one only after a moment. */
+  async runWhenActive(command: string): Promise<void> {
+    if (!this.view.active) this.view.reveal();
+    while (!this.view.active) await nextEvent(this.view.onDidChangeViewState);
+    await vscode.commands.executeCommand(command);
   }
 
   /** Sends a message to the page, or drops it when there is no page. */
@@ -114,8 +152,7 @@ export class TreePanel {
     if (this.isDisposed) throw new Cancelled();
     const message = { type: "rasterize", id: ++this.pictureCount, svg } as const;
     const answer = new Promise<Uint8Array | Error>((resolve) => this.pictures.set(message.id, resolve));
-    if (this.isLoaded) this.post(message);
-    else this.outbox.push(message);
+    this.deliver(message);
     this.view.reveal(undefined, true);
     const png = await answer;
     this.pictures.delete(message.id);
@@ -127,9 +164,37 @@ export class TreePanel {
     return JSON.stringify([recipe, member, this.files.revision]);
   }
 
-  private opening(tab?: "compare"): ToPanel {
-    const { uri } = this.origin;
-    return { type: "open", name: nameOf(uri), uri: uri.toString(), recipe: this.showing.recipe, tab };
+  /** Sends a message to the page, as soon as there is one. */
+  private deliver(message: ToPanel): void {
+    if (this.isLoaded) this.post(message);
+    else this.outbox.push(message);
+  }
+
+  private postDocument(): void {
+    const { recipe, canUndo, canRedo } = this.document;
+    const { changesHeard: changes, tableMovedTo } = this;
+    this.post({ type: "document", name: nameOf(this.origin.uri), recipe, canUndo, canRedo, changes, tableMovedTo });
+  }
+
+  private async locateTable(): Promise<void> {
+    const { isTableMoved, tableUri } = await this.files.current().catch((): TreeFiles => ({}));
+    this.tableMovedTo = isTableMoved && tableUri ? vscode.workspace.asRelativePath(tableUri) : undefined;
+    this.postDocument();
+  }
+
+  private takeChange({ recipe, amends }: Extract<FromPanel, { type: "change" }>): void {
+    this.changesHeard++;
+    if (amends && recipe) this.document.amend(recipe);
+    else this.document.change(recipe);
+    this.postDocument();
+    this.choices.fire();
+  }
+
+  private async travel(way: "undo" | "redo"): Promise<void> {
+    const { document } = this;
+    if (!(way === "undo" ? document.canUndo : document.canRedo)) return;
+    if (!document.travelUnreported(way)) await this.runWhenActive(way);
+    this.choices.fire();
   }
 
   private losePage(): void {
@@ -137,10 +202,14 @@ export class TreePanel {
     for (const answer of this.pictures.values()) answer(new Cancelled());
   }
 
-  private greetPage(): void {
+  private greetPage(steps: (Recipe | null)[] = []): void {
+    for (const recipe of steps) this.document.change(recipe);
     this.isLoaded = true;
+    this.changesHeard = 0;
     this.queries.orphanAll();
-    for (const message of [this.opening(), ...this.outbox.splice(0)]) this.post(message);
+    if (this.document.view) this.post({ type: "view", view: this.document.view });
+    this.postDocument();
+    for (const message of this.outbox.splice(0)) this.post(message);
     if (this.files.state === "stale") this.post({ type: "stale" });
   }
 
@@ -154,7 +223,10 @@ export class TreePanel {
   }
 
   private receive(message: FromPanel): void {
-    if (message.type === "ready") this.greetPage();
+    if (message.type === "ready") this.greetPage(message.steps);
+    if (message.type === "change") this.takeChange(message);
+    if (message.type === "undo" || message.type === "redo") this.travel(message.type);
+    if (message.type === "view") this.document.view = message.view;
     if (message.type === "query") this.ask(message);
     if (message.type === "cancel") this.queries.cancel(message.id);
     if (message.type === "action") this.actions.fire(message.action);
