@@ -1,9 +1,12 @@
 // Results as lines of text.
+
 import { countOf, formatCount, listSome } from "../base/text";
 import { criterionOf } from "../model/algorithms";
 import type { SavedModel, SavedNode, Scores } from "../model/format/schema";
 import { answerOf, headlineOf, type TreeFacts, treeFacts } from "../model/headline";
+import { formatScore, metrics } from "../model/metrics";
 import { treeDepth } from "../model/nodes";
+import type { Metric } from "../model/options";
 import type { Comparison, Ranking } from "../model/views";
 import {
   condition,
@@ -14,6 +17,7 @@ import {
   modelNames,
   splitTitle,
   stopReasons,
+  thinLevelsNote,
 } from "../model/words";
 import { aligned } from "./terminal";
 
@@ -61,23 +65,18 @@ function* treeLines(model: SavedModel): Iterable<string> {
   }
 }
 
-const measures = [
-  ["accuracy", "accuracy", formatPercent],
-  ["balancedAccuracy", "balanced accuracy", formatPercent],
-  ["auc", "AUC", formatMeasure],
-  ["r2", "R²", formatMeasure],
-  ["rmse", "RMSE", formatMeasure],
-  ["mae", "MAE", formatMeasure],
-] as const;
-
-/** A column for each set of scores. */
-export function scoreLines(columns: [title: string, scores: Scores][]): string[] {
-  const rows = measures
-    .filter(([key]) => columns.some(([, scores]) => scores[key] !== undefined))
-    .map(([key, label, format]) => [
-      label,
-      ...columns.map(([, scores]) => (scores[key] === undefined ? "" : format(scores[key]))),
-    ]);
+/** A column for each set of scores. A loss that few people read is listed only where it is the model's metric. */
+export function scoreLines(columns: [title: string, scores: Scores][], chosen?: Metric): string[] {
+  const rows = (Object.keys(metrics) as Metric[])
+    .filter((metric) => metric === chosen || (metric !== "log-loss" && metric !== "deviance"))
+    .map((metric) => [
+      metrics[metric].name,
+      ...columns.map(([, scores]) => {
+        const score = scores[metrics[metric].field];
+        return score === undefined ? "" : formatScore(metric, score);
+      }),
+    ])
+    .filter(([, ...cells]) => cells.some(Boolean));
   return aligned([["", ...columns.map(([title]) => title)], ...rows]);
 }
 
@@ -124,7 +123,7 @@ export function* modelLines(model: SavedModel, size: { trees: number; leaves: nu
   }
   const columns: [string, Scores][] = training ? [["training", training]] : [];
   if (evaluation) columns.push([evaluationName(evaluation), evaluation], ["baseline", evaluation.baseline]);
-  yield* ["", ...scoreLines(columns), ...classLines(model), ...importanceLines(model)];
+  yield* ["", ...scoreLines(columns, model.metric), ...classLines(model), ...importanceLines(model)];
 }
 
 export function rankingLines({ target, criterion, node, splits, unsplittable }: Ranking): string[] {
@@ -147,12 +146,15 @@ export function rankingLines({ target, criterion, node, splits, unsplittable }: 
       ["rank", "best split", gainName(...splits), ...(hasRatio ? ["gain ratio"] : []), `${criterion} after`, "rows"],
       ...rows,
     ]),
+    ...splits.flatMap(({ column, thinLevels }) =>
+      thinLevels ? ["", `${column}: ${thinLevelsNote(thinLevels)}.`] : [],
+    ),
     ...(unsplittable.length > 0 ? ["", `No split is possible on ${listSome(unsplittable, 20)}.`] : []),
   ];
 }
 
 export function comparisonLines({ target, metric, method, contenders, verdict = "" }: Comparison): string[] {
-  const format = metric === "accuracy" ? formatPercent : formatMeasure;
+  const format = (score: number): string => formatScore(metric, score);
   const rows = contenders.flatMap(({ label, result }) => {
     if (!result) return [];
     const { score, standardError, trees, leaves, ms } = result;
@@ -163,7 +165,7 @@ export function comparisonLines({ target, metric, method, contenders, verdict = 
   return [
     `${target}, scored on ${evaluationName(method)}`,
     "",
-    ...aligned([["model", metric === "r2" ? "R²" : metric, "standard error", "trees", "leaves", "time"], ...rows]),
+    ...aligned([["model", metrics[metric].name, "standard error", "trees", "leaves", "time"], ...rows]),
     ...contenders.flatMap(({ label, skipped }) => (skipped ? [`${label} was left out. ${skipped}`] : [])),
     "",
     verdict,

@@ -1,11 +1,15 @@
-// A model's main score in a few words.
+// A model's main scores in a few words.
 import type { Scores } from "../model/format/schema";
-import { formatMeasure, formatPercent } from "../model/words";
+import { metrics, namedScore } from "../model/metrics";
+import type { Metric } from "../model/options";
 
-export function scoreText({ accuracy, r2, rmse }: Scores): string {
-  if (accuracy !== undefined) return `accuracy ${formatPercent(accuracy)}`;
-  const measures = Object.entries({ "R²": r2, RMSE: rmse });
-  return measures
-    .flatMap(([name, value]) => (typeof value === "number" ? `${name} ${formatMeasure(value)}` : []))
+/** The model's own metric comes first, and then those that everyone knows. */
+export function scoreText(scores: Scores, metric?: Metric): string {
+  const shown = new Set<Metric>([...(metric ? [metric] : []), "accuracy", "r2", "rmse"]);
+  return [...shown]
+    .flatMap((each) => {
+      const score = scores[metrics[each].field];
+      return typeof score === "number" ? namedScore(each, score) : [];
+    })
     .join(", ");
 }

@@ -69,8 +69,16 @@ export interface Candidate extends Rule {
   splitInformation?: number;
   /** C4.5 passes over a column whose gain is below the average. */
   belowAverage?: boolean;
-  /** Present where levels of a few rows each would give much of the gain by chance: the gain with them apart and pooled. */
-  thinLevels?: { count: number; gainApart: number; gainPooled: number; arePooled: boolean };
+  /** Present where levels of a few rows each would give much of the gain by chance. */
+  thinLevels?: ThinLevels;
+}
+
+/** A category's gain with its thin levels apart, and pooled as one. */
+export interface ThinLevels {
+  count: number;
+  gainApart: number;
+  gainPooled: number;
+  arePooled: boolean;
 }
 
 export interface RankedCandidate extends Candidate {

@@ -1,8 +1,10 @@
 // A tree's numbers, conditions and rules as people read them. Plain text: whoever shows it escapes it.
+
 import type { ColumnType } from "../base/reading";
 import { formatCount, formatValue, listSome } from "../base/text";
 import type { Edit, Rule, SavedColumn, ScoringMethod, StopReason } from "./format/schema";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
+import type { ThinLevels } from "./views";
 
 const UNITS = ["", "k", "M", "B", "T"];
 
@@ -140,4 +142,12 @@ export function valueName({ criterion, isCorrection }: { criterion: Criterion; i
 /** With gaps, or under C4.5, the search goes by another number than the node's gain. It must not share its name. */
 export function gainName(...candidates: { presentShare: number; penalty?: number }[]): string {
   return candidates.some(({ presentShare, penalty }) => presentShare < 1 || penalty) ? "corrected gain" : "gain";
+}
+
+/** Says how much of a category's gain would come from levels of a few rows each. */
+export function thinLevelsNote({ count, gainApart, gainPooled, arePooled }: ThinLevels): string {
+  const levels = `${formatCount(count)} levels with few rows`;
+  return arePooled
+    ? `${levels} count as one: apart they gain ${formatMeasure(gainApart)}, mostly by chance`
+    : `${levels} may gain this by chance: as one they gain ${formatMeasure(gainPooled)}`;
 }

@@ -10,6 +10,7 @@ import { formatMeasure, gainName, splitTitle } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { NumberHeading } from "../parts";
 import { isSameRule } from "./edits";
+import { ThinLevelsBadge } from "./thin-levels-badge";
 
 const ROWS_AT_FIRST = 10;
 
@@ -60,7 +61,8 @@ export function RankingTable({ ranking: { splits, unsplittable }, inUse, column,
                         <span class="badge" title="C4.5 passes over a column whose gain is below the average.">
                           low gain
                         </span>
-                      )}
+                      )}{" "}
+                      <ThinLevelsBadge split={split} />
                     </button>
                     <span class="score-bar" style={{ width: `${(100 * scoreOf(split)) / best}%` }} />
                   </td>

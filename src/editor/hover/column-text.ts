@@ -5,7 +5,15 @@ import { classPhrase } from "../../model/headline";
 import { rarestClass } from "../../model/interest";
 import { shortLabel } from "../../model/short-conditions";
 import type { ColumnDetail, Group, RankedCandidate } from "../../model/views";
-import { formatMeasure, formatPercent, formatShare, gainName, splitTitle, valueName } from "../../model/words";
+import {
+  formatMeasure,
+  formatPercent,
+  formatShare,
+  gainName,
+  splitTitle,
+  thinLevelsNote,
+  valueName,
+} from "../../model/words";
 import { asMarkdown, inCharacters } from "../escape";
 
 const MAX_NAME = 40;
@@ -67,13 +75,15 @@ function isWeighted(groups: Group[]): boolean {
 }
 
 /** Whatever makes the gain, or the rank, other than the fall in impurity would. */
-function corrections({ missingRows, presentShare, penalty, splitInformation, belowAverage }: RankedCandidate): string {
+function corrections(candidate: RankedCandidate): string {
+  const { missingRows, presentShare, penalty, splitInformation, belowAverage, thinLevels } = candidate;
   const scaled = presentShare < 1 ? `: gain × ${formatPercent(presentShare)}` : "";
   return facts(
     splitInformation !== undefined && `split information ${formatMeasure(splitInformation)}`,
     missingRows > 0 && `${countOf(missingRows, "row")} missing${scaled}`,
     penalty ? `less ${formatMeasure(penalty)} for choosing a threshold` : false,
     belowAverage && "passed over: its gain is below the average",
+    thinLevels && thinLevelsNote(thinLevels),
   );
 }
 

@@ -30,7 +30,7 @@ function placesFor(document: vscode.TextDocument, written: string): vscode.Uri[]
 async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
   const { source } = await takeSnapshot(uri, "utf8");
   const { model, trees, leaves, depth, rootTitle } = await engine().call("summarizeModel", { modelFile: source });
-  const { options = {}, evaluation, training, importances = {} } = model;
+  const { options = {}, evaluation, training, metric, importances = {} } = model;
   const method = model.ensemble?.method ?? (options.ensemble === "none" ? undefined : options.ensemble);
   const kind = method ? modelNames[method] : `${modelNames[options.algorithm ?? "cart"]} tree`;
   const size = [...(method ? [countOf(trees, "tree")] : []), countOf(leaves, "leaf", "leaves"), `depth ${depth}`];
@@ -41,8 +41,9 @@ async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
     .map(([name]) => asMarkdown(name, 40));
   const facts = [
     rootTitle && `First split: ${asMarkdown(rootTitle, 120)}`,
-    evaluation && `Scored by ${evaluationName(evaluation, (name) => asMarkdown(name, 40))}: ${scoreText(evaluation)}`,
-    training && `On its ${countOf(training.rows, "training row")}: ${scoreText(training)}`,
+    evaluation &&
+      `Scored by ${evaluationName(evaluation, (name) => asMarkdown(name, 40))}: ${scoreText(evaluation, metric)}`,
+    training && `On its ${countOf(training.rows, "training row")}: ${scoreText(training, metric)}`,
     leading.length > 0 && `Relies most on ${leading.join(", ")}`,
   ];
   return [

@@ -8,7 +8,8 @@ import { domainOf } from "../../../src/drawing/chart";
 import { mixOf } from "../../../src/drawing/node-text";
 import { GainCurve, gainFrame, LevelBars, levelRows } from "../../../src/drawing/split-charts";
 import type { ColumnDetail, RankedCandidate, Ranking } from "../../../src/model/views";
-import { branchLabel, formatMeasure, gainName, splitTitle } from "../../../src/model/words";
+import { branchLabel, formatMeasure, gainName, splitTitle, thinLevelsNote } from "../../../src/model/words";
+import { ThinLevelsBadge } from "../../detail/thin-levels-badge";
 import { Answer, ClassLegend, MixBar, NumberHeading, Sized } from "../../parts";
 import { useQuery } from "../../use-query";
 import { BarCell, NameCell } from "../bars";
@@ -44,7 +45,7 @@ function SplitChart({ detail }: { detail: ColumnDetail }): VNode | null {
 
 function SplitDetail({ split, ranking }: { split: RankedCandidate; ranking: Ranking }): VNode {
   const { criterion, classes = [] } = ranking;
-  const { before, after, gain, gainRatio, splitInformation, missingRows, belowAverage } = split;
+  const { before, after, gain, gainRatio, splitInformation, missingRows, belowAverage, thinLevels } = split;
   const query = useQuery("describeColumn", { column: split.column });
   const [branches, pager] = usePaged([...split.branches.entries()], 8, "branches");
   return (
@@ -58,6 +59,7 @@ function SplitDetail({ split, ranking }: { split: RankedCandidate; ranking: Rank
           `, split information ${formatMeasure(splitInformation ?? 0)}, gain ratio ${formatMeasure(gainRatio)}`}
         .{missingRows > 0 && ` It is missing in ${countOf(missingRows, "row")}.`}
         {belowAverage && " C4.5 passes it over, since its gain is below the average."}
+        {thinLevels && ` Its ${thinLevelsNote(thinLevels)}.`}
       </p>
       <table aria-label={`Branches of ${split.column}`}>
         <thead>
@@ -123,6 +125,7 @@ function RankingTable({ ranking }: { ranking: Ranking }): VNode {
                   onToggle={() => setOpened(isOpen ? undefined : split.column)}
                 >
                   {split.tied && <span class="badge">tied</span>}
+                  <ThinLevelsBadge split={split} />
                 </OpenerCell>
                 <BarCell value={merit(split)} most={most} text={formatMeasure(merit(split))} />
               </tr>,
