@@ -2,8 +2,9 @@
 import { batch, effect, signal } from "@preact/signals";
 import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
-import type { TreeView } from "../src/model/views";
-import type { ToPanel } from "../src/protocol/messages";
+import type { TableSummary, TreeView } from "../src/model/views";
+import { withMendedTarget } from "../src/protocol/change-option";
+import type { Recipe, ToPanel } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { host, onMessage } from "./host";
 import { releasedSteps, restoreView } from "./persist";
@@ -37,6 +38,13 @@ function show(next: state.Shown): void {
   });
 }
 
+function mendTarget(failed: Recipe): void {
+  const onReply = (table: TableSummary): void => {
+    if (state.recipe.value === failed) state.amendRecipe(withMendedTarget(failed, table));
+  };
+  call("describeTable", failed, {}, { onReply, onFailure: () => {} });
+}
+
 function train(): (() => void) | undefined {
   if (state.fileName.value === undefined) return undefined;
   // Reading it is what makes a retry run this effect again.
@@ -51,6 +59,7 @@ function train(): (() => void) | undefined {
       onReply: (view: TreeView) => show({ view, ...asked }),
       onFailure: (failure) => {
         training.value = { failure };
+        if (failure.remedy === "choose-target" && asked.recipe) mendTarget(asked.recipe);
       },
       onProgress: (progress) => {
         training.value = { progress };

@@ -2,7 +2,15 @@
 import * as vscode from "vscode";
 import { UsageError } from "../base/errors";
 import type { Reading } from "../base/reading";
-import { type OptionName, type Options, optionSpecs, parseOptions, type Task } from "../model/options";
+import { decisionOptionNames } from "../model/costs";
+import {
+  type OptionName,
+  type Options,
+  optionSpecs,
+  parseOptions,
+  type Task,
+  withColumnsWhere,
+} from "../model/options";
 import type { TableSummary } from "../model/views";
 import { withOption } from "../protocol/change-option";
 import type { Recipe } from "../protocol/messages";
@@ -42,13 +50,10 @@ function optionsFromSettings(uri: vscode.Uri, task: Task | undefined): Options {
 /** The options remembered for a table, without the columns that it has lost since. */
 function rememberedOptions(uri: vscode.Uri, table: TableSummary): Options {
   const names = new Set(table.columns.map(({ name }) => name));
-  const entries = Object.entries(recall(uri)?.options ?? {}).flatMap(([name, value]): [string, unknown][] => {
-    if (!Array.isArray(value)) return name === "task" || names.has(value as string) ? [[name, value]] : [];
-    const kept = value.filter((column) => names.has(column));
-    return kept.length ? [[name, kept]] : [];
-  });
-  const options: Options = Object.fromEntries(entries);
-  if (!options.target) delete options.task;
+  const remembered = { ...recall(uri)?.options };
+  // Only the engine knows which columns the formulas add.
+  const options = remembered.derive ? remembered : withColumnsWhere(remembered, (column) => names.has(column));
+  if (!options.target) for (const name of ["task", ...decisionOptionNames] as const) delete options[name];
   return options;
 }
 

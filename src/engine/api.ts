@@ -25,6 +25,8 @@ export interface TableQuestion extends TableRequest {
 export interface Training extends TableRequest {
   options: Options;
   edits?: Edit[];
+  /** The table may have changed since the options were chosen, so a column that it lacks is a warning and no error. */
+  mayLackColumns?: boolean;
 }
 
 /** A saved model, and the table it names if that was found. */

@@ -26,6 +26,7 @@ import type { TreeView } from "../model/views";
 import { hashSource, readText } from "../table/source";
 import { Answers } from "./answers";
 import type { Saved, Subject, Training } from "./api";
+import { passOverGoneColumns } from "./gone-columns";
 import { checkRoomToOpen } from "./model-size";
 import { type CachedTable, type CachedTrainingSet, TableCache, versionOf } from "./table-cache";
 
@@ -103,17 +104,38 @@ async function train(
     evaluation: evaluated?.evaluation,
     importances: byName(signature.features, gainShares(predictor, signature.features.length).entries()),
   };
-  const warnings = await findWarnings(trainer, options, head, predictor);
+  const ofData = [...cachedTable.table.notices, ...trainingSet.notices];
+  const ofModel = [...fitted.notices, ...(await findWarnings(trainer, options, head, predictor))];
+  const warnings = [...ofData, ...ofModel]
+    .filter(({ level }) => level === "warning")
+    .map(({ kind, message, column }) => ({ kind, message, column }));
   return {
     model,
     ...noAnswers(),
-    head,
-    notices: [...cachedTable.table.notices, ...trainingSet.notices, ...notices, ...fitted.notices, ...warnings],
+    head: { ...head, warnings },
+    notices: [...ofData, ...notices, ...ofModel],
     editsApplied,
     trainedOn,
     evaluated,
     scoreMs: performance.now() - fittedAt,
   };
+}
+
+/** A file that records no warnings is looked over again, if its table is there. */
+async function noticesOfSaved(
+  saved: SavedModel,
+  { predictor }: Model,
+  trainedOn: TrainingSource | undefined,
+  executor: Executor,
+): Promise<Notice[]> {
+  const recorded = saved.warnings?.map((warning): Notice => ({ ...warning, level: "warning" }));
+  if (!trainedOn) return recorded ?? [];
+  const { cachedTable, trainer, options } = trainedOn;
+  const ofData = [...cachedTable.table.notices, ...trainer.trainingSet.notices];
+  const others = recorded ?? (await findWarnings(trainer.on(executor), options, saved, predictor));
+  const isRepeat = ({ kind, column }: Notice): boolean =>
+    ofData.some((own) => own.kind === kind && own.column === column);
+  return [...ofData, ...others.filter((notice) => !isRepeat(notice))];
 }
 
 /** Whether the table, as it is read today, gives the classes and columns that the model was trained on. */
@@ -142,11 +164,12 @@ export class ModelCache {
       const trainedOn = trainingSourceOf(await this.open(subject, executor));
       return { ...trainedOn, asked: trainedOn.options, notices: [] };
     }
-    const asked = parseOptions(subject.options);
-    const cachedTable = await (await this.tables.open(subject, executor)).with(asked, executor);
+    const given = parseOptions(subject.options);
+    const cachedTable = await (await this.tables.open(subject, executor)).with(given, executor);
+    const [asked, gone] = subject.mayLackColumns ? passOverGoneColumns(given, cachedTable.table) : [given, []];
     const cached = await cachedTable.trainingSet(asked, executor);
     const [options, notices] = resolveOptions(asked, cached.trainer.trainingSet);
-    return { ...cached, cachedTable, options, asked, notices };
+    return { ...cached, cachedTable, options, asked, notices: [...gone, ...notices] };
   }
 
   async readModel(file: Source, executor: Executor): Promise<SavedModel> {
@@ -176,11 +199,12 @@ export class ModelCache {
       const saved = await this.readModel(modelFile, executor);
       const { nodes: _nodes, ensemble: _ensemble, ...head } = saved;
       const trainedOn = source && (await this.unchangedBasis(saved, source, executor));
+      const model = loadModel(saved, trainedOn?.trainer.trainingSet.signature.features);
       return {
-        model: loadModel(saved, trainedOn?.trainer.trainingSet.signature.features),
+        model,
         ...noAnswers(),
         head,
-        notices: trainedOn ? [...trainedOn.cachedTable.table.notices, ...trainedOn.trainer.trainingSet.notices] : [],
+        notices: await noticesOfSaved(saved, model, trainedOn, executor),
         editsApplied: (saved.edits ?? []).map(() => true),
         trainedOn,
         saved,

@@ -348,6 +348,17 @@ export function reservedAs(options: Options, column: string): "weights" | "expos
   return (["weights", "exposure", "group"] as const).find((role) => options[role] === column);
 }
 
+/** The options without the columns that fail a test. One that is left with no column is unset. */
+export function withColumnsWhere(options: Options, isKept: (column: string, option: OptionName) => boolean): Options {
+  const entries = (Object.keys(options) as OptionName[]).flatMap((name) => {
+    const [{ kind }, value] = [optionSpecs[name], options[name]];
+    if (value === undefined || (kind !== "column" && kind !== "columns")) return [[name, value]];
+    const kept = [value as string | string[]].flat().filter((column) => isKept(column, name));
+    return kept.length > 0 ? [[name, kind === "column" ? value : kept]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
 export function isEnsemble({ ensemble }: Options): boolean {
   return ensemble !== undefined && ensemble !== "none";
 }

@@ -2,9 +2,10 @@
 
 import type { Notice } from "../base/errors";
 import { decisionOptionNames } from "../model/costs";
-import type { OptionName, Options } from "../model/options";
+import { isEnsemble, type OptionName, type Options } from "../model/options";
 import type { TableSummary } from "../model/views";
 import type { Recipe } from "./messages";
+import { withEditsBack, withEditsSetAside } from "./recipe";
 
 /** Options whose meaning hangs on another. They return to their defaults when it changes. */
 const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
@@ -74,6 +75,9 @@ export function withOption<Name extends OptionName>(
 ): Recipe {
   const options: Options = { ...recipe.options, [name]: value };
   for (const dependent of DEPENDENTS[name] ?? []) delete options[dependent];
+  // A penalty was all the pruning there was. Without it, the size is chosen along the same path.
+  const hasLostPenalty = recipe.options.ccpAlpha !== undefined && options.ccpAlpha === undefined;
+  if (hasLostPenalty && options.prune === "none" && name !== "prune") options.prune = "cv";
   if (name === "task" && value === "classification") delete options.exposure;
   const isOtherTask = taskOf(options, table) !== taskOf(recipe.options, table);
   if (isOtherTask) for (const dependent of TASK_DEPENDENTS) delete options[dependent];
@@ -87,8 +91,17 @@ export function withOption<Name extends OptionName>(
     for (const column of value as string[]) withoutColumn(options, column, ["ignore"]);
   }
   const given = Object.entries(options).filter(([, set]) => set !== undefined && !(Array.isArray(set) && !set.length));
-  const keepsEdits = name !== "target" && name !== "ensemble" && !isOtherTask;
-  return { ...recipe, options: Object.fromEntries(given), edits: keepsEdits ? recipe.edits : [] };
+  const isOtherModel = options.target !== recipe.options.target || isEnsemble(options) !== isEnsemble(recipe.options);
+  const next = { ...(isOtherModel ? withEditsSetAside(recipe) : recipe), options: Object.fromEntries(given) };
+  return isOtherModel && !isEnsemble(options) ? withEditsBack(next) : next;
+}
+
+/** A target that was several columns run together becomes the last of them, once the separator is right. */
+export function withMendedTarget(recipe: Recipe, table: TableSummary): Recipe {
+  const { target = "" } = recipe.options;
+  const isThere = (name: string): boolean => table.columns.some((column) => column.name === name && column.task);
+  const part = isThere(target) ? undefined : target.split(/\s*[,;\t|]\s*/).findLast(isThere);
+  return part === undefined ? recipe : withOption(recipe, table, "target", part);
 }
 
 /** Takes up what a notice offers. A list of columns is added to. */

@@ -14,6 +14,8 @@ export interface Recipe {
   options: Options;
   reading: Reading;
   edits: Edit[];
+  /** Edits of another model than this one, each with the target that it was made for. */
+  setAside?: { target?: string; edit: Edit }[];
 }
 
 /** The engine's methods that the panel may call. */

@@ -9,12 +9,20 @@ function foldCase(name: string): string {
   return name.normalize("NFC").trim().toLowerCase();
 }
 
-/** Finds a column by its exact name or, where only one column fits, in any letter case. */
-export function findColumn({ columns }: Table, name: string, remedy?: Remedy): Column {
+function columnsCalled({ columns }: Table, name: string): Column[] {
   const exact = columns.find((column) => column.name === name);
-  const alike = exact ? [exact] : columns.filter((column) => foldCase(column.name) === foldCase(name));
+  return exact ? [exact] : columns.filter((column) => foldCase(column.name) === foldCase(name));
+}
+
+export function hasColumn(table: Table, name: string): boolean {
+  return columnsCalled(table, name).length === 1;
+}
+
+/** Finds a column by its exact name or, where only one column fits, in any letter case. */
+export function findColumn(table: Table, name: string, remedy?: Remedy): Column {
+  const alike = columnsCalled(table, name);
   if (alike.length === 1) return alike[0];
-  const names = columns.map((column) => column.name);
+  const names = table.columns.map((column) => column.name);
   const nearest = alike[0]?.name ?? closest(name, names);
   const isNear = distance(foldCase(name), foldCase(nearest)) <= Math.max(2, name.length / 3);
   const hint = isNear ? `Did you mean "${nearest}"?` : `Choose one of: ${listSome(names, 12)}.`;

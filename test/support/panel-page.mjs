@@ -104,7 +104,7 @@ class PanelPage {
   /** The engine's answer about the tree on show. */
   ask(method, request = {}, { recipe, ...options } = this.showing) {
     const { source } = this;
-    const subject = recipe ? { source, ...recipe } : { modelFile: source };
+    const subject = recipe ? { source, ...recipe, mayLackColumns: true } : { modelFile: source };
     return this.engine.call(method, { ...request, source, reading: recipe?.reading, subject }, options);
   }
 

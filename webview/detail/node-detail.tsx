@@ -5,7 +5,7 @@ import { nodeTitle } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import { traitsOf } from "../../src/model/ensembles";
 import { predictedClass } from "../../src/model/headline";
-import type { TreeView } from "../../src/model/views";
+import type { Candidate, TreeView } from "../../src/model/views";
 import { formatMeasure, stopReasons } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { Answer, Section, Swatch } from "../parts";
@@ -13,7 +13,7 @@ import { isCurrent, view } from "../state";
 import { Drawer } from "../tree/drawer";
 import { look } from "../tree/tree-state";
 import { NodeRows } from "../views/rows/node-rows";
-import { editNode, revertNode } from "./edits";
+import { pruneNode, revertNode, splitNode } from "./edits";
 import { ImpurityCurves } from "./impurity-curves";
 import { Mix, Rule } from "./node-facts";
 import { RankingTable } from "./ranking";
@@ -47,13 +47,13 @@ function Title({ scene, id }: NodeProps): VNode {
 }
 
 /** One button that changes its words, so that it keeps the focus when the node changes its kind. */
-function EditButtons({ scene, id, canSplit }: NodeProps & { canSplit: boolean }): VNode {
+function EditButtons({ scene, id, best }: NodeProps & { best?: Candidate }): VNode {
   const { split, stop } = scene.nodes[id];
   const when = (action: () => void) => (): void => (isCurrent.value ? action() : undefined);
   return (
     <p class="edit-buttons">
-      {(split || canSplit) && (
-        <LinkButton onClick={when(() => editNode(scene, id, split ? "prune" : "split"))}>
+      {(split || best) && (
+        <LinkButton onClick={when(() => (split ? pruneNode(scene, id) : best && splitNode(scene, id, best)))}>
           {split ? "Prune this branch" : "Split this leaf"}
         </LinkButton>
       )}
@@ -96,7 +96,7 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
             {stop === "pure" ? whyPure(ensemble) : stop && stopReasons[stop].long}
           </p>
         )}
-        {canEdit && <EditButtons scene={scene} id={id} canSplit={!!ranking.data?.splits.length} />}
+        {canEdit && <EditButtons scene={scene} id={id} best={ranking.data?.splits[0]} />}
       </div>
       {canQuestion && rule && (
         <Section

@@ -13,7 +13,7 @@ import { Answer, MixBar } from "../parts";
 import { isCurrent } from "../state";
 import { useQuery } from "../use-query";
 import { CutCharts } from "./cut-charts";
-import { editNode, ruleOf } from "./edits";
+import { splitNode } from "./edits";
 import type { Trial } from "./trial";
 
 const MAX_BRANCHES = 3;
@@ -129,8 +129,7 @@ export function TrialBar({ scene, id, trial, rule, canApply }: TrialProps & { ca
   const { candidate, failure } = trial;
   const type = scene.types.get(rule.column);
   const title = splitTitle(rule, type, 3);
-  // A branch for each level is not a rule that can be written down, so the engine finds it again.
-  const apply = (): void => editNode(scene, id, "split", rule.multiway ? { column: rule.column } : ruleOf(rule));
+  const apply = (): void => splitNode(scene, id, rule);
   const leaving = (action: () => void) => (): void => {
     focusDrawer();
     action();

@@ -3,15 +3,27 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Failure, Notice } from "../../src/base/errors";
 import { nextSampleRows } from "../../src/base/reading";
-import { countOf, formatCount } from "../../src/base/text";
+import { countOf, formatCount, listSome } from "../../src/base/text";
 import type { OptionName, Options } from "../../src/model/options";
 import { withOffer, withOption } from "../../src/protocol/change-option";
+import { withEditsBack } from "../../src/protocol/recipe";
 import { IconButton, LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
 import { persisted } from "../persist";
 import { retryTraining, training } from "../session";
-import { baseRecipe, canUndo, changeRecipe, isCurrent, isStale, recipe, setRecipe, undo, view } from "../state";
+import {
+  baseRecipe,
+  canUndo,
+  changeRecipe,
+  isCurrent,
+  isStale,
+  recipe,
+  setRecipe,
+  tableMovedTo,
+  undo,
+  view,
+} from "../state";
 
 const SHOWN_AT_FIRST = 2;
 /** These are about the tree, whatever their level. The reader's other assumptions are in the Data view. */
@@ -137,7 +149,13 @@ function SourceMessage(): VNode | null {
       </Message>
     );
   }
-  if (table) return null;
+  if (table) {
+    return tableMovedTo.value === undefined ? null : (
+      <Message level="info" actions={<LinkButton onClick={() => act({ name: "save" })}>Save the new place</LinkButton>}>
+        Its table has moved to {tableMovedTo.value}.
+      </Message>
+    );
+  }
   const path = model.source?.path;
   return (
     <Message level="info">
@@ -159,6 +177,27 @@ function LapsedEdits({ applied }: { applied: boolean[] }): VNode | null {
   );
 }
 
+function EditsSetAside(): VNode | null {
+  const { setAside, options } = baseRecipe.value;
+  if (!setAside) return null;
+  const them = setAside.length === 1 ? "it" : "them";
+  const targets = [...new Set(setAside.map(({ target }) => target))];
+  const canApply = targets.includes(options.target) && !view.value?.ensemble;
+  const actions = (
+    <>
+      {canApply && <LinkButton onClick={() => setRecipe(withEditsBack(baseRecipe.value))}>Apply {them}</LinkButton>}
+      <LinkButton onClick={() => changeRecipe({ setAside: undefined })}>Forget {them}</LinkButton>
+    </>
+  );
+  const others = targets.flatMap((target) => (target && target !== options.target ? `"${target}"` : []));
+  return (
+    <Message level="info" actions={actions}>
+      {countOf(setAside.length, "edit")} by hand, made for {others.length > 0 ? listSome(others) : "another model"},{" "}
+      {setAside.length === 1 ? "is" : "are"} set aside.
+    </Message>
+  );
+}
+
 export function Messages(): VNode {
   const failure = training.value?.failure;
   return (
@@ -166,6 +205,7 @@ export function Messages(): VNode {
       {failure && <FailureMessage {...failure} />}
       <SourceMessage />
       {view.value && <LapsedEdits applied={view.value.editsApplied} />}
+      <EditsSetAside />
       {view.value && !failure && <Notices notices={view.value.notices} />}
     </section>
   );

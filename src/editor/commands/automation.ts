@@ -3,7 +3,7 @@ import type * as vscode from "vscode";
 import { UsageError } from "../../base/errors";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
-import { loadTreeFiles, subjectOf } from "../files/tree-files";
+import { loadTreeFiles, subjectOf, tableRequestOf } from "../files/tree-files";
 import { openSavedTree } from "../panel/open";
 import type { CurrentTree } from "../panel/panel";
 import { panels } from "../panel/registry";
@@ -21,11 +21,11 @@ async function treeOfTable({ file, options, reading }: Arguments): Promise<Curre
   if (!uri) throw new UsageError('No table is open. Name one with the argument "file".');
   const read = await readTable(uri, reading);
   const origin = { uri, isSaved: false };
-  return {
-    origin,
-    inputs: await loadTreeFiles(origin),
-    recipe: startingRecipe(uri, read.table, read.reading, options),
-  };
+  const [inputs, recipe] = [await loadTreeFiles(origin), startingRecipe(uri, read.table, read.reading, options)];
+  // A column that a program names wrongly is an error, which later questions would pass over.
+  const request = { ...tableRequestOf(inputs, recipe), options: recipe.options };
+  await withProgress(`Reading ${nameOf(uri)}`, (call) => engine().call("prepare", request, call));
+  return { origin, inputs, recipe };
 }
 
 function treeOf(given: Arguments): Promise<CurrentTree> {

@@ -83,5 +83,10 @@ export function tableRequestOf({ saved, table }: TreeFiles, recipe: Recipe | nul
 
 export function subjectOf(inputs: TreeFiles, recipe: Recipe | null): Subject {
   if (!recipe && inputs.saved) return { modelFile: inputs.saved.source, source: inputs.table?.source };
-  return { ...tableRequestOf(inputs, recipe), options: recipe?.options ?? {}, edits: recipe?.edits };
+  return {
+    ...tableRequestOf(inputs, recipe),
+    options: recipe?.options ?? {},
+    edits: recipe?.edits,
+    mayLackColumns: true,
+  };
 }

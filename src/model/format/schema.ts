@@ -238,6 +238,8 @@ export const modelSchema = v.object({
   training: v.optional(scoresSchema),
   evaluation: v.optional(evaluationSchema),
   importances: v.optional(v.record(v.string(), v.number())),
+  /** What training warned of. */
+  warnings: v.optional(v.array(v.object({ kind: v.string(), message: v.string(), column: v.optional(v.string()) }))),
   curves: v.optional(curvesSchema),
   errors: v.optional(errorsSchema),
   /** A single tree's held-out rows, if some were kept from it. */

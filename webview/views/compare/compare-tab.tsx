@@ -6,6 +6,7 @@ import type { VNode } from "preact";
 import type { Comparison, Contender } from "../../../src/model/views";
 import { evaluationName } from "../../../src/model/words";
 import type { Recipe } from "../../../src/protocol/messages";
+import { withEditsSetAside } from "../../../src/protocol/recipe";
 import { Icon, LinkButton } from "../../controls";
 import { Busy, Message } from "../../parts";
 import { persisted } from "../../persist";
@@ -38,7 +39,7 @@ export function CompareTab(): VNode {
   const { data, loading, failure } = query;
 
   const open = ({ id, options }: Contender): void => {
-    const opened = id === "current" || !options ? from : { options, reading: baseRecipe.value.reading, edits: [] };
+    const opened = id === "current" || !options ? from : { ...withEditsSetAside(baseRecipe.value), options };
     batch(() => {
       visit.value = { id, opened, from };
       setRecipe(opened);
