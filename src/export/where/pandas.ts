@@ -1,0 +1,93 @@
+// Steps as a boolean mask over a pandas DataFrame named `df`. A comparison with a gap is false there, and not unknown,
+// so each surrogate is asked only where the tests before it are known to have no answer.
+import type { Test } from "../branches";
+import { type ExportedColumn, spellMoment, type Value } from "../inputs";
+import { quote } from "../names";
+import type { Step } from "./steps";
+
+/** Levels that `read_csv` takes for gaps unless told otherwise. */
+const READ_AS_GAPS = /^(?:None|NA|N\/A|n\/a|NULL|null|NaN|nan|<NA>|#N\/A|#NA)$/;
+
+/** How a table's column is known to be written. Without it, the code allows for gaps and padding. */
+export type IsClean = (column: string) => boolean;
+
+export class PandasMask {
+  constructor(
+    private readonly isClean: IsClean,
+    /** The columns whose dates start with the day. */
+    private readonly dayFirst: ReadonlySet<string>,
+    /** A column's values as they stand, by its name. */
+    private readonly cells: (column: string) => string,
+  ) {}
+
+  /** Terms that must all hold. */
+  terms(steps: readonly Step[]): string[] {
+    return steps.map(({ tests, otherwise }) =>
+      tests.reduceRight((rest: string | boolean, test) => {
+        const yes = this.yes(test);
+        if (rest === false) return yes;
+        if (rest === true && test.kind === "among") return `~${this.isIn(test.input, test.others)}`;
+        const unknown = rest === true ? this.unknown(test) : `${this.unknown(test)} & ${rest}`;
+        return "levels" in test && test.kind !== "noneOf" && !test.levels.length
+          ? `(${unknown})`
+          : `(${yes} | ${unknown})`;
+      }, otherwise),
+    ) as string[];
+  }
+
+  private series(input: ExportedColumn): string {
+    const { column, kind, markers, isTimeOfDay } = input;
+    const isClean = this.isClean(column);
+    let series = this.cells(column);
+    if (kind === "number") {
+      if (!isClean) series = `pd.to_numeric(${series}, errors="coerce")`;
+      const numbers = markers.map(Number).filter(Number.isFinite);
+      return numbers.length > 0 ? `${series}.replace([${numbers.join(", ")}], float("nan"))` : series;
+    }
+    if (kind !== "text" || !isClean) series += '.astype("string").str.strip()';
+    if (markers.length > 0) series += `.mask(lambda s: s.isin([${["", ...markers].map(quote).join(", ")}]))`;
+    if (kind === "flag") return `${series}.str.lower()`;
+    if (kind === "text") return series;
+    const order = this.dayFirst.has(column) ? ", dayfirst=True" : "";
+    return `pd.to_datetime(${isTimeOfDay ? '"1970-01-01 " + ' : ""}${series}, format="mixed", utc=True, errors="coerce"${order})`;
+  }
+
+  private literal(input: ExportedColumn, value: Value): string {
+    if (typeof value === "string") return quote(value);
+    if (input.kind !== "date") return String(value);
+    return `pd.Timestamp("${spellMoment({ ...input, isTimeOfDay: false }, value)}", tz="UTC")`;
+  }
+
+  private isIn(input: ExportedColumn, levels: readonly Value[]): string {
+    return `${this.series(input)}.isin([${levels.map((level) => this.literal(input, level)).join(", ")}])`;
+  }
+
+  private yes(test: Test): string {
+    const { input } = test;
+    const series = this.series(input);
+    if ("threshold" in test) {
+      return `(${series} ${test.kind === "atMost" ? "<=" : ">"} ${this.literal(input, test.threshold)})`;
+    }
+    if (test.kind !== "noneOf") return this.isIn(input, test.levels);
+    return test.levels.length > 0 ? `(${series}.notna() & ~${this.isIn(input, test.levels)})` : `${series}.notna()`;
+  }
+
+  private unknown(test: Test): string {
+    const { input } = test;
+    return test.kind === "among"
+      ? `~${this.isIn(input, [...test.levels, ...test.others])}`
+      : `${this.series(input)}.isna()`;
+  }
+}
+
+/** The rows of `df` in which all the terms hold. */
+export function pandasFilter(terms: readonly string[], steps: readonly Step[]): string {
+  const levels = steps.flatMap(({ tests }) =>
+    tests.flatMap((test) => ("levels" in test ? [...test.levels, ...("others" in test ? test.others : [])] : [])),
+  );
+  const lost = levels.find((level) => READ_AS_GAPS.test(String(level)));
+  const note = lost === undefined ? "" : `  # ${quote(String(lost))} is a level: read with keep_default_na=False`;
+  // Python's compiler nests a chain of operators, and gives up on a deep one.
+  if (terms.length > 100) return `df[pd.concat([${terms.join(", ")}], axis=1).all(axis=1)]${note}`;
+  return terms.length > 0 ? `df[${terms.join(" & ")}]${note}` : "df";
+}
