@@ -12,12 +12,12 @@ import {
   type TrainingSet,
 } from "../learn";
 import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table";
-import { decide } from "../model/decision";
+import { type Decision, decide } from "../model/decision";
 import { traitsOf } from "../model/ensembles";
 import type { Evaluation, Scores, ScoringMethod } from "../model/format/schema";
 import type { Ensemble, Predictor } from "../model/model";
 import type { Metric, ResolvedOptions } from "../model/options";
-import { Aggregator, allRows, predictOutputs, widthOf } from "../model/predict";
+import { Aggregator, allRows, predictOutputs, treeOutputs, widthOf } from "../model/predict";
 import { addTrees } from "./ensemble-outputs";
 import { PermutationImportances } from "./importances";
 import { Scorer } from "./scores";
@@ -27,10 +27,18 @@ const OUTPUTS_AT_ONCE = 2 ** 20;
 /** Copies below this share of the rows hardly move a score. */
 export const FEW_COPIES = 0.05;
 
+/** A fold's held-out answers, kept so that another cutoff trains nothing again. */
+export interface FoldOutputs {
+  fold: Fold;
+  /** For a subarray of the fold's held-out rows. */
+  outputsFor(rows: Int32Array): Float64Array;
+}
+
 export interface Evaluated {
   evaluation: Evaluation;
   /** By table row: the held-out answer, or NaN. */
   predicted: Float64Array;
+  folds: FoldOutputs[];
 }
 
 export function addScores(
@@ -38,11 +46,13 @@ export function addScores(
   { data, rowWeights }: BoundTable,
   rows: Int32Array,
   outputs: Float64Array,
+  decision?: Decision,
 ): Scorer {
-  return scorer.add(outputs, gather(data.targets, rows), rowWeights && gather(rowWeights, rows));
+  const decided = decision && decide(outputs, data.classCount, decision);
+  return scorer.add(outputs, gather(data.targets, rows), rowWeights && gather(rowWeights, rows), decided);
 }
 
-function* chunksOf(rows: Int32Array, classCount: number): Iterable<Int32Array> {
+export function* chunksOf(rows: Int32Array, classCount: number): Iterable<Int32Array> {
   const length = Math.ceil(OUTPUTS_AT_ONCE / widthOf(classCount));
   for (let from = 0; from < rows.length; from += length) yield rows.subarray(from, from + length);
 }
@@ -58,7 +68,8 @@ async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Ar
 export async function scoreRows(bound: BoundModel, rows: Int32Array, metric?: Metric): Promise<Scores> {
   const { classCount } = bound.data;
   const scorer = new Scorer(classCount, metric);
-  for (const chunk of chunksOf(rows, classCount)) addScores(scorer, bound, chunk, await outputsOf(bound, chunk));
+  for (const chunk of chunksOf(rows, classCount))
+    addScores(scorer, bound, chunk, await outputsOf(bound, chunk), bound.model.decision);
   return scorer.scores();
 }
 
@@ -66,7 +77,7 @@ export async function scoreRows(bound: BoundModel, rows: Int32Array, metric?: Me
 export function predictRows(bound: BoundModel, rows: Int32Array): Float64Array {
   const { classCount } = bound.data;
   const predict = (chunk: Int32Array): Float64Array =>
-    decide(predictOutputs(bound.model.predictor, batchOf(bound, chunk)), classCount);
+    decide(predictOutputs(bound.model.predictor, batchOf(bound, chunk)), classCount, bound.model.decision);
   return concatenate(Float64Array, Array.from(chunksOf(rows, classCount), predict));
 }
 
@@ -91,6 +102,7 @@ export class HeldOutScorer {
   constructor(
     private readonly trainingSet: TrainingSet,
     private readonly metric: Metric,
+    private readonly decision?: Decision,
   ) {
     this.predicted = new Float64Array(trainingSet.data.rowCount).fill(NaN);
     this.model = new Scorer(trainingSet.data.classCount, metric);
@@ -99,16 +111,16 @@ export class HeldOutScorer {
 
   /** Scores a fold's held-out rows, and returns that fold's own value of the metric. */
   add({ training, heldOut }: Fold, outputsFor: (rows: Int32Array) => Float64Array): number {
-    const { trainingSet } = this;
+    const { trainingSet, decision } = this;
     const { classCount } = trainingSet.data;
     const own = new Scorer(classCount, this.metric, true);
     const baseline = baselineOutputs(trainingSet, training);
     for (const rows of chunksOf(heldOut, classCount)) {
       const outputs = outputsFor(rows);
-      addScores(own, trainingSet, rows, outputs);
-      addScores(this.model, trainingSet, rows, outputs);
+      addScores(own, trainingSet, rows, outputs, decision);
+      addScores(this.model, trainingSet, rows, outputs, decision);
       addScores(this.baseline, trainingSet, rows, baseline(rows.length));
-      decide(outputs, classCount).forEach((answer, at) => {
+      decide(outputs, classCount, decision).forEach((answer, at) => {
         this.predicted[rows[at]] = answer;
       });
     }
@@ -189,6 +201,24 @@ export function answeredRows(aggregator: Aggregator, rows: Int32Array): { rows: 
   };
 }
 
+function keptOutputs(fold: Fold, outputs: Float64Array): FoldOutputs {
+  const width = outputs.length / fold.heldOut.length;
+  const outputsFor = (rows: Int32Array): Float64Array => {
+    const from = (rows.byteOffset - fold.heldOut.byteOffset) / rows.BYTES_PER_ELEMENT;
+    return outputs.subarray(from * width, (from + rows.length) * width);
+  };
+  return { fold, outputsFor };
+}
+
+/** A tree answers again quickly, and with many classes is smaller than its answers. An ensemble is neither. */
+function foldOutputs({ trainingSet: { data }, executor }: Trainer, fold: Fold, predictor: Predictor): FoldOutputs {
+  if (predictor.method !== "tree") {
+    return keptOutputs(fold, predictOutputs(predictor, batchOf({ data, executor }, fold.heldOut)));
+  }
+  const { inputs, classCount } = data;
+  return { fold, outputsFor: (rows) => treeOutputs(predictor.tree, { inputs, rows, classCount }) };
+}
+
 async function evaluateOutOfBag(
   trainer: Trainer,
   ensemble: Ensemble,
@@ -199,14 +229,10 @@ async function evaluateOutOfBag(
   await addTrees(aggregator, trainer.executor, [...ensemble.trees.keys()], outOfBag(trainer, options));
   const { rows: heldOut, outputs } = answeredRows(aggregator, training.rows);
   if (heldOut.length === 0) return undefined;
-  const width = outputs.length / heldOut.length;
+  const kept = keptOutputs({ training, heldOut }, outputs);
   const board = new HeldOutScorer(trainer.trainingSet, metricFor(options, trainer.trainingSet));
-  let given = 0;
-  board.add({ training, heldOut }, ({ length }) => {
-    given += length;
-    return outputs.subarray((given - length) * width, given * width);
-  });
-  return { evaluation: board.result({ method: "out-of-bag" }), predicted: board.predicted };
+  board.add(kept.fold, kept.outputsFor);
+  return { evaluation: board.result({ method: "out-of-bag" }), predicted: board.predicted, folds: [kept] };
 }
 
 /** Scores the options on held-out rows. `shown` is the model that was fitted on the main subset, edits and all. */
@@ -220,17 +246,38 @@ export async function evaluate(
   if (folds.length === 0) return undefined;
   const board = new HeldOutScorer(trainer.trainingSet, metricFor(options, trainer.trainingSet));
   const permutation = new PermutationImportances(trainer, folds.length, options);
-  let done = 0;
+  const kept: FoldOutputs[] = [];
   await trainer.inOrder(
     folds,
     async ({ training }) => (training.isFold ? (await fitModel(trainer, training, options)).predictor : shown),
     (predictor, fold) => {
-      board.add(fold, (rows) => predictOutputs(predictor, batchOf(trainer, rows)));
+      const answers = foldOutputs(trainer, fold, predictor);
+      board.add(fold, answers.outputsFor);
       permutation.add(predictor, fold.heldOut);
-      trainer.executor.report({ message: "Scoring on held-out rows", share: ++done / folds.length });
+      kept.push(answers);
+      trainer.executor.report({ message: "Scoring on held-out rows", share: kept.length / folds.length });
     },
   );
   const copies = trainer.foldSplitter.copies(options)?.count;
   const evaluation = { ...board.result(method), copies, ...permutation.result() };
-  return { evaluation, predicted: board.predicted };
+  return { evaluation, predicted: board.predicted, folds: kept };
+}
+
+/** The same held-out answers, scored by another rule for choosing the class. */
+export function withDecision(
+  { trainingSet, executor }: Trainer,
+  options: ResolvedOptions,
+  { evaluation, folds }: Evaluated,
+  decision: Decision,
+): Evaluated {
+  const board = new HeldOutScorer(trainingSet, metricFor(options, trainingSet), decision);
+  for (const { fold, outputsFor } of folds) {
+    executor.checkCancelled();
+    board.add(fold, outputsFor);
+  }
+  return {
+    evaluation: { ...evaluation, ...board.result({ method: evaluation.method }) },
+    predicted: board.predicted,
+    folds,
+  };
 }

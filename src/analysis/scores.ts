@@ -28,8 +28,11 @@ export class Scorer {
     if (metric === "auc" || !isAlone) for (const label of rankedClasses(classCount)) this.byShare[label] = new Map();
   }
 
-  /** `actual` holds class indexes or numbers, in step with `outputs`. Rows where it is NaN are passed over. */
-  add(outputs: Float64Array, actual: ArrayLike<number>, weights?: ArrayLike<number>): this {
+  /**
+   * `actual` holds class indexes or numbers, in step with `outputs`. Rows where it is NaN are passed over.
+   * `decided` holds the classes predicted, which are otherwise the likeliest.
+   */
+  add(outputs: Float64Array, actual: ArrayLike<number>, weights?: ArrayLike<number>, decided?: Float64Array): this {
     const { classCount, metric, byShare } = this;
     for (let at = 0; at < actual.length; at++) {
       const truth = actual[at];
@@ -38,7 +41,8 @@ export class Scorer {
       this.rows++;
       this.weight += weight;
       if (classCount > 0) {
-        this.confusion[truth * classCount + decideClass(outputs, at * classCount, classCount)] += weight;
+        const answer = decided ? decided[at] : decideClass(outputs, at * classCount, classCount);
+        this.confusion[truth * classCount + answer] += weight;
         for (let label = +(classCount === 2); label < byShare.length; label++) {
           const share = outputs[at * classCount + label];
           if (share > 0) this.countShare(byShare[label], share, +(label === truth), weight);

@@ -16,6 +16,7 @@ export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "ta
   timings?: boolean;
   to?: ExportFormat | "png";
   tree?: number;
+  positive?: string;
 }
 
 export type Action = (engine: Engine, files: string[], flags: Flags) => Promise<void>;

@@ -8,6 +8,7 @@ import { exportFormats, scikitLearnSnippet, sqlDialects } from "../engine/api";
 import { localEngine } from "../engine/local";
 import { type Action, compare, exportTo, type Flags, predict, splits, train } from "./commands";
 import { wholeFrom, withReadingFlags, withTrainingFlags } from "./flags";
+import { segments } from "./segments";
 import { flagsFor, tell, write } from "./terminal";
 
 const MAX_THREADS = 64;
@@ -47,8 +48,18 @@ withTrainingFlags(
 );
 withReadingFlags(
   command("predict <model> <file>", "Apply a saved model to a table, and print it with the predictions.", predict)
-    .option("--json", "Print only the predictions, as JSON.")
+    .option("--json", "Print only the predictions and probabilities, as JSON.")
     .option("--out <file>", "Write the table with its predictions to this file."),
+);
+withReadingFlags(
+  command(
+    "segments <model> [file]",
+    "List a saved tree's leaves by their rate, counted on a table if one is given.",
+    segments,
+  )
+    .option("--positive <class>", "The class that the rates are of. Default: the model's class of interest.")
+    .option("--json", "Print the segments as JSON, with their conditions in SQL and pandas.")
+    .option("--out <file>", "Write the segments to this file, as CSV."),
 );
 command("export <model>", "Print a saved model as code, rules, a picture or a report.", exportTo)
   .addOption(new Option("--to <format>", "What to make.").choices([...exportFormats, "png"]).makeOptionMandatory())

@@ -7,6 +7,7 @@ import type { Reading, Source } from "../base/reading";
 import type { ExportChoices, Exported } from "../export/formats";
 import type { Edit, Rule, SavedModel } from "../model/format/schema";
 import type { Options } from "../model/options";
+import type { DescribedSegment, SegmentTable } from "../model/segments";
 import type * as View from "../model/views";
 import type { PredictFileRequest } from "../predict/request";
 import type { CellLocation, Diagnostic } from "../table/types";
@@ -53,6 +54,16 @@ export { scikitLearnSnippet } from "../export/scikit-learn";
 
 export interface ExportRequest extends OfTree, ExportChoices {}
 
+export interface SegmentsRequest {
+  subject: Subject;
+  /** Another class of interest than the model's own. */
+  positive?: string;
+  /** A table whose rows are counted too. */
+  input?: TableRequest;
+}
+
+export type ConditionForm = "sql" | "pandas" | "sentence";
+
 export interface Methods {
   /** Starts threads for work that is likely to come. They end again if none does. */
   warmUp(request: { threads: number }): void;
@@ -94,6 +105,15 @@ export interface Methods {
   rowsAsCsv(request: OfTree & { filter: View.RowFilter }): string;
   /** The path of the row on a line. Null when no row is there. */
   explainRow(request: OfTree & { line: number }): View.RowExplanation | null;
+  /** A single tree's leaves, highest rate first. */
+  segments(request: SegmentsRequest): SegmentTable;
+  /** The same with each one's rule, and its conditions in SQL and pandas. */
+  describeSegments(request: SegmentsRequest): SegmentTable<DescribedSegment> & { notices: Notice[] };
+  segmentsAsCsv(request: SegmentsRequest): { text: string; notices: Notice[] };
+  /** What selects a node's rows; with `stops`, those whose level has no branch there. */
+  describeNode(request: OfTree & { node: number; stops?: boolean; form: ConditionForm }): string;
+  /** Some held-out rows of a model for a number, as predicted and actual. */
+  heldOutPoints(request: { subject: Subject }): [number, number][];
   /** Sends each intermediate state as a partial result. */
   compare(request: { subject: Subject }): View.Comparison;
   describeEnsemble(request: { subject: Subject }): View.EnsembleDetail;

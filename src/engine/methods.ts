@@ -1,6 +1,7 @@
 // The engine's methods, each a short way from a request to the layer that answers it.
 
 import { compareModels } from "../analysis/compare";
+import { heldOutPoints } from "../analysis/decided";
 import { distributionOf } from "../analysis/distributions";
 import { describeEnsemble } from "../analysis/ensemble-detail";
 import { regionsOf } from "../analysis/regions";
@@ -25,8 +26,9 @@ import type { Method, Reply, Request, Subject, TableQuestion, TableRequest } fro
 import { nodeFilter, tryExpression } from "./expression-queries";
 import { type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
 import { encodeWithinLimit } from "./model-size";
-import { listRows, rowLines, rowsOf } from "./row-queries";
+import { evaluatedOf, listRows, rowLines, rowsOf } from "./row-queries";
 import { outlineOf, savedForm, savedSource } from "./saved-form";
+import { SegmentQueries } from "./segment-queries";
 import { SplitQueries } from "./split-queries";
 import type { CachedTable } from "./table-cache";
 import { treeView } from "./tree-view";
@@ -58,6 +60,8 @@ export function handlersFor(
   const textOf = async (request: TableRequest): Promise<TableText | undefined> => (await tableOf(request)).table.text;
   const splits = (request: Request<"rankColumns">): Promise<SplitQueries> =>
     SplitQueries.about(models, request, executor);
+  const segments = async ({ subject, member }: { subject: Subject; member?: number }): Promise<SegmentQueries> =>
+    new SegmentQueries(await modelOf(subject), executor, member);
   return {
     warmUp: async ({ threads }) => executor.expect?.(threads),
     load: async (request) => void (await tableOf(request)),
@@ -110,6 +114,16 @@ export function handlersFor(
       const bound = trainedModelOf(await modelOf(subject), executor);
       const row = bound.table.text && rowAtLine(bound.table.text, line);
       return row === undefined ? null : explainRow(bound, member, row);
+    },
+
+    segments: async (request) => (await segments(request)).table(request),
+    describeSegments: async (request) => (await segments(request)).described(request),
+    segmentsAsCsv: async (request) => (await segments(request)).csv(request),
+    describeNode: async (request) => (await segments(request)).describeNode(request),
+    async heldOutPoints({ subject }) {
+      const cached = await modelOf(subject);
+      const evaluated = await evaluatedOf(cached, executor);
+      return evaluated ? heldOutPoints(trainedModelOf(cached, executor), evaluated.folds) : [];
     },
 
     async compare({ subject }) {

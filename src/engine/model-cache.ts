@@ -16,6 +16,7 @@ import {
   type TrainingSet,
   trainedModel,
 } from "../learn";
+import { type DecisionOptions, splitOptions } from "../model/costs";
 import { loadModel } from "../model/format/load";
 import { parseModel } from "../model/format/parse";
 import { saveSignature } from "../model/format/save";
@@ -26,6 +27,7 @@ import type { TreeView } from "../model/views";
 import { hashSource, readText } from "../table/source";
 import { Answers } from "./answers";
 import type { Saved, Subject, Training } from "./api";
+import { decidedModel } from "./decided-model";
 import { passOverGoneColumns } from "./gone-columns";
 import { checkRoomToOpen } from "./model-size";
 import { type CachedTable, type CachedTrainingSet, TableCache, versionOf } from "./table-cache";
@@ -52,11 +54,14 @@ export interface CachedModel {
   answers: Answers;
   /** Lists of rows, which may be long, so that few are kept. */
   rowLists: Answers;
+  /** The same model with other cutoffs or costs. */
+  decided: Answers;
 }
 
-const noAnswers = (): Pick<CachedModel, "answers" | "rowLists"> => ({
+const noAnswers = (): Pick<CachedModel, "answers" | "rowLists" | "decided"> => ({
   answers: new Answers(),
   rowLists: new Answers(3),
+  decided: new Answers(2),
 });
 
 async function train(
@@ -159,17 +164,17 @@ export class ModelCache {
   async trainingSource(
     subject: Subject,
     executor: Executor,
-  ): Promise<TrainingSource & { asked: Options; notices: Notice[] }> {
+  ): Promise<TrainingSource & { asked: Options; deciding?: DecisionOptions; notices: Notice[] }> {
     if ("modelFile" in subject) {
       const trainedOn = trainingSourceOf(await this.open(subject, executor));
       return { ...trainedOn, asked: trainedOn.options, notices: [] };
     }
-    const given = parseOptions(subject.options);
+    const { learning: given, deciding } = splitOptions(parseOptions(subject.options));
     const cachedTable = await (await this.tables.open(subject, executor)).with(given, executor);
     const [asked, gone] = subject.mayLackColumns ? passOverGoneColumns(given, cachedTable.table) : [given, []];
     const cached = await cachedTable.trainingSet(asked, executor);
     const [options, notices] = resolveOptions(asked, cached.trainer.trainingSet);
-    return { ...cached, cachedTable, options, asked, notices: [...gone, ...notices] };
+    return { ...cached, cachedTable, options, asked, deciding, notices: [...gone, ...notices] };
   }
 
   async readModel(file: Source, executor: Executor): Promise<SavedModel> {
@@ -182,11 +187,15 @@ export class ModelCache {
   }
 
   private async train(training: Training, executor: Executor): Promise<CachedModel> {
-    const { notices, ...trainedOn } = await this.trainingSource(training, executor);
+    const { notices, deciding = {}, ...trainedOn } = await this.trainingSource(training, executor);
     const { edits = [] } = training;
-    return trainedOn.models.get([trainedOn.options, edits, notices], executor, () =>
+    const plain = await trainedOn.models.get([trainedOn.options, edits, notices], executor, () =>
       train(trainedOn, edits, notices, executor),
     );
+    return plain.decided.get([deciding], executor, async () => ({
+      ...(await decidedModel(plain, trainedModelOf(plain, executor), trainedOn.options, deciding)),
+      ...noAnswers(),
+    }));
   }
 
   private async open({ modelFile, source }: Saved, executor: Executor): Promise<CachedModel> {

@@ -1,5 +1,5 @@
 // A model's rows as the file has them: pages of cells, and ranges of lines.
-import { evaluate, predictRows } from "../analysis/evaluate";
+import { type Evaluated, evaluate, predictRows, withDecision } from "../analysis/evaluate";
 import { answerText, filterRows } from "../analysis/rows";
 import type { Executor } from "../base/executor";
 import { firstWhere } from "../base/numbers";
@@ -17,6 +17,17 @@ function isOfEvaluation(filter: RowFilter): boolean {
   return "scores" in filter && filter.scores === "evaluation";
 }
 
+/** A file keeps its scores but not each row's answer, which the same folds give again. */
+export async function evaluatedOf(cached: CachedModel, executor: Executor): Promise<Evaluated | undefined> {
+  if (cached.evaluated) return cached.evaluated;
+  const { trainer } = trainedModelOf(cached, executor);
+  const { options } = trainingSourceOf(cached);
+  const { predictor, decision } = cached.model;
+  const evaluated = await evaluate(trainer, options, predictor);
+  cached.evaluated = evaluated && decision ? withDecision(trainer, options, evaluated, decision) : evaluated;
+  return cached.evaluated;
+}
+
 export async function rowsOf(
   cached: CachedModel,
   { member, filter }: Asked,
@@ -24,10 +35,12 @@ export async function rowsOf(
 ): Promise<{ table: Table; rows: Int32Array }> {
   const rows = await cached.rowLists.get([member, filter], executor, async () => {
     const trained = trainedModelOf(cached, executor);
-    // A file keeps its scores but not each row's answer, which the same folds give again.
-    if (isOfEvaluation(filter))
-      cached.evaluated ??= await evaluate(trained.trainer, trainingSourceOf(cached).options, cached.model.predictor);
-    return filterRows(trained, member, filter, cached.evaluated);
+    return filterRows(
+      trained,
+      member,
+      filter,
+      isOfEvaluation(filter) ? await evaluatedOf(cached, executor) : undefined,
+    );
   });
   return { table: trainingSourceOf(cached).cachedTable.table, rows };
 }

@@ -246,4 +246,6 @@ export interface PredictionReport {
   scores?: SavedModel["training"];
   /** Present when asked for. */
   predictions?: (string | number)[];
+  /** With the predictions of classes: each row's probabilities, in the order of the model's classes. */
+  probabilities?: number[][];
 }

@@ -6,8 +6,8 @@ import type { Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { countOf, listSome } from "../base/text";
 import { sourcesOf } from "../expression/formulas";
-import { batchOf } from "../model/bound-table";
-import { decide, decideClass } from "../model/decision";
+import { type BoundTable, batchOf } from "../model/bound-table";
+import { decide } from "../model/decision";
 import { loadModel } from "../model/format/load";
 import type { SavedModel } from "../model/format/schema";
 import type { Inputs, Model } from "../model/model";
@@ -28,6 +28,12 @@ import { RouteReport } from "./routes";
 /** Takes the CSV piece by piece. The next piece waits for its promise. */
 type Write = (text: string) => unknown;
 
+interface Request extends PredictFileRequest {
+  write?: Write;
+  /** Is shown each block of rows, as the model reads them. */
+  visit?(data: BoundTable["data"]): void;
+}
+
 /** The scorer keeps each different probability, so for a long file they are rounded to this many steps in all. */
 const MOST_SHARES = 1_000_000;
 
@@ -43,7 +49,7 @@ class Prediction {
   constructor(
     private readonly saved: SavedModel,
     private readonly model: Model,
-    private readonly request: PredictFileRequest,
+    private readonly request: Request,
     private readonly stream: TableStream,
     private readonly executor: Executor,
   ) {
@@ -60,6 +66,7 @@ class Prediction {
     const { model, stream, executor } = this;
     const classCount = model.classes.length;
     const predictions: (string | number)[] | undefined = this.request.collect ? [] : undefined;
+    const probabilities: number[][] | undefined = predictions && classCount > 0 ? [] : undefined;
     let rowCount = 0;
     for (const write of writers) await write(this.header());
     for (const rows of stream.batches("Predicting")) {
@@ -67,34 +74,36 @@ class Prediction {
       const data = this.binding.bind(rows, columns);
       const { inputs } = data;
       const outputs = predictOutputs(model.predictor, batchOf({ data, executor }, allRows(rows.rowCount)));
-      const answers = Array.from(decide(outputs, classCount, model.decision), (value) =>
-        classCount ? model.classes[value] : value,
-      );
+      const decided = decide(outputs, classCount, model.decision);
+      const answers = Array.from(decided, (value) => (classCount ? model.classes[value] : value));
+      this.request.visit?.(data);
       for (const [row, line] of rows.text.lines.entries()) {
         this.routes.count(inputs, row, line);
         predictions?.push(answers[row]);
+        probabilities?.push(Array.from(outputs.subarray(row * classCount, (row + 1) * classCount)));
       }
       rowCount += rows.rowCount;
       const text = writers.length > 0 ? this.lines({ ...rows, columns }, inputs, outputs, answers) : "";
       for (const write of writers) await write(text);
-      this.score(data.targets, outputs);
+      this.score(data.targets, outputs, decided);
     }
     const scores = this.scorer?.scores();
-    return { rows: rowCount, notices: this.notices(), scores: scores?.rows ? scores : undefined, predictions };
+    return {
+      rows: rowCount,
+      notices: this.notices(),
+      scores: scores?.rows ? scores : undefined,
+      predictions,
+      probabilities,
+    };
   }
 
-  private score(actual: Float64Array, outputs: Float64Array): void {
+  private score(actual: Float64Array, outputs: Float64Array, decided: Float64Array): void {
     if (!this.scorer) return;
     const classCount = this.model.classes.length;
     const steps = MOST_SHARES / Math.max(1, classCount - 1);
-    for (let at = 0; classCount > 0 && this.stream.capacity > steps && at < outputs.length; at += classCount) {
-      // The class decided keeps its lead, however close another comes.
-      const decided = at + decideClass(outputs, at, classCount);
-      for (let label = at; label < at + classCount; label++)
-        outputs[label] = Math.floor(outputs[label] * steps) / steps;
-      if (at + decideClass(outputs, at, classCount) !== decided) outputs[decided] += 0.5 / steps;
-    }
-    this.scorer.add(outputs, actual);
+    const isRounded = classCount > 0 && this.stream.capacity > steps;
+    const shares = isRounded ? outputs.map((share) => Math.floor(share * steps) / steps) : outputs;
+    this.scorer.add(shares, actual, undefined, decided);
   }
 
   private header(): string {
@@ -187,7 +196,7 @@ function delimiterFor(out: string = "", own: string): string {
 /** Given an ensemble as `model`, `saved` needs none of its trees. */
 export function predictFile(
   saved: SavedModel,
-  request: PredictFileRequest & { write?: Write },
+  request: Request,
   executor: Executor,
   model: Model = loadModel(saved),
 ): Promise<PredictionReport & { text?: string }> {

@@ -7,6 +7,6 @@ export interface PredictFileRequest {
   out?: string;
   /** Return the CSV as `text`. */
   asText?: boolean;
-  /** Return the `predictions`. */
+  /** Return the `predictions`, and for classes their `probabilities`. */
   collect?: boolean;
 }

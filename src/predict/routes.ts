@@ -10,7 +10,7 @@ import { addOccurrence, noOccurrences } from "../table/values/occurrences";
 const DETOURS = { fallback: "default branch", shared: "shared among the branches", stopped: "stopped at this split" };
 
 /** Excel garbles `≤` in plain UTF-8, and takes a leading minus for a formula. */
-function forSpreadsheet(condition: string): string {
+export function forSpreadsheet(condition: string): string {
   const plain = condition.replace(/ ≤ (?=[-\d][^≤]*$)/, " <= ");
   return plain.startsWith("-") ? `(${plain})` : plain;
 }

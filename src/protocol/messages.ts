@@ -29,6 +29,9 @@ export const queryMethods = [
   "sizeCurve",
   "regions",
   "listRows",
+  "segments",
+  "describeNode",
+  "heldOutPoints",
   "compare",
   "describeEnsemble",
 ] as const satisfies Method[];
@@ -62,6 +65,8 @@ export type PanelAction =
   | { name: "save" | "predict" | "openSource" | "reopenWithEncoding" }
   /** With no format, the editor asks. */
   | { name: "export"; format?: ExportFormat | "png" }
+  | { name: "saveSegments" }
+  | { name: "copyText"; text: string }
   | { name: "revealLine"; line: number }
   | { name: "openRows"; filter: RowFilter }
   /** Take up the table's edits after `stale`. */

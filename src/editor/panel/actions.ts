@@ -1,5 +1,5 @@
 // What the panel's buttons ask the editor to do.
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import { InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
 import type { PanelAction } from "../../protocol/messages";
@@ -29,6 +29,15 @@ async function openRows({ origin, inputs, recipe, member, panel }: CurrentTree, 
   await showFile(destination, { beside });
 }
 
+async function saveSegments({ origin, inputs, recipe, panel }: CurrentTree): Promise<void> {
+  const request = { subject: subjectOf(inputs, recipe) };
+  const { text } = await withProgress("Counting the segments", (call) => engine().call("segmentsAsCsv", request, call));
+  const destination = await askWhereToSave(origin.uri, "-segments.csv", "Save the Segments");
+  refuseToReplace(destination, [origin.uri, inputs.tableUri]);
+  await writeFile(destination, text);
+  await showFile(destination, { beside: panel?.view.viewColumn });
+}
+
 /** A saved tree that does not load has no table, and its faults are on its own lines. */
 function fileOf({ files, origin }: TreePanel): vscode.Uri {
   if (!files.tableUri && !origin.isSaved) throw new InputError(`${nameOf(origin.uri)} has been closed.`);
@@ -46,6 +55,10 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
       return exportTree(await panel.tree(), action.format ? { format: action.format } : await pickFormat());
     case "openRows":
       return openRows(await panel.tree(), action.filter);
+    case "saveSegments":
+      return saveSegments(await panel.tree());
+    case "copyText":
+      return vscode.env.clipboard.writeText(action.text);
     case "openSource":
       return showFile(fileOf(panel), { beside });
     case "revealLine":

@@ -1,0 +1,214 @@
+// A tree's segments, and any one node's condition, counted on the best rows at hand.
+import { namedClass } from "../analysis/decided";
+import { figuresWithin, segmentTable } from "../analysis/segments";
+import { addGapNeeds, LeafCounter } from "../analysis/tallies";
+import { InputError, type Notice } from "../base/errors";
+import type { Executor } from "../base/executor";
+import { spread } from "../base/numbers";
+import { type KnownTable, NodeConditions } from "../export/where";
+import type { BoundTable } from "../model/bound-table";
+import { loadModel } from "../model/format/load";
+import type { SavedModel, Tally } from "../model/format/schema";
+import { classOfInterest } from "../model/interest";
+import { checkNode, isStackTop, memberAt, savedMember } from "../model/members";
+import { depthFirst, parentsOf } from "../model/nodes";
+import { allRows } from "../model/predict";
+import {
+  type BySet,
+  conditionsAt,
+  type DescribedSegment,
+  recordedTallies,
+  rowSetNames,
+  rowSetsOf,
+  type SegmentTable,
+  segmentSentence,
+} from "../model/segments";
+import { predictFile } from "../predict/file";
+import { forSpreadsheet } from "../predict/routes";
+import { csvLine, TextCollector } from "../table/csv/write";
+import { visitRows } from "../table/rows";
+import type { Request, SegmentsRequest, TableRequest } from "./api";
+import { type CachedModel, trainedModelOf } from "./model-cache";
+import { outlineOf } from "./saved-form";
+
+/** So many rows are looked at to see whether cells are padded. */
+const ROWS_LOOKED_AT = 2000;
+/** Conditions grow with the square of a tree's depth. */
+const MAX_CONDITION_CHARACTERS = 200_000_000;
+
+type Asked = Omit<SegmentsRequest, "subject">;
+
+export class SegmentQueries {
+  private readonly saved: SavedModel;
+
+  constructor(
+    private readonly cached: CachedModel,
+    private readonly executor: Executor,
+    private readonly member: number = 0,
+  ) {
+    const outline = outlineOf(cached);
+    const isTree = cached.model.predictor.method === "tree";
+    this.saved = isTree ? outline : { ...savedMember(outline, cached.model, member).model, reading: outline.reading };
+  }
+
+  /** `input` is another table to count, or the model's own, which is then counted with its weights. */
+  async table({ positive, input }: Asked = {}): Promise<SegmentTable> {
+    return (await this.counted(positive, input)).table;
+  }
+
+  /** With each segment's rule, and conditions that hold in any table. */
+  async described({ positive, input }: Asked): Promise<SegmentTable<DescribedSegment> & { notices: Notice[] }> {
+    const { table, notices, isOther } = await this.counted(positive, input);
+    const conditions = new NodeConditions(this.saved, { isUnfiltered: isOther });
+    const parents = parentsOf(this.saved.nodes);
+    let length = 0;
+    const segments = table.segments.map((segment) => {
+      const { leaf } = segment;
+      const stops = this.saved.nodes[leaf].split !== undefined;
+      const [sql, pandas] = [conditions.sql(leaf, stops), conditions.pandas(leaf, stops)];
+      length += sql.length + pandas.length;
+      if (length > MAX_CONDITION_CHARACTERS) {
+        throw new InputError("The segments' conditions are over 200 MB. Train a smaller tree.", {
+          settings: ["maxDepth", "maxLeaves"],
+        });
+      }
+      return {
+        ...segment,
+        rule: conditionsAt(this.saved, leaf, parents, true).join(" and ") || "all rows",
+        sql,
+        pandas,
+      };
+    });
+    return { ...table, segments, notices };
+  }
+
+  async csv({ positive, input }: Asked): Promise<{ text: string; notices: Notice[] }> {
+    const { table, notices, known, isOther } = await this.counted(positive, input);
+    const conditions = new NodeConditions(this.saved, {
+      table: known ?? (await this.knownTable()),
+      isUnfiltered: isOther,
+    });
+    const parents = parentsOf(this.saved.nodes);
+    const sets = rowSetsOf(table);
+    const [rate, total] =
+      table.positive === undefined ? [table.areMedians ? "median" : "mean", "total"] : ["rate", "positives"];
+    const hasValue = table.overall.training.value !== undefined;
+    const names = ["rows", "share", rate, `${rate}_low`, `${rate}_high`, "lift", total, `share_of_${total}`];
+    if (hasValue) names.push("value");
+    const csv = new TextCollector("Train a smaller tree.");
+    const figureNames = sets.flatMap((set) => names.map((name) => `${rowSetNames[set].replace(" ", "_")}_${name}`));
+    csv.add(csvLine(["leaf", "rule", "prediction", ...figureNames, "sql"]));
+    for (const segment of table.segments) {
+      const { leaf, prediction } = segment;
+      const figures = sets.flatMap((set) => {
+        const { rows, share, rate, interval, lift, total, shareOfTotal, value } = segment[set] ?? segment.training;
+        return [rows, share, rate, interval?.[0], interval?.[1], lift, total, shareOfTotal, value].slice(
+          0,
+          names.length,
+        );
+      });
+      const cells = figures.map((figure) => (typeof figure === "number" ? String(Number(figure.toPrecision(12))) : ""));
+      const rule = conditionsAt(this.saved, leaf, parents, true).map(forSpreadsheet).join(" and ") || "all rows";
+      const sql = conditions.sql(leaf, this.saved.nodes[leaf].split !== undefined);
+      csv.add(csvLine([String(leaf), rule, String(prediction), ...cells, sql]));
+    }
+    return { text: csv.text, notices };
+  }
+
+  /** A condition is as short as the model's own table allows. */
+  async describeNode({ node, stops, form }: Pick<Request<"describeNode">, "node" | "stops" | "form">): Promise<string> {
+    const { cached, saved } = this;
+    checkNode(memberAt(cached.model, this.member), node);
+    if (isStackTop(cached.model, this.member)) {
+      throw new InputError("A stack's top tree splits on its parts' answers, not on the table's columns.");
+    }
+    if (form !== "sentence") return new NodeConditions(saved, { table: await this.knownTable() })[form](node, stops);
+    const parents = parentsOf(saved.nodes);
+    const conditions = conditionsAt(saved, node, parents, stops);
+    if (cached.model.predictor.method !== "tree")
+      return conditions.length ? `Rows where ${conditions.join(" and ")}.` : "All rows.";
+    const within = new Set([node]);
+    for (let id = node + 1; id < parents.length && !stops; id++) if (within.has(parents[id])) within.add(id);
+    const { training, heldOut } = await this.ownTallies();
+    const positive = classOfInterest(saved);
+    const figures = figuresWithin(heldOut ?? training, (id) => within.has(id), positive);
+    const about = { ...saved, positive: saved.classes?.[positive], areMedians: this.hasOnlyMedians() };
+    return segmentSentence(conditions, figures, about, heldOut ? "held-out row" : "training row");
+  }
+
+  private hasOnlyMedians(): true | undefined {
+    return (!this.cached.trainedOn && this.saved.options?.criterion === "mae") || undefined;
+  }
+
+  private async counted(
+    named: string | undefined,
+    input: TableRequest | undefined,
+  ): Promise<{ table: SegmentTable; notices: Notice[]; known?: KnownTable; isOther?: boolean }> {
+    const { cached, saved } = this;
+    if (cached.model.predictor.method !== "tree") {
+      throw new InputError("An ensemble has many trees, and so no one list of segments. Train a single tree.", {
+        settings: ["ensemble"],
+      });
+    }
+    const positive = namedClass(cached.model, { positive: named });
+    const isOther = input && input.source.id !== cached.trainedOn?.cachedTable.source.id;
+    const other = input && isOther ? await this.countFile(input) : undefined;
+    const tallies = { ...(await this.ownTallies()), table: other?.tallies ?? (input && this.countOwn()) };
+    const table = { ...segmentTable(saved, tallies, positive), areMedians: this.hasOnlyMedians() };
+    return { table, notices: other?.notices ?? [], known: other?.known, isOther };
+  }
+
+  private ownTallies(): Promise<BySet<Tally[]>> {
+    const { cached, saved, executor } = this;
+    return cached.answers.get(["tallies"], executor, () => ({
+      training: cached.trainedOn
+        ? this.countOwn(trainedModelOf(cached, executor).trainingRows)
+        : recordedTallies(saved),
+      heldOut: saved.heldOut,
+    }));
+  }
+
+  private countOwn(rows?: Int32Array): Tally[] {
+    const bound = trainedModelOf(this.cached, this.executor);
+    const counter = new LeafCounter(memberAt(bound.model).tree);
+    counter.add(bound, rows ?? allRows(bound.table.rowCount), this.executor.checkCancelled);
+    return counter.tallies(depthFirst(this.saved.nodes));
+  }
+
+  private async countFile(input: TableRequest): Promise<{ tallies: Tally[]; notices: Notice[]; known: KnownTable }> {
+    const { saved, executor } = this;
+    const model = loadModel(saved);
+    const { tree } = memberAt(model);
+    const [counter, needs] = [new LeafCounter(tree), new Int32Array(tree.size)];
+    const visit = (data: BoundTable["data"]): void => {
+      counter.add({ data }, allRows(data.targets.length));
+      addGapNeeds(needs, tree, data.inputs, data.targets.length, executor.checkCancelled);
+    };
+    const { notices } = await predictFile(saved, { input, visit }, executor, model);
+    const known = { gapNeeds: this.bySavedNode(needs), isClean: () => false };
+    return { tallies: counter.tallies(depthFirst(saved.nodes)), notices, known };
+  }
+
+  private bySavedNode(values: Int32Array): Int32Array {
+    const moved = new Int32Array(values.length);
+    for (const [at, id] of depthFirst(this.saved.nodes).entries()) moved[id] = values[at];
+    return moved;
+  }
+
+  private async knownTable(): Promise<KnownTable | undefined> {
+    const { cached, executor, member } = this;
+    if (!cached.trainedOn) return undefined;
+    return cached.answers.get(["known table", member], executor, async () => {
+      const { table, data, model } = trainedModelOf(cached, executor);
+      const { tree } = memberAt(model, member);
+      const needs = addGapNeeds(new Int32Array(tree.size), tree, data.inputs, table.rowCount, executor.checkCancelled);
+      const unclean = new Set(
+        table.columns.flatMap(({ name, type, missing }) => (type !== "category" && missing ? name : [])),
+      );
+      await visitRows(table, Int32Array.from(spread(allRows(table.rowCount), ROWS_LOOKED_AT)), (cells) => {
+        for (const [at, cell] of cells.entries()) if (cell !== cell.trim()) unclean.add(table.columns[at]?.name);
+      });
+      return { gapNeeds: this.bySavedNode(needs), isClean: (column: string) => !unclean.has(column) };
+    });
+  }
+}
