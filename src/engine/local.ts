@@ -1,5 +1,6 @@
 // The engine on the calling thread: dtree's, the tests', and the one inside the editor's coordinator thread.
 
+import { platform } from "#platform";
 import { encodeUtf8 } from "../base/text";
 import { releaseScratch } from "../learn";
 import type { CallOptions, Engine, EngineSettings } from "./api";
@@ -14,7 +15,7 @@ export class Dispatcher {
   readonly pool: ThreadPool;
 
   constructor({ workerFile, threads }: EngineSettings) {
-    this.pool = new ThreadPool(workerFile, threads, releaseScratch);
+    this.pool = new ThreadPool(workerFile, Math.min(threads, platform.mostThreads()), releaseScratch);
   }
 
   async answer(

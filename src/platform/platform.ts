@@ -41,6 +41,8 @@ export interface Platform {
   heap(): { used: number; limit: number };
 
   cores(): number;
+  /** How many threads there is room for, counting at least the caller's own. */
+  mostThreads(): number;
   /** Runs a bundle on a new thread. `onExit` is called when the thread ends, for any reason. */
   startThread<Sent, Received>(file: string, onExit: (crash: Error) => void): Thread<Sent, Received>;
   /** The line to the thread that started this one. */

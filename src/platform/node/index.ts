@@ -4,7 +4,7 @@ import { getHeapStatistics } from "node:v8";
 import type { Platform } from "../platform";
 import { memory } from "./memory";
 import { fileVersion, openFile } from "./read";
-import { parentPort, startThread } from "./threads";
+import { mostThreads, parentPort, startThread } from "./threads";
 import { cleanUpOnInterrupt, writeAtomically } from "./write";
 
 export const platform: Platform = {
@@ -18,6 +18,7 @@ export const platform: Platform = {
     return { used, limit };
   },
   cores: availableParallelism,
+  mostThreads,
   startThread,
   parentPort,
 };
