@@ -1,5 +1,8 @@
 // Fills in the options that were left out, which depend on one another and on the table.
 import { type Notice, UsageError } from "../base/errors";
+import { gather, sum } from "../base/numbers";
+import { countOf } from "../base/text";
+import { spellName } from "../expression/spelling";
 import { algorithms, criterionOf } from "../model/algorithms";
 import { traitsOf } from "../model/ensembles";
 import { metrics } from "../model/metrics";
@@ -23,6 +26,8 @@ import type { TrainingSet } from "./data/training-set";
 export const THIN_LEVEL_ROWS = 10;
 /** A class is rare when the commonest has this many times its rows. */
 const RARE_RATIO = 2.5;
+/** Weights that average less than this are not counts of cases. */
+const LIGHT_WEIGHT = 0.5;
 
 const ensembleDefaults = {
   bagging: { trees: 50 },
@@ -109,6 +114,21 @@ function defaultsForEnsemble({ ensemble, maxLeaves }: Options, { signature }: Tr
   return maxLeaves === undefined ? defaults : { ...defaults, maxDepth: undefined };
 }
 
+/** C4.5's limits and its pruning take a weight for so many cases, so weights that are shares leave nothing to split. */
+function lightWeightsWarning(options: ResolvedOptions, { rows, rowWeights }: TrainingSet): Notice[] {
+  const { algorithm, prune, weights } = options;
+  const { limitsWeight } = algorithms[algorithm];
+  if (!rowWeights || weights === undefined || !(limitsWeight || prune === "pessimistic")) return [];
+  const total = sum(gather(rowWeights, rows));
+  if (total >= LIGHT_WEIGHT * rows.length) return [];
+  const reader = limitsWeight ? modelNames[algorithm] : "Pessimistic pruning";
+  const message = `${reader} takes a weight for a number of cases, and "${weights}" adds up to ${Number(total.toPrecision(3))} over ${countOf(rows.length, "row")}. So it sees too few cases, and the tree is too small.`;
+  const scaled = `scaled ${weights}`;
+  const derive = [`${spellName(scaled)} = ${spellName(weights)} * ${Number((rows.length / total).toPrecision(6))}`];
+  const offer = { label: "Scale the weights to average 1", options: { derive, weights: scaled, ignore: [weights] } };
+  return [{ kind: "light-weights", level: "warning", message, column: weights, offer }];
+}
+
 /** Resolving the result again changes nothing, so a saved tree's options train the same tree. */
 export function resolveOptions(asked: Options, trainingSet: TrainingSet): [ResolvedOptions, Notice[]] {
   const unfit = isEnsemble(asked) ? unfitForEnsemble(asked) : [];
@@ -145,7 +165,7 @@ export function resolveOptions(asked: Options, trainingSet: TrainingSet): [Resol
     const message = `${optionSpecs[name].label} (${asked[name]}) does not apply to this ensemble, and was not used.`;
     return { kind: "unused-option", level: "warning", message };
   });
-  return [ordered as ResolvedOptions, notices];
+  return [ordered as ResolvedOptions, [...notices, ...lightWeightsWarning(options, trainingSet)]];
 }
 
 export function treeParams(options: ResolvedOptions, rowCount: number): TreeParams {
