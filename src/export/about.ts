@@ -1,10 +1,11 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
-import { countOf } from "../base/text";
+import { capitalized, countOf } from "../base/text";
 import { type Decision, decideCounts } from "../model/decision";
 import type { SavedModel, SavedNode } from "../model/format/schema";
+import { metricOf, metrics, namedScore, usualMetric } from "../model/metrics";
 import { countLeaves, fallbackOf, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
-import { evaluationName, formatMeasure, formatPercent, modelNames } from "../model/words";
+import { evaluationName, formatPercent, modelNames } from "../model/words";
 import { quote } from "./names";
 
 /** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
@@ -23,9 +24,22 @@ export function sourceName({ source }: SavedModel): string | undefined {
   return source?.path?.split("/").pop();
 }
 
+/** `AUC 0.826, accuracy 79% (5-fold cross-validation).` The model's own metric leads. `spell` may quote a column. */
+export function scoreSentence(model: SavedModel, spell?: (column: string) => string): string | undefined {
+  const { evaluation, task } = model;
+  if (!evaluation) return undefined;
+  const scores = [...new Set([metricOf(model), usualMetric(task)])].flatMap((metric) => {
+    const score = evaluation[metrics[metric].field];
+    return score === undefined ? [] : namedScore(metric, score);
+  });
+  if (scores.length === 0) return undefined;
+  const caveat = evaluation.excludesEdits ? ", before the edits by hand" : "";
+  return `${capitalized(scores.join(", "))} (${evaluationName(evaluation, spell)}${caveat}).`;
+}
+
 /** The opening lines of exported text. The user's text is quoted, and is in neither of the first two lines. */
 export function heading(model: SavedModel): string[] {
-  const { target, training, evaluation } = model;
+  const { target, training } = model;
   const lines = ["Exported from Decision Tree Explorer.", "", `Predicts ${quote(target)}: ${modelTitle(model)}.`];
   if (model.exposure !== undefined) {
     lines.push(`The prediction is a rate: multiply it by ${quote(model.exposure)} for the expected count.`);
@@ -36,11 +50,8 @@ export function heading(model: SavedModel): string[] {
   }
   const source = sourceName(model);
   if (training) lines.push(`Trained on ${countOf(training.rows, "row")}${source ? ` of ${quote(source)}` : ""}.`);
-  if (evaluation?.accuracy !== undefined) {
-    lines.push(`Accuracy ${formatPercent(evaluation.accuracy)} (${evaluationName(evaluation, quote)}).`);
-  } else if (evaluation?.r2 !== undefined) {
-    lines.push(`R² ${formatMeasure(evaluation.r2)} (${evaluationName(evaluation, quote)}).`);
-  }
+  const score = scoreSentence(model, quote);
+  if (score) lines.push(score);
   return lines;
 }
 
@@ -74,5 +85,7 @@ export function support({ rows, weight, counts, rowCounts }: SavedNode, decision
   if (!counts) return countOf(rows, "row");
   const shareIn = (all: number[]): string => formatPercent(all[decideCounts(counts, decision)] / (sum(all) || 1));
   const real = rowCounts ? `, ${shareIn(rowCounts)}` : "";
-  return `${countOf(rows, "row")}${real}, ${shareIn(counts)}${rowCounts || weight !== undefined ? " weighted" : ""}`;
+  // The weight of rows that were shared out differs from their number only by rounding.
+  const isWeighted = rowCounts || Math.abs((weight ?? rows) - rows) > 1e-9 * rows;
+  return `${countOf(rows, "row")}${real}, ${shareIn(counts)}${isWeighted ? " weighted" : ""}`;
 }

@@ -6,25 +6,16 @@ import type { Notice } from "../base/errors";
 import { capitalized, countOf, formatCount, listSome } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
 import type { SavedModel, Scores } from "../model/format/schema";
-import { type OptionName, optionSpecs } from "../model/options";
+import { formatScore, metricOf, metrics, usualMetric } from "../model/metrics";
+import { type Metric, type OptionName, optionSpecs } from "../model/options";
 import type { SegmentTable } from "../model/segments";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
-import { sourceName } from "./about";
+import { scoreSentence, sourceName } from "./about";
 import { quote } from "./names";
 import { Curves, Segments } from "./report-segments";
 import { reportStyle } from "./report-style";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
-
-const measures = [
-  ["accuracy", "Accuracy", formatPercent],
-  ["balancedAccuracy", "Balanced accuracy", formatPercent],
-  ["auc", "AUC", formatMeasure],
-  ["r2", "R²", formatMeasure],
-  ["rmse", "RMSE", formatMeasure],
-  ["mae", "MAE", formatMeasure],
-  ["rows", "Rows", formatCount],
-] as const;
 
 function shown(value: number | null | undefined, format: (value: number) => string): string {
   return value === null || value === undefined ? "–" : format(value);
@@ -67,31 +58,36 @@ function Table({ caption, head, rows, isText }: TableProps): VNode {
   );
 }
 
-function ScoreTables({ model: { training, evaluation, classes = [] } }: { model: SavedModel }): VNode | null {
+function ScoreTables({ model }: { model: SavedModel }): VNode | null {
+  const { training, evaluation, classes = [] } = model;
+  const metric = metricOf(model);
   const sets: [string, Scores][] = [];
   if (evaluation) sets.push([capitalized(evaluationName(evaluation)), evaluation], ["Baseline", evaluation.baseline]);
   if (training) sets.push(["Training rows", training]);
   if (sets.length === 0) return null;
   const [name, main] = sets[0];
-  const rows = measures
-    .filter(([key]) => main[key] !== undefined)
-    .map(([key, label, format]) => [label, ...sets.map(([, scores]) => shown(scores[key], format))]);
+  const rows = [...new Set([metric, ...(Object.keys(metrics) as Metric[])])]
+    .filter((each) => main[metrics[each].field] !== undefined)
+    .map((each) => [
+      capitalized(metrics[each].name),
+      ...sets.map(([, scores]) => shown(scores[metrics[each].field], (score) => formatScore(each, score))),
+    ]);
+  rows.push(["Rows", ...sets.map(([, scores]) => formatCount(scores.rows))]);
   const byClass = main.confusion?.map((counts, actual) => [
     classes[actual],
     ...counts.map((count, predicted) => (predicted === actual ? <b>{formatCount(count)}</b> : formatCount(count))),
     shown(main.precision?.[actual], formatPercent),
     shown(main.recall?.[actual], formatPercent),
   ]);
-  const [score, format, guess] =
-    classes.length > 0 ? ["accuracy", formatPercent, "the commonest class"] : ["R²", formatMeasure, "the mean"];
+  const guess = classes.length > 0 ? "the commonest class" : "the mean";
   return (
     <>
       <h2>Scores</h2>
       <Table head={["Measure", ...sets.map(([label]) => label)]} rows={rows} />
       <p class="note">
         {evaluation
-          ? `The first scores are on rows that the model did not learn from; the standard error of that ${score} is ` +
-            `${format(evaluation.standardError)}. The baseline always predicts ${guess}.`
+          ? `The first scores are on rows that the model did not learn from; the standard error of that ${metrics[metric].name} is ` +
+            `${formatScore(metric, evaluation.metricError ?? evaluation.standardError)}. The baseline always predicts ${guess}.`
           : "The model was scored only on the rows it learned from, which flatters it."}
         {evaluation?.excludesEdits && " The held-out scores are those of the tree before it was edited by hand."}
       </p>
@@ -106,8 +102,11 @@ function ScoreTables({ model: { training, evaluation, classes = [] } }: { model:
   );
 }
 
-function Importances({ model: { importances, evaluation } }: { model: SavedModel }): VNode | null {
-  const shuffled = new Map(Object.entries(evaluation?.permutationImportances ?? {}));
+function Importances({ model }: { model: SavedModel }): VNode | null {
+  const { importances, evaluation } = model;
+  const shuffled = new Map(Object.entries(evaluation?.metricImportances ?? evaluation?.permutationImportances ?? {}));
+  const { name, isLoss } = metrics[evaluation?.metricImportances ? metricOf(model) : usualMetric(model.task)];
+  const harm = `${capitalized(name)} ${isLoss ? "added" : "lost"} if shuffled`;
   const ranked = Object.entries(importances ?? {})
     .filter(([column, share]) => share > 0 || shuffled.get(column))
     .sort(([, a], [, b]) => b - a);
@@ -126,10 +125,7 @@ function Importances({ model: { importances, evaluation } }: { model: SavedModel
   return (
     <>
       <h2>Importances</h2>
-      <Table
-        head={["Column", "Share of the gain", ...(shuffled.size > 0 ? ["Score lost if shuffled"] : [])]}
-        rows={rows}
-      />
+      <Table head={["Column", "Share of the gain", ...(shuffled.size > 0 ? [harm] : [])]} rows={rows} />
       {unused > 0 && <p class="note">{countOf(unused, "other column")} gained nothing.</p>}
     </>
   );
@@ -224,7 +220,7 @@ export function reportHtml(
           <h1>{title}</h1>
           <p class="note">
             {kind}
-            {source.length > 0 && `, trained on ${source.join(" of ")}`}.
+            {source.length > 0 && `, trained on ${source.join(" of ")}`}. {scoreSentence(model)}
           </p>
           <Messages level="warning" messages={messagesAt("warning")} />
           <h2>{caption ?? "Tree"}</h2>
