@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { ensurePython, ensureR } from "../../scripts/programs.mjs";
 import { claims, days, foldsOf, visits } from "../support/dependent-tables";
-import { predict, train } from "../support/engine";
-import { toCsv } from "../support/tables";
+import { engine, predict, textSource, train } from "../support/engine";
+import { makeTable, toCsv } from "../support/tables";
 
 function python(program, given) {
   const opening = "import json, sys, numpy as np\nglobals().update(json.load(sys.stdin))\n";
@@ -97,4 +97,24 @@ test("with levels too, the rates are rpart's once its prior is made vague", asyn
   expect(model.nodes.some(({ split }) => split?.column === "zone")).toBe(true);
   expect(2 * model.nodes[0].impurity * model.nodes[0].weight).toBeCloseTo(deviance, 6);
   expect(await predict(model, csv)).toEqual(rates.map((rate) => expect.closeTo(rate, 8)));
+});
+
+const METRICS = `
+from sklearn import metrics
+y, p = np.array(truth), np.array(probabilities)
+print(json.dumps({
+    "auc": metrics.roc_auc_score(y, p, multi_class="ovr", labels=classes),
+    "logLoss": metrics.log_loss(y, p, labels=classes),
+    "balancedAccuracy": metrics.balanced_accuracy_score(y, np.array(classes)[p.argmax(axis=1)]),
+}))`;
+
+test("AUC, log loss and balanced accuracy of many classes are scikit-learn's on the same probabilities", async () => {
+  const { csv, rows, options } = makeTable({ seed: 3, rows: 400, classes: 4, spread: 10, gaps: false });
+  const model = await train(csv, { ...options, maxDepth: 3, metric: "log-loss" });
+  const subject = { modelFile: textSource(JSON.stringify(model), "model.tree.json") };
+  const { text } = await engine.call("predict", { subject, input: { source: textSource(csv) }, asText: true });
+  const lines = text.trimEnd().split(/\r?\n/).slice(1);
+  const probabilities = lines.map((line) => line.split(",").slice(-4).map(Number));
+  const theirs = python(METRICS, { truth: rows.map((row) => row.at(-1)), probabilities, classes: model.classes });
+  for (const [name, score] of Object.entries(theirs)) expect(model.training[name], name).toBeCloseTo(score, 5);
 });

@@ -3,7 +3,7 @@ import { engine, sampleTable, subjectOf, textSource, train } from "../../support
 import { weather } from "../../support/tables";
 
 const iris = sampleTable("iris");
-const subject = subjectOf(iris);
+const subject = subjectOf(iris, { prune: "cv" });
 
 test.each([
   ["species,island,mass\nAdelie,Dream,3700\nGentoo,Biscoe,5000\n", "species"],
@@ -60,7 +60,7 @@ test("a node lists its rows and its wrong ones, and a cell of the confusion matr
 });
 
 test("a row's path is given in words, with the surrogate that routed it", async () => {
-  const gapped = subjectOf(`${iris}5.0,3.4,,0.2,\n`);
+  const gapped = subjectOf(`${iris}5.0,3.4,,0.2,\n`, subject.options);
   expect(await engine.call("explainRow", { subject, line: 52 })).toMatchObject({
     path: [0, 2, 3],
     prediction: "versicolor",
@@ -103,7 +103,7 @@ test("a comparison fills in one model at a time, on the folds that score the use
   );
   const scores = Object.fromEntries(comparison.contenders.map(({ id, result }) => [id, result.score]));
   expect(finished).toEqual([...Array(12).keys()]);
-  expect([scores.baseline, scores.current]).toEqual([1 / 3, (await train(iris)).evaluation.accuracy]);
+  expect([scores.baseline, scores.current]).toEqual([1 / 3, (await train(iris, subject.options)).evaluation.accuracy]);
   const forest = comparison.contenders.find(({ id }) => id === "forest");
   expect((await train(iris, forest.options)).evaluation.accuracy).toBe(scores.forest);
   expect(comparison.verdict).toMatch(

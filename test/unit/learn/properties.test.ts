@@ -93,18 +93,18 @@ test("a saved tree predicts its training rows as well as it says", () =>
     { numRuns: 60 },
   ));
 
-test("the trees along the pruning path are nested, and have the leaves and training error that the curve says", () =>
+test("the trees along the pruning path are nested, and have the leaves and training score that the curve says", () =>
   fc.assert(
     fc.asyncProperty(tables({ minRows: 30, maxRows: 90 }), async ({ csv, options }) => {
       const { steps } = await engine.call("sizeCurve", { subject: subjectOf(csv, options) });
       let smaller = [];
-      for (const { alpha, leaves, trainingError } of steps) {
-        const { nodes, training } = await train(csv, { ...options, ccpAlpha: alpha });
+      for (const { options: change, leaves, training: score } of steps) {
+        const { nodes, training } = await train(csv, { ...options, ...change });
         const paths = nodes.map((_, id) => JSON.stringify(pathTo(nodes, id)));
         expect(paths).toEqual(expect.arrayContaining(smaller));
         expect(paths.length).toBeGreaterThan(smaller.length);
         expect(nodes.filter(({ split }) => !split)).toHaveLength(leaves);
-        expect(training.rmse === undefined ? 1 - training.accuracy : training.rmse ** 2).toBeCloseTo(trainingError, 9);
+        expect(training.accuracy ?? training.r2).toBeCloseTo(score, 9);
         smaller = paths;
       }
     }),

@@ -24,6 +24,7 @@ test("columns are matched by name, and levels and classes by text", async () => 
   expect(explainRow(model, 0, 1)).toMatchObject({ line: 2, prediction: "b", reasons: ["size 30 > 5"] });
   const { boxes } = regionsOf(model, { x: "size", y: "extra" });
   expect(boxes.map(({ x0, x1 }) => [x0 === 5, x1 === 5])).toEqual([
+    [false, false],
     [false, true],
     [true, false],
   ]);
