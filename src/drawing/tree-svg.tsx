@@ -23,21 +23,25 @@ export interface TreeSvgOptions {
   /** Default: the one in the model's options. */
   criterion?: Criterion;
   heldOut?: readonly Group[];
+  /** Lines to go under the heading. */
+  notes?: readonly string[];
 }
 
 const MARGIN = 16;
+const NOTE_HEIGHT = 16;
 const MIN_WIDTH = 320;
 /** Nodes are written so many at a time. The elements of a whole large tree would take many times its text's memory. */
 const BATCH = 20;
 const ENDING = "</g></svg>";
 
 /** All but the nodes and edges, which go into its last group. */
-function Sheet({ scene, bounds }: { scene: Scene; bounds: Box }): VNode {
+function Sheet({ scene, bounds, notes }: { scene: Scene; bounds: Box; notes: readonly string[] }): VNode {
   const ink = useInk();
   const inner = Math.ceil(Math.max(MIN_WIDTH, bounds.width));
   const legendWidth = Math.min(inner, 900);
   const key = shadingKeyText(scene, inner);
-  const keyTop = MARGIN + 20 + layOutLegend(scene.classes, legendWidth).height;
+  const legendTop = MARGIN + 20 + notes.length * NOTE_HEIGHT;
+  const keyTop = legendTop + layOutLegend(scene.classes, legendWidth).height;
   const top = keyTop + (key ? KEY_HEIGHT : 0) + 14;
   const width = inner + 2 * MARGIN;
   const height = Math.ceil(top + bounds.height + MARGIN / 2);
@@ -46,7 +50,10 @@ function Sheet({ scene, bounds }: { scene: Scene; bounds: Box }): VNode {
     <Picture width={width} height={height} label={`Decision tree for ${heading}`}>
       <rect width={width} height={height} fill={ink.background} />
       <Label text={heading} x={MARGIN} y={MARGIN + 12} size={13} bold color={ink.text} maxWidth={inner} />
-      <Legend classes={scene.classes} x={MARGIN} y={MARGIN + 20} width={legendWidth} />
+      {notes.map((note, at) => (
+        <Label key={at} text={note} x={MARGIN} y={MARGIN + 12 + (at + 1) * NOTE_HEIGHT} maxWidth={inner} />
+      ))}
+      <Legend classes={scene.classes} x={MARGIN} y={legendTop} width={legendWidth} />
       {scene.shading && key && (
         <g transform={`translate(${MARGIN} ${keyTop})`}>
           <ShadingKey shading={scene.shading} text={key} />
@@ -60,7 +67,7 @@ function Sheet({ scene, bounds }: { scene: Scene; bounds: Box }): VNode {
 /** Draws `model.nodes`: for an ensemble, put one member's nodes there. */
 export function treeSvg(
   model: SavedModel,
-  { theme = "light", direction = "down", criterion, heldOut }: TreeSvgOptions = {},
+  { theme = "light", direction = "down", criterion, heldOut, notes = [] }: TreeSvgOptions = {},
 ): string {
   const scene = sceneOf(model, criterion, heldOut);
   const { placed, bounds } = layOut(scene, direction);
@@ -71,7 +78,7 @@ export function treeSvg(
       <NodeBox scene={scene} node={node} detail="full" />
     </g>
   );
-  let svg = svgText(<Sheet scene={scene} bounds={bounds} />, inks[theme]).slice(0, -ENDING.length);
+  let svg = svgText(<Sheet scene={scene} bounds={bounds} notes={notes} />, inks[theme]).slice(0, -ENDING.length);
   for (const draw of [edge, box]) {
     for (let from = 0; from < placed.length; from += BATCH) {
       const texts = placed.slice(from, from + BATCH).map((node) => svgText(draw(node), inks[theme]));

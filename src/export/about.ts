@@ -37,6 +37,15 @@ export function scoreSentence(model: SavedModel, spell?: (column: string) => str
   return `${capitalized(scores.join(", "))} (${evaluationName(evaluation, spell)}${caveat}).`;
 }
 
+/** Which rows a model learned from, and how its derived columns are made. `spell` is given the user's text. */
+export function queryNotes({ options, derived = [] }: SavedModel, spell: (text: string) => string = String): string[] {
+  const where = options?.where?.trim();
+  return [
+    ...(where ? [`It learned only from rows where ${spell(where)}.`] : []),
+    ...derived.map(({ name, expression }) => `${spell(name)} is computed as ${spell(expression)}.`),
+  ];
+}
+
 /** The opening lines of exported text. The user's text is quoted, and is in neither of the first two lines. */
 export function heading(model: SavedModel): string[] {
   const { target, training } = model;
@@ -50,6 +59,7 @@ export function heading(model: SavedModel): string[] {
   }
   const source = sourceName(model);
   if (training) lines.push(`Trained on ${countOf(training.rows, "row")}${source ? ` of ${quote(source)}` : ""}.`);
+  lines.push(...queryNotes(model, quote));
   const score = scoreSentence(model, quote);
   if (score) lines.push(score);
   return lines;

@@ -41,11 +41,11 @@ function dotText(...lines: string[]): string {
   return `"${lines.map((line) => line.replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;")).join("\\n")}"`;
 }
 
-export function treeDot(model: SavedModel, title: string): string {
+export function treeDot(model: SavedModel, titles: string[]): string {
   const scene = sceneOf(model);
   const { line, card } = inks.light;
   const statements = [
-    `graph [label=${dotText(fitText(title, 2 * MAX_TEXT_WIDTH, 1))}, labelloc=t, fontname="Helvetica", ordering=out]`,
+    `graph [label=${dotText(...titles.map((title) => fitText(title, 2 * MAX_TEXT_WIDTH, 1)))}, labelloc=t, fontname="Helvetica", ordering=out]`,
     `node [shape=box, style="rounded,filled", color="${line}", fillcolor="${card}", fontname="Helvetica", fontsize=11]`,
     `edge [color="${line}", arrowhead=none, fontname="Helvetica", fontsize=10]`,
   ];
@@ -75,7 +75,7 @@ function mermaidText(...lines: string[]): string {
 }
 
 /** A tree past Mermaid's limits is drawn from the top down as far as they allow. */
-export function treeMermaid(model: SavedModel, caption: string): string {
+export function treeMermaid(model: SavedModel, captions: string[]): string {
   const scene = sceneOf(model);
   const { nodes } = scene;
   const below = new Int32Array(nodes.length);
@@ -89,7 +89,11 @@ export function treeMermaid(model: SavedModel, caption: string): string {
     return `  n${id}(${mermaidText(title, ...lines.flatMap((line) => line.split(/ · |, (?=\S+ of rows$|all rows$)/)), ...more)})\n${style}`;
   };
   // Even a comment must hold nothing that could start a directive or a tag.
-  const head = `flowchart TD\n  %% ${fitText(caption, 2 * MAX_TEXT_WIDTH, 1).replace(/[%#<\u2028\u2029]/g, " ")}\n`;
+  const comment = (text: string): string => fitText(text, 2 * MAX_TEXT_WIDTH, 1).replace(/[%#<\u2028\u2029]/g, " ");
+  // A comment would lose a condition's signs, so those are in a box of their own.
+  const [caption, ...notes] = captions;
+  const noted = notes.map((note) => fitText(note, 2 * MAX_TEXT_WIDTH, 1));
+  const head = `flowchart TD\n  %% ${comment(caption)}\n${noted.length > 0 ? `  notes[${mermaidText(...noted)}]\n` : ""}`;
 
   const shown = [0];
   const edges = new Map<number, string>();

@@ -10,7 +10,7 @@ import { savedMember } from "../model/members";
 import type { Model } from "../model/model";
 import { savedTrees } from "../model/nodes";
 import type { SegmentTable } from "../model/segments";
-import { ensembleTitle, modelTitle } from "./about";
+import { ensembleTitle, modelTitle, queryNotes } from "./about";
 import { type ExportChoices, type Exported, exportFormats, isPicture, sqlDialects } from "./formats";
 import { treeDot, treeMermaid } from "./graphs";
 import { tooLarge } from "./lines";
@@ -42,10 +42,16 @@ export function exportModel(
     const drawn = drawnOf(model, loaded ?? (model.ensemble && loadModel(model)), member);
     const { tree } = drawn;
     const title = `${model.target}: ${drawn.caption ?? drawn.title}`;
-    if (format === "mermaid") return { text: treeMermaid(tree, title) };
+    const titles = [title, ...queryNotes(model)];
+    if (format === "mermaid") return { text: treeMermaid(tree, titles) };
     checkSize([tree.nodes], MAX_NODES.picture);
-    if (format === "dot") return { text: treeDot(tree, title) };
-    return { text: format === "svg" ? `${treeSvg(tree)}\n` : reportHtml(model, drawn, notices, choices.segments) };
+    if (format === "dot") return { text: treeDot(tree, titles) };
+    return {
+      text:
+        format === "svg"
+          ? `${treeSvg(tree, { notes: queryNotes(model) })}\n`
+          : reportHtml(model, drawn, notices, choices.segments),
+    };
   }
   checkSize(savedTrees(model), MAX_NODES.code);
   const written = choices.plain ? plainModel(model) : model;

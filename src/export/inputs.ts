@@ -1,6 +1,10 @@
 // The columns that exported code reads, and the values that it compares them with.
 
 import { formatValue } from "../base/text";
+import { termOfFormula } from "../expression/check";
+import { formulasFor } from "../expression/formulas";
+import { operationsIn } from "../expression/terms";
+import { algorithms } from "../model/algorithms";
 import type { Rule, SavedColumn, SavedModel, SavedNode } from "../model/format/schema";
 import { savedTrees } from "../model/nodes";
 
@@ -14,6 +18,10 @@ export interface ExportedColumn {
   isFloat32: boolean;
   /** A part's output, which a stack's top tree reads. It is never missing. */
   isComputed?: boolean;
+  /** The code computes it from the row's own columns. */
+  isDerived?: boolean;
+  /** Its last digit depends on the mathematics library, and its thresholds are values that rows really have. */
+  needsMargin?: boolean;
   /** Texts that mean "missing", where the code would otherwise treat them differently from a missing value. */
   markers: string[];
   /** The texts `true` and `false` are 1 and 0, as in a column of another program's model. */
@@ -35,6 +43,7 @@ export function inputsOf(model: SavedModel): ExportedColumns {
   const markersOf = new Map(model.reading?.columns?.map(({ name, missingMarkers }) => [name, missingMarkers]));
   return new Map(
     inputs.map(({ input, questions }) => {
+      if (model.derived?.some(({ name }) => name === input.column)) return [input.column, asDerived(input, model)];
       const markers = markersOf.get(input.column) ?? model.reading?.missingMarkers ?? [];
       // A level that no list holds goes the way of a missing value, except at a split with a branch for each level.
       const tellsApart = questions.some(({ multiway }) => multiway);
@@ -44,6 +53,13 @@ export function inputsOf(model: SavedModel): ExportedColumns {
       return [input.column, { ...input, markers: needed, countsBooleans }];
     }),
   );
+}
+
+function asDerived(input: ExportedColumn, { derived, options }: SavedModel): ExportedColumn {
+  const used = formulasFor(derived, [input.column]).flatMap((formula) => [...operationsIn(termOfFormula(formula))]);
+  const isInexact = used.some((op) => ["exp", "ln", "log10", "power"].includes(op));
+  const needsMargin = isInexact && algorithms[options?.algorithm ?? "cart"].observesThresholds;
+  return { ...input, isDerived: true, isTimeOfDay: false, needsMargin };
 }
 
 /** What a stack's top tree reads: some of the outputs of its parts. */
@@ -97,8 +113,12 @@ export function levelValue({ kind }: ExportedColumn, level: string): Value {
 const FIRST_MOMENT = Date.parse("0001-01-01T00:00:00.000Z");
 const LAST_MOMENT = Date.parse("9999-12-31T23:59:59.999Z");
 
+/** A share of a threshold that takes in the last few digits' worth of error. */
+const MARGIN = 2 ** -48;
+
 /** The largest value that takes the first branch, as it stands in the row, so that the code need round nothing. */
-export function thresholdValue({ kind, isFloat32 }: ExportedColumn, threshold: number): number {
+export function thresholdValue({ kind, isFloat32, needsMargin }: ExportedColumn, threshold: number): number {
+  if (needsMargin && kind === "number") return threshold + Math.abs(threshold) * MARGIN;
   const value = isFloat32 ? lastRoundingTo(threshold) : threshold;
   return kind === "date" ? Math.min(LAST_MOMENT, Math.max(FIRST_MOMENT, Math.floor(value))) : value;
 }

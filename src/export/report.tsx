@@ -5,12 +5,13 @@ import { renderToString } from "preact-render-to-string";
 import type { Notice } from "../base/errors";
 import { capitalized, countOf, formatCount, listSome } from "../base/text";
 import { treeSvg } from "../drawing/tree-svg";
+import { formulasFor, ownInputs } from "../expression/formulas";
 import type { SavedModel, Scores } from "../model/format/schema";
 import { formatScore, metricOf, metrics, usualMetric } from "../model/metrics";
 import { type Metric, type OptionName, optionSpecs } from "../model/options";
 import type { SegmentTable } from "../model/segments";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
-import { scoreSentence, sourceName } from "./about";
+import { queryNotes, scoreSentence, sourceName } from "./about";
 import { quote } from "./names";
 import { Curves, Segments } from "./report-segments";
 import { reportStyle } from "./report-style";
@@ -143,9 +144,16 @@ function Messages({ messages, level }: { messages: string[]; level: Notice["leve
 }
 
 /** What the model itself records of how its table was read, which is known even without the table. */
-function readingMessages({ target, columns, reading = {}, precision }: SavedModel): string[] {
+function readingMessages({ target, columns, derived, reading = {}, precision }: SavedModel): string[] {
   const { delimiter, headerLine, sample } = reading;
   const used = new Set([target, ...columns.map(({ name }) => name)]);
+  for (const { name } of ownInputs(
+    formulasFor(
+      derived,
+      columns.map((column) => column.name),
+    ),
+  ))
+    used.add(name);
   const others = reading.columns?.filter(({ name }) => !used.has(name)).map(({ name }) => quote(name)) ?? [];
   const header = headerLine ? `the header is line ${headerLine}` : "there is no header";
   return [
@@ -222,6 +230,7 @@ export function reportHtml(
             {kind}
             {source.length > 0 && `, trained on ${source.join(" of ")}`}. {scoreSentence(model)}
           </p>
+          <Messages level="info" messages={queryNotes(model)} />
           <Messages level="warning" messages={messagesAt("warning")} />
           <h2>{caption ?? "Tree"}</h2>
           <input type="checkbox" id="full-size" /> <label for="full-size">Show at full size</label>

@@ -106,6 +106,12 @@ export function columnsIn(term: Term, names: Set<string> = new Set()): Set<strin
   return names;
 }
 
+export function operationsIn(term: Term, found: Set<Operation> = new Set()): Set<Operation> {
+  if (term.op === "column" || term.op === "constant") return found;
+  for (const arg of term.args) operationsIn(arg, found);
+  return found.add(term.op);
+}
+
 /** SQLite changes the case of ASCII letters only. */
 export function lowerAscii(text: string): string {
   return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());

@@ -19,7 +19,7 @@ function storedCells(trial, types) {
 
 function mysqlScript(trial) {
   const types = typesOf(trial, { number: "DOUBLE", date: "DATETIME(3)", category: "TEXT" });
-  const columns = trial.model.columns.map(({ name }, at) => `${backticks(name)} ${types[at]}`);
+  const columns = (trial.columns ?? trial.model.columns).map(({ name }, at) => `${backticks(name)} ${types[at]}`);
   const literal = (cell) => (cell === null ? "NULL" : `CONVERT(x'${Buffer.from(cell).toString("hex")}' USING utf8mb4)`);
   const rows = storedCells(trial, types).map((row, at) => `(${[at, ...row.map(literal)]})`);
   const { text, answers } = queryOf(trial, "mysql");
@@ -86,7 +86,7 @@ export function runSpark(cases) {
   const cwd = temporaryFolder();
   const described = cases.map((trial) => {
     const types = typesOf(trial, { number: "DOUBLE", date: "TIMESTAMP", category: "STRING" });
-    const names = trial.model.columns.map(({ name }) => name);
+    const names = (trial.columns ?? trial.model.columns).map(({ name }) => name);
     return { ...queryOf(trial, "spark"), names, types, cells: storedCells(trial, types), session: trial.session };
   });
   writeFileSync(join(cwd, "cases.json"), JSON.stringify(described));

@@ -1,6 +1,7 @@
 // The MySQL and Spark dialects against our own prediction.
 import { test } from "vitest";
 import { expectAgreement } from "../integration/export/runners";
+import { derivedCases } from "../support/derived-cases";
 import { awkwardRows, caseOf, seededRandom } from "../support/export-cases";
 import { randomModel } from "../support/random-models";
 import { decimalCases, momentCases, storedAs } from "../support/stored-cases";
@@ -45,4 +46,11 @@ test("Spark", () => {
     ...modelCases(/\$\{/),
   ];
   return expectAgreement("Spark", cases, runSpark);
+});
+
+test.each([
+  ["MySQL", runMysql],
+  ["Spark", runSpark],
+])("%s computes derived columns", async (engine, run) => {
+  await expectAgreement(engine, await derivedCases(20, { isAscii: true }), run);
 });

@@ -21,8 +21,8 @@ export function subjectOf(csv, options = {}, edits = []) {
 }
 
 /** The model as it is saved, by way of its JSON. */
-export async function train(csv, options = {}, edits = []) {
-  const bytes = await engine.call("serialize", { subject: subjectOf(csv, options, edits) });
+export async function train(csv, options = {}, edits = [], reading = undefined) {
+  const bytes = await engine.call("serialize", { subject: { ...subjectOf(csv, options, edits), reading } });
   return JSON.parse(Buffer.from(bytes).toString());
 }
 

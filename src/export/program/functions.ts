@@ -52,7 +52,7 @@ export function treeFunctions(model: SavedModel, inputs: ExportedColumns, writer
   const { nodes, classes } = model;
   const { language } = writer;
   const scope = { inputs, names: writer.nameInputs(inputs) };
-  const reading = declarations(scope, writer, (input) => writer.read(input));
+  const reading = writer.deriving().concat(declarations(scope, writer, (input) => writer.read(input)));
   const walking = (signature: FunctionSignature, answer: Answer | "leaf"): Line[] => {
     const body = writer.tree(answer === "leaf" ? unshared(nodes) : nodes, scope, answer, true);
     return language.define(signature, reading.concat(body));

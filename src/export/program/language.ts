@@ -1,6 +1,7 @@
 // What Python and JavaScript must each supply, and the layout of an expression that is too long for its line.
 import type { ExportedColumn } from "../inputs";
 import type { Line } from "../lines";
+import type { FormulaHelperName } from "./formula-helpers";
 
 /** Text, or a list between brackets, which is broken over lines if it must be. Commas part it, or an `operator`. */
 export type Code = string | { open: string; items: Code[]; close: string; operator?: string };
@@ -32,6 +33,8 @@ export type HelperName =
   | "blend"
   | "blendShares";
 
+export type AnyHelperName = HelperName | FormulaHelperName;
+
 /** The types that TypeScript spells out. */
 export type TypeName = "Row" | "Inputs" | Answer | "Record<Label, number>";
 
@@ -58,7 +61,9 @@ export interface Language {
   keywords: readonly string[];
   operators: { and: string; or: string; not: string; yes: string; no: string; spread: string; construct: string };
   /** The source of each function that the code may call. One may call another. */
-  helpers: Partial<Record<HelperName, string>>;
+  helpers: Partial<Record<AnyHelperName, string>>;
+  /** What derived columns are spelled with. No variable may hide one of the `builtIns`. */
+  formulas: { nan: string; none: string; abs: string; builtIns: string[]; real(value: number): string };
   variableName(words: string[]): string;
   privateName(words: string[]): string;
   cell(column: string): string;
@@ -82,6 +87,7 @@ export interface Language {
     needsClasses: boolean;
     inputs: ExportedColumn[];
     isEnsemble: boolean;
+    hasDerived: boolean;
     code: string;
   }): Line[][];
 }

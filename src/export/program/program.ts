@@ -7,16 +7,18 @@ import { ensemblesOf } from "../../model/nodes";
 import { modelNames } from "../../model/words";
 import { codeHeading } from "../about";
 import type { ExportChoices, Exported } from "../formats";
+import { rowColumns } from "../formulas";
 import { type ExportedColumns, inputsOf, stackedInputs } from "../inputs";
 import { joinLines, type Line, linesOf, spaced } from "../lines";
 import { Names, quote } from "../names";
+import { deriveFunction } from "./formulas";
 import { declarations, predictSignature, probabilitiesFunction, ROW, treeFunctions } from "./functions";
 import {
   type Answer,
+  type AnyHelperName,
   type Code,
   call,
   type FunctionSignature,
-  type HelperName,
   type Language,
   list,
   surround,
@@ -27,6 +29,7 @@ export function exportProgram(model: SavedModel, language: Language, { details, 
   const { classes = [] } = model;
   const inputs = inputsOf(model);
   const writer = new Writer(language, classes, model.ensemble ? undefined : decisionOf(model));
+  const deriving = deriveFunction(model, inputs, writer);
   const functions = model.ensemble
     ? new EnsembleWriter(model, inputs, writer).functions()
     : treeFunctions(model, inputs, writer, details);
@@ -34,20 +37,21 @@ export function exportProgram(model: SavedModel, language: Language, { details, 
   const preamble = language.preamble({
     classes: classes.length > 0 ? list(classes.map(quote)) : undefined,
     needsClasses: writer.used.has("likeliest") || details === true,
-    inputs: [...inputs.values()],
+    inputs: rowColumns(model, inputs),
+    hasDerived: deriving.length > 0,
     isEnsemble: model.ensemble !== undefined,
     code: helpers.join("\n"),
   });
   const comment = codeHeading(model, plain).map((text) => ({
     text: `${language.comment} ${text}`.trimEnd(),
   }));
-  const lines = spaced([spaced([comment, ...preamble]), ...functions, ...helpers.map(linesOf)], language.gap);
+  const lines = spaced([spaced([comment, ...preamble]), ...functions, deriving, ...helpers.map(linesOf)], language.gap);
   return joinLines(lines, language, model.nodes);
 }
 
 /** Their source, in the language's order. */
 function helpersCalled(writer: Writer): string[] {
-  const helpers = Object.entries(writer.language.helpers) as [HelperName, string][];
+  const helpers = Object.entries(writer.language.helpers) as [AnyHelperName, string][];
   // A set's iterator also visits what is added on the way.
   for (const caller of writer.used) {
     const source = writer.language.helpers[caller] as string;
@@ -90,7 +94,8 @@ class EnsembleWriter {
       fields.get(column) as string,
       writer.read(input),
     ]);
-    functions.push(this.returning({ name: read, parameter: ROW }, language.record(values)));
+    const reading = writer.deriving().concat(writer.statement("return ", language.record(values)));
+    functions.push(language.define({ name: read, parameter: ROW }, reading));
     const { ensemble } = model;
     if (ensemble && "parts" in ensemble) functions.push(...this.combination(whole, ensemble));
     else functions.push(this.ensemble(whole, [], ensemblesOf(model)[0]));

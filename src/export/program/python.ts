@@ -1,6 +1,7 @@
 // Python 3.8 and later, with nothing but the standard library.
 import { linesOf } from "../lines";
 import { quote } from "../names";
+import { pythonFormulaHelpers } from "./formula-helpers";
 import { call, type Language, layOut, surround } from "./language";
 import { pythonHelpers } from "./python-helpers";
 
@@ -26,7 +27,14 @@ export const python: Language = {
   terminator: "",
   keywords: KEYWORDS.split(" "),
   operators: { and: "and", or: "or", not: "not ", yes: "True", no: "False", spread: "*", construct: "" },
-  helpers: pythonHelpers,
+  helpers: { ...pythonHelpers, ...pythonFormulaHelpers },
+  formulas: {
+    nan: 'float("nan")',
+    none: "None",
+    abs: "abs",
+    builtIns: ["abs", "float"],
+    real: (value) => String(value).replace(/^-?\d+$/, "$&.0"),
+  },
   variableName: (words) => words.join("_"),
   privateName: (words) => `_${words.join("_")}`,
   cell: (column) => `row.get(${quote(column)})`,
@@ -50,10 +58,10 @@ export const python: Language = {
   ifBlock: { before: "if ", after: ":" },
   define: ({ name, parameter, about }, body) =>
     linesOf(`def ${name}(${parameter[0]}):${about ? `\n    """${about}"""` : ""}`).concat(body),
-  preamble: ({ classes, needsClasses, isEnsemble, code }) => [
+  preamble: ({ classes, needsClasses, isEnsemble, hasDerived, code }) => [
     [
       ...IMPORTS.filter(([, sign]) => code.includes(sign)).map(([text]) => ({ text })),
-      ...(isEnsemble ? [{ text: "from types import SimpleNamespace" }] : []),
+      ...(isEnsemble || hasDerived ? [{ text: "from types import SimpleNamespace" }] : []),
     ],
     classes && needsClasses ? layOut(surround("CLASSES = ", classes), 0, python) : [],
   ],

@@ -2,6 +2,7 @@
 import type { ExportedColumn } from "../inputs";
 import { type Line, linesOf } from "../lines";
 import { quote } from "../names";
+import { scriptFormulaHelpers } from "./formula-helpers";
 import { type Code, type Language, layOut, surround } from "./language";
 import { scriptHelpers } from "./script-helpers";
 
@@ -60,7 +61,10 @@ function script(isTyped: boolean): Language {
     terminator: ";",
     keywords: KEYWORDS.split(" "),
     operators: { and: "&&", or: "||", not: "!", yes: "true", no: "false", spread: "...", construct: "new " },
-    helpers: Object.fromEntries(Object.entries(scriptHelpers).map(([name, source]) => [name, spelled(source)])),
+    helpers: Object.fromEntries(
+      Object.entries({ ...scriptHelpers, ...scriptFormulaHelpers }).map(([name, source]) => [name, spelled(source)]),
+    ),
+    formulas: { nan: "NaN", none: "null", abs: "Math.abs", builtIns: [], real: String },
     variableName: camelCase,
     privateName: camelCase,
     cell,
@@ -76,7 +80,11 @@ function script(isTyped: boolean): Language {
       close: "",
       operator: "??",
     }),
-    record: (fields) => ({ open: "{ ", items: fields.map(([name, value]) => `${name}: ${value}`), close: " }" }),
+    record: (fields) => ({
+      open: "{ ",
+      items: fields.map(([name, value]) => (name === value ? name : `${name}: ${value}`)),
+      close: " }",
+    }),
     byClass: (shares) =>
       spelled(`Object.fromEntries(CLASSES.map((label, at) => [label, ${shares}[at]]))‹ as Record<Label, number>›`),
     declare: (name) => `const ${name} = `,

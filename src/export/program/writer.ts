@@ -6,7 +6,17 @@ import { type Branch, classOf, depthFirstRanks, stepsOf, type Test } from "../br
 import { type ExportedColumn, type ExportedColumns, spellMoment, type Value } from "../inputs";
 import type { Line } from "../lines";
 import { Names, quote, wordsOf } from "../names";
-import { type Answer, type Code, call, flat, type HelperName, type Language, layOut, list, surround } from "./language";
+import {
+  type Answer,
+  type AnyHelperName,
+  type Code,
+  call,
+  flat,
+  type Language,
+  layOut,
+  list,
+  surround,
+} from "./language";
 
 /** The inputs that a tree may ask about, and what the code calls each. */
 export interface Scope {
@@ -16,9 +26,12 @@ export interface Scope {
 
 /** The code's own variables and functions, which no column may hide. */
 const OWN_NAMES = ["row", "x", "pieces", "outputs", "predict"];
+const DERIVED = "derived";
 
 export class Writer {
-  readonly used = new Set<HelperName>();
+  readonly used = new Set<AnyHelperName>();
+  /** The function that computes derived columns, if there are any, and what its result calls each. */
+  derivation?: { name: string; fields: ReadonlyMap<string, string> };
 
   /** `decision` is for the labels of a tree that stands alone. An ensemble's trees vote for their likeliest class. */
   constructor(
@@ -27,32 +40,48 @@ export class Writer {
     private readonly decision?: Decision,
   ) {}
 
-  readonly use = (helper: HelperName): string => {
+  readonly use = (helper: AnyHelperName): string => {
     this.used.add(helper);
     return this.helperName(helper);
   };
 
-  helperName(helper: HelperName): string {
+  helperName(helper: AnyHelperName): string {
     const name = this.language.privateName(wordsOf(helper));
     return helper === "Pieces" ? name.replace("p", "P") : name;
   }
 
   /** A variable for each input. */
   nameInputs(inputs: ExportedColumns): Map<string, string> {
+    return this.nameColumns(inputs.keys(), this.derivation ? ["derive", DERIVED] : []);
+  }
+
+  nameColumns(columns: Iterable<string>, reserved: readonly string[]): Map<string, string> {
     const { keywords, helpers, variableName } = this.language;
-    const helperNames = Object.keys(helpers).map((helper) => this.helperName(helper as HelperName));
-    const names = new Names([...keywords, ...OWN_NAMES, ...helperNames]);
-    return new Map(Array.from(inputs.keys(), (column) => [column, names.claim(variableName(wordsOf(column)))]));
+    const helperNames = Object.keys(helpers).map((helper) => this.helperName(helper as AnyHelperName));
+    const names = new Names([...keywords, ...OWN_NAMES, ...helperNames, ...reserved]);
+    return new Map(Array.from(columns, (column) => [column, names.claim(variableName(wordsOf(column)))]));
   }
 
   statement(before: string, code: Code, depth: number = 1): Line[] {
     return layOut(surround(before, code, this.language.terminator), depth, this.language);
   }
 
+  /** What must come before any input is read. */
+  deriving(): Line[] {
+    return this.derivation ? this.statement(this.language.declare(DERIVED), `${this.derivation.name}(row)`) : [];
+  }
+
+  /** A column's value as it stands in the row, unless that stands for "missing". */
+  cell({ column, markers }: ExportedColumn): Code {
+    const cell = this.language.cell(column);
+    return markers.length > 0 ? call(this.use("unless"), cell, list(markers.map(quote))) : cell;
+  }
+
   /** An input's value, from the row. */
-  read({ column, kind, markers, countsBooleans }: ExportedColumn): string {
-    let cell: Code = this.language.cell(column);
-    if (markers.length > 0) cell = call(this.use("unless"), cell, list(markers.map(quote)));
+  read(input: ExportedColumn): string {
+    const { column, kind, countsBooleans, isDerived } = input;
+    const cell = isDerived ? `${DERIVED}.${this.derivation?.fields.get(column)}` : this.cell(input);
+    if (isDerived && (kind === "number" || kind === "date")) return flat(cell);
     const value = flat(call(this.use(countsBooleans ? "flagOrNumber" : kind === "flag" ? "text" : kind), cell));
     return kind === "flag" ? this.language.lowerCase(value) : value;
   }

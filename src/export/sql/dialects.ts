@@ -2,7 +2,7 @@
 import { InputError } from "../../base/errors";
 import type { SqlDialect } from "../formats";
 import { quote } from "../names";
-import { joined, nested, type Sql, sql, stacked } from "./expression";
+import { joined, nested, type Sql, type SqlPart, sql, stacked } from "./expression";
 
 export interface Dialect {
   engines: string;
@@ -12,6 +12,12 @@ export interface Dialect {
   real(value: number): string;
   doubleType: string;
   textType: string;
+  /** The function that counts a text's characters. */
+  length: string;
+  /** NULL if either is. */
+  concat(a: SqlPart, b: SqlPart): Sql;
+  /** The part of a text that a regular expression matches. Absent where the engines share no such function. */
+  matching?(text: Sql, pattern: string): Sql;
   /** `number` as `column` would hold it, which in a single-precision column is not the number itself. */
   asStored(number: number, column: string): string;
   /** What the query's comment calls that. */
@@ -70,6 +76,8 @@ export const dialects: Record<SqlDialect, Dialect> = {
     real: String,
     doubleType: "DOUBLE PRECISION",
     textType: "TEXT",
+    length: "LENGTH",
+    concat: (a, b) => sql`(${a} || ${b})`,
     // PostgreSQL gives all the arguments the column's type, if that is a floating-point one.
     asStored: (number, column) => `COALESCE(${number}, ${column})`,
     asStoredForm: "COALESCE(number, column)",
@@ -86,6 +94,9 @@ export const dialects: Record<SqlDialect, Dialect> = {
     real: withExponent,
     doubleType: "DOUBLE",
     textType: "CHAR",
+    length: "CHAR_LENGTH",
+    concat: (a, b) => sql`CONCAT(${a}, ${b})`,
+    matching: (text, pattern) => sql`REGEXP_SUBSTR(${text}, '${pattern}')`,
     // Only a FLOAT differs from its own text.
     asStored: (number, column) => singleIf(`CAST(CONCAT(${column}) AS DOUBLE) <> ${column}`, number),
     asStoredForm: "IF(..., single, number)",
@@ -110,6 +121,9 @@ export const dialects: Record<SqlDialect, Dialect> = {
     real: withExponent,
     doubleType: "DOUBLE",
     textType: "STRING",
+    length: "LENGTH",
+    concat: (a, b) => sql`CONCAT(${a}, ${b})`,
+    matching: (text, pattern) => sql`REGEXP_EXTRACT(${text}, '${pattern}', 0)`,
     asStored: (number, column) => singleIf(`TYPEOF(${column}) = 'float'`, number),
     asStoredForm: "IF(..., single, number)",
     timestamps: { of: sparkTimestamp, literal: (moment) => `TIMESTAMP '${moment}Z'` },

@@ -1,10 +1,10 @@
 // The table's columns made ready to compare, whatever their types and the session's time zone.
 import type { ExportedColumn, ExportedColumns } from "../inputs";
-import { type Sql, sql } from "./expression";
+import { asSql, type Sql } from "./expression";
 import { isBooleanName, type SqlQuery } from "./query";
 
 /** Any start of an ISO date is completed by the rest of this. */
-const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
+export const EARLIEST_MOMENT = "0001-01-01 00:00:00.000";
 export const TIME_START = "yyyy-mm-dd ".length;
 
 export interface SqlInput {
@@ -18,34 +18,48 @@ export interface SqlInput {
 }
 
 /** Whether a single-precision column would hold another number in this one's place. */
-export function movesInSingle({ isFloat32, isComputed }: ExportedColumn, number: number): boolean {
+export function movesInSingle({ isFloat32, isComputed, isDerived }: ExportedColumn, number: number): boolean {
   const single = Math.fround(number);
-  return !isFloat32 && !isComputed && single !== number && single !== 0 && Number.isFinite(single);
+  return !isFloat32 && !isComputed && !isDerived && single !== number && single !== 0 && Number.isFinite(single);
 }
 
-export function prepareInputs(inputs: ExportedColumns, query: SqlQuery): Map<string, SqlInput> {
-  return new Map(Array.from(inputs, ([column, input]) => [column, prepare(input, query)]));
+export function prepareInputs(
+  inputs: ExportedColumns,
+  query: SqlQuery,
+  terms: { derived(column: string): Sql },
+): Map<string, SqlInput> {
+  const cellOf = ({ column, isDerived }: ExportedColumn): Sql =>
+    isDerived ? terms.derived(column) : asSql(query.column(column));
+  return new Map(Array.from(inputs, ([column, input]) => [column, prepare(input, cellOf(input), query)]));
 }
 
-function prepare(input: ExportedColumn, query: SqlQuery): SqlInput {
-  const { text, textType, timestamps, exactText, asStored } = query.dialect;
-  const { kind, markers, isTimeOfDay, hasLevels } = input;
-  const column = query.column(input.column);
-  const asText = (value: string): string => `CAST(${value} AS ${textType})`;
-  const working = (value: string, stem: string = "input"): Sql =>
-    value === column && !isBooleanName(input.column)
-      ? sql`${column}`
-      : query.define(`${stem} ${input.column}`, sql`${value}`, false);
-
+/** A column's value, or NULL where it is one that stands for "missing". */
+export function withoutMarkers(input: ExportedColumn, column: string, { dialect }: SqlQuery): string {
+  const { text, textType, exactText, asStored } = dialect;
+  const { kind, markers } = input;
   let value = kind === "text" && exactText ? exactText(column) : column;
   if (kind === "number") {
     for (const marker of markers.map(Number).filter(Number.isFinite)) {
       value = `NULLIF(${value}, ${movesInSingle(input, marker) ? asStored(marker, column) : marker})`;
     }
   } else if (markers.length > 0) {
-    const spelled = kind === "text" && exactText ? value : asText(column);
+    const spelled = kind === "text" && exactText ? value : `CAST(${column} AS ${textType})`;
     value = `CASE WHEN ${spelled} NOT IN (${markers.map(text).join(", ")}) THEN ${value} END`;
   }
+  return value;
+}
+
+function prepare(input: ExportedColumn, cell: Sql, query: SqlQuery): SqlInput {
+  const { textType, timestamps } = query.dialect;
+  const { kind, isTimeOfDay, hasLevels } = input;
+  const column = cell.lines[0].text;
+  const asText = (value: string): string => `CAST(${value} AS ${textType})`;
+  const working = (value: string, stem: string = "input"): Sql =>
+    value === column && !isBooleanName(input.column)
+      ? cell
+      : query.define(`${stem} ${input.column}`, { ...asSql(value), after: cell.after }, false);
+
+  let value = withoutMarkers(input, column, query);
   if (kind === "flag") {
     // SQLite and MySQL store a boolean as a number.
     value = `CASE ${asText(value)} WHEN '1' THEN 'true' WHEN '0' THEN 'false' ELSE LOWER(${asText(value)}) END`;

@@ -17,6 +17,7 @@ import { dialects } from "./dialects";
 import { joined, nested, type Sql, sql, stacked } from "./expression";
 import { prepareInputs } from "./inputs";
 import { ROWS, SqlQuery } from "./query";
+import { SqlTerms } from "./terms";
 import { SqlTree, whereDecided, whereLargest } from "./tree";
 
 /** PostgreSQL's EXP fails, where others give zero or infinity, a little beyond this. */
@@ -30,15 +31,30 @@ export function exportSql(model: SavedModel, choices: ExportChoices): Exported {
   const columns = [...model.columns, ...(model.reading?.columns ?? [])].map(({ name }) => name);
   const query = new SqlQuery(dialects[dialect], table, [model.target, ...columns]);
   const inputs = inputsOf(model);
-  const conditions = new Conditions(inputs, prepareInputs(inputs, query), query);
+  const terms = new SqlTerms(model, query);
+  const conditions = new Conditions(inputs, prepareInputs(inputs, query, terms), query);
   const select = query.select(new SqlPredictor(model, conditions, query, details).prediction());
-  const comment = [...codeHeading(model, plain), "", ...expectations(conditions, query)];
+  const cautions = cautionsAbout(terms);
+  const comment = [...codeHeading(model, plain), "", ...expectations(conditions, query), ...cautions];
   // Spark substitutes variables even in a comment.
   const lines = spaced([comment.map((text) => ({ text: `-- ${text.replaceAll("${", "$\\{")}`.trimEnd() })), select]);
   return {
     ...joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes),
-    notices: spacingNotices(conditions),
+    notices: [
+      ...spacingNotices(conditions),
+      ...cautions.map((message): Notice => ({ kind: "derived-in-sql", level: "info", message })),
+    ],
   };
+}
+
+/** Where a derived column depends on the database's settings, since the engines share no way round them. */
+function cautionsAbout({ readsDates, usesCollation }: SqlTerms): string[] {
+  return [
+    ...(readsDates ? ["Derived columns read a date from its ISO text, so the session's time zone must be UTC."] : []),
+    ...(usesCollation
+      ? ["Outside SQLite, the order of texts and the case of non-ASCII letters follow the collation."]
+      : []),
+  ];
 }
 
 /** No SQL that both engines run can tidy a level as the reader does. */

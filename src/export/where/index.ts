@@ -7,6 +7,7 @@ import { dialects } from "../sql/dialects";
 import type { Sql } from "../sql/expression";
 import { prepareInputs } from "../sql/inputs";
 import { SqlQuery } from "../sql/query";
+import { SqlTerms } from "../sql/terms";
 import { type IsClean, PandasMask, pandasFilter } from "./pandas";
 import { Steps } from "./steps";
 
@@ -52,7 +53,7 @@ export class NodeConditions {
       model.reading?.columns?.flatMap(({ name, dateOrder }) => (dateOrder === "dmy" ? name : [])),
     );
     this.steps = new Steps(model.nodes, inputs, table?.gapNeeds);
-    this.conditions = new Conditions(inputs, prepareInputs(inputs, query), query);
+    this.conditions = new Conditions(inputs, prepareInputs(inputs, query, new SqlTerms(model, query)), query);
     this.mask = new PandasMask(table?.isClean ?? (() => false), dayFirst, (column) => `df[${quote(column)}]`);
   }
 

@@ -28,8 +28,8 @@ function runModules(cases, extension, sourceOf, program, parameters) {
       sourceOf((format) => exportModel(model, { ...choices, format }).text),
     );
   });
-  const tables = cases.map(({ model, cells, choices }) => [
-    model.columns.map(({ name }) => name),
+  const tables = cases.map(({ model, columns = model.columns, cells, choices }) => [
+    columns.map(({ name }) => name),
     cells,
     choices?.details ? (model.classes ?? []) : null,
   ]);
@@ -71,9 +71,9 @@ export function queryOf({ model, choices }, dialect) {
   return { text, answers: [named("prediction").at(-1), ...details] };
 }
 
-/** Each column's SQL type. A case's `types` replace an engine's usual ones. */
-export function typesOf({ model, types }, usual) {
-  return model.columns.map(({ type, from }) => types?.[from ?? type] ?? usual[from ?? type]);
+/** Each column's SQL type. A case's `types` replace an engine's usual ones, and its `columns` the model's. */
+export function typesOf({ model, columns = model.columns, types }, usual) {
+  return columns.map(({ type, from }) => types?.[from ?? type] ?? usual[from ?? type]);
 }
 
 /** For each case: makes the table, and prints as a line of JSON each row's number and prediction. */
@@ -81,7 +81,7 @@ function sqlScript(cases, { dateType, literal, gather, array }) {
   const statements = cases.flatMap((trial) => {
     const { model, cells, choices, session = "" } = trial;
     const types = typesOf(trial, { number: "DOUBLE PRECISION", date: dateType, category: "TEXT" });
-    const columns = model.columns.map(({ name }, at) => `${sqlName(name)} ${types[at]}`);
+    const columns = (trial.columns ?? model.columns).map(({ name }, at) => `${sqlName(name)} ${types[at]}`);
     const rows = cells.map((row, at) => `(${[at, ...row].map((cell) => (cell === null ? "NULL" : literal(cell)))})`);
     const { text, answers } = queryOf(trial);
     return [
