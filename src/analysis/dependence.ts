@@ -1,11 +1,111 @@
 // Signs that rows depend on one another, so that folds drawn at random would flatter the model.
 
 import type { Notice } from "../base/errors";
+import { LruCache } from "../base/lru-cache";
 import { countOf } from "../base/text";
-import type { Trainer } from "../learn";
-import type { ResolvedOptions } from "../model/options";
+import {
+  fitModel,
+  groupedBy,
+  orderedBy,
+  resolveOptions,
+  structureOf,
+  Trainer,
+  type TrainingSet,
+  thinnedTo,
+} from "../learn";
+import { batchOf } from "../model/bound-table";
+import { formatScore, metrics } from "../model/metrics";
+import type { Metric, ResolvedOptions } from "../model/options";
+import { predictOutputs } from "../model/predict";
 import { formatPercent } from "../model/words";
-import { FEW_COPIES } from "./evaluate";
+import { quoted } from "../table/values/labels";
+import { addScores, FEW_COPIES } from "./evaluate";
+import { Scorer } from "./scores";
+
+/** A trial needs the first number of rows to say anything, and takes about the second of a larger table. */
+const TRIAL_ROWS = { least: 50, most: 20_000 };
+/** Finer than the usual tree, since an ensemble learns a group by heart more readily still. */
+const TRIAL_TREE = { prune: "none", maxLeaves: 128, missing: "learned", folds: 5 } as const;
+/** Random folds flatter when the trial's score falls by this much, and by so many standard errors. */
+const FALL = { gap: 0.05, errors: 2.5 };
+
+type Role = "group" | "time";
+type Trial = { metric: Metric; score: number; error: number };
+
+const WORDS = {
+  group: {
+    kind: "grouped-rows",
+    label: "Keep groups together",
+    sign: (name: string) => `Several rows share each ${name}`,
+    honestly: (name: string) => `on rows whose ${name} it has not seen`,
+  },
+  time: {
+    kind: "time-order",
+    label: "Score on later rows",
+    sign: (name: string) => `The rows follow one another by ${name}`,
+    honestly: () => "on rows later than those it learned from",
+  },
+};
+
+/** The score of one fixed kind of tree. It stands for every model, so a warning does not come and go with the options. */
+async function trial(trainingSet: TrainingSet, { executor }: Trainer): Promise<Trial> {
+  const trainer = new Trainer(trainingSet, executor).withoutProgress();
+  const minLeaf = Math.ceil(Math.sqrt(trainingSet.rows.length) / 8);
+  const [options] = resolveOptions({ ...TRIAL_TREE, minLeaf }, trainingSet);
+  const { classCount } = trainingSet.data;
+  const metric = classCount === 0 ? "r2" : classCount === 2 ? "auc" : "accuracy";
+  const scorer = new Scorer(classCount, metric, true);
+  const { foldSplitter } = trainer;
+  await trainer.inOrder(
+    foldSplitter.scoringFolds(foldSplitter.main(options).training, options),
+    ({ training }) => fitModel(trainer, training, options),
+    ({ predictor }, { heldOut }) =>
+      void addScores(scorer, trainingSet, heldOut, predictOutputs(predictor, batchOf(trainer, heldOut))),
+  );
+  return { metric, score: scorer.score(), error: scorer.standardError() };
+}
+
+async function structureNotice(trainer: Trainer, role: Role, column: string, isCertain: boolean): Promise<Notice[]> {
+  const honest = role === "group" ? groupedBy(trainer.trainingSet, column) : orderedBy(trainer.trainingSet, column);
+  // Folds by time learn from fewer rows, which must not pass for the effect of time.
+  const random = role === "group" ? trainer.trainingSet : orderedBy(trainer.trainingSet, column, true);
+  const rows = thinnedTo(honest, TRIAL_ROWS.most);
+  const [before, after] = [await trial({ ...random, rows }, trainer), await trial({ ...honest, rows }, trainer)];
+  const { metric } = before;
+  const { kind, label, sign, honestly } = WORDS[role];
+  const name = quoted(column);
+  const isClear = (lead: number, error: number): boolean => lead > Math.max(FALL.gap, FALL.errors * error);
+  // A tree that learned nothing on random folds has no score to be flattered.
+  const hasLearned = isClear(before.score - (metric === "auc" ? 0.5 : 0), before.error);
+  const notice = { kind, column, offer: { label, options: { [role]: column } } };
+  if (hasLearned && isClear(before.score - after.score, Math.hypot(before.error, after.error))) {
+    const [from, to] = [before, after].map(({ score }) => formatScore(metric, score));
+    const message = `${sign(name)}, so random folds flatter the score. A trial tree's ${metrics[metric].name} falls from ${from} to ${to} ${honestly(name)}.`;
+    return [{ ...notice, level: "warning", message }];
+  }
+  const message = `${sign(name)}, but a trial tree does no worse, allowing for chance, ${honestly(name)}.`;
+  return isCertain ? [{ ...notice, level: "info", message }] : [];
+}
+
+const tried = new WeakMap<TrainingSet, LruCache<Notice[]>>();
+
+/** Points out a column that groups the rows or orders them in time. It is a warning only where a trial shows harm. */
+export async function structureWarnings(trainer: Trainer, options: ResolvedOptions): Promise<Notice[]> {
+  const { trainingSet, executor } = trainer;
+  if (trainingSet.rows.length < TRIAL_ROWS.least) return [];
+  const cache = tried.get(trainingSet) ?? new LruCache(1);
+  tried.set(trainingSet, cache);
+  return cache.get("", executor, async () => {
+    const taken = [options.target, options.weights, options.exposure, options.group, options.time];
+    const { group, isGroupNamed = false, time } = structureOf(trainingSet, taken);
+    return [
+      ...(group === undefined || trainingSet.groups
+        ? []
+        : await structureNotice(trainer, "group", group, isGroupNamed)),
+      ...(time === undefined || trainingSet.times ? [] : await structureNotice(trainer, "time", time, true)),
+    ];
+  });
+}
 
 export function copiesWarning({ trainingSet: { rows }, foldSplitter }: Trainer, options: ResolvedOptions): Notice[] {
   const count = foldSplitter.copies(options)?.count ?? 0;

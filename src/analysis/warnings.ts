@@ -11,7 +11,7 @@ import type { Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import { treeOutputs } from "../model/predict";
 import { formatMeasure, formatPercent } from "../model/words";
-import { copiesWarning } from "./dependence";
+import { copiesWarning, structureWarnings } from "./dependence";
 import { addScores } from "./evaluate";
 import { largerTreeOffer, scoreWarnings, thinLevelWarnings } from "./fit-warnings";
 import { Scorer } from "./scores";
@@ -110,6 +110,7 @@ export async function findWarnings(
   if (ofTarget[0]?.kind === "constant-target") return ofTarget;
   return [
     ...(await leakWarning(trainer, options, results)),
+    ...(results.evaluation ? await structureWarnings(trainer, options) : []),
     ...(results.evaluation ? heavyRowsWarning(trainer.trainingSet) : []),
     ...thinLevelWarnings(trainer.trainingSet, options, predictor),
     ...scoreWarnings(options, results, predictor),

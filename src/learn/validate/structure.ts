@@ -2,12 +2,13 @@
 
 import { gather, spread } from "../../base/numbers";
 import { Random } from "../../base/random";
+import { sharedArray } from "../../platform/shared-memory";
 import { findColumn, valuesOf } from "../../table/columns";
 import type { Column } from "../../table/types";
 import { fewValues } from "../data/roles";
 import { canBeTime, readGroups } from "../data/row-columns";
 import type { TrainingSet } from "../data/training-set";
-import { equalRows } from "./copies";
+import { equalRows, hashRows } from "./copies";
 
 /** With fewer values, a column is a category whose every level will be met again. */
 const LEAST_GROUPS = 20;
@@ -99,15 +100,10 @@ function likelyTime(columns: Column[], rows: Int32Array): string | undefined {
   return clues.sort((a, b) => b.rank - a.rank)[0]?.name;
 }
 
-const found = new WeakMap<TrainingSet, Structure>();
-
 /** `taken` are the columns that have other jobs in the training set. */
-export function structureOf(trainingSet: TrainingSet, taken: (string | undefined)[]): Structure {
-  const { table, rows } = trainingSet;
+export function structureOf({ table, rows }: TrainingSet, taken: (string | undefined)[]): Structure {
   const columns = table.columns.filter(({ name }) => !taken.includes(name));
-  const structure = found.get(trainingSet) ?? { ...likelyGroup(columns, rows), time: likelyTime(columns, rows) };
-  found.set(trainingSet, structure);
-  return structure;
+  return { ...likelyGroup(columns, rows), time: likelyTime(columns, rows) };
 }
 
 /** The training set as it would be with this group, which is then no feature. */
@@ -130,4 +126,18 @@ export function orderedBy(trainingSet: TrainingSet, name: string, isShuffled: bo
   const shuffled = isShuffled ? new Random(0).shuffle(gather(times, rows)) : [];
   for (let at = 0; at < shuffled.length; at++) times[rows[at]] = shuffled[at];
   return { ...trainingSet, rows, times };
+}
+
+/** About `most` of the rows, whatever their order. A group is taken whole or not at all. */
+export function thinnedTo({ rows, data, groups }: TrainingSet, most: number): Int32Array {
+  if (rows.length <= most) return rows;
+  const ofRows = hashRows(data.rowCount, data.inputs);
+  const ofGroups = groups && hashRows(data.rowCount, [groups]);
+  const hashOf = (row: number): number => (ofGroups && !Number.isNaN(groups[row]) ? ofGroups : ofRows)[row] >>> 0;
+  const kept = rows.filter((row) => hashOf(row) < (most / rows.length) * 2 ** 32);
+  // A few huge groups, or a few distinct rows, may all be passed over.
+  if (kept.length < most / 2) return rows;
+  const shared = sharedArray(Int32Array, kept.length);
+  shared.set(kept);
+  return shared;
 }
