@@ -15,6 +15,7 @@ import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table"
 import { type Decision, decide } from "../model/decision";
 import { traitsOf } from "../model/ensembles";
 import type { Evaluation, Scores, ScoringMethod } from "../model/format/schema";
+import { numberLoss } from "../model/metrics";
 import type { Ensemble, Predictor } from "../model/model";
 import type { Metric, ResolvedOptions } from "../model/options";
 import { Aggregator, allRows, predictOutputs, treeOutputs, widthOf } from "../model/predict";
@@ -98,6 +99,8 @@ export class HeldOutScorer {
   readonly predicted: Float64Array;
   private readonly model: Scorer;
   private readonly baseline: Scorer;
+  /** For a number: the rows' weight, and the squares of their weighted leads over the baseline. */
+  private readonly leads = { weight: 0, squares: 0 };
 
   constructor(
     private readonly trainingSet: TrainingSet,
@@ -120,6 +123,7 @@ export class HeldOutScorer {
       addScores(own, trainingSet, rows, outputs, decision);
       addScores(this.model, trainingSet, rows, outputs, decision);
       addScores(this.baseline, trainingSet, rows, baseline(rows.length));
+      if (classCount === 0) this.addLeads(rows, outputs, baseline(1)[0]);
       decide(outputs, classCount, decision).forEach((answer, at) => {
         this.predicted[rows[at]] = answer;
       });
@@ -127,12 +131,38 @@ export class HeldOutScorer {
     return own.score();
   }
 
+  private addLeads(rows: Int32Array, outputs: Float64Array, mean: number): void {
+    const { data, rowWeights } = this.trainingSet;
+    const lossOf = numberLoss(this.metric);
+    for (let at = 0; at < rows.length; at++) {
+      const [target, weight] = [data.targets[rows[at]], rowWeights?.[rows[at]] ?? 1];
+      this.leads.weight += weight;
+      this.leads.squares += (weight * (lossOf(target, mean) - lossOf(target, outputs[at]))) ** 2;
+    }
+  }
+
+  /** On the metric's scale: R² is a share of the variance, and RMSE the root of the loss. */
+  private leadError({ r2, rmse = 0 }: Scores, baseline: Scores): number | undefined {
+    const { metric, leads } = this;
+    if (r2 === undefined) return undefined;
+    const scale = metric === "r2" ? (1 - r2) / rmse ** 2 : metric === "rmse" ? 1 / (rmse + (baseline.rmse ?? 0)) : 1;
+    const error = (scale * Math.sqrt(leads.squares)) / leads.weight;
+    return Number.isFinite(error) ? Number(error.toPrecision(10)) : undefined;
+  }
+
   result(method: ScoringMethod): Evaluation {
     const scores = this.model.scores();
     // A constant ranks nothing, though it differs a little between folds.
     const baseline = { ...this.baseline.scores(), auc: scores.auc === undefined ? undefined : 0.5 };
     const metricError = Number(this.model.standardError().toPrecision(12));
-    return { ...method, ...scores, standardError: this.standardError(scores), metricError, baseline };
+    return {
+      ...method,
+      ...scores,
+      standardError: this.standardError(scores),
+      metricError,
+      leadError: this.leadError(scores, baseline),
+      baseline,
+    };
   }
 
   /** The accuracy's or R²'s standard error, from the spread of the rows' losses. R² is 1 less the mean squared error over the variance. */

@@ -60,7 +60,7 @@ export function scoreWarnings(options: ResolvedOptions, results: Results, predic
     metric === "accuracy" ? formatScore(metric, score) : namedScore(metric, score);
   const chance = 2 * (evaluation.metricError ?? evaluation.standardError);
   const warnings: Notice[] = [];
-  if (leadOver(metric, heldOut, doingNothing) <= chance) {
+  if (leadOver(metric, heldOut, doingNothing) <= Math.min(chance, 2 * (evaluation.leadError ?? Infinity))) {
     const message = `On rows it had not seen, this model (${show(heldOut)}) does no better, allowing for chance, than ${baseline} (${show(doingNothing)}).`;
     warnings.push(warning(options.prune === "none" ? "below-baseline" : "no-better-than-baseline", message));
   }

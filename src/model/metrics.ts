@@ -110,6 +110,14 @@ export function poissonDeviance(actual: number, predicted: number): number {
   return 2 * ((actual > 0 ? actual * Math.log(actual / mean) : 0) - actual + mean);
 }
 
+/** What a metric for numbers loses on one row. R² and RMSE go by the squared error. */
+export function numberLoss(metric: Metric): (actual: number, predicted: number) => number {
+  if (metric === "deviance") return poissonDeviance;
+  return metric === "mae"
+    ? (actual, predicted) => Math.abs(predicted - actual)
+    : (actual, predicted) => (predicted - actual) ** 2;
+}
+
 /** The AUC of one class against the rest, from groups of rows that are added in order of rising score. */
 export class AreaUnderCurve {
   private negatives = 0;

@@ -49,12 +49,12 @@ export function copiedFlips({ seed = 1, count = 200, times = 3, values = 100_000
   return table(["w", "a", "b", "y"], rows.flat());
 }
 
-/** Claims at a rate that is five times as high for the young, and twice as high in the city. */
-export function claims({ seed = 1, count = 1500 } = {}) {
+/** Claims at a rate that is `young` times as high for the young, and twice as high in the city. */
+export function claims({ seed = 1, count = 1500, rate = 0.1, young = 5 } = {}) {
   const random = new Random(seed);
   const rows = Array.from({ length: count }, () => {
     const [age, zone, years] = [18 + random.below(4000) / 64, random.below(4), (1 + random.below(64)) / 16];
-    const expected = 0.1 * (age < 30 ? 5 : 1) * (zone === 0 ? 2 : 1) * years;
+    const expected = rate * (age < 30 ? young : 1) * (zone === 0 ? 2 : 1) * years;
     const events = Array.from({ length: 50 }, () => random.below(1e6) < 2e4 * expected).filter(Boolean).length;
     return [age, ["city", "coast", "hills", "plain"][zone], random.below(4000) / 4, years, events];
   });

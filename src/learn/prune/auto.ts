@@ -16,6 +16,8 @@ const MAX_LEAVES = 64;
 const TOLERANCE = 0.001;
 /** AUC ranks every class at every size, which takes too long for more classes than this. */
 const MAX_RANKED_CLASSES = 20;
+/** A lead over the root of so many of its own standard errors is not chance. */
+const LEAD_ERRORS = 2;
 const MAX_SIZES = 100;
 const LEAF_FACTORS = [2, 1, 0.4];
 /** From here on the leaves of a readable tree are far above any of the least leaves, so one serves. */
@@ -112,8 +114,10 @@ export async function chooseSize(trainer: Trainer, subset: Subset, options: Reso
   });
   const choices = tried.flat().sort((a, b) => a.leaves - b.leaves);
   const best = choices.reduce((least, choice) => (choice.error < least.error ? choice : least));
-  // The best of many sizes beats the root a little by chance.
-  if (best.rootError - best.error <= best.standardError) return choices[0];
+  // The best of many sizes beats the root a little by chance. With rare counts the loss is nearly all noise, and a
+  // real lead shows only row by row.
+  const chance = Math.min(best.standardError, LEAD_ERRORS * (best.leadError ?? Infinity));
+  if (best.rootError - best.error <= chance) return choices[0];
   const metric = sizeMetric(options, trainingSet);
   const tolerance = TOLERANCE * errorScale(metric, best.rootError);
   return choices.find(({ error }) => error <= best.error + tolerance) ?? best;

@@ -19,6 +19,8 @@ export interface TreeWithRows {
 export interface StepError {
   error: number;
   standardError: number;
+  /** The standard error of the lead over the root alone, row by row, in which the noise that both share cancels. */
+  leadError?: number;
 }
 
 /** For each node, the first step at which it is a leaf, and the first at which it is gone. */
@@ -70,21 +72,25 @@ function balanced({ targets, classCount }: Dataset, trials: TreeWithRows[]): Tre
 function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Metric): StepError[] {
   const stepCount = trials[0].alphas.length;
   // A node answers over a range of steps, so its loss is added where that starts and taken off where it ends.
-  const changes = [0, 1].map(() => new Float64Array(stepCount + 1));
+  const changes = [0, 1, 2].map(() => new Float64Array(stepCount + 1));
   for (const trial of trials) {
     const { size } = trial.grown.tree;
     const lossOf = lossAt(trial.grown.tree, metric);
-    // The sum and the sum of squares by node, and in a second half those of the rows that stop there.
-    const [sums, squares] = [0, 1].map(() => new Float64Array(2 * size));
+    // Sums by node, and in a second half those of the rows that stop there.
+    const [sums, squares, leads] = [0, 1, 2].map(() => new Float64Array(2 * size));
+    let rootLoss = 0;
     visitPaths(data, trial, (id, target, weight, stops) => {
       const loss = lossOf(id, target);
+      if (id === 0) rootLoss = loss;
+      const lead = weight * (rootLoss - loss);
       for (let place = id; place < (stops ? 2 * size : size); place += size) {
         sums[place] += weight * loss;
         squares[place] += weight * loss * loss;
+        leads[place] += lead * lead;
       }
     });
     const { from, to } = stepsAsLeaf(trial);
-    for (const [moment, losses] of [sums, squares].entries()) {
+    for (const [moment, losses] of [sums, squares, leads].entries()) {
       for (let id = 0; id < size; id++) {
         changes[moment][0] += losses[size + id];
         changes[moment][from[id]] += losses[id] - losses[size + id];
@@ -94,12 +100,14 @@ function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Metric): Step
   }
   const rows = sum(trials.map(({ sample }) => sample.rows.length));
   const weight = sum(trials.map(({ sample }) => (sample.weights ? sum(sample.weights) : sample.rows.length)));
-  let [loss, squares] = [0, 0];
+  let [loss, squares, leads] = [0, 0, 0];
   return range(stepCount).map((at) => {
     loss += changes[0][at];
     squares += changes[1][at];
+    leads += changes[2][at];
     const error = Math.max(0, loss / weight);
-    return { error, standardError: Math.sqrt(Math.max(0, squares / weight - error * error) / rows) };
+    const standardError = Math.sqrt(Math.max(0, squares / weight - error * error) / rows);
+    return { error, standardError, leadError: Math.sqrt(Math.max(0, leads)) / weight };
   });
 }
 
