@@ -11,6 +11,7 @@ import { comparisonLines, modelLines, rankingLines, scoreLines } from "./print";
 import { showProgress, tell, tellNotices, write, writeJson, writeLines } from "./terminal";
 
 export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "table" | "details" | "plain"> {
+  commit?: string;
   json?: boolean;
   out?: string;
   timings?: boolean;

@@ -6,6 +6,7 @@ import { version } from "../../package.json";
 import { toFailure } from "../base/errors";
 import { exportFormats, scikitLearnSnippet, sqlDialects } from "../engine/api";
 import { localEngine } from "../engine/local";
+import { check, diff } from "./check";
 import { type Action, compare, exportTo, type Flags, predict, splits, train } from "./commands";
 import { wholeFrom, withReadingFlags, withTrainingFlags } from "./flags";
 import { segments } from "./segments";
@@ -60,6 +61,18 @@ withReadingFlags(
     .option("--positive <class>", "The class that the rates are of. Default: the model's class of interest.")
     .option("--json", "Print the segments as JSON, with their conditions in SQL and pandas.")
     .option("--out <file>", "Write the segments to this file, as CSV."),
+);
+withReadingFlags(
+  command("check <model> <file>", "Say whether a saved model still holds on another table.", check).option(
+    "--json",
+    "Print the findings as JSON.",
+  ),
+);
+withReadingFlags(
+  command("diff <model> [newer]", "Compare two saved models, or one with its last commit.", diff)
+    .option("--commit <name>", "With one model: the commit to compare it with. Default: HEAD.")
+    .option("--table <file>", "The table to compare their answers on. Default: the newer model's own.")
+    .option("--json", "Print the changes as JSON."),
 );
 command("export <model>", "Print a saved model as code, rules, a picture or a report.", exportTo)
   .addOption(new Option("--to <format>", "What to make.").choices([...exportFormats, "png"]).makeOptionMandatory())

@@ -5,6 +5,7 @@ import type { Notice } from "../base/errors";
 import type { Progress } from "../base/executor";
 import type { Reading, Source } from "../base/reading";
 import type { ExportChoices, Exported } from "../export/formats";
+import type { Check, ModelChanges } from "../model/checks";
 import type { Edit, Rule, SavedModel } from "../model/format/schema";
 import type { Options } from "../model/options";
 import type { DescribedSegment, SegmentTable } from "../model/segments";
@@ -133,6 +134,10 @@ export interface Methods {
   predict(
     request: { subject: Subject; stream?: boolean } & PredictFileRequest,
   ): View.PredictionReport & { text?: string };
+  /** Whether the model still holds on another table. */
+  check(request: { subject: Subject; input: TableRequest }): Check;
+  /** What changed since the `older` saved model. Answers are compared on `input`, and `limit` changed rows listed. */
+  diff(request: { subject: Subject; older: Source; input?: TableRequest; limit?: number }): ModelChanges;
 }
 
 export type Method = keyof Methods;

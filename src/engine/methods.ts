@@ -18,6 +18,8 @@ import { treesOf } from "../model/model";
 import { countLeaves, savedTreesWithTop, treeDepth } from "../model/nodes";
 import { leafCount } from "../model/tree";
 import { splitTitle, typeOf } from "../model/words";
+import { compareVersions } from "../predict/check/changes";
+import { checkFile } from "../predict/check/check";
 import { predictFile } from "../predict/file";
 import { rowsAsCsv } from "../table/csv/write";
 import { rowAtLine } from "../table/rows";
@@ -27,7 +29,7 @@ import { nodeFilter, tryExpression } from "./expression-queries";
 import { type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
 import { encodeWithinLimit } from "./model-size";
 import { evaluatedOf, listRows, rowLines, rowsOf } from "./row-queries";
-import { outlineOf, savedForm, savedSource } from "./saved-form";
+import { outlineOf, portable, savedForm, savedSource } from "./saved-form";
 import { SegmentQueries } from "./segment-queries";
 import { SplitQueries } from "./split-queries";
 import type { CachedTable } from "./table-cache";
@@ -161,12 +163,16 @@ export function handlersFor(
         ...asked,
         write: stream ? (text: string) => onPartial({ rows: 0, notices: [], text }) : undefined,
       };
-      if ("modelFile" in subject)
-        return predictFile(await models.readModel(subject.modelFile, executor), request, executor);
-      const cached = await modelOf(subject);
-      // A single tree is loaded from its saved form, so that it reports the same unseen levels as its file would.
-      const isTree = cached.model.predictor.method === "tree";
-      return predictFile(outlineOf(cached), request, executor, isTree ? undefined : cached.model);
+      const { saved, model } = await portable(models, subject, executor);
+      return predictFile(saved, request, executor, model);
+    },
+    async check({ subject, input }) {
+      const { saved, model } = await portable(models, subject, executor);
+      return checkFile(saved, model, input, executor);
+    },
+    async diff({ subject, older, ...asked }) {
+      const before = await portable(models, { modelFile: older }, executor);
+      return compareVersions(before, await portable(models, subject, executor), asked, executor);
     },
   };
 }

@@ -1,8 +1,14 @@
 // A model in the saved format: whole, or in outline for work that need not spell out an ensemble's trees.
 import type { Executor } from "../base/executor";
+import { filterFormula } from "../expression/filter";
+import { FILTER_NAME, formulasFor } from "../expression/formulas";
+import { profileOf } from "../learn";
+import { loadModel } from "../model/format/load";
 import { saveNodes, savePredictor } from "../model/format/save";
 import type { SavedModel } from "../model/format/schema";
-import type { CachedModel } from "./model-cache";
+import type { Model } from "../model/model";
+import type { Subject } from "./api";
+import type { CachedModel, ModelCache } from "./model-cache";
 import { checkSavable } from "./model-size";
 import { withRowCounts } from "./row-counts";
 
@@ -27,6 +33,39 @@ export async function savedSource(
   return { path, sha256, encoding: /^utf-?8$/i.test(encoding ?? "") ? undefined : encoding };
 }
 
+/** What a check of another table needs to know of the training rows. Nothing shown needs it, so it is made late. */
+async function ofTrainingRows(
+  { trainedOn }: CachedModel,
+  executor: Executor,
+): Promise<Pick<SavedModel, "profile" | "selection">> {
+  if (!trainedOn) return {};
+  const { trainer, options, answers } = trainedOn;
+  const { table } = trainer.trainingSet;
+  const { id, rows } = trainer.foldSplitter.main(options).training;
+  const formulas = [...(table.derived ?? []), ...filterFormula(table)];
+  const selection = formulasFor(formulas, [FILTER_NAME, options.weights ?? FILTER_NAME]);
+  const profile = await answers.get(["profile", id], executor, () =>
+    profileOf(trainer.trainingSet, rows, executor.checkCancelled),
+  );
+  return { profile, selection: selection.length > 0 ? selection : undefined };
+}
+
+/** A model to apply to other tables. An ensemble's `saved` may lack its trees. */
+export async function portable(
+  models: ModelCache,
+  subject: Subject,
+  executor: Executor,
+): Promise<{ saved: SavedModel; model: Model }> {
+  if ("modelFile" in subject) {
+    const saved = await models.readModel(subject.modelFile, executor);
+    return { saved, model: loadModel(saved) };
+  }
+  const cached = await models.of(subject, executor);
+  const saved = { ...outlineOf(cached), ...(await ofTrainingRows(cached, executor)) };
+  // A single tree is loaded from its saved form, so that it reports the same unseen levels as its file would.
+  return { saved, model: cached.model.predictor.method === "tree" ? loadModel(saved) : cached.model };
+}
+
 export async function savedForm(
   cached: CachedModel,
   sourcePath: string | undefined,
@@ -36,6 +75,7 @@ export async function savedForm(
   if (!saved) checkSavable(model);
   const source = await savedSource(cached, sourcePath, executor);
   if (saved) return { ...saved, source };
-  if (model.predictor.method === "tree") return { ...outlineOf(cached), source };
-  return { ...head, source, ...savePredictor(model, () => executor.checkCancelled()) };
+  const ofRows = await ofTrainingRows(cached, executor);
+  if (model.predictor.method === "tree") return { ...outlineOf(cached), ...ofRows, source };
+  return { ...head, ...ofRows, source, ...savePredictor(model, () => executor.checkCancelled()) };
 }

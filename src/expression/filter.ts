@@ -1,11 +1,13 @@
 // A table's rows for which a condition is true, as a table of their own.
 import { InputError, type Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
+import type { Formula } from "../base/formula";
 import { countOf, formatCount } from "../base/text";
 import { selectRows } from "../table/select";
 import type { Table } from "../table/types";
 import { checkCondition } from "./check";
-import { scopeOf, visitValues } from "./columns";
+import { inputsIn, scopeOf, visitValues } from "./columns";
+import { FILTER_NAME } from "./formulas";
 import { absentLevelNotices } from "./notices";
 import { isNull } from "./terms";
 
@@ -28,6 +30,15 @@ export function rowsWhere(table: Table, condition: string, executor: Executor): 
     notices.push({ kind: "unknown-condition", level: "info", message });
   }
   return [rows.subarray(0, count), notices];
+}
+
+/** A filtered table's condition, as a formula for other tables' rows. */
+export function filterFormula({ filter, columns, rowCount }: Table): Formula[] {
+  if (!filter) return [];
+  // Among the rows that passed, text may be left with only true and false, or a condition with neither.
+  const whole = { rowCount, columns: columns.map((column) => column.origin?.column ?? column) };
+  const inputs = inputsIn(checkCondition(filter.condition, scopeOf(whole)), whole);
+  return [{ name: FILTER_NAME, expression: filter.condition, inputs }];
 }
 
 export function filterTable(table: Table, condition: string, executor: Executor): Table {

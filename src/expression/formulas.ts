@@ -4,6 +4,9 @@ import type { ValueType } from "./terms";
 
 type Input = Formula["inputs"][number];
 
+/** The name of the formula that is a filter. No column can have it. */
+export const FILTER_NAME = "";
+
 export function valueTypeOf({ type }: Input): ValueType {
   return type === "category" ? "text" : type;
 }

@@ -2,6 +2,7 @@
 export { summarizeSample } from "./criteria/criterion";
 export { onlyColumn } from "./data/dataset";
 export { prepareWithDerived } from "./data/derived";
+export { profileOf } from "./data/profile";
 export { inferTask, likelyTarget, whyLeftOut } from "./data/roles";
 export { eachNodeSample, sampleAt } from "./data/samples";
 export { type TrainingSet, trainingSetOptions } from "./data/training-set";
@@ -30,4 +31,5 @@ export { growTree } from "./tree/builder";
 export { applyEdits } from "./tree/edits";
 export { trySizes } from "./tree/fit-tree";
 export type { Fold, Subset } from "./validate/folds";
+export { groupedBy, orderedBy, structureOf, thinnedTo } from "./validate/structure";
 export { releaseScratch } from "./workspace/scratch";

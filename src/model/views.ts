@@ -1,4 +1,5 @@
 // What the engine tells about a table or a tree: plain JSON data (no NaN, Map or typed array), ready to draw.
+
 import type { Notice } from "../base/errors";
 import type { ColumnType, Reading } from "../base/reading";
 import type { LeftOutReason, Table } from "../table/types";
@@ -238,12 +239,29 @@ export interface EnsembleDetail {
   parts?: { label: string; weight?: number }[];
 }
 
+/** A column whose values are spread otherwise than in training. */
+export interface Shift {
+  column: string;
+  /** The population stability index, over the saved bins. From 0.25 a shift is usually called large. */
+  psi: number;
+  /** The statement about a row whose share changed most surely, such as `above 29` or `missing`. */
+  what: string;
+  /** The rule of the node among whose rows it was counted, if not among all. */
+  within?: string;
+  before: number;
+  now: number;
+  /** Whether some split asks about the column. */
+  isUsed: boolean;
+}
+
 export interface PredictionReport {
   rows: number;
   /** Absent columns, unseen levels, rows routed by surrogates, and the reader's own. */
   notices: Notice[];
   /** Present when the table has the target. */
   scores?: SavedModel["training"];
+  /** The columns that are spread otherwise than in training. */
+  shifted?: Shift[];
   /** Present when asked for. */
   predictions?: (string | number)[];
   /** With the predictions of classes: each row's probabilities, in the order of the model's classes. */

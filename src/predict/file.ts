@@ -21,17 +21,26 @@ import type { Column, RowBatch, TableStream } from "../table/types";
 import { quoted } from "../table/values/labels";
 import { examplesOf, firstLines, onLines } from "../table/values/occurrences";
 import { Binding } from "./binding";
+import { feltShifts, ShiftMonitor, shiftNotices } from "./check/shift";
 import { expectedColumns } from "./expected";
 import type { PredictFileRequest } from "./request";
 import { RouteReport } from "./routes";
+import { type SelectedRows, Selection } from "./selection";
 
 /** Takes the CSV piece by piece. The next piece waits for its promise. */
 type Write = (text: string) => unknown;
 
+/** Is shown each block of rows, as the model reads them. */
+export type Visit = (
+  data: BoundTable["data"],
+  block: { lines: Int32Array; answers: Float64Array; selected: SelectedRows },
+) => void;
+
 interface Request extends PredictFileRequest {
   write?: Write;
-  /** Is shown each block of rows, as the model reads them. */
-  visit?(data: BoundTable["data"]): void;
+  visit?: Visit;
+  /** Count and score only the rows that training would take, each by its weight. */
+  asTrained?: boolean;
 }
 
 /** The scorer keeps each different probability, so for a long file they are rounded to this many steps in all. */
@@ -40,6 +49,7 @@ const MOST_SHARES = 1_000_000;
 class Prediction {
   private readonly binding: Binding;
   private readonly routes: RouteReport;
+  private readonly monitor: ShiftMonitor;
   private readonly scorer?: Scorer;
   /** The expected columns that the file lacks. */
   private readonly absent: Set<string>;
@@ -51,11 +61,16 @@ class Prediction {
     private readonly model: Model,
     private readonly request: Request,
     private readonly stream: TableStream,
+    private readonly selection: Selection,
     private readonly executor: Executor,
   ) {
     this.binding = new Binding(model, !saved.reading);
     this.routes = new RouteReport(saved, model);
-    this.absent = new Set(expectedColumns(saved).flatMap(({ name }, at) => (stream.isFound[at] ? [] : name)));
+    this.absent = new Set(
+      expectedColumns(saved, selection.columns()).flatMap(({ name }, at) => (stream.isFound[at] ? [] : name)),
+    );
+    selection.without(this.absent);
+    this.monitor = new ShiftMonitor(saved, model);
     const hasTarget = !sourcesOf(model.derived, model.target).some((name) => this.absent.has(name));
     if (hasTarget) this.scorer = new Scorer(model.classes.length, saved.metric);
     this.delimiter = delimiterFor(request.out, stream.dialect.delimiter);
@@ -76,34 +91,44 @@ class Prediction {
       const outputs = predictOutputs(model.predictor, batchOf({ data, executor }, allRows(rows.rowCount)));
       const decided = decide(outputs, classCount, model.decision);
       const answers = Array.from(decided, (value) => (classCount ? model.classes[value] : value));
-      this.request.visit?.(data);
+      const selected = this.selection.of(data, columns);
+      const counted = this.request.asTrained ? selected.rows : allRows(rows.rowCount);
+      this.monitor.add({ ...rows, columns }, data, selected.rows);
+      this.request.visit?.(data, { lines: rows.text.lines, answers: decided, selected });
       for (const [row, line] of rows.text.lines.entries()) {
         this.routes.count(inputs, row, line);
         predictions?.push(answers[row]);
         probabilities?.push(Array.from(outputs.subarray(row * classCount, (row + 1) * classCount)));
       }
-      rowCount += rows.rowCount;
+      rowCount += counted.length;
       const text = writers.length > 0 ? this.lines({ ...rows, columns }, inputs, outputs, answers) : "";
       for (const write of writers) await write(text);
-      this.score(data.targets, outputs, decided);
+      this.score({ ...selected, rows: counted }, outputs, decided);
     }
     const scores = this.scorer?.scores();
+    // A column that is not there has a warning of its own.
+    const isThere = (name: string): boolean =>
+      !sourcesOf(model.derived, name).some((source) => this.absent.has(source));
+    const shifted = this.monitor.shifts().filter(({ column }) => isThere(column));
     return {
       rows: rowCount,
-      notices: this.notices(),
+      notices: [...this.notices(), ...(this.request.asTrained ? [] : shiftNotices(feltShifts(shifted, this.saved)))],
+      shifted,
       scores: scores?.rows ? scores : undefined,
       predictions,
       probabilities,
     };
   }
 
-  private score(actual: Float64Array, outputs: Float64Array, decided: Float64Array): void {
+  private score({ data, rows, rowWeights }: SelectedRows, outputs: Float64Array, decided: Float64Array): void {
     if (!this.scorer) return;
     const classCount = this.model.classes.length;
     const steps = MOST_SHARES / Math.max(1, classCount - 1);
     const isRounded = classCount > 0 && this.stream.capacity > steps;
     const shares = isRounded ? outputs.map((share) => Math.floor(share * steps) / steps) : outputs;
-    this.scorer.add(shares, actual, undefined, decided);
+    const actual = new Float64Array(data.targets.length).fill(NaN);
+    for (const row of rows) actual[row] = data.targets[row];
+    this.scorer.add(shares, actual, rowWeights, decided);
   }
 
   private header(): string {
@@ -174,7 +199,8 @@ class Prediction {
       notices.push({ kind, level: "warning", message, column, lines: firstLines(unseen) });
     }
     const where = this.saved.options?.where?.trim();
-    if (where) {
+    if (this.request.asTrained) notices.push(...this.selection.notices(this.request.input.source.name));
+    else if (where) {
       const message = `Every row is predicted, though the model learned only from rows where ${where}.`;
       notices.push({ kind: "trained-on-filter", level: "warning", message });
     }
@@ -204,8 +230,15 @@ export function predictFile(
   return withBytes(input.source, async (bytes) => {
     const collector = asText ? new TextCollector("Write it to a file.") : undefined;
     const writers = [write, collector && ((text: string) => collector.add(text))].filter((to) => to !== undefined);
-    const stream = new CsvStream(bytes, expectedColumns(saved), saved.reading ?? {}, input.reading ?? {}, executor);
-    const prediction = new Prediction(saved, model, request, stream, executor);
+    const selection = new Selection(saved, request.asTrained ?? false);
+    const stream = new CsvStream(
+      bytes,
+      expectedColumns(saved, selection.columns()),
+      saved.reading ?? {},
+      input.reading ?? {},
+      executor,
+    );
+    const prediction = new Prediction(saved, model, request, stream, selection, executor);
     const report =
       out === undefined
         ? await prediction.run(writers)

@@ -37,6 +37,7 @@ export function checkModel(model: SavedModel): SavedModel {
   checkScores(model.evaluation, "evaluation", scope);
   checkScores(model.evaluation?.baseline, "evaluation.baseline", scope);
   checkDecision(model);
+  checkProfile(model, scope);
 
   if (!ensemble) model.nodes = checkTree(model.nodes, "nodes", scope);
   else if (model.nodes.length) throw new Damage("nodes must be empty where there is an ensemble");
@@ -46,7 +47,8 @@ export function checkModel(model: SavedModel): SavedModel {
 }
 
 /** Each must be valid, read only what comes before it, and give the type that is recorded for its column. */
-function checkFormulas({ derived = [], columns }: SavedModel): void {
+function checkFormulas({ derived = [], selection = [], columns }: SavedModel): void {
+  for (const [at, formula] of selection.entries()) typeOfFormula(formula, `selection[${at}].expression`);
   const names = derived.map(({ name }) => name);
   checkDistinct(names, "derived");
   for (const [at, formula] of derived.entries()) {
@@ -114,6 +116,19 @@ function checkDecision({ classes = [], decision, curves, errors, heldOut = [], n
   for (const [at, { node, counts }] of heldOut.entries()) {
     if (node >= nodes.length) throw new Damage(`heldOut[${at}] is about the node ${node}, which does not exist`);
     if (classes.length > 0 || counts) checkLength(counts, classes.length, `heldOut[${at}].counts`, "class");
+  }
+}
+
+function checkProfile({ profile = [] }: SavedModel, { columns }: TreeContext): void {
+  for (const [at, { column, cuts, levels, counts }] of profile.entries()) {
+    const [path, type] = [`profile[${at}]`, columns.get(column)];
+    if (!type) throw new Damage(`${path} is of ${JSON.stringify(column)}, which is not among the model's columns`);
+    const [bounds, others] = type === "category" ? [levels, cuts] : [cuts, levels];
+    if (!bounds || others)
+      throw new Damage(`${path} of a ${type} must have only ${type === "category" ? "levels" : "cuts"}`);
+    checkLength(counts, bounds.length + 1, `${path}.counts`, "bin");
+    if (type === "date" && cuts?.some((cut) => Math.abs(cut) > LAST_DATE))
+      throw new Damage(`${path}.cuts are not dates`);
   }
 }
 

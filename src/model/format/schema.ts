@@ -150,6 +150,8 @@ const evaluationSchema = v.object({
   standardError: v.number(),
   /** The standard error of the model's `metric`. */
   metricError: v.optional(v.number()),
+  /** For a number: the standard error of the `metric`'s lead over the baseline, row by row. */
+  leadError: v.optional(v.number()),
   /** Always predicting the training rows' commonest class, or their mean, on the same rows. */
   baseline: scoresSchema,
   /** How far the held-out accuracy or R² falls when a column is shuffled. */
@@ -210,6 +212,16 @@ const tallySchema = v.object({
   variance: v.optional(v.number()),
 });
 
+/** How a feature was spread over the training rows. */
+const profileSchema = v.object({
+  column: v.string(),
+  /** `counts` are of the rows up to each cut and above the one before, or of each level, and then of all the rest. */
+  cuts: v.optional(numbers),
+  levels: v.optional(v.array(v.string())),
+  counts: v.array(index),
+  missing: index,
+});
+
 export const modelSchema = v.object({
   format: v.literal("decision-tree"),
   version: v.picklist([1, FORMAT_VERSION]),
@@ -222,6 +234,8 @@ export const modelSchema = v.object({
   columns: v.array(columnSchema),
   /** The features, and the target, that are computed from other columns, in the order in which they are. */
   derived: v.optional(v.array(formulaSchema)),
+  /** What chose and weighed the training rows: derived columns, and the filter under an empty name. It predicts nothing. */
+  selection: v.optional(v.array(formulaSchema)),
   /** `float32`: round each input to that precision before comparing it, as scikit-learn does. */
   precision: v.optional(v.literal("float32")),
   /** `positive` is predicted where its share is at least `cutoff`, and elsewhere the likeliest of the other classes. */
@@ -244,6 +258,7 @@ export const modelSchema = v.object({
   errors: v.optional(errorsSchema),
   /** A single tree's held-out rows, if some were kept from it. */
   heldOut: v.optional(v.array(tallySchema)),
+  profile: v.optional(v.array(profileSchema)),
   /** Flat, the root first, and a child always after its parent. Empty for an ensemble. */
   nodes: nodesSchema,
   ensemble: v.optional(v.variant("method", [ensembleSchema, metaEnsembleSchema])),
@@ -262,6 +277,7 @@ export type Evaluation = v.InferOutput<typeof evaluationSchema>;
 export type ScoringMethod = Pick<Evaluation, "method" | "folds" | "group" | "time">;
 export type ClassCurves = v.InferOutput<typeof curvesSchema>;
 export type ErrorCurves = v.InferOutput<typeof errorsSchema>;
+export type ColumnProfile = v.InferOutput<typeof profileSchema>;
 export type Tally = v.InferOutput<typeof tallySchema>;
 export type Edit = v.InferOutput<typeof editSchema>;
 export type SavedModel = v.InferOutput<typeof modelSchema>;
