@@ -100,7 +100,11 @@ export const dialects: Record<SqlDialect, Dialect> = {
     // Only a FLOAT differs from its own text.
     asStored: (number, column) => singleIf(`CAST(CONCAT(${column}) AS DOUBLE) <> ${column}`, number),
     asStoredForm: "IF(..., single, number)",
-    timestamps: { of: (value) => `CAST(${value} AS DATETIME(3))`, literal: (moment) => `TIMESTAMP '${moment}'` },
+    timestamps: {
+      // MySQL reads an offset, but not ISO's Z.
+      of: (value) => `CAST(REPLACE(${value}, 'Z', '') AS DATETIME(6))`,
+      literal: (moment) => `TIMESTAMP '${moment}'`,
+    },
     utcHint: "SET_VAR(time_zone = '+00:00')",
     exactText: (column) => `CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_bin`,
     fence: { afterAs: "", hint: "NO_MERGE()" },
