@@ -29,6 +29,7 @@ fits = {
     "weights": (Classifier(class_weight="balanced", max_depth=4), birds, penguins.species, random.random(344)),
     "best first": (Regressor(max_leaf_nodes=40), patients, diabetes.progression, None),
     "medians": (Regressor(criterion="absolute_error", max_depth=3), patients, diabetes.progression, None),
+    "counts": (Regressor(criterion="poisson", max_depth=3), patients, diabetes.progression, None),
     "one leaf": (Classifier(), flowers, ["same"] * 150, None),
 }
 results = {}
@@ -47,7 +48,7 @@ for name, (model, X, y, weights) in fits.items():
             row[tree.feature[node]] = value
             rows.append(row)
     cells = [[None if np.isnan(cell) else cell for cell in row.tolist()] for row in rows]
-    results[name] = [cells, model.predict(np.array(rows)).tolist()]
+    results[name] = [cells, model.predict(np.array(rows)).tolist(), tree.impurity.tolist(), model.feature_importances_.tolist()]
 print(json.dumps(results))
 `;
 
@@ -56,11 +57,15 @@ test("a tree from scikit-learn predicts as it does there, here and as exported c
   writeFileSync(join(cwd, "fit.py"), scikitLearnSnippet + FIT);
   const samples = join(import.meta.dirname, "../../../media/samples");
   const results = JSON.parse(output(ensurePython(), ["fit.py", samples], { cwd }));
-  const cases = Object.entries(results).map(([name, [cells, predictions]]) => {
+  const cases = Object.entries(results).map(([name, [cells, predictions, impurities, importances]]) => {
     const model = parseModel(readFileSync(join(cwd, `${name}.tree.json`), "utf8"), name);
     const rows = cells.map((row) => new Map(model.columns.map((column, at) => [column.name, row[at]])));
     const ours = caseOf(name, model, rows);
     expect(ours.expected, name).toEqual(model.classes ? predictions.map(String) : predictions);
+    const near = (numbers) => numbers.map((number) => expect.closeTo(number, 8));
+    expect(model.nodes.map(({ impurity }) => impurity)).toEqual(near(impurities));
+    expect(Object.values(model.importances)).toEqual(near(importances));
+    expect(model.options.criterion === "poisson").toBe(name === "counts");
     // The rows do tell float32 from float64.
     if (name === "iris")
       expect(caseOf(name, { ...model, precision: undefined }, rows).expected).not.toEqual(predictions);
