@@ -4,8 +4,8 @@ import { countOf } from "../base/text";
 import { type Decision, decisionOf } from "../model/decision";
 import { combiningOf } from "../model/ensembles";
 import type { SavedColumn, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
-import { ensemblesOf, fallbackOf, parentsOf, pathTo, weightOf } from "../model/nodes";
-import { condition, formatPercent, mergedConditions, modelNames, splitTitle, typeOf } from "../model/words";
+import { ensemblesOf, fallbackOf, parentsOf, weightOf } from "../model/nodes";
+import { condition, conditionsTo, formatPercent, modelNames, splitTitle, typeOf } from "../model/words";
 import { heading, plainNote, support } from "./about";
 import { classOf, depthFirstRanks } from "./branches";
 import type { ExportChoices, Exported } from "./formats";
@@ -92,7 +92,7 @@ function treeRules(nodes: readonly SavedNode[], subject: RuleContext, withShares
     reach[id][0] === reach[id][1] ? `rule ${reach[id][0]}` : `rules ${reach[id].join("–")}`;
 
   const rules = leaves.map((node, at): Line[] => {
-    const conditions = mergedConditions(pathTo(nodes, node, parents), subject.columns);
+    const conditions = conditionsTo(nodes, node, subject.columns, parents);
     const clauses = conditions.map((text, clause) => `${clause > 0 ? "and " : "if  "} ${text}`);
     const outcome = `${clauses.length > 0 ? "then" : "always"} ${conclusion(nodes[node], subject, withShares)}`;
     const body = [...clauses, outcome].map((text) => ({ text: plain(text), depth: 1, node }));

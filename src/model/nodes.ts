@@ -66,10 +66,15 @@ export function fallbackOf(nodes: readonly SavedNode[], { split, children = [] }
   return split?.missingGoesTo ?? largestAt(children.map((child) => weightOf(nodes[child])));
 }
 
-/** The question asked and the branch taken at each split from the root to a node. It outlives the node's number. */
-export function pathTo(nodes: readonly SavedNode[], id: number, parents: Int32Array = parentsOf(nodes)): Edit["path"] {
+/** The question asked and the branch taken at each split down to a node. It outlives the node's number. */
+export function pathTo(
+  nodes: readonly SavedNode[],
+  id: number,
+  parents: Int32Array = parentsOf(nodes),
+  from: number = 0,
+): Edit["path"] {
   const path: Edit["path"] = [];
-  for (let child = id; parents[child] >= 0; child = parents[child]) {
+  for (let child = id; child !== from && parents[child] >= 0; child = parents[child]) {
     const { split, children } = nodes[parents[child]];
     if (!split || !children) break;
     const { column, threshold, categories } = split;

@@ -3,8 +3,8 @@ import { sum } from "../base/numbers";
 import { countOf, formatCount } from "../base/text";
 import { type Costs, savingOf } from "./costs";
 import type { SavedModel, Tally } from "./format/schema";
-import { pathTo, weightOf } from "./nodes";
-import { formatMeasure, formatPercent, mergedConditions } from "./words";
+import { weightOf } from "./nodes";
+import { conditionsTo, formatMeasure, formatPercent } from "./words";
 
 /** Standard deviations on each side of a 95% interval. */
 const Z = 1.959963984540054;
@@ -127,7 +127,7 @@ export function conditionsAt(
   parents?: Int32Array,
   stops: boolean = false,
 ): string[] {
-  const conditions = mergedConditions(pathTo(nodes, node, parents), columns);
+  const conditions = conditionsTo(nodes, node, columns, parents);
   const { split } = nodes[node];
   return stops && split ? [...conditions, `${split.column} is a level with no branch`] : conditions;
 }

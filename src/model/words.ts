@@ -2,7 +2,8 @@
 
 import type { ColumnType } from "../base/reading";
 import { formatCount, formatValue, listSome } from "../base/text";
-import type { Edit, Rule, SavedColumn, ScoringMethod, StopReason } from "./format/schema";
+import type { Edit, Rule, SavedColumn, SavedNode, ScoringMethod, StopReason } from "./format/schema";
+import { parentsOf, pathTo } from "./nodes";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 import type { ThinLevels } from "./views";
 
@@ -66,9 +67,11 @@ export function splitTitle(rule: Rule & { multiway?: boolean }, type?: ColumnTyp
   return rule.multiway ? rule.column : condition(rule, 0, type, maxLevels);
 }
 
-/** The conditions along a path, one for each column: `2.45 < petal_length ≤ 4.95`. */
-export function mergedConditions(path: Edit["path"], columns: readonly SavedColumn[]): string[] {
-  const limits = new Map<string, { above?: number; upTo?: number; levels?: string[]; last: Edit["path"][number] }>();
+/** What a path leaves of each column that it asks about. */
+type Limits = Map<string, { above?: number; upTo?: number; levels?: string[]; last: Edit["path"][number] }>;
+
+function narrowed(before: Limits | undefined, path: Edit["path"]): Limits {
+  const limits: Limits = new Map(before);
   for (const step of path) {
     const limit = { ...limits.get(step.column), last: step };
     if (step.categories) {
@@ -80,6 +83,10 @@ export function mergedConditions(path: Edit["path"], columns: readonly SavedColu
     }
     limits.set(step.column, limit);
   }
+  return limits;
+}
+
+function spellLimits(limits: Limits, columns: readonly SavedColumn[]): string[] {
   return Array.from(limits, ([column, { above, upTo, levels, last }]) => {
     const type = typeOf(columns, column);
     if (levels) return condition({ column, categories: [levels] }, 0);
@@ -90,6 +97,34 @@ export function mergedConditions(path: Edit["path"], columns: readonly SavedColu
     }
     return above === undefined ? condition(last, 0) : condition({ column, threshold: above }, 1, type);
   });
+}
+
+/** The conditions along a path, one for each column: `2.45 < petal_length ≤ 4.95`. */
+export function mergedConditions(path: Edit["path"], columns: readonly SavedColumn[]): string[] {
+  return spellLimits(narrowed(undefined, path), columns);
+}
+
+/** A long path's limits are kept at every so many steps, so that a deep tree's leaves do not each start at the root. */
+const KEPT_EVERY = 32;
+const keptLimits = new WeakMap<readonly SavedNode[], Map<number, Limits>>();
+
+/** The merged conditions that lead to a node, for callers that ask about many. */
+export function conditionsTo(
+  nodes: readonly SavedNode[],
+  id: number,
+  columns: readonly SavedColumn[],
+  parents: Int32Array = parentsOf(nodes),
+): string[] {
+  const kept = keptLimits.get(nodes) ?? new Map<number, Limits>();
+  keptLimits.set(nodes, kept);
+  const upwards = [id];
+  for (let at = id; !kept.has(at) && parents[at] >= 0; at = parents[at]) upwards.push(parents[at]);
+  let from = upwards.pop() as number;
+  for (let at = upwards.length - KEPT_EVERY; at > 0; at -= KEPT_EVERY) {
+    kept.set(upwards[at], narrowed(kept.get(from), pathTo(nodes, upwards[at], parents, from)));
+    from = upwards[at];
+  }
+  return spellLimits(narrowed(kept.get(from), pathTo(nodes, id, parents, from)), columns);
 }
 
 /** `5-fold cross-validation grouped by id`. It may name columns, which `spell` can quote. */

@@ -1,10 +1,10 @@
 // The route that each predicted row took: its leaf, the leaf's rule, and the surrogates that stood in for its values.
 import type { SavedModel } from "../model/format/schema";
 import { type Inputs, type Model, treesOf } from "../model/model";
-import { depthFirst, parentsOf, pathTo } from "../model/nodes";
+import { depthFirst, parentsOf } from "../model/nodes";
 import { type Step, traceRow } from "../model/route";
 import type { Tree } from "../model/tree";
-import { mergedConditions } from "../model/words";
+import { conditionsTo } from "../model/words";
 import { addOccurrence, noOccurrences } from "../table/values/occurrences";
 
 const DETOURS = { fallback: "default branch", shared: "shared among the branches", stopped: "stopped at this split" };
@@ -62,9 +62,8 @@ export class RouteReport {
     let rule = this.rules.get(leaf);
     if (rule === undefined) {
       rule =
-        mergedConditions(pathTo(this.saved.nodes, leaf, this.parents), this.saved.columns)
-          .map(forSpreadsheet)
-          .join(" and ") || "all rows";
+        conditionsTo(this.saved.nodes, leaf, this.saved.columns, this.parents).map(forSpreadsheet).join(" and ") ||
+        "all rows";
       this.rules.set(leaf, rule);
     }
     const detours = steps.filter(({ by }) => by !== "value").map((step) => this.detour(step));

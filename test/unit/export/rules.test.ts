@@ -1,7 +1,11 @@
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { exportModel } from "../../../src/export";
+import { pathTo } from "../../../src/model/nodes";
+import { conditionsTo, mergedConditions } from "../../../src/model/words";
 import { predict, sampleTable, train } from "../../support/engine";
+import { seededRandom } from "../../support/export-cases";
+import { chain, shuffled } from "../../support/random-models";
 
 /** Reads one condition as a person would. */
 function holds(condition, row) {
@@ -30,3 +34,10 @@ test.each(["cart", "id3", "c45"])(
     }
   },
 );
+
+test("in a deep tree, a node's conditions are those of its whole path, whichever was asked about before", () => {
+  const { nodes, columns } = chain(200, (level) => +(level % 3 > 0));
+  for (const id of shuffled([...nodes.keys()], seededRandom())) {
+    expect(conditionsTo(nodes, id, columns)).toEqual(mergedConditions(pathTo(nodes, id), columns));
+  }
+});
