@@ -8,11 +8,14 @@ import { DataTab } from "./views/data/data-tab";
 import { EnsembleTab } from "./views/ensemble/ensemble-tab";
 import { RegionsTab } from "./views/regions/regions-tab";
 import { ScoresTab } from "./views/scores/scores-tab";
+import { SegmentsTab } from "./views/segments/segments-tab";
 
 export interface Tab {
   id: string;
   /** One short word: six of them share 500 px with the buttons. */
   label: string;
+  /** Another view that this tab shows, while that has no tab of its own. */
+  holds?: string;
   /** `view` is undefined before the first tree, and when it could not be trained. */
   isOffered(view: TreeView | undefined): boolean;
   /** It fills an area that scrolls. It reads what it needs from state.ts and `useQuery`. */
@@ -27,7 +30,14 @@ export const tabs: Tab[] = [
     isOffered: (view) => (view?.model.training ?? view?.model.importances) !== undefined,
     Content: ScoresTab,
   },
-  { id: "regions", label: "Regions", isOffered: (view) => view?.table !== undefined, Content: RegionsTab },
+  {
+    id: "segments",
+    label: "Segments",
+    holds: "regions",
+    isOffered: (view) => view !== undefined && !view.ensemble,
+    Content: SegmentsTab,
+  },
+  { id: "regions", label: "Regions", isOffered: (view) => !!view?.ensemble && !!view.table, Content: RegionsTab },
   // Also when there is no tree, since how the file is read may be why.
   { id: "data", label: "Data", isOffered: (view) => !view || view.table !== undefined, Content: DataTab },
   { id: "compare", label: "Compare", isOffered: (view) => view?.table !== undefined, Content: CompareTab },

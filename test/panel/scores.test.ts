@@ -68,7 +68,8 @@ test("a cell of the confusion matrix, reached by keys, lists its rows", async ()
 
 test("a region selects its leaf, and lists its rows a page at a time", async () => {
   await host.train("iris.csv", { target: "species", maxDepth: 2 });
-  await panel.open("Regions");
+  await panel.open("Segments");
+  await panel.button("Regions").click();
   const regions = host.panel.getByRole("listbox", { name: "Regions" }).getByRole("option");
   await expect
     .poll(() => regions.evaluateAll((all) => all.map((region) => region.ariaLabel)))

@@ -13,6 +13,7 @@ import { isCurrent, view } from "../state";
 import { Drawer } from "../tree/drawer";
 import { look } from "../tree/tree-state";
 import { NodeRows } from "../views/rows/node-rows";
+import { CopyAs } from "./copy-as";
 import { pruneNode, revertNode, splitNode } from "./edits";
 import { ImpurityCurves } from "./impurity-curves";
 import { Mix, Rule } from "./node-facts";
@@ -75,7 +76,8 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
   const { split, stop, impurity } = scene.nodes[id];
   const { table, ensemble } = view.value ?? {};
   // The first tree of a stack splits on the other trees' outputs, which are in no table.
-  const hasTable = table !== undefined && !(ensemble?.method === "stack" && ensemble.member === 0);
+  const isStackTop = ensemble?.method === "stack" && ensemble.member === 0;
+  const hasTable = table !== undefined && !isStackTop;
   const canEdit = hasTable && !ensemble;
   // No split of a pure leaf can gain anything.
   const canQuestion = hasTable && stop !== "pure";
@@ -97,6 +99,7 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
           </p>
         )}
         {canEdit && <EditButtons scene={scene} id={id} best={ranking.data?.splits[0]} />}
+        {!isStackTop && <CopyAs node={id} />}
       </div>
       {canQuestion && rule && (
         <Section

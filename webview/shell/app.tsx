@@ -69,7 +69,7 @@ function Contained({ Content }: Pick<Tab, "Content">): VNode {
 export function App(): VNode | null {
   if (fileName.value === undefined) return null;
   const offered = tabs.filter(({ isOffered }) => isOffered(view.value));
-  const open = offered.find(({ id }) => id === tab.value) ?? offered[0];
+  const open = offered.find(({ id, holds }) => id === tab.value || holds === tab.value) ?? offered[0];
   return (
     <main class="app" aria-busy={training.value !== undefined && !training.value.failure}>
       <h1 class="visually-hidden">Decision tree for {fileName.value}</h1>

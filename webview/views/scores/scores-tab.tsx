@@ -9,6 +9,8 @@ import { LinkButton } from "../../controls";
 import { Message, Section, Sized } from "../../parts";
 import { baseRecipe, changeRecipe, view } from "../../state";
 import { Importances } from "../importances";
+import { Curves } from "../segments/curves";
+import { HoldBack } from "../segments/hold-back";
 import { Confusion } from "./confusion";
 import { ClassScores, OverallScores, scoreSetsOf } from "./score-tables";
 
@@ -75,7 +77,7 @@ export function ScoresTab(): VNode | null {
         <Section title="Overall">
           {!evaluation && <NotScored canRetrain={table !== undefined} />}
           {evaluation?.excludesEdits && (
-            <Message level="warning">
+            <Message level="warning" actions={<HoldBack />}>
               Your edits by hand are not covered: only the training scores are those of the edited tree.
             </Message>
           )}
@@ -83,6 +85,7 @@ export function ScoresTab(): VNode | null {
           <Explanation model={model} />
         </Section>
       )}
+      <Curves />
       {classes && sets[0]?.scores.confusion && (
         <>
           <Section title="Confusion matrix">
