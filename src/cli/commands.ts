@@ -10,7 +10,9 @@ import { svgToPng } from "./png";
 import { comparisonLines, modelLines, rankingLines, scoreLines } from "./print";
 import { showProgress, tell, tellNotices, write, writeJson, writeLines } from "./terminal";
 
-export interface Flags extends ReadingFlags, Pick<ExportRequest, "dialect" | "table" | "details" | "plain"> {
+export interface Flags
+  extends ReadingFlags,
+    Pick<ExportRequest, "dialect" | "table" | "details" | "plain" | "slide" | "title"> {
   commit?: string;
   json?: boolean;
   out?: string;

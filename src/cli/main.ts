@@ -83,6 +83,8 @@ command("export <model>", "Print a saved model as code, rules, a picture or a re
   .option("--table <name>", "The table that the SQL selects from. Default: data.")
   .option("--details", "Code and SQL also give each class's probability, and a single tree's leaf.")
   .option("--plain", "Code, SQL and rules without surrogates: a missing value takes one fixed branch.")
+  .option("--slide", "An SVG or PNG for a slide: the main splits, with rates and shares in words.")
+  .option("--title <text>", "The slide's title.")
   .option("--tree <number>", "Which of an ensemble's trees to draw. Default: 1.", wholeFrom(1));
 command("scikit-learn", "Print a Python function that saves a scikit-learn tree as a .tree.json.", () =>
   write(scikitLearnSnippet),

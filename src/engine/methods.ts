@@ -156,7 +156,9 @@ export function handlersFor(
       const saved = isPicture(choices.format)
         ? { ...outlineOf(cached), source: await savedSource(cached, path, executor) }
         : await savedForm(cached, path, executor);
-      return exportModel(saved, { ...choices, notices: cached.notices }, cached.model);
+      const hasSegments = choices.format === "html" && cached.model.predictor.method === "tree";
+      const leaves = hasSegments ? await new SegmentQueries(cached, executor).table() : undefined;
+      return exportModel(saved, { ...choices, notices: cached.notices, segments: leaves }, cached.model);
     },
     async predict({ subject, stream, ...asked }) {
       const request = {

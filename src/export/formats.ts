@@ -21,6 +21,10 @@ export interface ExportChoices {
   details?: boolean;
   /** Code, SQL and rules have no surrogates and share no rows out. */
   plain?: boolean;
+  /** An SVG is a picture for a slide. */
+  slide?: boolean;
+  /** Of a slide. */
+  title?: string;
 }
 
 export interface Exported {

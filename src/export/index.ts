@@ -20,37 +20,26 @@ import { python } from "./program/python";
 import { javascript, typescript } from "./program/script";
 import { type Drawn, reportHtml } from "./report";
 import { exportRules } from "./rules";
+import { slideSvg } from "./slide";
 import { exportSql } from "./sql/select";
 
 /** Far past what a compiler or a viewer copes with, and short of what would exhaust a worker's memory. */
 const MAX_NODES = { code: 1_000_000, picture: 100_000 };
 
+type Choices = ExportChoices & { member?: number; notices?: Notice[]; segments?: SegmentTable };
+
 /**
  * Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` and `segments` go into the report.
  * A picture takes its member from `loaded` if that is given, and `model` then needs none of the ensemble's trees.
  */
-export function exportModel(
-  model: SavedModel,
-  choices: ExportChoices & { member?: number; notices?: Notice[]; segments?: SegmentTable },
-  loaded?: Model,
-): Exported {
-  const { format, dialect = "standard", member = 0, notices = [] } = choices;
+export function exportModel(model: SavedModel, choices: Choices, loaded?: Model): Exported {
+  const { format, dialect = "standard", member = 0 } = choices;
   checkChoice("format", format, exportFormats);
   checkChoice("SQL dialect", dialect, sqlDialects);
   checkSuits(choices);
   if (isPicture(format)) {
-    const drawn = drawnOf(model, loaded ?? (model.ensemble && loadModel(model)), member);
-    const { tree } = drawn;
-    const title = `${model.target}: ${drawn.caption ?? drawn.title}`;
-    const titles = [title, ...queryNotes(model)];
-    if (format === "mermaid") return { text: treeMermaid(tree, titles) };
-    checkSize([tree.nodes], MAX_NODES.picture);
-    if (format === "dot") return { text: treeDot(tree, titles) };
     return {
-      text:
-        format === "svg"
-          ? `${treeSvg(tree, { notes: queryNotes(model) })}\n`
-          : reportHtml(model, drawn, notices, choices.segments),
+      text: pictureText(model, drawnOf(model, loaded ?? (model.ensemble && loadModel(model)), member), choices),
     };
   }
   checkSize(savedTrees(model), MAX_NODES.code);
@@ -58,6 +47,19 @@ export function exportModel(
   if (format === "rules") return exportRules(written, choices);
   if (format === "sql") return exportSql(written, choices);
   return exportProgram(written, { python, typescript, javascript }[format], choices);
+}
+
+function pictureText(model: SavedModel, drawn: Drawn, choices: Choices): string {
+  const { format, notices = [], segments } = choices;
+  const { tree } = drawn;
+  const titles = [`${model.target}: ${drawn.caption ?? drawn.title}`, ...queryNotes(model)];
+  // These two show only the top of a large tree.
+  if (choices.slide) return `${slideSvg(model, drawn, choices.title)}\n`;
+  if (format === "mermaid") return treeMermaid(tree, titles);
+  checkSize([tree.nodes], MAX_NODES.picture);
+  if (format === "dot") return treeDot(tree, titles);
+  if (format === "svg") return `${treeSvg(tree, { notes: queryNotes(model) })}\n`;
+  return reportHtml(model, drawn, notices, segments);
 }
 
 function drawnOf(model: SavedModel, loaded: Model | undefined, member: number): Drawn {
@@ -71,7 +73,11 @@ function checkChoice(what: string, given: string, known: readonly string[]): voi
   if (!known.includes(given)) throw new UsageError(`There is no ${what} "${given}". Choose ${known.join(", ")}.`);
 }
 
-function checkSuits({ format, details, plain }: ExportChoices): void {
+function checkSuits({ format, details, plain, slide, title }: ExportChoices): void {
+  if (slide && format !== "svg") throw new UsageError("A slide is an SVG or a PNG.", { settings: ["slide"] });
+  if (title !== undefined && !slide) {
+    throw new UsageError("Only a slide takes a title.", { settings: ["slide"] });
+  }
   if (details && (isPicture(format) || format === "rules")) {
     throw new UsageError("Only code and SQL can give probabilities and leaves.", { settings: ["details"] });
   }

@@ -147,11 +147,20 @@ test("the report holds the tree, scores, importances and assumptions, no rows, a
   const { page, events } = await open("report.html", text);
   const row = (name) => page.getByRole("row", { name }).first().locator("td").allInnerTexts();
 
-  expect(await page.locator("h2").allInnerTexts()).toEqual(["Tree", "Scores", "Importances", "Assumptions"]);
+  expect(await page.locator("h2").allInnerTexts()).toEqual([
+    "Tree",
+    "Segments",
+    "Scores",
+    "Where to act",
+    "Importances",
+    "Assumptions",
+  ]);
+  expect((await row(/^petal_length ≤ 2.45/)).slice(0, 3)).toEqual(["setosa", "50", "33.3%"]);
+  expect(await page.locator("figure svg").count()).toBeGreaterThanOrEqual(4);
   expect(await page.locator("g.node").first().textContent()).toContain("petal_length ≤ 2.45");
   expect(await row(/^Accuracy/)).toEqual([expect.stringMatching(/^9\d/), "33.3%", "96%"]);
   expect(await row(/^setosa/)).toEqual(["50", "0", "0", "100%", "100%"]);
-  expect((await row(/^petal_length/))[0]).toBe("56.2%");
+  expect((await row(/^petal_length \d/))[0]).toBe("56.2%");
   expect(await page.locator(".warning").innerText()).toContain('"id" is left out');
   expect(await page.locator(".info").innerText()).toContain('Cells are separated by ",", and the header is line 1.');
   expect(text).not.toContain("plant-");
@@ -178,4 +187,49 @@ test("text stays inside its box where a wider font stands in for Helvetica", asy
     );
   expect(margins.length).toBeGreaterThan(30);
   expect(Math.min(...margins)).toBeGreaterThan(0);
+});
+
+test("a slide has its title, and each group's condition, rate and share in words", async () => {
+  const subject = subjectOf(sampleTable("penguins"), { target: "sex", maxDepth: 1, prune: "none", positive: "male" });
+  const title = "Males are <b>heavier</b> & longer";
+  const { text } = await engine.call("export", { subject, format: "svg", slide: true, title });
+  const { page, events } = await open("slide.svg", text);
+  const { model } = await engine.call("outline", { subject });
+  const [{ split }, { rows, counts }] = model.nodes;
+  const rate = Math.round((100 * counts[model.classes.indexOf("male")]) / rows);
+  expect(await page.locator("text").allTextContents()).toEqual(
+    expect.arrayContaining([
+      title,
+      "all 333 rows",
+      `${split.column} ≤ ${split.threshold}`,
+      `${rate}% male`,
+      `${Math.round(rows / 3.33)}% of rows`,
+    ]),
+  );
+  expect(text).not.toMatch(/gini|gain/);
+  expect(events).toEqual([]);
+  expect(() => exportModel(model, { format: "python", slide: true })).toThrow("A slide is an SVG or a PNG");
+});
+
+test.each([
+  ["a bush", bush(12)],
+  ["a chain", chain(2000, () => 0)],
+  ["one leaf", chain(0)],
+  ["odd names", odd],
+])("a slide of %s keeps every text on the page and apart", async (name, model) => {
+  const { page } = await open("slide.svg", exportModel(model, { format: "svg", slide: true }).text);
+  const boxes = await page
+    .locator("text")
+    .evaluateAll((texts) =>
+      texts.filter((text) => text.textContent).map((text) => text.getBoundingClientRect().toJSON()),
+    );
+  const overlap = (a, b) =>
+    a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  expect(boxes.filter(({ left, top, right, bottom }) => left < 0 || top < 0 || right > 1280 || bottom > 720)).toEqual(
+    [],
+  );
+  expect(boxes.filter((box) => boxes.some((other) => overlap(box, other)))).toEqual([]);
+  if (model.nodes.length < 100) return;
+  expect(Math.min(...boxes.map(({ height }) => height)), name).toBeGreaterThan(13);
+  expect(await page.locator("svg").textContent()).toMatch(/main splits: \d+ groups, of the tree's [\d,]{5}/);
 });
