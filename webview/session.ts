@@ -17,6 +17,8 @@ import { inspect, resetTreeView } from "./tree/tree-state";
 export const training = signal<{ progress?: Progress; failure?: Failure } | undefined>(undefined);
 const attempt = signal(0);
 let stopTraining: (() => void) | undefined;
+/** The node to select once its tree is on show. */
+let awaitedNode: { member: number; node: number } | undefined;
 
 export function cancelTraining(): void {
   stopTraining?.();
@@ -27,6 +29,11 @@ export function retryTraining(): void {
   attempt.value++;
 }
 
+function selectAwaited(): void {
+  if (awaitedNode?.member === state.member.value) inspect(awaitedNode.node);
+  awaitedNode = undefined;
+}
+
 function show(next: state.Shown): void {
   const before = state.view.value;
   batch(() => {
@@ -35,6 +42,7 @@ function show(next: state.Shown): void {
     if (before && isAnotherModel) resetTreeView();
     state.shown.value = next;
     training.value = undefined;
+    selectAwaited();
   });
 }
 
@@ -91,7 +99,11 @@ function receive(message: ToPanel): void {
   if (message.type === "cursor" && (message.explanation || !training.value || training.value.failure)) {
     state.cursorRow.value = message.explanation;
   }
-  if (message.type === "select") inspect(message.node);
+  if (message.type === "select") {
+    awaitedNode = message;
+    state.member.value = message.member;
+    if (state.isCurrent.value) selectAwaited();
+  }
   if (message.type === "changed") {
     state.isStale.value = false;
     state.revision.value++;

@@ -108,6 +108,6 @@ export type ToPanel =
   /** The cursor is on this row of the table, or on none. */
   | { type: "cursor"; explanation: RowExplanation | null }
   /** The cursor is on this node's branch in exported code. */
-  | { type: "select"; node: number }
+  | { type: "select"; member: number; node: number }
   /** Only a page can turn an SVG into a PNG. */
   | { type: "rasterize"; id: number; svg: string };

@@ -1,6 +1,6 @@
 const assert = require("node:assert/strict");
 const vscode = require("vscode");
-const { eventually, open, read, replace, run } = require("./support.cjs");
+const { eventually, open, read, replace, run, write } = require("./support.cjs");
 
 exports["once a table is trained on, its bad cells are in the Problems list until they are mended"] = async () => {
   const table = await open(
@@ -18,4 +18,18 @@ exports["once a table is trained on, its bad cells are in the Problems list unti
   await table.save();
   await vscode.commands.executeCommand("workbench.action.closeAllEditors");
   await eventually(() => assert.deepEqual(vscode.languages.getDiagnostics(table.uri), []));
+};
+
+exports["Problems follow a renamed table, and end with its tree if the table has no tab"] = async () => {
+  const before = write("before.csv", read("iris.csv").replace("4.7,3.2", "4.7,wide"));
+  const after = vscode.Uri.joinPath(before, "../after.csv");
+  const counts = () => [before, after].map((uri) => vscode.languages.getDiagnostics(uri).length);
+  await run("train", { file: before });
+  await eventually(() => assert.deepEqual(counts(), [1, 0]));
+  const edit = new vscode.WorkspaceEdit();
+  edit.renameFile(before, after);
+  await vscode.workspace.applyEdit(edit);
+  await eventually(() => assert.deepEqual(counts(), [0, 1]));
+  await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+  await eventually(() => assert.deepEqual(counts(), [0, 0]));
 };

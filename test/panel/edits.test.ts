@@ -5,7 +5,7 @@ import { drive } from "../support/panel-driver.mjs";
 import { usePanelPage } from "../support/panel-page.mjs";
 
 const host = usePanelPage({
-  "spent.csv": `day,amount,label\n${Array.from({ length: 20 }, (_, at) => `${at % 3},${at},${at < 9 ? "low" : "high"}\n`).join("")}`,
+  "spent.csv": `day,amount,label\n${Array.from({ length: 20 }, (_, at) => `${at % 3},${at * 1.5},${at < 9 ? "low" : "high"}\n`).join("")}`,
 });
 const { button, choose, labels, node, part, region, setOptions, settled, slider, text, type } = drive(host);
 const messages = () => text(region("Messages"))();
@@ -106,7 +106,7 @@ test("a column that the options name may leave the file and come back", async ()
 
 test("a target of columns that ran together becomes the last of them", async () => {
   await host.train("spent.csv", "day,amount,label");
-  expect((await labels())[0]).toMatch(/^amount ≤ 8\.5/);
+  expect((await labels())[0]).toMatch(/^amount ≤ 12\.75/);
   expect(host.showing.recipe.options.target).toBe("label");
   expect(await button(/^Undo$/).isDisabled()).toBe(true);
 });

@@ -123,13 +123,24 @@ test("unsaved changes come back after a hot exit, with or without a file, and ca
 
   await vscode.reload();
   await expect.poll(nodeCount, { timeout: 90_000 }).toBe(3);
-  await expect.poll(vscode.unsavedTabs).toEqual(["Tree: iris.csv", "kept.tree.json"]);
+  // Until it is shown, a tab has its document's name.
+  await expect.poll(vscode.unsavedTabs).toEqual(["iris.tree.json", "kept.tree.json"]);
   expect([savedDepth("kept.tree.json"), existsSync(vscode.path("iris.tree.json"))]).toEqual([2, false]);
   await panel.button(/^Undo$/).click();
   await expect.poll(nodeCount).toBe(5);
 
-  await vscode.tab("Tree: iris.csv").click();
+  await vscode.tab("iris.tree.json").click();
   await expect.poll(nodeCount).toBe(3);
   await panel.button(/^Undo$/).click();
   await expect.poll(nodeCount).toBe(grown);
+});
+
+test("after a hot exit, Save All saves a tree that has not been shown again", async () => {
+  await openAndCut("kept.tree.json");
+  await vscode.openFile("iris.csv");
+  await vscode.reload();
+  await expect.poll(vscode.unsavedTabs).toEqual(["kept.tree.json"]);
+  await vscode.command("File: Save All Files");
+  await expect.poll(() => savedDepth("kept.tree.json")).toBe(1);
+  await expect.poll(vscode.unsavedTabs).toEqual([]);
 });

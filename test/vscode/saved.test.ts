@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { sampleTable } from "../support/engine";
 import { drive } from "../support/panel-driver.mjs";
@@ -13,7 +13,7 @@ const vscode = useVsCode({
 const panel = drive(vscode);
 const root = async () => (await panel.labels())[0];
 const messages = () => panel.text(panel.region("Messages"))();
-const untitled = () => vscode.editor("Untitled-1");
+const untitled = () => vscode.page.locator('.editor-instance .monaco-editor[data-uri^="untitled:"]');
 
 const iris = sampleTable("iris");
 
@@ -83,6 +83,21 @@ test("exported code and the tree select each other's branches", async () => {
   expect(await litText()).not.toMatch(/versicolor/);
 });
 
+test("the cursor in an ensemble's code selects its tree and its node", async () => {
+  const flags = ["--ensemble", "adaboost", "--trees", "3", "--out", vscode.path("iris.tree.json")];
+  const { ensemble } = panel.dtree("train", "iris.csv", ...flags);
+  const { column, threshold } = ensemble.trees[1].nodes[0].split;
+  await vscode.openFile("iris.tree.json");
+  await panel.button("Export").click();
+  await vscode.pick("Rules");
+  await untitled()
+    .locator(".view-line", { hasText: new RegExp(`${column}\\s>\\s${threshold}`) })
+    .first()
+    .click();
+  await expect.poll(panel.text(panel.region("Trees of the ensemble"))).toContain("Round 2");
+  await expect.poll(async () => (await panel.look()).selected).toEqual(["2"]);
+});
+
 test("pictures are written to files", async () => {
   await vscode.contextMenu(vscode.explorerItem("iris.tree.json"), "Export Decision Tree");
   await vscode.pick("PNG");
@@ -106,11 +121,13 @@ test("a string in code opens its tree beside the code", async () => {
 test("an absent table, a changed table and a damaged file are each noticed", async () => {
   await vscode.openFile("iris.tree.json");
   await vscode.nodes.first().waitFor();
-  renameSync(vscode.path("iris.csv"), vscode.path("moved.csv"));
+  rmSync(vscode.path("iris.csv"));
   await expect.poll(messages).toContain("iris.csv, was not found");
   expect(await root()).toMatch(/≤ 2\.45/);
+  await vscode.command("Compare Models");
+  await vscode.notification(/needs the table/).waitFor();
 
-  vscode.write("iris.csv", vscode.read("moved.csv").replace("5.1,3.5,1.4", "5.1,3.5,2.8"));
+  vscode.write("iris.csv", iris.replace("5.1,3.5,1.4", "5.1,3.5,2.8"));
   await expect.poll(messages).toContain("has changed since this tree was saved");
   expect(await root()).toMatch(/≤ 2\.45/);
   await panel.button("Retrain").click();
@@ -120,9 +137,13 @@ test("an absent table, a changed table and a damaged file are each noticed", asy
   await expect.poll(messages).toContain("newer format (version 99)");
 });
 
-test("Compare Models opens the comparison", async () => {
+test("Compare Models opens the comparison, and starts it again after Cancel", async () => {
   await vscode.contextMenu(vscode.explorerItem("penguins.csv"), "Compare Models");
   await vscode.chooseTarget("species");
+  await panel.part(".outcome").getByRole("button", { name: "Cancel" }).click();
+  await panel.button("Compare again").waitFor();
+  await vscode.command("Compare Models");
+  await panel.button("Compare again").waitFor({ state: "detached" });
   await expect
     .poll(panel.text(vscode.panel.getByRole("tabpanel")), { timeout: 60_000 })
     .toMatch(/Random forest.*9\d(\.\d)?%/);

@@ -129,9 +129,11 @@ test("an edit retrains, in an untitled document too, and so does a change on dis
 
   // The tree outlives its document, and does not follow the next one of that name.
   await vscode.command("View: Revert and Close Editor");
+  await vscode.command("File: New Untitled Text File");
+  await vscode.editor("Untitled-1").waitFor();
   await panel.button("Export").click();
   await vscode.pick("Rules");
-  await expect.poll(panel.text(vscode.editor("Untitled-1"))).toContain("size ≤ 8");
+  await expect.poll(panel.text(vscode.editor("Untitled-1-rules.txt"))).toContain("size ≤ 8");
   await panel.choose("Criterion", "Entropy");
   await expect.poll(root).toMatch(/size ≤ 8,.*entropy/);
 });
@@ -174,7 +176,7 @@ test("an empty file and a lone column get a message", async () => {
   await expect.poll(panel.text(panel.region("Messages"))).toMatch(/one column/);
 });
 
-test("text that did not decode offers Reopen with Encoding, and then trains", async () => {
+test("text that did not decode offers Reopen with Encoding, which is remembered after its tab is closed", async () => {
   await vscode.contextMenu(vscode.explorerItem("latin.csv"), "Train Decision Tree");
   await vscode.notification("did not decode").getByRole("button", { name: "Reopen with Encoding" }).click();
   await vscode.pick("Reopen with Encoding");
@@ -184,6 +186,9 @@ test("text that did not decode offers Reopen with Encoding, and then trains", as
   await expect
     .poll(panel.labels)
     .toEqual([/^größe ≤ 5/, /^Predicts süß/, /^Predicts sauer/].map((label) => expect.stringMatching(label)));
+  await vscode.tab("latin.csv").click({ button: "middle" });
+  await vscode.reload();
+  await expect.poll(root, { timeout: 90_000 }).toMatch(/^größe ≤ 5/);
 });
 
 test("a large file that is not open has its own list of encodings", async () => {

@@ -4,10 +4,11 @@ import { Cancelled } from "../../base/errors";
 import type { Exported, ExportFormat, ExportRequest } from "../../engine/api";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
+import { addressForBrowser } from "../files/paths";
 import { columnBeside, showText } from "../files/show";
 import { SMALL_FILE_BYTES } from "../files/snapshot";
 import { subjectOf } from "../files/tree-files";
-import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
+import { askWhereToSave, refuseToReplace, suggestedPlace, writeFile } from "../files/write";
 import { tell } from "../messages";
 import { linkToCode } from "../panel/code-link";
 import type { CurrentTree } from "../panel/panel";
@@ -17,7 +18,7 @@ type ExportOptions = Pick<ExportRequest, "dialect" | "table"> & { format: Format
 
 /** What has a language is read as text. */
 const formats: Record<Format, { ending: string; language?: string }> = {
-  python: { ending: ".py", language: "python" },
+  python: { ending: "_tree.py", language: "python" },
   typescript: { ending: ".ts", language: "typescript" },
   javascript: { ending: ".mjs", language: "javascript" },
   sql: { ending: ".sql", language: "sql" },
@@ -52,17 +53,17 @@ export async function pickFormat(): Promise<ExportOptions> {
   return item.choices;
 }
 
-/** `treeKey` names the panel's tree as it was when the export was asked for. */
-type Rendered = Exported & { format: Format; treeKey?: string };
+/** `modelKey` names the panel's model as it was when the export was asked for. */
+type Rendered = Exported & { format: Format; modelKey?: string };
 
 /** A PNG's text is the SVG that it will be drawn from. */
 export async function render(
   { inputs, recipe, member, panel }: CurrentTree,
   { format, ...choices }: ExportOptions,
 ): Promise<Rendered> {
-  const treeKey = member === panel?.showing.member ? panel?.treeKey : undefined;
+  const modelKey = panel?.modelKey;
   const request = { ...choices, subject: subjectOf(inputs, recipe), member, format: format === "png" ? "svg" : format };
-  return { ...(await withProgress("Exporting", (call) => engine().call("export", request, call))), format, treeKey };
+  return { ...(await withProgress("Exporting", (call) => engine().call("export", request, call))), format, modelKey };
 }
 
 export async function writeExport(
@@ -74,13 +75,22 @@ export async function writeExport(
   await writeFile(out, format === "png" && panel ? await panel.rasterize(text) : text);
 }
 
-export async function showExport({ panel }: CurrentTree, { format, text, spans, treeKey }: Rendered): Promise<void> {
-  const document = await showText(text, formats[format].language ?? format, panel?.view.viewColumn);
-  if (panel && treeKey && spans) linkToCode(panel, treeKey, document, spans);
+export async function showExport(
+  { origin, panel }: CurrentTree,
+  { format, text, spans, modelKey }: Rendered,
+): Promise<void> {
+  const { ending, language = format } = formats[format];
+  const document = await showText(text, language, panel?.view.viewColumn, suggestedPlace(origin.uri, ending));
+  if (panel && modelKey && spans) linkToCode(panel, modelKey, document, spans);
 }
 
 export function openExport({ panel }: CurrentTree, file: vscode.Uri): Thenable<unknown> {
   return vscode.commands.executeCommand("vscode.open", file, columnBeside(panel?.view.viewColumn));
+}
+
+/** VS Code escapes the letters of a `Uri`, and passes a string on as it is. */
+function openInBrowser({ authority, path }: vscode.Uri): Thenable<boolean> {
+  return vscode.env.openExternal(addressForBrowser(authority, path) as unknown as vscode.Uri);
 }
 
 export async function exportTree(tree: CurrentTree, choices: ExportOptions): Promise<void> {
@@ -89,8 +99,8 @@ export async function exportTree(tree: CurrentTree, choices: ExportOptions): Pro
   if (language && rendered.text.length <= SMALL_FILE_BYTES) return showExport(tree, rendered);
   const out = await askWhereToSave(tree.origin.uri, ending, "Export Decision Tree");
   await writeExport(tree, rendered, out);
-  const isForBrowser = rendered.format === "html" && !vscode.env.remoteName;
+  const isForBrowser = rendered.format === "html" && out.scheme === "file" && !vscode.env.remoteName;
   tell("info", `Exported ${nameOf(out)}.`, {
-    Open: () => (isForBrowser ? vscode.env.openExternal(out) : openExport(tree, out)),
+    Open: () => (isForBrowser ? openInBrowser(out) : openExport(tree, out)),
   });
 }

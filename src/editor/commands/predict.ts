@@ -10,13 +10,15 @@ import { recall } from "../files/memory";
 import { showFile, showText } from "../files/show";
 import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
 import { subjectOf, tableRequestOf } from "../files/tree-files";
-import { askWhereToSave, refuseToReplace } from "../files/write";
+import { askWhereToSave, refuseToReplace, suggestedPlace } from "../files/write";
 import { type Offers, reportFailure, tell } from "../messages";
 import type { CurrentTree } from "../panel/panel";
 import { scoreText } from "../score-text";
 import { pickTableToPredict } from "./pick-file";
 
 type Report = Reply<"predict">;
+
+const ENDING = "-predictions.csv";
 
 interface PredictionFiles {
   input: vscode.Uri;
@@ -59,7 +61,8 @@ export async function predictTable(
   });
   if (show) {
     const beside = panel?.view.viewColumn;
-    await (out ? showFile(out, { beside }) : showText(report.text ?? "", "csv", beside));
+    const place = suggestedPlace(input, ENDING);
+    await (out ? showFile(out, { beside }) : showText(report.text ?? "", "csv", beside, place));
     announce(report, input);
   }
   return report;
@@ -69,7 +72,7 @@ export async function predictTable(
 export async function predict(tree: CurrentTree, chosen?: vscode.Uri): Promise<void> {
   const input = chosen ?? (await pickTableToPredict());
   const isLarge = (await takeSnapshot(input)).size > SMALL_FILE_BYTES / 4;
-  const out = isLarge ? await askWhereToSave(input, "-predictions.csv", "Save the Predictions") : undefined;
+  const out = isLarge ? await askWhereToSave(input, ENDING, "Save the Predictions") : undefined;
   try {
     await predictTable(tree, { input, out, show: true });
   } catch (error) {

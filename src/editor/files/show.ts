@@ -1,7 +1,7 @@
 // Puts files and new text in front of the user.
 import * as vscode from "vscode";
 import type { TextRange } from "../../base/reading";
-import { tabsOf } from "./addresses";
+import { documentOf, isFile, tabsOf } from "./addresses";
 
 export function toRange({ line, character, endLine, endCharacter }: TextRange): vscode.Range {
   return new vscode.Range(line - 1, character, endLine - 1, endCharacter);
@@ -28,14 +28,33 @@ export async function showFile(
   await vscode.commands.executeCommand("vscode.openWith", uri, "default", options);
 }
 
-/** Opens text as an untitled document, in plain text if no extension knows the language. */
+/** An untitled document that saving puts at `place`, or under a numbered name if that is taken. */
+async function openNamed(content: string, place: vscode.Uri): Promise<vscode.TextDocument> {
+  let file = place;
+  for (let copy = 2; documentOf(file.with({ scheme: "untitled" })) || (await isFile(file)); copy++) {
+    file = place.with({ path: place.path.replace(/\.[^.]*$/, `_${copy}$&`) });
+  }
+  const document = await vscode.workspace.openTextDocument(file.with({ scheme: "untitled" }));
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(document.uri, new vscode.Position(0, 0), content);
+  await vscode.workspace.applyEdit(edit);
+  return document;
+}
+
+/**
+ * Opens text as an untitled document, in plain text if no extension knows the language. Without a `place` on disk,
+ * VS Code names it after its first line.
+ */
 export async function showText(
   content: string,
   language: string,
   beside?: vscode.ViewColumn,
+  place?: vscode.Uri,
 ): Promise<vscode.TextDocument> {
   const isKnown = (await vscode.languages.getLanguages()).includes(language);
-  const document = await vscode.workspace.openTextDocument({ content, language: isKnown ? language : "plaintext" });
+  const document = await (place?.scheme === "file"
+    ? openNamed(content, place)
+    : vscode.workspace.openTextDocument({ content, language: isKnown ? language : "plaintext" }));
   await vscode.window.showTextDocument(document, { viewColumn: columnBeside(beside), preview: false });
   return document;
 }

@@ -12,7 +12,7 @@ import { reopenWithEncoding } from "../files/encoding";
 import { showFile, showText } from "../files/show";
 import { SMALL_FILE_BYTES } from "../files/snapshot";
 import { subjectOf } from "../files/tree-files";
-import { askWhereToSave, refuseToReplace, writeFile } from "../files/write";
+import { askWhereToSave, refuseToReplace, suggestedPlace, writeFile } from "../files/write";
 import type { CurrentTree, TreePanel } from "./panel";
 
 async function openRows({ origin, inputs, recipe, member, panel }: CurrentTree, filter: RowFilter): Promise<void> {
@@ -20,7 +20,7 @@ async function openRows({ origin, inputs, recipe, member, panel }: CurrentTree, 
   const text = await withProgress("Collecting the rows", (call) => engine().call("rowsAsCsv", request, call));
   const beside = panel?.view.viewColumn;
   if (text.length <= SMALL_FILE_BYTES) {
-    await showText(text, "csv", beside);
+    await showText(text, "csv", beside, suggestedPlace(origin.uri, "-rows.csv"));
     return;
   }
   const destination = await askWhereToSave(origin.uri, "-rows.csv", "Save the Rows");

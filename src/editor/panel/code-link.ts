@@ -4,31 +4,34 @@ import { PREFIX } from "../context";
 import type { TreePanel } from "./panel";
 import { type CodeSpan, followEdit, innermostAt } from "./spans";
 
-/** The link holds while the panel shows the tree that `treeKey` names, and ends when either side is closed. */
-export function linkToCode(panel: TreePanel, treeKey: string, exported: vscode.TextDocument, given: CodeSpan[]): void {
+/** The link holds while the panel shows the model that `modelKey` names, and ends when either side is closed. */
+export function linkToCode(panel: TreePanel, modelKey: string, exported: vscode.TextDocument, given: CodeSpan[]): void {
   let document = exported;
   let spans = given;
-  let shownNode: number | undefined;
-  /** The cursor is already in this node's branch, so the editor must not scroll from under it. */
-  let cursorNode: number | undefined;
+  let lastSelection: string | undefined;
   const light = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor(`${PREFIX}.rowHighlight`),
   });
-  const isLinked = (): boolean => panel.treeKey === treeKey;
+  const isLinked = (): boolean => panel.modelKey === modelKey;
+  const isOnShow = ({ member = 0, node }: CodeSpan): boolean =>
+    isLinked() && node === panel.showing.node && member === (panel.showing.member ?? 0);
+  const spanAtCursor = ({ selection }: vscode.TextEditor): CodeSpan | undefined =>
+    innermostAt(spans, selection.active.line + 1);
 
   function showBranch(): void {
-    const node = isLinked() ? panel.showing.node : undefined;
-    const span = spans.find((candidate) => candidate.node === node);
-    const range = span && new vscode.Range(span.line - 1, 0, span.endLine - 1, 0);
-    const isNew = node !== shownNode && node !== cursorNode;
+    const own = spans.filter(isOnShow);
+    const ranges = own.map(({ line, endLine }) => new vscode.Range(line - 1, 0, endLine - 1, 0));
+    const selection = JSON.stringify([own[0]?.member, own[0]?.node]);
     for (const editor of vscode.window.visibleTextEditors) {
       if (editor.document !== document) continue;
-      editor.setDecorations(light, range ? [range] : []);
-      if (range && isNew) editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+      editor.setDecorations(light, ranges);
+      // The editor must not scroll from under a cursor that is in the branch already.
+      if (own.length > 0 && selection !== lastSelection && !own.includes(spanAtCursor(editor) as CodeSpan)) {
+        editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+      }
     }
-    if (isNew) cursorNode = undefined;
-    shownNode = node;
+    lastSelection = selection;
   }
 
   const subscriptions = vscode.Disposable.from(
@@ -36,10 +39,10 @@ export function linkToCode(panel: TreePanel, treeKey: string, exported: vscode.T
     panel.onDidChange(showBranch),
     panel.view.onDidDispose(() => subscriptions.dispose()),
     vscode.window.onDidChangeVisibleTextEditors(showBranch),
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections }) => {
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
       if (textEditor.document !== document || !isLinked()) return;
-      cursorNode = innermostAt(spans, selections[0].active.line + 1)?.node;
-      if (cursorNode !== undefined && cursorNode !== shownNode) panel.post({ type: "select", node: cursorNode });
+      const span = spanAtCursor(textEditor);
+      if (span && !isOnShow(span)) panel.post({ type: "select", member: span.member ?? 0, node: span.node });
     }),
     vscode.workspace.onDidChangeTextDocument((event) => {
       if (event.document !== document) return;

@@ -110,6 +110,11 @@ export class TreePanel {
     return this.keyOf(this.showing.recipe, this.showing.member);
   }
 
+  /** The same for all the trees of an ensemble. */
+  get modelKey(): string {
+    return this.keyOf(this.showing.recipe);
+  }
+
   /** The tree asked for is trained, so asking about it costs little. */
   get isDrawn(): boolean {
     return this.drawnKey === this.treeKey;

@@ -20,7 +20,7 @@ export function followEdit(
   const shift = breaks - (endLine - line);
   const lastReplaced = isAbove ? endLine - 1 : endLine;
   const moved = spans.map((span) => ({
-    node: span.node,
+    ...span,
     line: span.line > lastReplaced ? span.line + shift : Math.min(span.line, line),
     endLine: span.endLine < line ? span.endLine : Math.max(span.endLine, lastReplaced) + shift,
   }));
