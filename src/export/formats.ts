@@ -31,6 +31,6 @@ export interface Exported {
   text: string;
   /** Where the export may answer differently from the model. */
   notices?: Notice[];
-  /** For a single tree as code or rules: the lines, from 1, that each node's branch takes. Parents come first. */
-  spans?: { node: number; line: number; endLine: number }[];
+  /** For code and rules: the lines, from 1, that each node's branch takes, in an ensemble's `member`. Parents come first. */
+  spans?: { member?: number; node: number; line: number; endLine: number }[];
 }

@@ -9,7 +9,7 @@ import { condition, conditionsTo, formatPercent, modelNames, splitTitle, typeOf 
 import { heading, plainNote, support } from "./about";
 import { classOf, depthFirstRanks } from "./branches";
 import type { ExportChoices, Exported } from "./formats";
-import { joinLines, type Line, linesOf, spaced } from "./lines";
+import { joinLines, type Line, linesOf, spaced, spellingOf } from "./lines";
 import { quote } from "./names";
 
 /** What a tree's rules are about. */
@@ -36,13 +36,16 @@ export function exportRules(model: SavedModel, choices: ExportChoices): Exported
   else if ("parts" in ensemble && ensemble.top) {
     const columns = ensemble.inputs?.map((name) => ({ name, type: "number" as const })) ?? [];
     const top = treeRules(ensemble.top, { ...model, columns, isTop: true, decidedBy: decisionOf(model) });
-    blocks.push(linesOf("== Top tree ==\nIts columns are what the parts below predict."), top);
+    blocks.push(
+      linesOf("== Top tree ==\nIts columns are what the parts below predict."),
+      spellingOf(ensemble.top, top),
+    );
   } else if ("parts" in ensemble) {
     const terms = ensemble.parts.map(({ method }, at) => `${ensemble.weights?.[at]} × ${modelNames[method]}`);
     blocks.push(linesOf(`Add up what the parts below predict: ${terms.join(" + ")}.`));
   }
   const ensembles = ensemblesOf(model).map((ensemble) => ensembleRules(ensemble, model));
-  return joinLines(spaced([...blocks, ...ensembles]), { indent: "  ", beforeNote: "" }, model.nodes);
+  return joinLines(spaced([...blocks, ...ensembles]), { indent: "  ", beforeNote: "" }, model);
 }
 
 function howToCombine({ method, initial = [], learningRate }: SavedEnsemble, { classes = [] }: RuleContext): string {
@@ -71,7 +74,7 @@ function ensembleRules(ensemble: SavedEnsemble, model: SavedModel): Line[] {
     const scored = initial.length > 1 ? ` for ${model.classes?.[at % initial.length]}` : "";
     const target = aggregation === "sum" ? `step${scored}` : model.target;
     const title = `-- Tree ${at + 1}${vote === undefined ? "" : `, vote ${vote}`} --`;
-    return [linesOf(title), treeRules(nodes, { ...model, target }, aggregation === "mean")];
+    return [linesOf(title), spellingOf(nodes, treeRules(nodes, { ...model, target }, aggregation === "mean"))];
   });
   return spaced([linesOf(`== ${modelNames[method]} ==\n${howToCombine(ensemble, model)}`), ...blocks]);
 }

@@ -45,10 +45,14 @@ export function attachPanel(view: vscode.WebviewPanel, document: TreeDocument): 
   rememberChoices();
   panel.onDidChoose(rememberChoices);
   panel.onDidChange(() => panel.showing.node !== undefined && tickStep("nodeSelected"));
-  panel.onDidDraw(async () => {
-    tickStep("treeDrawn");
+  panel.onDidDraw(() => tickStep("treeDrawn"));
+  let checkedKey: string | undefined;
+  // A tree can be drawn while its table's last change is still being looked into, so this waits for both.
+  panel.onDidChange(async () => {
+    if (!panel.matchesText || checkedKey === panel.modelKey) return;
+    checkedKey = panel.modelKey;
     const { inputs, recipe: drawn } = await panel.tree();
-    if (!inputs.table || !panel.matchesText || !panel.files.tableUri) return;
+    if (!inputs.table || !panel.files.tableUri) return;
     if (!panel.origin.isSaved) rememberEncoding(inputs.table);
     listProblems(inputs.table, tableRequestOf(inputs, drawn).reading);
   });

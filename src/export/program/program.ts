@@ -2,14 +2,14 @@
 
 import { decisionOf } from "../../model/decision";
 import { combiningOf } from "../../model/ensembles";
-import type { SavedEnsemble, SavedMetaEnsemble, SavedModel } from "../../model/format/schema";
+import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
 import { ensemblesOf } from "../../model/nodes";
 import { modelNames } from "../../model/words";
 import { codeHeading } from "../about";
 import type { ExportChoices, Exported } from "../formats";
 import { rowColumns } from "../formulas";
 import { type ExportedColumns, inputsOf, stackedInputs } from "../inputs";
-import { joinLines, type Line, linesOf, spaced } from "../lines";
+import { joinLines, type Line, linesOf, spaced, spellingOf } from "../lines";
 import { Names, quote } from "../names";
 import { deriveFunction } from "./formulas";
 import { declarations, predictSignature, probabilitiesFunction, ROW, treeFunctions } from "./functions";
@@ -46,7 +46,7 @@ export function exportProgram(model: SavedModel, language: Language, { details, 
     text: `${language.comment} ${text}`.trimEnd(),
   }));
   const lines = spaced([spaced([comment, ...preamble]), ...functions, deriving, ...helpers.map(linesOf)], language.gap);
-  return joinLines(lines, language, model.nodes);
+  return joinLines(lines, language, model);
 }
 
 /** Their source, in the language's order. */
@@ -106,6 +106,10 @@ class EnsembleWriter {
     return this.language.define(signature, this.writer.statement("return ", code));
   }
 
+  private tree(nodes: readonly SavedNode[], scope: Scope, answer: Answer): Line[] {
+    return spellingOf(nodes, this.writer.tree(nodes, scope, answer, false));
+  }
+
   private ofInputs(name: string, returns: Answer, about?: string): FunctionSignature {
     return { name, parameter: ["x", "Inputs"], returns, about };
   }
@@ -118,7 +122,7 @@ class EnsembleWriter {
     const answer = !isClass || aggregation === "sum" ? "number" : aggregation === "vote" ? "Label" : "number[]";
     const calls = trees.map(({ nodes }, at) => {
       const tree = language.privateName([...prefix, "tree", String(at + 1)]);
-      this.trees.push(language.define(this.ofInputs(tree, answer), writer.tree(nodes, this.scope, answer, false)));
+      this.trees.push(language.define(this.ofInputs(tree, answer), this.tree(nodes, this.scope, answer)));
       return `${tree}(x)`;
     });
     let code: Code;
@@ -138,7 +142,7 @@ class EnsembleWriter {
     const { language, writer, isClass } = this;
     const signature = this.ofInputs(name, this.outputs, `${modelNames[method]}.`);
     // A top tree that is one leaf has no use for the parts.
-    if (top?.length === 1) return [language.define(signature, writer.tree(top, this.scope, this.outputs, false))];
+    if (top?.length === 1) return [language.define(signature, this.tree(top, this.scope, this.outputs))];
     const prefixes = parts.map((part) => this.partNames.claim(part.method).split("_"));
     const functions = parts.map((part, at) => this.ensemble(language.privateName(prefixes[at]), prefixes[at], part));
     const calls = prefixes.map((prefix) => `${language.privateName(prefix)}(x)`);
@@ -155,7 +159,7 @@ class EnsembleWriter {
     const body = [
       ...gathered,
       ...declarations(scope, writer, ({ column }) => `outputs[${inputs.indexOf(column)}]`),
-      ...writer.tree(top, scope, this.outputs, false),
+      ...this.tree(top, scope, this.outputs),
     ];
     return [language.define(signature, body), ...functions];
   }

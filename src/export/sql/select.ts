@@ -39,7 +39,7 @@ export function exportSql(model: SavedModel, choices: ExportChoices): Exported {
   // Spark substitutes variables even in a comment.
   const lines = spaced([comment.map((text) => ({ text: `-- ${text.replaceAll("${", "$\\{")}`.trimEnd() })), select]);
   return {
-    ...joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model.nodes),
+    ...joinLines(lines, { indent: "  ", beforeNote: "  -- " }, model),
     notices: [
       ...spacingNotices(conditions),
       ...cautions.map((message): Notice => ({ kind: "derived-in-sql", level: "info", message })),

@@ -4,7 +4,7 @@ import type { SavedNode } from "../../model/format/schema";
 import { countLeaves, treeDepth } from "../../model/nodes";
 import { sharesRows, support } from "../about";
 import { branchesOf, classOf, outputsOf, stepsOf } from "../branches";
-import { type Line, unmarked } from "../lines";
+import { type Line, spellingOf } from "../lines";
 import type { Conditions } from "./conditions";
 import { nested, type Sql, sql, stacked } from "./expression";
 import { MAX_TERMS, type SqlQuery } from "./query";
@@ -136,7 +136,7 @@ export class SqlTree {
       }
     }
     if (keyword) lines.push({ text: "END", node: 0 });
-    return { lines: isAlone ? lines : unmarked(lines), after: conditions.after };
+    return { lines: isAlone ? lines : spellingOf(nodes, lines), after: conditions.after };
   }
 
   /** The result of each node below which every row gets the same one. */

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { ensurePython, ensureSqlite } from "../../../scripts/programs.mjs";
 import { root } from "../../../scripts/run.mjs";
 import { exportModel } from "../../../src/export/index";
-import { parentsOf } from "../../../src/model/nodes";
+import { parentsOf, savedTreesWithTop } from "../../../src/model/nodes";
 import { seededRandom } from "../../support/export-cases";
 import { bush, chain, modelOf, randomModel } from "../../support/random-models";
 import { output, temporaryFolder } from "./runners";
@@ -160,6 +160,23 @@ test.each([...spanned, ["rules", false]])("%s says where each node is (details: 
       const own = lines.slice(line - 1, endLine).join("\n");
       expect(own).toMatch(/\d rows?\b/);
       if (value !== undefined && !details) expect(own).toContain(String(value));
+    }
+  }
+});
+
+test.each(["python", "typescript", "sql", "rules"])("%s says where each tree of an ensemble is", (format) => {
+  const random = seededRandom();
+  for (const method of ["forest", "boosting", "stack"]) {
+    const { model } = randomModel(random, method, 0, false);
+    const trees = savedTreesWithTop(model);
+    const { text, spans } = exportModel(model, { format });
+    const lines = text.split(/\r\n?|\n/);
+    const roots = spans.filter(({ node }) => node === 0).sort((a, b) => a.line - b.line);
+    expect(roots.every((root, at) => at === 0 || root.line > roots[at - 1].endLine)).toBe(true);
+    const leaves = spans.filter(({ member, node }) => !trees[member][node].children);
+    expect(new Set(leaves.map(({ member }) => member)).size).toBeGreaterThan(1);
+    for (const { member, node, line, endLine } of leaves) {
+      expect(lines.slice(line - 1, endLine).join()).toContain(String(trees[member][node].value));
     }
   }
 });
