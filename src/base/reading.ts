@@ -11,14 +11,25 @@ const columnChoicesSchema = v.object({
   missingMarkers: v.optional(v.array(v.string())),
   decimal: v.optional(v.picklist([".", ","])),
   dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
+  /** What was found, for holding another file to: the unit of its numbers, and whether they are all 0 or 1. */
+  unit: v.optional(v.string()),
+  binary: v.optional(v.boolean()),
 });
 export type ColumnChoices = v.InferOutput<typeof columnChoicesSchema>;
+
+export const quoteNames = ["double", "single", "none"] as const;
+export type Quote = (typeof quoteNames)[number];
 
 /** Whatever is absent is found from the file. */
 export const readingSchema = v.object({
   delimiter: v.optional(v.string()),
+  quote: v.optional(v.picklist(quoteNames)),
   /** The header's line, counted from 1; 0 for a file with no header. */
   headerLine: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+  /** How many rows the header takes. With 0, the table's rows start on `headerLine`. */
+  headerRows: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+  /** The line of the last row. It is recorded only if it was given, since a file may grow. */
+  lastLine: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   /** Defaults for every column. */
   missingMarkers: columnChoicesSchema.entries.missingMarkers,
   decimal: columnChoicesSchema.entries.decimal,

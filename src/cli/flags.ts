@@ -2,10 +2,11 @@
 import { basename, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as v from "valibot";
-import { columnTypeSchema, type Reading, type Source } from "../base/reading";
+import { columnTypeSchema, quoteNames, type Reading, type Source } from "../base/reading";
 import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptions } from "../model/options";
 
-export interface ReadingFlags extends Pick<Reading, "delimiter" | "headerLine" | "decimal" | "dateOrder"> {
+export interface ReadingFlags
+  extends Pick<Reading, "delimiter" | "quote" | "headerLine" | "headerRows" | "lastLine" | "decimal" | "dateOrder"> {
   encoding?: string;
   missingMarker?: string[];
   type?: Reading["columns"];
@@ -79,7 +80,10 @@ export function withReadingFlags(command: Command): Command {
     .optionsGroup("Reading (found from the file unless given):")
     .option("--encoding <name>", "The text's encoding, such as windows1252 or utf16le. Default: utf8.")
     .option("--delimiter <character>", "The separator: a character, or tab.")
+    .addOption(new Option("--quote <kind>", "The quotes that enclose cells.").choices(quoteNames))
     .option("--header-line <line>", "The line that names the columns; 0 for none.", wholeFrom(0))
+    .option("--header-rows <count>", "How many rows the header takes, units and questions included.", wholeFrom(0))
+    .option("--last-line <line>", "The line of the table's last row.", wholeFrom(1))
     .option("--missing-marker <text>", "Another cell that means no value. Repeatable.", collect)
     .addOption(new Option("--decimal <mark>", "The decimal mark.").choices([".", ","]))
     .addOption(new Option("--date-order <order>", "The order of day, month and year.").choices(["dmy", "mdy", "ymd"]))
@@ -99,10 +103,25 @@ export function sourceAt(path: string, encoding?: string): Source & { path: stri
 }
 
 export function readingFrom(flags: ReadingFlags): Reading {
-  const { delimiter, headerLine, decimal, dateOrder, missingMarker, type, sample, seed = 0 } = flags;
+  const {
+    delimiter,
+    quote,
+    headerLine,
+    headerRows,
+    lastLine,
+    decimal,
+    dateOrder,
+    missingMarker,
+    type,
+    sample,
+    seed = 0,
+  } = flags;
   const reading = {
     delimiter,
+    quote,
     headerLine,
+    headerRows,
+    lastLine,
     decimal,
     dateOrder,
     missingMarkers: missingMarker,

@@ -22,6 +22,8 @@ export interface NumberColumn extends ColumnBase {
   type: "number" | "date";
   /** NaN where missing, never infinite or -0. A date is milliseconds since 1970 in UTC. */
   values: Float64Array;
+  /** What its cells would lose as labels, if its type was only guessed: words, or perhaps the zero of `1.10`. */
+  loses?: "words" | "zeros";
 }
 
 export interface CategoryColumn extends ColumnBase {
@@ -44,6 +46,8 @@ export interface CellLocation {
 }
 
 export interface Diagnostic {
+  /** Absent when the whole row is meant. */
+  column?: string;
   range: TextRange;
   message: string;
 }

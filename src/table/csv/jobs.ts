@@ -9,6 +9,7 @@ import { fillCodes, fillValues } from "./fill";
 import { parseRecords } from "./records";
 import { noRowFindings, type RowFindings, type RowShape, takeRows } from "./rows";
 import { type CountedBlock, selector } from "./survey";
+import type { Dialect } from "./types";
 
 export interface OutputColumn {
   field: number;
@@ -19,7 +20,7 @@ export interface OutputColumn {
 
 export interface PartInput {
   source: Source;
-  delimiter: string;
+  dialect: Dialect;
   shape: RowShape;
   blocks: CountedBlock[];
   /** Where the part's rows go in the arrays. */
@@ -44,7 +45,7 @@ function readPart(bytes: Bytes, input: PartInput, executor: Executor): PartOutpu
   let row = input.firstRow;
   for (const block of input.blocks) {
     executor.checkCancelled();
-    const records = parseRecords(bytes.text(block.start, block.end), input.delimiter, block.line);
+    const records = parseRecords(bytes.text(block.start, block.end), input.dialect, block.line);
     let rows = takeRows(records, input.shape, rowFindings);
     if (block.seed !== undefined) rows = rows.filter(selector(block.rows, rows.length, block.seed));
     if (rows.length > block.rows) throw changedWhileRead(input.source);

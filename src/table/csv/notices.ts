@@ -3,10 +3,7 @@
 import type { Notice } from "../../base/errors";
 import { countOf } from "../../base/text";
 import type { Column } from "../types";
-import { quoted } from "../values/labels";
-import { expectedValue } from "../values/notices";
 import { firstLines, MAX_FLAWS, onLines } from "../values/occurrences";
-import type { Findings, Plan } from "../values/tally";
 import { type RowFault, type RowFindings, type RowShape, rowFaults } from "./rows";
 import type { Flaw } from "./types";
 
@@ -28,14 +25,19 @@ export function sumsNotice(columns: Column[], lastLine: number): Notice[] {
   };
   const lacksLabel = columns.some((column) => column.type === "category" && column.codes.at(-1) === -1);
   if (numbers.length < (lacksLabel ? 1 : 2) || !numbers.every(isSum)) return [];
-  const message = `The numbers on line ${lastLine} are the sums of those above. If it is a row of totals, delete it or write "Total" in its first cell.`;
-  return [{ kind: "totals-row", level: "warning", message, lines: [lastLine] }];
+  const message = `The numbers on line ${lastLine} are the sums of those above. If it is a row of totals, set the last line above it.`;
+  return [{ kind: "totals-row", settings: ["lastLine"], level: "warning", message, lines: [lastLine] }];
 }
+
+/** More lines than this below a table may well be data. */
+const FEW_NOTES = 5;
 
 function describeRows(
   fault: RowFault,
   shape: RowShape,
-): { kind: string; level: Notice["level"]; what: string; fate: string } {
+  count: number,
+): { kind: string; level: Notice["level"]; what: string; fate: string; remedy?: string } {
+  const remedy = shape.isEndGiven ? undefined : " If that is wrong, set the last line.";
   const leftOut = "Left out";
   switch (fault) {
     case "short":
@@ -55,13 +57,23 @@ function describeRows(
     case "empty":
       return { kind: "empty-rows", level: "info", what: "with every cell empty", fate: "Read as missing values" };
     case "totals":
-      return { kind: "totals-row", level: "warning", what: "of totals", fate: leftOut };
+      return { kind: "totals-row", level: "warning", what: "of totals", fate: leftOut, remedy };
+    case "blank":
+      return { kind: "blank-rows", level: "info", what: "of nothing but separators", fate: leftOut };
     case "header":
       return { kind: "repeated-header", level: "info", what: "repeating the header", fate: leftOut };
     case "comment":
       return { kind: "comment-rows", level: "info", what: "holding a comment", fate: leftOut };
     case "note":
-      return { kind: "footer", level: "info", what: "of notes below the table", fate: leftOut };
+      if (shape.isEndGiven)
+        return { kind: "footer", level: "info", what: "below the last line that is set", fate: leftOut };
+      return {
+        kind: "footer",
+        level: count > FEW_NOTES ? "warning" : "info",
+        what: "of notes or other tables below the table",
+        fate: leftOut,
+        remedy,
+      };
   }
 }
 
@@ -69,29 +81,23 @@ export function rowNotices(findings: RowFindings, shape: RowShape): Notice[] {
   return rowFaults
     .filter((fault) => findings[fault].count > 0)
     .map((fault) => {
-      const { kind, level, what, fate } = describeRows(fault, shape);
       const list = findings[fault];
+      const { kind, level, what, fate, remedy = "" } = describeRows(fault, shape, list.count);
       return {
         kind,
         level,
-        message: `${fate}: ${countOf(list.count, "row")} ${what} (${onLines(list)}).`,
+        message: `${fate}: ${countOf(list.count, "row")} ${what} (${onLines(list)}).${remedy}`,
+        ...(remedy && { settings: ["lastLine"] }),
         lines: firstLines(list),
       };
     });
 }
 
-export function listFlaws(rows: RowFindings, shape: RowShape, columns: (Findings & { plan: Plan })[]): Flaw[] {
+export function listFlaws(rows: RowFindings, shape: RowShape, ofCells: Flaw[]): Flaw[] {
   const ofRows = (["short", "long", "totals"] as const).flatMap((fault) => {
-    const { what, fate } = describeRows(fault, shape);
+    const { what, fate } = describeRows(fault, shape, 1);
     return rows[fault].first.map(({ line }): Flaw => ({ line, message: `${fate}: a row ${what}.` }));
   });
-  const ofCells = columns.flatMap(({ strays, plan }, column) =>
-    strays.first.map(({ line, text }) => ({
-      line,
-      column,
-      message: `${quoted(text)} is not ${expectedValue(plan)}, and is read as missing.`,
-    })),
-  );
   return ofRows
     .concat(ofCells)
     .sort((a, b) => a.line - b.line)

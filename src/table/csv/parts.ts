@@ -29,7 +29,7 @@ export interface Pass {
   columns: ReadColumn[];
 }
 
-export type FileBlocks = Pick<PartInput, "source" | "delimiter" | "shape" | "blocks"> & { partBytes: number };
+export type FileBlocks = Pick<PartInput, "source" | "dialect" | "shape" | "blocks"> & { partBytes: number };
 
 function allocate(fields: number[], plans: Plan[], rows: number): OutputColumn[] {
   let slab = sharedBuffer(0);
@@ -90,7 +90,7 @@ function joinPart(pass: Pass, part: PartOutput, firstRow: number): void {
 
 /** Reads the given fields of every row, each by its plan. */
 export async function readFields(file: FileBlocks, fields: number[], plans: Plan[], executor: Executor): Promise<Pass> {
-  const { source, delimiter, shape } = file;
+  const { source, dialect, shape } = file;
   const capacity = file.blocks.reduce((sum, block) => sum + block.rows, 0);
   const targets = allocate(fields, plans, capacity);
   const lines = sharedArray(Int32Array, capacity);
@@ -106,7 +106,7 @@ export async function readFields(file: FileBlocks, fields: number[], plans: Plan
   const running: Promise<PartOutput>[] = [];
   const start = (index: number): void => {
     if (index >= parts.length) return;
-    const input = { source, delimiter, shape, targets, lines, extraLines, ...parts[index] };
+    const input = { source, dialect, shape, targets, lines, extraLines, ...parts[index] };
     // A lone part is done sooner than another thread could be told of it.
     const output =
       parts.length === 1 ? Promise.resolve(readPartJob.run(input, executor)) : executor.run(readPartJob, input);

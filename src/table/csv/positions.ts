@@ -25,8 +25,8 @@ class BlockMap {
     readonly block: Block,
   ) {
     const text = bytes.text(block.start, block.end);
-    this.delimiter = places.delimiter;
-    this.masked = maskQuoted(text, this.delimiter) + (text.endsWith("\n") ? "" : "\n");
+    this.delimiter = places.dialect.delimiter;
+    this.masked = maskQuoted(text, places.dialect) + (text.endsWith("\n") ? "" : "\n");
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.lineStarts.push(at + 1);
     if (!text.endsWith("\n")) this.lineStarts.push(text.length + 1);
   }
@@ -90,7 +90,7 @@ function flawRanges(places: Places): Promise<Diagnostic[]> {
       const fields = map.fieldsAround(map.offsetOf(line, 0) ?? 0);
       if (fields.length === 0) return [];
       const [start, end] = fields[column ?? -1] ?? [fields[0][0], fields[fields.length - 1][1]];
-      return [{ range: map.rangeOf(start, end), message }];
+      return [{ column: places.names[column ?? -1], range: map.rangeOf(start, end), message }];
     });
   });
 }
@@ -102,7 +102,7 @@ function visitCells(bytes: Bytes, places: Places, rows: Iterable<number>, visit:
     const line = places.lines[row];
     const block = blockAtLine(places, line) as Block;
     if (block !== loaded) {
-      const records = parseRecords(bytes.text(block.start, block.end), places.delimiter, block.line);
+      const records = parseRecords(bytes.text(block.start, block.end), places.dialect, block.line);
       byLine = new Map(records.map((record) => [record.line, record.cells]));
       loaded = block;
     }

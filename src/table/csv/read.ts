@@ -2,103 +2,29 @@
 // Types are guessed from the first rows, so nearly every file is parsed once. A column that the whole file shows to
 // be otherwise is parsed again.
 
-import { InputError, type Notice } from "../../base/errors";
+import { InputError } from "../../base/errors";
 import type { Executor } from "../../base/executor";
-import type { ColumnChoices, Reading, Source } from "../../base/reading";
+import { type ColumnChoices, quoteNames, type Reading, type Source } from "../../base/reading";
 import { formatCount } from "../../base/text";
 import { checkFileSize } from "../limits";
 import { changedWhileRead, withBytes } from "../source";
-import type { Column, Table } from "../types";
-import { readCell } from "../values/cells";
-import { Kind } from "../values/kinds";
-import { findLevels } from "../values/levels";
-import { categoryNotices, markersNotice, valueNotices } from "../values/notices";
+import type { Table } from "../types";
+import { markersNotice } from "../values/notices";
 import { onLines } from "../values/occurrences";
-import {
-  type Choices,
-  type ChosenPlan,
-  choicesFor,
-  choosePlans,
-  doubtfulNumbers,
-  readsOtherwise,
-} from "../values/tally";
+import { type ChosenPlan, choicesFor, choosePlans, readsOtherwise } from "../values/tally";
 import { holdsSerialDates, tallyRows } from "./fill";
-import { type FileLayout, findLayout, noRows } from "./layout/layout";
+import { finishCategory, finishValues } from "./finish";
+import { QUOTES } from "./layout/dialect";
+import { type FileLayout, noRows } from "./layout/layout";
 import { listFlaws, rowNotices, sumsNotice } from "./notices";
-import { type FileBlocks, PART_BYTES, type Pass, type ReadColumn, readFields } from "./parts";
+import { type FileBlocks, PART_BYTES, type Pass, readFields } from "./parts";
 import { csvText } from "./positions";
-import { surveyFile } from "./survey";
+import { layOutAndSurvey } from "./survey";
 
 /** How the work is cut up. Only which rows a sample takes depends on it. */
 export interface Chunking {
   blockBytes?: number;
   partBytes?: number;
-}
-
-interface FinishedColumn {
-  column: Column;
-  choices: ColumnChoices;
-  /** The missing markers that occur. */
-  markers: string[];
-  notices: Notice[];
-}
-
-function finishCategory(read: ReadColumn, given: Choices, rowCount: number, executor: Executor): FinishedColumn {
-  const { name } = given;
-  const spellings = read.spellings as NonNullable<ReadColumn["spellings"]>;
-  const { levels, levelOf, markers, notices } = findLevels(
-    name,
-    spellings,
-    { given: given.missingMarkers ?? [], only: given.onlyTheseMarkers },
-    executor,
-  );
-  const codes = read.cells.subarray(0, rowCount) as Int32Array;
-  for (let row = 0; row < rowCount; row++) codes[row] = levelOf[codes[row]];
-  const missing = spellings.counts.reduce((sum, count, code) => sum + (levelOf[code] < 0 ? count : 0), 0);
-  if (!given.type) {
-    const code = read.tally.kinds[Kind.Text]
-      ? spellings.texts.findIndex((text) => readCell(text).kind === Kind.Text)
-      : -1;
-    const word = code < 0 ? undefined : { text: spellings.texts[code], line: spellings.firstLines[code] };
-    notices.push(...categoryNotices(name, read.tally, levels.length, word));
-  }
-  return {
-    column: { name, type: "category", codes, levels, missing },
-    choices: {
-      name,
-      type: "category",
-      missingMarkers: [...new Set([...(given.missingMarkers ?? []), ...markers.sort()])],
-    },
-    markers,
-    notices,
-  };
-}
-
-function finishValues(
-  read: ReadColumn,
-  name: string,
-  plan: ChosenPlan,
-  rowCount: number,
-  delimiter: string,
-): FinishedColumn {
-  const { tally, strays } = read;
-  const type = plan.type === "date" ? "date" : "number";
-  const markers = [...(tally.markers ?? [])].sort();
-  const choices: ColumnChoices = {
-    name,
-    type,
-    missingMarkers: [...new Set([...(plan.missingMarkers ?? []), ...markers])],
-  };
-  // A guess that settled nothing is not worth holding a later file to.
-  if (type === "number" && (plan.basis !== "guess" || doubtfulNumbers(tally) > 0)) choices.decimal = plan.decimal;
-  if (type === "date" && (plan.basis !== "guess" || tally.doubtful)) choices.dateOrder = plan.dateOrder;
-  const missing = tally.kinds[Kind.Empty] + tally.kinds[Kind.Marker] + strays.count;
-  return {
-    column: { name, type, values: read.cells.subarray(0, rowCount) as Float64Array, missing },
-    choices,
-    markers,
-    notices: valueNotices(name, read, plan, delimiter),
-  };
 }
 
 function checkRows(name: string, { rowCount, rows }: Pass, layout: FileLayout, parsed: number): void {
@@ -107,7 +33,7 @@ function checkRows(name: string, { rowCount, rows }: Pass, layout: FileLayout, p
     throw new InputError(
       `Most rows of ${name} have more cells than its header, which has ${layout.names.length}: line ${line} has ${cells} (see ${onLines(rows.long)}). ` +
         "Put quotes around cells that hold the separator, such as numbers with commas, or set the separator or the header line.",
-      { line, settings: ["delimiter", "headerLine"] },
+      { line, settings: ["delimiter", "quote", "headerLine"] },
     );
   }
   if (rowCount === 0) throw noRows(name);
@@ -125,7 +51,7 @@ async function readColumns(
     executor.checkCancelled();
     return tallyRows(firstRows, field, given);
   });
-  const guesses = choosePlans(firstTallies, choices, file.delimiter);
+  const guesses = choosePlans(firstTallies, choices, file.dialect.delimiter);
   const fields = choices.map((_, field) => field);
   const pass = await readFields(file, fields, guesses, executor);
   // A sample keeps fewer rows than were looked at.
@@ -136,7 +62,7 @@ async function readColumns(
   checkRows(file.source.name, pass, layout, parsed);
 
   const tallies = pass.columns.map(({ tally }) => tally);
-  const plans = choosePlans(tallies, choices, file.delimiter);
+  const plans = choosePlans(tallies, choices, file.dialect.delimiter);
   const misread = fields.filter((field) => readsOtherwise(guesses[field], plans[field], tallies[field]));
   if (misread.length > 0) {
     const again = await readFields(file, misread, plans, executor);
@@ -153,27 +79,28 @@ export async function readTable(
   chunking: Chunking = {},
 ): Promise<Table> {
   const { sample } = reading;
-  const { layout, survey } = await withBytes(source, (bytes) => {
+  const [layout, survey] = await withBytes(source, (bytes) => {
     if (!sample) checkFileSize(source.name, bytes.size);
     if (bytes.size > PART_BYTES) executor.expect?.(Math.ceil(bytes.size / PART_BYTES));
-    const layout = findLayout(bytes, reading);
-    return { layout, survey: surveyFile(bytes, layout, executor, { sample, blockBytes: chunking.blockBytes }) };
+    return layOutAndSurvey(bytes, reading, executor, chunking);
   });
-  const { delimiter, header } = layout;
+  const { dialect, header, frame } = layout;
+  const { delimiter } = dialect;
   const shape = { ...layout.shape, endLine: survey.endLine };
-  const file = { source, delimiter, shape, blocks: survey.blocks, partBytes: chunking.partBytes ?? PART_BYTES };
+  const file = { source, dialect, shape, blocks: survey.blocks, partBytes: chunking.partBytes ?? PART_BYTES };
   const choices = choicesFor(layout.names, reading);
   for (const [field, given] of choices.entries()) {
     if (!given.type && holdsSerialDates(given.name, layout.firstRows, field)) given.type = "date";
   }
   const [pass, plans] = await readColumns(file, layout, choices, executor);
   const { rowCount } = pass;
+  const lines = pass.lines.subarray(0, rowCount);
 
   const finished = pass.columns.map((read, field) => {
     executor.checkCancelled();
     return read.spellings
-      ? finishCategory(read, choices[field], rowCount, executor)
-      : finishValues(read, choices[field].name, plans[field], rowCount, delimiter);
+      ? finishCategory(read, choices[field], lines, executor)
+      : finishValues(read, choices[field], plans[field], rowCount, delimiter);
   });
   // A separator at the end of every line makes no column.
   const lastUsed = finished.findLastIndex(
@@ -200,24 +127,31 @@ export async function readTable(
   return {
     rowCount,
     columns,
-
     reading: {
       ...reading,
       delimiter,
-      headerLine: header?.line ?? 0,
+      quote: quoteNames.find((quote) => QUOTES[quote] === dialect.quote),
+      headerLine: header?.line ?? reading.headerLine ?? 0,
+      ...(header && { headerRows: frame.headerRows }),
       columns: finished.map((column) => column.choices),
     },
     // Cloned, since text cut from a block keeps the whole block alive.
     notices: structuredClone(notices),
     text: csvText({
       source,
-      delimiter,
+      dialect,
       header,
       names: columns.map(({ name }) => name),
       blocks: survey.blocks,
-      lines: pass.lines.subarray(0, rowCount),
+      lines,
       extraLines: pass.extraLines.subarray(0, rowCount),
-      flaws: structuredClone(listFlaws(pass.rows, shape, pass.columns)),
+      flaws: structuredClone(
+        listFlaws(
+          pass.rows,
+          shape,
+          finished.flatMap(({ flaws }) => flaws),
+        ),
+      ),
     }),
   };
 }

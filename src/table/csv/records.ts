@@ -1,6 +1,7 @@
 // Text to records of cells, each with its line. This is the only place that parses CSV.
 import Papa from "papaparse";
 import { maskQuoted, mendQuotes } from "./quotes";
+import type { Dialect } from "./types";
 
 export interface CsvRecord {
   /** None for an empty line. */
@@ -16,23 +17,24 @@ export function countLineFeeds(text: string): number {
 }
 
 /** Where spaces separate cells, they also align them. */
-function withSingleSpaces(text: string): string {
-  const masked = maskQuoted(text, " ");
-  return text.replace(/ +/g, (spaces, at: number) => {
+function withSingleSpaces(text: string, dialect: Dialect): string {
+  const masked = maskQuoted(text, dialect);
+  return text.replace(/[ \t]+/g, (spaces, at: number) => {
     if (masked[at] === '"') return spaces;
     return at === 0 || text[at - 1] === "\n" || text[at + spaces.length] === "\n" ? "" : " ";
   });
 }
 
 /** `text` holds whole records, and its lines end in line feeds. */
-export function parseRecords(text: string, delimiter: string, firstLine: number): CsvRecord[] {
+export function parseRecords(text: string, dialect: Dialect, firstLine: number): CsvRecord[] {
+  const { delimiter, quote } = dialect;
   if (text === "") return [];
-  const mended = mendQuotes(text.endsWith("\n") ? text : `${text}\n`, delimiter);
-  const strict = delimiter === " " ? withSingleSpaces(mended) : mended;
+  const mended = mendQuotes(text.endsWith("\n") ? text : `${text}\n`, dialect);
+  const strict = delimiter === " " ? withSingleSpaces(mended, dialect) : mended;
   // The core parser skips the guessing and streaming of `Papa.parse`.
-  const parser = new Papa.Parser({ delimiter, newline: "\n" });
+  const parser = new Papa.Parser({ delimiter, newline: "\n", ...(quote ? { quoteChar: quote } : { fastMode: true }) });
   const rows: string[][] = parser.parse(strict, 0, true).data;
-  const spansLines = strict.includes('"') && countLineFeeds(strict) > rows.length;
+  const spansLines = quote !== "" && strict.includes(quote) && countLineFeeds(strict) > rows.length;
   const records: CsvRecord[] = [];
   let lines: string[] | undefined;
   let line = firstLine;
@@ -42,7 +44,7 @@ export function parseRecords(text: string, delimiter: string, firstLine: number)
     if (cells.length === 1 && cells[0].trim() === "") {
       // Only the text tells an empty line from `""`, which is a missing value in a table of one column.
       lines ??= strict.split("\n");
-      if (!lines[line - firstLine].includes('"')) cells.pop();
+      if (lines[line - firstLine].trim() === "") cells.pop();
     }
     records.push({ cells, line, lastLine });
     line = lastLine + 1;
@@ -63,8 +65,9 @@ export function isApart(before: CsvRecord, record: CsvRecord): boolean {
   return record.line > before.lastLine + 1;
 }
 
-export function opensSection(before: CsvRecord, record: CsvRecord, after: CsvRecord): boolean {
-  return isApart(before, record) && !isApart(record, after);
+/** A comment, a declaration of Weka's, or a label such as `Account:`. */
+export function isRemark({ cells }: CsvRecord): boolean {
+  return /^\s*(?:[#%](?: |$)|##|\/\/|@(?:relation|attribute|data)\b)|\S:\s*$/i.test(cells[0]);
 }
 
 /** A sentence with commas in it: each is followed by a space, as in `row` none is. */

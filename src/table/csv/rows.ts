@@ -15,13 +15,15 @@ export interface RowShape {
   startsWithValues: boolean;
   /** Totals and notes begin here. */
   endLine: number;
+  /** The user named the last line, so that one is a row whatever it looks like. */
+  isEndGiven?: boolean;
   /** Predictions keep every row, where training can do without a doubtful one. */
   keepsLongRows?: boolean;
   /** Set where a row of nothing but separators may be a row whose every value is missing. */
   keepsEmptyRows?: boolean;
 }
 
-export const rowFaults = ["short", "long", "empty", "comment", "header", "totals", "note"] as const;
+export const rowFaults = ["short", "long", "empty", "comment", "header", "totals", "note", "blank"] as const;
 export type RowFault = (typeof rowFaults)[number];
 export type RowFindings = Record<RowFault, Occurrences>;
 
@@ -54,7 +56,7 @@ export function isTotals({ cells }: CsvRecord): boolean {
 function faultOf(record: CsvRecord, shape: RowShape): RowFault | undefined {
   const { cells } = record;
   const first = cells[0];
-  if (record.line >= shape.endLine) return isTotals(record) ? "totals" : "note";
+  if (record.line >= shape.endLine) return isTotals(record) && !shape.isEndGiven ? "totals" : "note";
   if (cells.length > shape.width && filledWidth(cells) > shape.width)
     return first.startsWith("# ") ? "comment" : "long";
   if (cells.length < shape.named) return COMMENT.test(first) ? "comment" : "short";
@@ -62,7 +64,8 @@ function faultOf(record: CsvRecord, shape: RowShape): RowFault | undefined {
   const code = first.length > 0 ? first.charCodeAt(0) : 0;
   if (code >= 45 && code <= 57) return undefined;
   if (shape.startsWithValues && first.startsWith("# ")) return "comment";
-  if (SUBTOTAL.test(first) && isTotals(record)) return "totals";
+  if (SUBTOTAL.test(first) && isTotals(record) && !(shape.isEndGiven && record.lastLine + 1 === shape.endLine))
+    return "totals";
   const header = shape.repeatedHeader;
   return header?.every((name, field) => tidyLabel(cells[field] ?? "") === name) ? "header" : undefined;
 }
@@ -73,7 +76,11 @@ export function takeRows(records: CsvRecord[], shape: RowShape, findings: RowFin
   for (const record of records) {
     const { cells } = record;
     const isEmpty = isBlank(record);
-    if (isEmpty && !(cells.length === shape.width && (shape.keepsEmptyRows || shape.width === 1))) continue;
+    if (isEmpty && (cells.length !== shape.width || record.line >= shape.endLine)) continue;
+    if (isEmpty && !shape.keepsEmptyRows && shape.width > 1) {
+      if (shape.keepsLongRows) addOccurrence(findings.blank, record.line, "");
+      continue;
+    }
     const fault = isEmpty ? "empty" : faultOf(record, shape);
     if (fault) addOccurrence(findings[fault], record.line, String(cells.length));
     if (fault && fault !== "short" && fault !== "empty" && !(fault === "long" && shape.keepsLongRows)) continue;

@@ -9,7 +9,7 @@ import { listSome } from "../../base/text";
 import type { Bytes } from "../source";
 import type { Column, ExpectedColumn, RowBatch, TableStream } from "../types";
 import { looseName, plainSpelling, quoted } from "../values/labels";
-import { valueNotices } from "../values/notices";
+import { otherUnitNotice, valueNotices } from "../values/notices";
 import { Spellings } from "../values/spellings";
 import { type ChosenPlan, choicesFor, choosePlans, emptyTally, type Findings, noFindings } from "../values/tally";
 import { fillCodes, fillValues, tallyRows } from "./fill";
@@ -17,7 +17,7 @@ import { type FileLayout, findLayout, noRows } from "./layout/layout";
 import { rowNotices } from "./notices";
 import { type CsvRecord, parseRecords } from "./records";
 import { noRowFindings, type RowFindings, type RowShape, takeRows } from "./rows";
-import { type Survey, surveyFile } from "./survey";
+import { layOutAndSurvey, type Survey } from "./survey";
 
 /** The field of each name, or -1. A name that is nowhere spelled exactly may differ in case, spaces and underscores. */
 function matchNames(wanted: string[], names: string[]): number[] {
@@ -41,8 +41,8 @@ function layoutNaming(bytes: Bytes, reading: Reading, first: Reading, names: str
   const own = findLayout(bytes, reading, known);
   if (namesAny(own)) return own;
   // Only a file with no header must be told so: a header is found by its names.
-  const headerLine = reading.headerLine ?? (first.headerLine === 0 ? 0 : undefined);
-  const delimiter = reading.delimiter ?? (own.names.length > 1 ? own.delimiter : first.delimiter);
+  const headerLine = reading.headerLine ?? (first.headerLine === 0 || first.headerRows === 0 ? 0 : undefined);
+  const delimiter = reading.delimiter ?? (own.names.length > 1 ? own.dialect.delimiter : first.delimiter);
   const inherited = findLayout(bytes, { ...reading, headerLine, delimiter }, known);
   return namesAny(inherited) ? inherited : own;
 }
@@ -56,7 +56,7 @@ export class CsvStream implements TableStream {
   private readonly fields: number[];
   private plans: ChosenPlan[] = [];
   private shape: RowShape;
-  private survey: Survey = { blocks: [], records: 0, endLine: Infinity };
+  private readonly survey: Survey;
   private readonly rowFindings = noRowFindings();
   private readonly findings: Findings[];
 
@@ -72,7 +72,14 @@ export class CsvStream implements TableStream {
     private readonly executor: Executor,
   ) {
     const names = expected.map(({ name }) => name);
-    this.layout = layoutNaming(bytes, reading, first, names);
+    const layOut = (choices: Reading): FileLayout => layoutNaming(bytes, choices, first, names);
+    [this.layout, this.survey] = layOutAndSurvey(
+      bytes,
+      { ...reading, sample: undefined },
+      executor,
+      { willHold: false },
+      layOut,
+    );
     this.fields = matchNames(names, this.layout.names);
     this.shape = { ...this.layout.shape, keepsLongRows: true };
     this.findings = expected.map(noFindings);
@@ -92,7 +99,7 @@ export class CsvStream implements TableStream {
 
   get dialect(): TableStream["dialect"] {
     const hasDecimalComma = this.plans.some(({ decimal }) => decimal === ",");
-    return { delimiter: this.layout.delimiter, hasDecimalComma, needsByteOrderMark: !this.bytes.isPlainUtf8() };
+    return { delimiter: this.layout.dialect.delimiter, hasDecimalComma, needsByteOrderMark: !this.bytes.isPlainUtf8() };
   }
 
   get capacity(): number {
@@ -101,8 +108,7 @@ export class CsvStream implements TableStream {
 
   /** Looks at the whole file once, since its last row may be what shows how to read the first. */
   private prepare(keepsEmptyRows: boolean): void {
-    const { bytes, layout, expected, fields, executor } = this;
-    this.survey = surveyFile(bytes, layout, executor, { willHold: false });
+    const { bytes, layout, expected, fields } = this;
     this.shape = { ...this.shape, endLine: this.survey.endLine, keepsEmptyRows };
     const names = expected.map(({ name }, at) => layout.names[fields[at]] ?? name);
     const choices = choicesFor(names, this.reading).map((given, at) => ({
@@ -122,23 +128,23 @@ export class CsvStream implements TableStream {
     }
     if (rowCount === 0) throw noRows(bytes.source.name);
     // A decimal mark goes with its separator, where an order of day and month goes with its writer.
-    const isAlike = layout.delimiter === this.first.delimiter;
+    const isAlike = layout.dialect.delimiter === this.first.delimiter;
     const habits = expected.map(({ decimal, dateOrder }) => ({ decimal: isAlike ? decimal : undefined, dateOrder }));
-    this.plans = choosePlans(tallies, choices, layout.delimiter, habits).map((plan, at) => ({
+    this.plans = choosePlans(tallies, choices, layout.dialect.delimiter, habits).map((plan, at) => ({
       ...plan,
       countsBooleans: expected[at].countsBooleans,
     }));
   }
 
   *batches(verb: string): Iterable<RowBatch> {
-    const { delimiter, shape } = this.layout;
+    const { dialect, shape } = this.layout;
     for (const rows of this.read(this.rowFindings, verb)) {
       const cells = (row: number): string[] => {
         const written = rows[row].cells;
         const fitted = range(shape.width).map((field) => written[field] ?? "");
         // A long row's spare cells stay in its last one, so that none is lost and added ones stand under their names.
         if (written.slice(shape.width).some(Boolean))
-          fitted[shape.width - 1] = written.slice(shape.width - 1).join(delimiter);
+          fitted[shape.width - 1] = written.slice(shape.width - 1).join(dialect.delimiter);
         return fitted;
       };
       const columns = this.fields.flatMap((field, at) => (field < 0 ? [] : this.column(rows, at)));
@@ -165,12 +171,13 @@ export class CsvStream implements TableStream {
     const { layout, expected, fields } = this;
     const notices = layout.notices.concat(rowNotices(this.rowFindings, this.shape));
     const renamed: string[] = [];
-    for (const [at, { name, type }] of expected.entries()) {
+    for (const [at, { name, type, unit }] of expected.entries()) {
       const found = layout.names[fields[at]];
       if (found === undefined) continue;
       if (found !== name) renamed.push(`${quoted(found)} as ${quoted(name)}`);
       if (type !== "category")
-        notices.push(...valueNotices(found, this.findings[at], this.plans[at], layout.delimiter));
+        notices.push(...valueNotices(found, this.findings[at], this.plans[at], layout.dialect.delimiter));
+      if (type === "number") notices.push(...otherUnitNotice(found, this.findings[at].tally, this.plans[at], unit));
     }
     if (renamed.length > 0) {
       const message = `Names that differ only in case or spacing are matched: ${listSome(renamed)}.`;
@@ -184,7 +191,7 @@ export class CsvStream implements TableStream {
     for (const [index, { start, end, line }] of this.survey.blocks.entries()) {
       executor.checkCancelled();
       if (index % 64 === 0) executor.report({ message: `${verb} ${bytes.source.name}`, share: start / bytes.size });
-      yield takeRows(parseRecords(bytes.text(start, end), this.layout.delimiter, line), this.shape, findings);
+      yield takeRows(parseRecords(bytes.text(start, end), this.layout.dialect, line), this.shape, findings);
     }
   }
 }

@@ -5,12 +5,14 @@ import { type Cell, Kind } from "./kinds";
 import { plainSpelling } from "./labels";
 import { readAccountingZero, readNumber } from "./numbers";
 
-/** These mean "no value" even among labels. */
+/** These mean "no value" even among labels. A spreadsheet's errors have one look in all languages: `#WERT!`, `#N/B`. */
 const ALWAYS_MISSING =
-  /^(?:\?|NA|N\/A|n\/a|NaN|nan|NaT|NULL|null|<NA>|\\N|#(?:N\/A|NA|NV|N\/D|NULL!|DIV\/0!|VALUE!|WERT!|REF!|NAME\?|NUM!|ERROR!|SPILL!|CALC!))$/;
-/** These could be labels, but cannot be numbers or dates. */
+  /^(?:\?|NA|N\/A|n\/a|NaN|nan|NaT|NULL|null|<NA>|\\N|#(?:NA|NV|\p{Lu}\/\p{Lu}|[¡¿]?\p{Lu}[\p{Lu}/0 ._]+[!?]))$/u;
+/** These could be labels, but cannot be numbers or dates. Statistical offices write `:`, `[x]` and `(D)`. */
 const MISSING_AMONG_VALUES =
-  /^(?:[-–—?.*]{1,3}|n\.? ?[ad]\.?|n\/[ad]|-?nan|none|nil|\(?null\)?|missing|unknown|not (?:available|applicable)|k\.a\.|#{3,}|undefined|\(blank\)|0000-00-00(?: 00:00:00)?)$/i;
+  /^(?:[-–—?.*…]{1,3}|n\.? ?[ad]\.?|n\/[ad]|-?nan|none|nil|\(?null\)?|missing|unknown|not (?:available|applicable)|k\.a\.|#{3,}|undefined|\(blank\)|0000-00-00(?: 00:00:00)?|: ?[a-z]{0,3}|\[[cuwxz]\]|\((?:NA|[DSX])\)|Err:\d{3})$/i;
+/** Some languages' errors have no closing mark, as `#BRAK` has none. */
+const BARE_ERROR = /^#(?![A-F]+$)[\p{Lu}_]{3,}$/u;
 
 export function isUsualMarker(text: string): boolean {
   return ALWAYS_MISSING.test(text);
@@ -42,7 +44,7 @@ export function readCell(raw: string, choices: CellChoices = {}): Cell {
   const cell = /\d/.test(text) ? readValue(text, choices) : readAccountingZero(text);
   // A marker of -999 also means -999.0.
   if (cell) return markers?.some((marker) => Number(marker) === cell.value) ? MARKER : cell;
-  if (isUsualMarker(text) || MISSING_AMONG_VALUES.test(text)) return MARKER;
+  if (isUsualMarker(text) || MISSING_AMONG_VALUES.test(text) || BARE_ERROR.test(text)) return MARKER;
   return INFINITE.test(text) ? { kind: Kind.Infinite, value: NaN } : TEXT;
 }
 

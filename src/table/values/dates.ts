@@ -147,9 +147,9 @@ export function readDate(text: string, yearFirst: boolean): Cell | undefined {
   if (!match) return dateCell(Kind.Date, plainDay(day) + time);
 
   const [, first, separator, second, year] = match;
-  const isDotted = separator.startsWith(".");
-  // `1.2.10` is a version.
-  if (isDotted && year.length === 2 && first.length + second.length < 4) return undefined;
+  // `1.13.10` and `45.2.10` are versions: a date that is dotted and so short has its day first.
+  const isShort = separator.startsWith(".") && year.length === 2 && first.length + second.length < 4;
+  if (isShort && !yearFirst && (Number(first) > 31 || Number(second) > 12)) return undefined;
   if (year.length === 2 && (yearFirst || Number(first) > 31)) {
     return dateCell(Kind.YearFirst, midnight(first, Number(second), Number(year)) + time);
   }

@@ -38,6 +38,9 @@ export enum Kind {
 }
 export const KIND_COUNT = Kind.YearFirst + 1;
 
+/** What a value has beside its digits: `<0.5`, `1.2M`, or the flag or footnote mark of `84.3 p`. */
+export type Notation = "bound" | "scale" | "flag";
+
 export interface Cell {
   kind: Kind;
   /** With a decimal point, or the month first, where the cell could be read two ways. NaN if it is no value. */
@@ -46,6 +49,7 @@ export interface Cell {
   otherValue?: number;
   /** `$`, `%`, `kg`. */
   unit?: string;
+  notation?: Notation;
 }
 
 export function typeOfKind(kind: number): "number" | "date" | undefined {

@@ -27,23 +27,25 @@ function looksLikeRegionCodes(labels: string[]): boolean {
   return codes.length * 2 > others.length && codes.some((code) => /^(?!NO|OK)..$|^(?:EMEA|APAC|LATAM|APJ)$/.test(code));
 }
 
+/** A final period, or the zeros that end a number's decimals. */
+const TRAILING = /(?<=[^.])\.$|(?<=^-?\d+)(?:[.,]0+|([.,]\d*[1-9])0+)$/;
+
 function twinsNotice(column: string, levels: string[], firstLines: Int32Array): Notice[] {
   if (levels.length > MOST_LEVELS_COMPARED) return [];
   const firstOf = new Map<string, number>();
   const pairs: [number, number][] = [];
   for (const [level, label] of levels.entries()) {
-    const key = plainSpelling(label)
-      .toLowerCase()
-      .replace(/(?<=[^.])\.$/, "");
+    const key = plainSpelling(label).toLowerCase().replace(TRAILING, "$1");
     const twin = firstOf.get(key);
     if (twin === undefined) firstOf.set(key, level);
     else pairs.push([twin, level]);
   }
   if (pairs.length === 0) return [];
-  const byCase = pairs.filter(([a, b]) => levels[a].endsWith(".") === levels[b].endsWith(".")).length;
-  const difference = [byCase > 0 && "letter case", byCase < pairs.length && "a final period"]
-    .filter(Boolean)
-    .join(" or ");
+  const differenceOf = ([a, b]: [number, number]): string => {
+    if (levels[a].endsWith(".") !== levels[b].endsWith(".")) return "a final period";
+    return /\p{L}/u.test(levels[a]) ? "letter case" : "final zeros";
+  };
+  const difference = [...new Set(pairs.map(differenceOf))].join(" or ");
   const examples = pairs.map((pair) =>
     pair.map((level) => `${quoted(levels[level])} (line ${firstLines[level]})`).join(" and "),
   );

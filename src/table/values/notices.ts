@@ -1,7 +1,8 @@
 // Tells the user what was assumed about a column's values, and which of them could not be read as they stand.
 import type { Notice } from "../../base/errors";
 import { countOf, listSome } from "../../base/text";
-import { Kind } from "./kinds";
+import { readCell } from "./cells";
+import { Kind, type Notation } from "./kinds";
 import { quoted } from "./labels";
 import { examplesOf, firstLines, onLines } from "./occurrences";
 import {
@@ -9,11 +10,20 @@ import {
   countOfType,
   countPresent,
   doubtfulNumbers,
+  type Example,
   type Findings,
+  holdsBands,
   holdsCodes,
   type Plan,
+  soleUnit,
   type Tally,
 } from "./tally";
+
+const NOTATIONS: Record<Notation, string> = {
+  bound: "given by a limit, and placed at or just past it",
+  scale: "abbreviated, and read in full",
+  flag: "flagged, and read without the flag",
+};
 
 export function expectedValue({ type, onlyUnit }: Plan): string {
   return type === "number" && onlyUnit ? `a number in ${onlyUnit}` : `a ${type}`;
@@ -100,6 +110,12 @@ export function valueNotices(
     const message = `${quoted(column)} has whole numbers of over 15 digits, which are rounded. If they are codes, set its type to category.`;
     notices.push({ kind: "rounded-numbers", settings: ["type"], level: "info", message, column });
   }
+  for (const [notation, { text, line, count }] of plan.type === "number" ? (tally.notations ?? []) : []) {
+    const { value, otherValue = value } = readCell(text);
+    const example = `${quoted(text)} on line ${line} is ${plan.decimal === "," ? otherValue : value}`;
+    const message = `In ${quoted(column)}, ${countOf(count, "number is", "numbers are")} ${NOTATIONS[notation]}: ${example}. If they are labels, set its type.`;
+    notices.push({ kind: `number-${notation}`, settings: ["type"], level: "info", message, column, lines: [line] });
+  }
   if (plan.type === "number" && tally.units) {
     const units = plan.onlyUnit ? [plan.onlyUnit] : [...tally.units.keys()];
     const hasBare = units[0] === "%" && (tally.units.get("%") as number) < countOfType(tally, "number");
@@ -110,30 +126,44 @@ export function valueNotices(
   return notices;
 }
 
-/** Says why a column that looks much like numbers or dates was made a category. */
-export function categoryNotices(
-  column: string,
-  tally: Tally,
-  levels: number,
-  word?: { text: string; line: number },
-): Notice[] {
+/** Warns where a new file's numbers may be on another scale than those that a model learned from, in `learned`. */
+export function otherUnitNotice(column: string, tally: Tally, plan: Plan, learned?: string): Notice[] {
+  const unit = soleUnit(tally, plan);
+  // A bare number is likely in the same unit as before, but a percentage is often written as a share.
+  const mayDiffer = (unit && learned) || unit === "%" || learned === "%";
+  if (unit === learned || !mayDiffer || countOfType(tally, "number") === 0) return [];
+  const [now, before] = [unit, learned].map((sign) => (sign ? `the unit ${quoted(sign)}` : "no unit"));
+  const example = unit === "%" || learned === "%" ? ": 37% is read as 37, not 0.37" : "";
+  const message = `The numbers in ${quoted(column)} have ${now}, and the model records ${before} for them. Nothing is converted${example}. Write them as the model's own table did.`;
+  return [{ kind: "other-unit", level: "warning", message, column }];
+}
+
+/** The type that most cells of a category have, if that is not text. */
+export function commonType(tally: Tally): "number" | "date" | undefined {
   const type = countOfType(tally, "date") > countOfType(tally, "number") ? "date" : "number";
-  const present = countPresent(tally);
-  if (countOfType(tally, type) * 2 <= present) return [];
-  const remedy = `To read it as ${type}s, set its type.`;
-  if (holdsCodes(tally)) {
-    const message = `${quoted(column)} has leading zeros, as codes do, so it is read as a category. ${remedy}`;
-    return [{ kind: "leading-zeros", settings: ["type"], level: "info", message, column }];
-  }
-  // A few labels such as 1, 2 and "3 or more" are an ordinary category.
+  return countOfType(tally, type) * 2 > countPresent(tally) && !holdsBands(tally) ? type : undefined;
+}
+
+/** Says why a column of mostly numbers or dates was made a category. `strays` are its first cells of another kind. */
+export function categoryNotices(column: string, tally: Tally, levels: number, strays: Example[]): Notice[] {
+  const type = commonType(tally);
+  if (!type) return [];
   const units = [...(tally.units?.keys() ?? [])];
-  if (levels <= 10 && levels * 2 <= present && units.length < 2) return [];
-  const cause =
-    units.length > 1 || !word
-      ? `mixes ${units.length > 1 ? `units (${listSome(units)})` : "numbers and dates"}`
-      : `has too many cells that are not ${type}s, such as ${quoted(word.text)} on line ${word.line}`;
-  const message = `${quoted(column)} ${cause}, so it is read as a category. ${remedy}`;
-  return [{ kind: "mixed-types", settings: ["type"], level: "warning", message, column, lines: word && [word.line] }];
+  const notice = (kind: string, level: Notice["level"], cause: string, lines?: number[]): Notice[] => {
+    const message = `${quoted(column)} ${cause}, so it is read as a category. To read it as ${type}s, set its type.`;
+    return [{ kind, settings: ["type"], level, message, column, lines }];
+  };
+  if (holdsCodes(tally)) return notice("leading-zeros", "info", "has leading zeros, as codes do");
+  if (units.length > 1) return notice("mixed-types", "warning", `mixes units (${listSome(units)})`);
+  const [stray] = strays;
+  const codes = new Set(strays.map(({ text }) => text).filter((text) => /^\p{Lu}.*\d/u.test(text)));
+  if (codes.size >= Math.max(20, strays.length / 2) && tally.kinds[Kind.Whole] === countOfType(tally, type))
+    return notice("codes", "info", `has codes such as ${quoted(stray.text)} among its numbers`);
+  if (!stray) return notice("versions", "info", "is named as version numbers are");
+  // A few labels such as 1, 2 and "3 or more" are an ordinary category.
+  const level = levels <= 10 && levels * 2 <= countPresent(tally) ? "info" : "warning";
+  const cause = `has too many cells that are not ${type}s, such as ${quoted(stray.text)} on line ${stray.line}`;
+  return notice("mixed-types", level, cause, [stray.line]);
 }
 
 export function markersNotice(found: { name: string; markers: string[] }[]): Notice[] {

@@ -1,14 +1,14 @@
 // Numbers as people write them: either decimal mark, grouped thousands, exponents, currency, percent and units.
-import { type Cell, Kind } from "./kinds";
+import { type Cell, Kind, type Notation } from "./kinds";
 
 const CURRENCY = String.raw`(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL`;
-/** A closed list, because `2A`, `3rd` and `5k` are not the numbers 2, 3 and 5. */
+/** A closed list, because `2A` and `3rd` are not the numbers 2 and 3. */
 const MEASURE =
   String.raw`[%‰°℃℉円元]|°[CF]|kr\.?|zł|Kč|[kmµμ]?g|lbs?|oz|[kcmnµμ]?m[²³23]?|ft|in|mi|[md][lL]|ms|s|sec|min|h|hrs?|` +
   "km/h|m/s|mph|mpg|rpm|bpm|hp|[kM]?Wh|[kM]W|[kMG]?Hz|[kKMGT]B|[hkM]?Pa|bar|psi|mmHg|kcal|kJ|dB|ppm|px|pcs|" +
   "mg/d?[lL]|mmol/[lL]|(?:second|minute|hour|day|week|month|year|yr)s?|(?<= )[LlVWAKNt]";
 const DRESSED = new RegExp(
-  String.raw`^([-+]?)(?:(${CURRENCY}) ?)?([-+]?)([.,]?\d(?:[\d.,' ]*\d)?\.?)([eE][-+]?\d+)?(?: ?(${CURRENCY}|${MEASURE}))?(-?)$`,
+  String.raw`^([-+]?) ?(?:(${CURRENCY}) ?)?([-+]?)([.,]?\d(?:[\d.,' ]*\d)?\.?)([eE][-+]?\d+)?(?: ?(${CURRENCY}|${MEASURE}))?(-?)$`,
   "u",
 );
 const PLAIN = /^[-+]?(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+$/;
@@ -27,8 +27,8 @@ function kindOf(digits: string, fitsPoint: boolean, fitsComma: boolean): Kind {
   return digits.length > EXACT_DIGITS && Number(digits) > Number.MAX_SAFE_INTEGER ? Kind.Rounded : Kind.Whole;
 }
 
-/** `text` has its plain spelling. Adding 0 turns -0 into 0. */
-export function readNumber(text: string): Cell | undefined {
+/** Adding 0 turns -0 into 0. */
+function readAmount(text: string): Cell | undefined {
   if (PLAIN.test(text)) {
     const value = Number(text) + 0;
     return Number.isFinite(value) ? { kind: text.includes(".") ? Kind.Point : Kind.Whole, value } : undefined;
@@ -55,6 +55,66 @@ export function readNumber(text: string): Cell | undefined {
   const measure = suffix?.replace(/^(lb|hr|yr|[a-z]{3,})s$/, "$1");
   const unit = currency && measure ? `${currency} ${measure}` : (currency ?? measure);
   return { kind: kind === Kind.Code && (unit || sign) ? Kind.Whole : kind, value, otherValue, unit };
+}
+
+const POWERS: [RegExp, number][] = [
+  [/^(?:k|thousand|tsd)/i, 3],
+  [/^m/i, 6],
+  [/^b/i, 9],
+  [/^t/i, 12],
+];
+/** Without a currency, `5m` is a length and `300 K` a temperature. */
+const SCALED = /^(.*\d)([kKMB]| ?(?:thousand|million|billion|trillion|bn))()$/;
+const SCALED_MONEY =
+  /^(.*\d) ?([kmbt]|mm|[mbt]n|mio\.?|tsd\.?|thousand|million|billion|trillion)(\)| ?\p{Sc}| [A-Z]{3}|)$/iu;
+const HAS_CURRENCY = new RegExp(CURRENCY, "u");
+const BOUNDED = /^([<>]=?|[≤≥]) ?(.+)$/;
+/** Eurostat's flags, and footnote marks. */
+const FLAGGED = /^(.*[\d%])(?: [bcdefnprsuz]{1,3}| ?\([bcdeprsu]\)| ?[*†‡]{1,3}| ?\[\w{1,2}\])$/;
+
+/** In decimal, so that 1.1 million is exact. */
+function shifted(value: number, power: number): number {
+  const [digits, exponent] = value.toExponential().split("e");
+  return Number(`${digits}e${Number(exponent) + power}`);
+}
+
+function changed(cell: Cell | undefined, notation: Notation, change: (value: number) => number): Cell | undefined {
+  if (!cell || !Number.isFinite(change(Math.max(Math.abs(cell.value), Math.abs(cell.otherValue ?? 0)))))
+    return undefined;
+  const kind = cell.kind === Kind.Code ? Kind.Whole : cell.kind;
+  return {
+    ...cell,
+    kind,
+    notation,
+    value: change(cell.value) + 0,
+    otherValue: cell.otherValue && change(cell.otherValue),
+  };
+}
+
+function readScaled(text: string): Cell | undefined {
+  const [, amount, word, rest] = (HAS_CURRENCY.test(text) ? SCALED_MONEY : SCALED).exec(text) ?? [];
+  const power = word && POWERS.find(([pattern]) => pattern.test(word))?.[1];
+  return power ? changed(readAmount(amount + rest), "scale", (value) => shifted(value, power)) : undefined;
+}
+
+/** A value beyond a limit lies just past it, so that it stays in order with the limit itself: `<0.5` is 0.4999. */
+function readBounded(text: string): Cell | undefined {
+  const [, sign, limit] = BOUNDED.exec(text) ?? [];
+  if (!sign) return undefined;
+  const side = sign === "<" ? -1 : sign === ">" ? 1 : 0;
+  return changed(readAmount(limit) ?? readScaled(limit), "bound", (value) => {
+    const step = 10 ** (Math.floor(Math.log10(Math.abs(value) || 1)) - 3);
+    return Number((value + side * step).toPrecision(EXACT_DIGITS));
+  });
+}
+
+/** `text` has its plain spelling. */
+export function readNumber(text: string): Cell | undefined {
+  const amount = readAmount(text);
+  // Most text is spared the other patterns.
+  if (amount || !/^(?:\P{L}|[A-Z]{1,3} ?[\p{Sc}\d])/u.test(text)) return amount;
+  const flagged = FLAGGED.exec(text);
+  return flagged ? changed(readAmount(flagged[1]), "flag", (value) => value) : (readBounded(text) ?? readScaled(text));
 }
 
 /** Excel's accounting format writes zero as `$ -`. */

@@ -1,19 +1,26 @@
 // Counts each column's kinds of cell, and decides from the counts how the column is to be read.
 import type { ColumnChoices, ColumnType, Reading } from "../../base/reading";
 import { readCell } from "./cells";
-import { type Cell, KIND_COUNT, Kind, typeOfKind } from "./kinds";
+import { type Cell, KIND_COUNT, Kind, type Notation, typeOfKind } from "./kinds";
 import { plainSpelling, wordsOf } from "./labels";
 import { addOccurrences, noOccurrences, type Occurrences } from "./occurrences";
+
+export interface Example {
+  text: string;
+  line: number;
+}
 
 /** Plain data, so that the tallies of a file's parts can cross threads and be added up. */
 export interface Tally {
   /** By `Kind`. */
   kinds: number[];
-  /** These two are made when first needed, as a table may have 100,000 columns and few have either. */
+  /** These three are made when first needed, as a table may have 100,000 columns and few have any. */
   units?: Map<string, number>;
   markers?: Set<string>;
+  /** How many cells have each notation, and the first of them. */
+  notations?: Map<Notation, Example & { count: number }>;
   /** The first cell that could be read two ways. */
-  doubtful?: { text: string; line: number };
+  doubtful?: Example;
 }
 
 /** How to read a column. */
@@ -30,7 +37,13 @@ export interface Plan {
 }
 
 export function emptyTally(): Tally {
-  return { kinds: new Array(KIND_COUNT).fill(0), units: undefined, markers: undefined, doubtful: undefined };
+  return {
+    kinds: new Array(KIND_COUNT).fill(0),
+    units: undefined,
+    markers: undefined,
+    notations: undefined,
+    doubtful: undefined,
+  };
 }
 
 function addUnit(tally: Tally, unit: string, count: number): void {
@@ -43,11 +56,19 @@ function addMarker(tally: Tally, marker: string): void {
   tally.markers.add(marker);
 }
 
+function addNotation(tally: Tally, notation: Notation, found: Example & { count: number }): void {
+  tally.notations ??= new Map();
+  const known = tally.notations.get(notation);
+  if (known) known.count += found.count;
+  else tally.notations.set(notation, { ...found });
+}
+
 /** Reads a cell that occurs `count` times, first on `line`, and counts it. */
 export function tallyCell(tally: Tally, raw: string, choices: Partial<Plan>, line: number, count: number = 1): Cell {
   const cell = readCell(raw, choices);
   tally.kinds[cell.kind] += count;
   if (cell.unit) addUnit(tally, cell.unit, count);
+  if (cell.notation) addNotation(tally, cell.notation, { text: raw, line, count });
   if (cell.kind === Kind.Marker) addMarker(tally, plainSpelling(raw));
   if (cell.otherValue !== undefined) tally.doubtful ??= { text: raw, line };
   return cell;
@@ -57,6 +78,7 @@ export function addTally(sum: Tally, later: Tally): void {
   for (let kind = 0; kind < KIND_COUNT; kind++) sum.kinds[kind] += later.kinds[kind];
   for (const [unit, count] of later.units ?? []) addUnit(sum, unit, count);
   for (const marker of later.markers ?? []) addMarker(sum, marker);
+  for (const [notation, found] of later.notations ?? []) addNotation(sum, notation, found);
   sum.doubtful ??= later.doubtful;
 }
 
@@ -77,6 +99,11 @@ function commonestUnit({ units }: Tally): { unit?: string; others: number } {
   return { unit: rest.length ? first[0] : undefined, others: rest.reduce((sum, [, count]) => sum + count, 0) };
 }
 
+/** The unit that a column's numbers are read in, if they have one. */
+export function soleUnit({ units }: Tally, { onlyUnit }: Plan): string | undefined {
+  return onlyUnit ?? units?.keys().next().value;
+}
+
 /** Whole numbers with leading zeros, such as postcodes, name things and measure nothing. */
 export function holdsCodes(tally: Tally): boolean {
   const { kinds } = tally;
@@ -93,14 +120,25 @@ export function mostStrays(cells: number): number {
 /** Columns whose leading zeros only pad a count. */
 const COUNTED = / (?:year|month|week|day|hour|minute|second|age)s? /;
 
+/** Columns in which `1.2.10` is no date. */
+const VERSIONED = / (?:version|ver|release|firmware|build|section|chapter|clause)s? /;
+
+/** Limits with no exact value beside them, as in `<=50K` and `>50K`, name bands. */
+export function holdsBands(tally: Tally): boolean {
+  return tally.notations?.get("bound")?.count === countOfType(tally, "number");
+}
+
 function likelyType(tally: Tally, name: string): ColumnType {
   const present = countPresent(tally);
   const needed = present - mostStrays(present);
   // With nothing else beside them, `none` and `unknown` are labels.
   if (present === 0) return tally.markers || tally.kinds[Kind.Infinite] > 0 ? "category" : "number";
   if (countOfType(tally, "number") - commonestUnit(tally).others >= needed)
-    return holdsCodes(tally) && !COUNTED.test(wordsOf(name)) ? "category" : "number";
-  return countOfType(tally, "date") >= needed ? "date" : "category";
+    return holdsBands(tally) || (holdsCodes(tally) && !COUNTED.test(wordsOf(name))) ? "category" : "number";
+  const couldBeVersions = /^[\d.]{6,7}$/.test(tally.doubtful?.text ?? "");
+  return countOfType(tally, "date") >= needed && !(couldBeVersions && VERSIONED.test(wordsOf(name)))
+    ? "date"
+    : "category";
 }
 
 /** The decimal mark that most of the cells which show one have. */

@@ -156,7 +156,7 @@ test("any bytes give a sound table or a clear error, and the same however the wo
       expect(await cellsOf(cut, [table.rowCount - 1])).toEqual(await cellsOf(table, [table.rowCount - 1]));
       // A model records the choices, and they must give its table again.
       const again = await readTable(source, table.reading, inlineExecutor());
-      expect(again.columns).toEqual(table.columns);
+      expect(again.columns).toEqual(table.columns.map((column) => ({ ...column, loses: undefined })));
     }),
     { numRuns: Number(process.env.RUNS ?? 1500) },
   );

@@ -1,10 +1,10 @@
 // The first lines of a file, from which its layout is judged.
 import { InputError } from "../../../base/errors";
 import { limits } from "../../limits";
-import { type Bytes, undecodable, withLineFeeds } from "../../source";
+import { type Bytes, withLineFeeds } from "../../source";
 import { lineTooLong, measureRecords } from "../blocks";
 import { countLineFeeds } from "../records";
-import { SEPARATOR_LINE } from "./delimiter";
+import { SEPARATOR_LINE } from "./dialect";
 
 const HEAD_BYTES = 64 * 1024;
 const HEAD_LINES = 50;
@@ -36,14 +36,13 @@ export function readHead(bytes: Bytes, headerLine: number = 0): { raw: Uint8Arra
     const raw = bytes.readLines(0, length);
     const text = withLineFeeds(bytes.decode(raw, 0));
     bytes.checkDecoded(raw, text, 1);
-    // UTF-16 read as UTF-8 has a NUL beside each letter, and read in the wrong byte order starts with U+FFFE.
-    if (/^\ufffe|(?:[^\0]\0){3}|^[^\0]\0/.test(text.slice(0, 40))) throw undecodable(bytes.source, 1);
     const isLong = length >= limits.rowBytes;
     if (isLong && raw.length === 0) throw lineTooLong(name, 1);
     // Comments, and lines inside one long quoted cell, show nothing of the table.
     const lines = countLineFeeds(text);
     const table = text.replace(/^#.*\n/gm, "");
-    const showsTable = lines >= wantedLines && measureRecords(table, ",").records >= Math.min(wantedLines, 10);
+    const { records, unclosed } = measureRecords(table, { delimiter: ",", quote: '"' }, true);
+    const showsTable = lines >= wantedLines && (records >= 10 || unclosed?.ranOut === false);
     if (isLong || length >= bytes.size || showsTable || lines > headerLine + MOST_HEAD_LINES) {
       return { raw: raw.slice(), text };
     }

@@ -1,30 +1,30 @@
-// Reads the head of a file, and settles its separator, its column names and where its rows begin.
+// Settles how a file is read: the best dialect, the best frame under it, and the columns that these give.
 import { InputError, type Notice } from "../../../base/errors";
 import type { Reading } from "../../../base/reading";
-import { countOf, formatCount } from "../../../base/text";
+import { formatCount } from "../../../base/text";
 import { limits } from "../../limits";
 import type { Bytes } from "../../source";
 import { isValue, readCell } from "../../values/cells";
 import { Kind, typeOfKind } from "../../values/kinds";
-import { tidyLabel } from "../../values/labels";
-import { measureRecords, unclosedQuote } from "../blocks";
+import { looseName, tidyLabel } from "../../values/labels";
+import { measureRecords, UnclosedQuote } from "../blocks";
 import { type CsvRecord, countLineFeeds, filledWidth, isBlank, usualWidth } from "../records";
 import { noRowFindings, type RowShape, startsWithValues, takeRows } from "../rows";
-import type { Block } from "../types";
-import { findDelimiter, givenDelimiter, SEPARATOR_LINE, separatorInsideQuotes, wholeRecords } from "./delimiter";
-import { withoutSummary } from "./footer";
+import type { Block, Dialect, HeaderBlock } from "../types";
+import { rankDialects, SEPARATOR_LINE, separatorInsideQuotes, wholeRecords } from "./dialect";
+import { type Frame, rankFrames } from "./frame";
 import { readHead, withoutMarkup } from "./head";
-import { findHeading, type Heading } from "./header";
-import { uniqueNames } from "./names";
+import { columnTitles, uniqueNames } from "./names";
+import { dialectNotices, frameNotices } from "./notices";
 
 export interface FileLayout {
-  delimiter: string;
+  dialect: Dialect;
+  frame: Frame;
   /** Unique, and never empty. */
   names: string[];
   /** The names as the file has them, one for each field. */
   headerCells: string[];
-  /** `shift` is 1 where the header has no cell over the row labels, as R writes it. */
-  header?: Block & { shift: number };
+  header?: HeaderBlock;
   hasRowIndex: boolean;
   data: Pick<Block, "start" | "line">;
   shape: RowShape;
@@ -32,6 +32,8 @@ export interface FileLayout {
   firstRows: CsvRecord[];
   notices: Notice[];
 }
+
+const INDEX_NAME = /^(?:|Unnamed: 0(?:\.\d+)?|\.\.\.1|row\.?names)$/;
 
 /** Whether the first field could be row labels: whole numbers, or names that are all different. R quotes its own. */
 function labelsRows(rows: CsvRecord[], isQuoted: boolean, mayRepeat: boolean): boolean {
@@ -42,64 +44,27 @@ function labelsRows(rows: CsvRecord[], isQuoted: boolean, mayRepeat: boolean): b
   return areDistinct && (isQuoted || kinds.includes(Kind.Text) || kinds.every((kind) => typeOfKind(kind) !== "number"));
 }
 
-/** As NumPy writes a header, and not as in `# of rooms` or `# rooms,# baths`. */
-function isCommentedOut([first, ...rest]: string[]): boolean {
-  return /^# (?!of )\S/i.test(first) && !rest.some((name) => name.startsWith("#"));
-}
-
-function headingNotices(head: CsvRecord[], { header, subheadings, dataLine }: Heading, isGiven: boolean): Notice[] {
-  const notices: Notice[] = [];
-  const lines = head
-    .filter((record) => record.line < (header?.line ?? dataLine) && !isBlank(record))
-    .map(({ line }) => line);
-  const remedy = "If that is wrong, set the header line.";
-  if (!isGiven && !header) {
-    const message = `Line ${dataLine} looks like data, so the file is read as having no header. ${remedy}`;
-    notices.push({ kind: "no-header", settings: ["headerLine"], level: "info", message, lines: [dataLine] });
-  }
-  if (!isGiven && lines.length > 0) {
-    const start = header ? `The header is taken to be line ${header.line}` : `The table starts on line ${dataLine}`;
-    const message = `${start}, skipping ${countOf(lines.length, "line")} of titles or comments above it. ${remedy}`;
-    notices.push({ kind: "preamble", settings: ["headerLine"], level: "info", message, lines: lines.slice(0, 5) });
-  }
-  for (const { line } of subheadings) {
-    const message = `Line ${line} looks like a row of units or descriptions, and is left out.`;
-    notices.push({ kind: "units-row", level: "info", message, lines: [line] });
-  }
-  return notices;
-}
-
-function givenHeader(head: CsvRecord[], name: string, headerLine?: number): CsvRecord | null | undefined {
-  if (!headerLine) return headerLine === 0 ? null : undefined;
-  const header = head.find((record) => record.line === headerLine && !isBlank(record));
-  if (header) return header;
-  throw new InputError(`Line ${headerLine} of ${name} has no column names. Choose another header line.`, {
-    settings: ["headerLine"],
-  });
+/** See `HeaderBlock`. */
+function shiftOf({ cells }: CsvRecord, rows: CsvRecord[], isQuoted: boolean): number {
+  if (/^[#%]$/.test(cells[0]) && usualWidth(rows) === cells.length - 1) return -1;
+  const isOneShort =
+    rows.every((row) => row.cells.length === cells.length + 1) &&
+    rows.some((row) => filledWidth(row.cells) > cells.length);
+  return isOneShort && labelsRows(rows, isQuoted, false) ? 1 : 0;
 }
 
 export function noRows(name: string): InputError {
   return new InputError(`${name} has a header but no rows. Add rows of data below the column names.`);
 }
 
-/** `knownNames`, in their loose form, are columns that the file is expected to have. */
-export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlySet<string> = new Set()): FileLayout {
-  const { name } = bytes.source;
-  const { raw, text: whole } = readHead(bytes, reading.headerLine);
-  // Whatever is above a header that the user named may be anything, open quotes included.
-  const above = Math.max(0, (reading.headerLine ?? 0) - 1);
-  const text = withoutMarkup(whole).split("\n").fill("", 0, above).join("\n");
-  const delimiter = reading.delimiter
-    ? givenDelimiter(reading.delimiter)
-    : findDelimiter(SEPARATOR_LINE.test(whole) ? whole : text, knownNames);
-  const head = wholeRecords(text, delimiter);
-  const { unclosed } = measureRecords(text, delimiter);
-  if (unclosed && (!unclosed.ranOut || raw.length === bytes.size || head.every(isBlank))) {
-    throw unclosedQuote(name, 1 + countLineFeeds(text.slice(0, unclosed.at)));
+function checkHead(name: string, head: CsvRecord[], { delimiter, headerLine }: Reading): void {
+  if (headerLine && !head.some((record) => record.line === headerLine && !isBlank(record))) {
+    throw new InputError(`Line ${headerLine} of ${name} has no column names. Choose another header line.`, {
+      settings: ["headerLine"],
+    });
   }
-  const given = givenHeader(head, name, reading.headerLine);
   if (head.every(isBlank)) throw new InputError(`${name} is empty. Add a line of column names, then rows of data.`);
-  const inner = reading.delimiter ? undefined : separatorInsideQuotes(head);
+  const inner = delimiter ? undefined : separatorInsideQuotes(head);
   if (inner) {
     throw new InputError(
       `Each row of ${name} is one quoted cell, with its separators (${JSON.stringify(inner)}) inside the quotes. ` +
@@ -107,20 +72,43 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
       { line: 1 },
     );
   }
+}
 
-  const heading = findHeading(head, knownNames, given);
-  const { header, dataLine } = heading;
-  const notices = headingNotices(head, heading, given !== undefined);
-  const rows = withoutSummary(head.filter((record) => record.line >= dataLine && !isBlank(record)));
-  const headerCells = header ? [...header.cells] : new Array<string>(usualWidth(rows)).fill("");
-  const isOneShort =
-    rows.length > 0 &&
-    rows.every(({ cells }) => cells.length === headerCells.length + 1) &&
-    rows.some(({ cells }) => filledWidth(cells) > headerCells.length);
-  const isQuoted = text.split("\n")[dataLine - 1]?.startsWith('"') ?? false;
-  const shift = header && isOneShort && labelsRows(rows, isQuoted, false) ? 1 : 0;
-  if (shift) headerCells.unshift("");
-  else if (isCommentedOut(headerCells)) headerCells[0] = headerCells[0].slice(2);
+/** `knownNames`, in their loose form, are columns that the file is expected to have. */
+export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlySet<string> = new Set()): FileLayout {
+  const { name } = bytes.source;
+  const { headerLine = 0, lastLine = Infinity } = reading;
+  if (lastLine < headerLine) {
+    const message = `The last line, ${lastLine}, is above the header line, ${headerLine}. Change one of them.`;
+    throw new InputError(message, { settings: ["lastLine", "headerLine"] });
+  }
+  const { raw, text: whole } = readHead(bytes, headerLine);
+  // Whatever is outside the lines that the user named may be anything, open quotes included.
+  const lines = withoutMarkup(whole)
+    .split("\n")
+    .fill("", 0, Math.max(0, headerLine - 1))
+    .slice(0, lastLine);
+  const text = lines.join("\n");
+  const hasMore = raw.length < bytes.size && lines.length < lastLine;
+  const delimiter = reading.delimiter || SEPARATOR_LINE.exec(whole)?.[1];
+  const dialects = rankDialects(text, { ...reading, delimiter }, knownNames);
+  const dialect = { delimiter: dialects[0].delimiter, quote: dialects[0].quote };
+  const head = wholeRecords(text, dialect, hasMore);
+  const { unclosed } = measureRecords(text, dialect, hasMore);
+  if (unclosed && (!unclosed.ranOut || !hasMore || head.every(isBlank))) {
+    throw new UnclosedQuote(name, 1 + countLineFeeds(text.slice(0, unclosed.at)));
+  }
+  checkHead(name, head, reading);
+
+  const frames = rankFrames(head, reading, knownNames);
+  const [frame] = frames;
+  const { rows, dataLine } = frame;
+  const [header] = frame.header;
+  const notices = [...dialectNotices(dialects, reading), ...frameNotices(frames, head, reading)];
+  const isQuoted = lines[dataLine - 1]?.startsWith('"') ?? false;
+  const shift = header ? shiftOf(header, rows, isQuoted) : 0;
+  const expected = new Set([...knownNames, ...(reading.columns ?? []).map(({ name }) => looseName(name))]);
+  const headerCells = header ? columnTitles(frame, shift, expected) : new Array<string>(usualWidth(rows)).fill("");
   if (headerCells.length > limits.columns) {
     const count = `${formatCount(headerCells.length)} columns, and the limit is ${formatCount(limits.columns)}`;
     throw new InputError(`${name} has ${count}. Remove some, or check the separator.`, { settings: ["delimiter"] });
@@ -134,12 +122,13 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
     named: header ? filledWidth(headerCells) : names.length,
     repeatedHeader: header && (hasValues || hasWords) ? header.cells.map(tidyLabel) : undefined,
     startsWithValues: startsWithValues(rows.slice(0, 50)),
-    endLine: Infinity,
+    endLine: lastLine + 1,
+    isEndGiven: reading.lastLine !== undefined,
   };
-  const firstRows = takeRows(rows.slice(0, 200), shape, noRowFindings());
-  const isUnnamed = header !== undefined && /^(?:|Unnamed: 0(?:\.\d+)?|\.\.\.1)$/.test(headerCells[0].trim());
+  const firstRows = takeRows(rows, shape, noRowFindings());
+  const isUnnamed = header !== undefined && INDEX_NAME.test(headerCells[0].trim());
   const hasRowIndex = isUnnamed && names.length > 1 && labelsRows(firstRows, isQuoted, true);
-  if (shift) {
+  if (shift > 0) {
     const message =
       "The header has one name fewer than the rows have cells, so the first cell is read as a row label, as R writes it. " +
       "If that is wrong, add the missing name, or put quotes around cells that hold the separator.";
@@ -147,7 +136,8 @@ export function findLayout(bytes: Bytes, reading: Reading, knownNames: ReadonlyS
   }
   const offsetOf = (line: number): number => bytes.lengthOfLines(raw, line - 1);
   return {
-    delimiter,
+    dialect,
+    frame,
     names,
     headerCells,
     header: header && { start: offsetOf(header.line), end: offsetOf(header.lastLine + 1), line: header.line, shift },

@@ -1,0 +1,75 @@
+// What a line above the rows can be, if it is not the names: a remark, or a further row of the header.
+import { readNumber } from "../../values/numbers";
+import { type CsvRecord, filledWidth, isFilled } from "../records";
+import type { Profile } from "./profile";
+
+const UNIT =
+  /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|deg(?:rees)? ?[CF]?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
+/** What survey tools, Orange, R and databases write under the names: questions, types and roles. */
+const DECLARATION =
+  /^(?:(?:open-ended )?response|\{"ImportId".*|.{8,}\?|discrete|continuous|class|meta|ignore|string|nominal|numeric|categorical|int(?:eger|\d+)?|float\d*|double|bool(?:ean)?|(?:var)?char.{0,6}|object|<[a-z]{3,4}>)$/i;
+
+export function isUnit(cell: string): boolean {
+  return UNIT.test(cell.trim()) || readNumber(`1 ${cell.trim()}`)?.unit !== undefined;
+}
+
+export function isRule({ cells }: CsvRecord): boolean {
+  return cells.every((cell) => /^[-–=:+ ]*$/.test(cell)) && /--|==/.test(cells.join());
+}
+
+function isDeclaration(cell: string): boolean {
+  return /^[cds]$/.test(cell) || DECLARATION.test(cell);
+}
+
+function fills({ cells }: CsvRecord, at: number): boolean {
+  return isFilled(cells[at] ?? "");
+}
+
+/** Units over numbers, or words over several columns of them. */
+function describesValues(record: CsvRecord, profile: Profile, isThird: boolean): boolean {
+  const { values, words, recurring } = profile.fit(record);
+  if (values > 0 || words === 0 || recurring > 0) return false;
+  return (
+    words > 1 ||
+    isThird ||
+    profile.fields.every(({ at, type }) => !type || !fills(record, at) || isUnit(record.cells[at]))
+  );
+}
+
+/** Whether most of its cells are declarations, as the cells below them are not. */
+export function isDeclarations(record: CsvRecord, profile: Profile): boolean {
+  const filled = profile.fields.filter(({ at }) => fills(record, at));
+  const declared = filled.filter(
+    ({ at, cells }) => isDeclaration(record.cells[at].trim()) && !cells.some(isDeclaration),
+  );
+  // Orange's letters are common labels too, so they count only all together.
+  if (declared.every(({ at }) => record.cells[at].trim().length === 1))
+    return declared.length >= Math.max(2, filled.length) && profile.fit(record).recurring === 0;
+  return declared.length * 2 >= filled.length;
+}
+
+/** The columns whose name is blank or is their neighbour's, as under a heading that spans several. */
+function spanned({ cells }: CsvRecord, profile: Profile): number[] {
+  return profile.fields
+    .map(({ at }) => at)
+    .filter((at) => at > 0 && (!isFilled(cells[at] ?? "") || cells[at] === cells[at - 1]));
+}
+
+/** Whether the record names the columns that share a heading, and leaves blank another that every row fills. */
+function namesSpans(record: CsvRecord, names: CsvRecord, profile: Profile): boolean {
+  const columns = spanned(names, profile);
+  const hasGap = profile.fields.some(({ at, cells }) => !fills(record, at) && cells.length === profile.rows.length);
+  return hasGap && columns.length > 0 && columns.every((at) => fills(record, at));
+}
+
+/** Whether the record, which follows the header's rows so far, is one more of them. */
+export function continuesHeader(record: CsvRecord, header: CsvRecord[], profile: Profile): boolean {
+  const [names] = header;
+  const isThird = header.length > 1;
+  if (isRule(record) || describesValues(record, profile, isThird)) return true;
+  const { values, words } = profile.fit(record);
+  if (values > words || record.cells.length > names.cells.length) return false;
+  // pandas gives the name of its index a line of its own.
+  const namesIndex = isThird && filledWidth(record.cells) === 1 && !fills(names, 0);
+  return namesIndex || isDeclarations(record, profile) || namesSpans(record, names, profile);
+}
