@@ -17,6 +17,11 @@ const columnChoicesSchema = v.object({
 });
 export type ColumnChoices = v.InferOutput<typeof columnChoicesSchema>;
 
+/** Whether true and false are 1 and 0 in a model's column of numbers: if it held only those, or another program read it. */
+export function countsBooleans(choices: ColumnChoices | undefined): boolean {
+  return !choices || choices.binary === true;
+}
+
 export const quoteNames = ["double", "single", "none"] as const;
 export type Quote = (typeof quoteNames)[number];
 

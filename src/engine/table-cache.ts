@@ -10,9 +10,10 @@ import type { Source } from "../base/reading";
 import { deriveColumn } from "../expression/derive";
 import { filterTable } from "../expression/filter";
 import { sharingSources } from "../expression/formulas";
-import { prepareWithDerived, Trainer, trainingSetOptions } from "../learn";
+import { labelledColumns, prepareWithDerived, Trainer, trainingSetOptions } from "../learn";
 import type { Options } from "../model/options";
 import type { TableSummary } from "../model/views";
+import { withLabels } from "../table/as-labels";
 import { readTable } from "../table/csv/read";
 import { hashSource } from "../table/source";
 import type { Table } from "../table/types";
@@ -27,9 +28,8 @@ const TRAINING_SETS_PER_TABLE = 3;
 const MODELS_PER_TRAINING_SET = 4;
 /** Filtered copies, counted in whole tables. Each counts as at least a quarter, for what is learned from it. */
 const VARIANTS_PER_TABLE = 1.5;
+const LABELLINGS_PER_TABLE = 2;
 const SPARE_DERIVED_COLUMNS = 8;
-
-type TableOptions = Pick<Options, "where" | "derive">;
 
 /** A text that changes whenever a source's content does. */
 export async function versionOf(source: Source): Promise<string> {
@@ -49,6 +49,7 @@ export class CachedTable {
   readonly answers = new Answers();
   /** By their definitions so far, so that a new column leaves the earlier ones, and their orders, as they are. */
   private readonly derived = new LruCache<Table>(SPARE_DERIVED_COLUMNS);
+  private readonly labelled = new LruCache<CachedTable>(LABELLINGS_PER_TABLE);
   private readonly variants = new LruCache<CachedTable>(VARIANTS_PER_TABLE, ({ table }) =>
     Math.max(0.25, table.filter ? table.rowCount / table.filter.totalRows : 0),
   );
@@ -57,12 +58,27 @@ export class CachedTable {
     readonly source: Source,
     readonly version: string,
     readonly table: Table,
-    /** The table as it was read, if this one has a filter or derived columns. */
+    /** The table as it was read, if this one is made from it. */
     private readonly original?: CachedTable,
   ) {}
 
-  /** The table with derived columns, and then filtered. */
-  async with({ where = "", derive = [] }: TableOptions, executor: Executor): Promise<CachedTable> {
+  /** The table that a model learns from: with labels where the options want them, derived columns, and the filter. */
+  async with(options: Options, executor: Executor): Promise<CachedTable> {
+    const target = options.target ?? this.table.columns.at(-1)?.name;
+    return (await this.withLabels({ ...options, target }, executor)).withQuery(options, executor);
+  }
+
+  private async withLabels(options: Options, executor: Executor): Promise<CachedTable> {
+    const columns = labelledColumns(this.table, options);
+    if (columns.length === 0) return this;
+    return this.labelled.get(JSON.stringify(columns.map(({ name }) => name)), executor, async () => {
+      let { table } = this;
+      for (const column of columns) table = await withLabels(table, column, executor);
+      return new CachedTable(this.source, this.version, table, this);
+    });
+  }
+
+  private async withQuery({ where = "", derive = [] }: Options, executor: Executor): Promise<CachedTable> {
     const condition = where.trim();
     if (!condition && derive.length === 0) return this;
     return this.variants.get(JSON.stringify([condition, derive]), executor, async () => {
@@ -77,19 +93,21 @@ export class CachedTable {
   }
 
   /** `with`, but passing over whatever has a fault, so that the table can be looked at while that is mended. */
-  async withWhatApplies({ where, derive = [] }: TableOptions, executor: Executor): Promise<CachedTable> {
+  async withWhatApplies(options: Options, executor: Executor): Promise<CachedTable> {
+    const { where, derive = [] } = options;
+    const labelled = await this.withLabels(options, executor);
     const passOver = (error: unknown): undefined => {
       if (error instanceof InputError || error instanceof UsageError) return undefined;
       throw error;
     };
-    const whole = await this.with({ where, derive }, executor).catch(passOver);
+    const whole = await labelled.withQuery({ where, derive }, executor).catch(passOver);
     if (whole) return whole;
     const sound: string[] = [];
     for (const definition of derive) {
-      if (await this.withColumns([...sound, definition], executor).catch(passOver)) sound.push(definition);
+      if (await labelled.withColumns([...sound, definition], executor).catch(passOver)) sound.push(definition);
     }
-    const filtered = await this.with({ where, derive: sound }, executor).catch(passOver);
-    return filtered ?? this.with({ derive: sound }, executor);
+    const filtered = await labelled.withQuery({ where, derive: sound }, executor).catch(passOver);
+    return filtered ?? labelled.withQuery({ derive: sound }, executor);
   }
 
   private async withColumns(definitions: string[], executor: Executor): Promise<Table> {

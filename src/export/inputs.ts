@@ -1,5 +1,6 @@
 // The columns that exported code reads, and the values that it compares them with.
 
+import { countsBooleans } from "../base/reading";
 import { formatValue } from "../base/text";
 import { termOfFormula } from "../expression/check";
 import { formulasFor } from "../expression/formulas";
@@ -24,7 +25,7 @@ export interface ExportedColumn {
   needsMargin?: boolean;
   /** Texts that mean "missing", where the code would otherwise treat them differently from a missing value. */
   markers: string[];
-  /** The texts `true` and `false` are 1 and 0, as in a column of another program's model. */
+  /** The texts `true` and `false` are 1 and 0. */
   countsBooleans?: boolean;
 }
 
@@ -40,17 +41,17 @@ type ExportedQuestion = Rule & { multiway?: boolean };
 
 export function inputsOf(model: SavedModel): ExportedColumns {
   const inputs = askedOf(savedTrees(model), model.columns, model.precision === "float32");
-  const markersOf = new Map(model.reading?.columns?.map(({ name, missingMarkers }) => [name, missingMarkers]));
+  const choices = new Map(model.reading?.columns?.map((column) => [column.name, column]));
   return new Map(
     inputs.map(({ input, questions }) => {
       if (model.derived?.some(({ name }) => name === input.column)) return [input.column, asDerived(input, model)];
-      const markers = markersOf.get(input.column) ?? model.reading?.missingMarkers ?? [];
+      const markers = choices.get(input.column)?.missingMarkers ?? model.reading?.missingMarkers ?? [];
       // A level that no list holds goes the way of a missing value, except at a split with a branch for each level.
       const tellsApart = questions.some(({ multiway }) => multiway);
       const isLabel = input.kind === "text" || input.kind === "flag";
       const needed = markers.filter((marker) => (isLabel ? tellsApart : /\d/.test(marker)));
-      const countsBooleans = input.kind === "number" && !markersOf.has(input.column);
-      return [input.column, { ...input, markers: needed, countsBooleans }];
+      const counts = input.kind === "number" && countsBooleans(choices.get(input.column));
+      return [input.column, { ...input, markers: needed, countsBooleans: counts }];
     }),
   );
 }

@@ -145,7 +145,7 @@ function Messages({ messages, level }: { messages: string[]; level: Notice["leve
 
 /** What the model itself records of how its table was read, which is known even without the table. */
 function readingMessages({ target, columns, derived, reading = {}, precision }: SavedModel): string[] {
-  const { delimiter, headerLine, sample } = reading;
+  const { delimiter, quote: quoting, headerLine, headerRows = 1, lastLine, sample } = reading;
   const used = new Set([target, ...columns.map(({ name }) => name)]);
   for (const { name } of ownInputs(
     formulasFor(
@@ -155,9 +155,12 @@ function readingMessages({ target, columns, derived, reading = {}, precision }: 
   ))
     used.add(name);
   const others = reading.columns?.filter(({ name }) => !used.has(name)).map(({ name }) => quote(name)) ?? [];
-  const header = headerLine ? `the header is line ${headerLine}` : "there is no header";
+  const header = headerLine && headerRows ? `the header is ${headerRows > 1 ? `${headerRows} rows from ` : ""}line ${headerLine}` : "there is no header";
   return [
     delimiter && `Cells are separated by ${delimiter === "\t" ? "tabs" : quote(delimiter)}, and ${header}.`,
+    quoting === "single" && "Single quotes enclose cells.",
+    quoting === "none" && "Quotes are ordinary text.",
+    lastLine && `Nothing below line ${lastLine} was read.`,
     sample && `Only a sample of ${countOf(sample.rows, "row")} was read.`,
     others.length > 0 && `Not used as features: ${listSome(others, 30)}.`,
     precision && `Every input is rounded to ${precision}, as scikit-learn does.`,

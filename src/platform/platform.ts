@@ -54,6 +54,8 @@ export interface Encodings {
   knowsEncoding(encoding: string): boolean;
   encode(text: string, encoding: string): Uint8Array;
   decode(bytes: Uint8Array, encoding: string, stripsByteOrderMark: boolean): string;
+  /** The encoding that a byte-order mark declares. */
+  markedEncoding(start: Uint8Array): string | null;
   isUtf8(bytes: Uint8Array): boolean;
   /** The hexadecimal SHA-256 of the texts, joined and encoded as UTF-8. */
   sha256(texts: Iterable<string>): string;

@@ -37,8 +37,11 @@ export class LabelMatcher {
     });
   }
 
+  /** Programs write one flag as `True` or `1`, and one code as `2` or `2.0`. `1.1` and `1.10` may be two codes. */
   private loosely(label: string): string | number {
-    if (isBoolean(label)) return label.toLowerCase();
-    return (this.byValue ? readNumber(label)?.value : undefined) ?? label;
+    if (isBoolean(label)) return +/t/i.test(label);
+    if (this.byValue) return readNumber(label)?.value ?? label;
+    const [, whole] = /^(0|-?[1-9]\d{0,14})(?:[.,]0{1,2})?$/.exec(label) ?? [];
+    return whole ? Number(whole) : label;
   }
 }

@@ -15,6 +15,11 @@ const ENCODING_ALIASES = new Map([
   ["utf32", "utf32le"],
 ]);
 
+function plainName(encoding: string): string {
+  const name = encoding.toLowerCase().replace(/[^a-z0-9]/g, "");
+  return ENCODING_ALIASES.get(name) ?? name;
+}
+
 export function withLineFeeds(text: string): string {
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
@@ -31,16 +36,17 @@ export class Bytes {
   private readonly carriageReturn: number;
 
   constructor(readonly source: Source) {
-    const name = (source.encoding ?? "utf8").toLowerCase().replace(/[^a-z0-9]/g, "");
-    this.encoding = ENCODING_ALIASES.get(name) ?? name;
-    if (!encodings.knowsEncoding(this.encoding) || ["hex", "base64"].includes(name)) {
+    const named = plainName(source.encoding ?? "utf8");
+    if (!encodings.knowsEncoding(named) || ["hex", "base64"].includes(named)) {
       throw new UsageError(`"${source.encoding}" is not a known encoding. Try utf8, utf16le, windows1252 or shiftjis.`);
     }
+    this.file = "path" in source ? platform.openFile(source.path, source.name) : undefined;
+    this.size = "bytes" in source ? source.bytes.length : (this.file as OpenFile).size;
+    // The mark of UTF-32 begins as that of UTF-16 does.
+    this.encoding = named.startsWith("utf32") ? named : plainName(encodings.markedEncoding(this.read(0, 3)) ?? named);
     const lineEnds = encodings.encode("\r\n", this.encoding);
     this.unitBytes = lineEnds.length / 2;
     [this.carriageReturn, this.lineFeed] = this.units(lineEnds);
-    this.file = "path" in source ? platform.openFile(source.path, source.name) : undefined;
-    this.size = "bytes" in source ? source.bytes.length : (this.file as OpenFile).size;
   }
 
   close(): void {
@@ -49,7 +55,7 @@ export class Bytes {
 
   /** Any other file is likely to be opened in Excel, which knows UTF-8 only by a byte-order mark. */
   isPlainUtf8(): boolean {
-    return this.encoding === "utf8" && String.fromCharCode(...this.read(0, 3)) !== "\xef\xbb\xbf";
+    return this.encoding === "utf8" && !encodings.markedEncoding(this.read(0, 3));
   }
 
   /** The bytes returned are valid until the next read. */
@@ -110,7 +116,7 @@ export class Bytes {
   }
 }
 
-export function undecodable(source: Source, line: number): InputError {
+function undecodable(source: Source, line: number): InputError {
   const tried = "path" in source ? ` as ${source.encoding ?? "UTF-8"}` : "";
   return new InputError(
     `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding" ` +

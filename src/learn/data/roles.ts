@@ -30,16 +30,20 @@ export function fewValues({ values }: NumberColumn, limit: number): Set<number> 
   return seen;
 }
 
+/** The different values, if they are few and repeat enough to be classes. */
+export function fewRepeatedValues(column: NumberColumn, rowCount: number): Set<number> | undefined {
+  return fewValues(column, Math.min(FEW_VALUES, Math.max(2, (rowCount - column.missing) / 2)));
+}
+
 /** The task that a column gives as the target; undefined if it cannot be one. A filter changes no column's role. */
 export function inferTask(column: Column, rowCount: number): Task | undefined {
   if (column.origin) return inferTask(column.origin.column, column.origin.places.length);
   const present = rowCount - column.missing;
   if (present === 0) return undefined;
   if (column.type === "category") return column.levels.length <= MAX_CLASSES ? "classification" : undefined;
-  const values = fewValues(column, FEW_VALUES);
-  if (column.type === "date") return values && "classification";
-  const areLabels = values && [...values].every(Number.isInteger) && values.size <= Math.max(2, present / 2);
-  return areLabels ? "classification" : "regression";
+  if (column.type === "date") return fewValues(column, FEW_VALUES) && "classification";
+  const values = fewRepeatedValues(column, rowCount);
+  return values && [...values].every(Number.isInteger) ? "classification" : "regression";
 }
 
 function isNamedAsIdentifier({ name }: Column): boolean {

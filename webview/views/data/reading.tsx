@@ -1,9 +1,9 @@
 // What the reader assumed about the file, and the fields that overrule it.
 import type { VNode } from "preact";
 import type { Notice } from "../../../src/base/errors";
-import type { ColumnChoices, Reading } from "../../../src/base/reading";
+import type { ColumnChoices, Quote, Reading } from "../../../src/base/reading";
 import type { TableSummary } from "../../../src/model/views";
-import { Field, LinkButton, NumberField } from "../../controls";
+import { type Choice, Field, LinkButton, NumberField } from "../../controls";
 import { act } from "../../host";
 import { Message } from "../../parts";
 import { baseRecipe, changeRecipe, setRecipe } from "../../state";
@@ -14,6 +14,11 @@ import { ChoiceField, DateOrderField, DecimalField, MarkersField } from "./spell
 const SEPARATORS = Object.entries({ Comma: ",", Semicolon: ";", Tab: "\t", Pipe: "|", Space: " " }).map(
   ([label, value]) => ({ label, value }),
 );
+const QUOTES: Choice<Quote>[] = [
+  { value: "double", label: "Double" },
+  { value: "single", label: "Single" },
+  { value: "none", label: "None" },
+];
 const MAX_WHOLE = 2 ** 31 - 1;
 
 function change(reading: Reading): void {
@@ -104,6 +109,13 @@ export function ReadingChoices({ table }: { table?: TableSummary }): VNode {
           found={found?.delimiter}
           onChange={(delimiter) => change({ delimiter })}
         />
+        <ChoiceField<Quote>
+          caption="Quote"
+          choices={QUOTES}
+          value={given.quote}
+          found={found?.quote}
+          onChange={(quote) => change({ quote })}
+        />
         <Field label="Header line" hint="The line that names the columns, or 0 if none does.">
           <NumberField
             label="Header line"
@@ -111,6 +123,24 @@ export function ReadingChoices({ table }: { table?: TableSummary }): VNode {
             placeholder={found && given.headerLine === undefined ? `Auto: ${found.headerLine || "none"}` : "Auto"}
             check={wholeFrom(0, "Type a line number, or 0 for no header.")}
             onChange={(headerLine) => change({ headerLine })}
+          />
+        </Field>
+        <Field label="Header rows" hint="How many rows the header takes, units and questions included. With 0, the data starts on the header line.">
+          <NumberField
+            label="Header rows"
+            value={given.headerRows}
+            placeholder={found && given.headerRows === undefined ? `Auto: ${found.headerRows || "none"}` : "Auto"}
+            check={wholeFrom(0, "Type a number of rows.")}
+            onChange={(headerRows) => change({ headerRows })}
+          />
+        </Field>
+        <Field label="Last line" hint="The line of the table's last row. Whatever is below it is left out.">
+          <NumberField
+            label="Last line"
+            value={given.lastLine}
+            placeholder="Auto"
+            check={wholeFrom(1, "Type a line number.")}
+            onChange={(lastLine) => change({ lastLine })}
           />
         </Field>
         <MarkersField {...spelling} />
