@@ -78,7 +78,10 @@ export function withTrainingFlags(command: Command): Command {
 export function withReadingFlags(command: Command): Command {
   return command
     .optionsGroup("Reading (found from the file unless given):")
-    .option("--encoding <name>", "The text's encoding, such as windows1252. Default: as a byte-order mark says, or utf8.")
+    .option(
+      "--encoding <name>",
+      "The text's encoding, such as windows1252. Default: as a byte-order mark says, or utf8.",
+    )
     .option("--delimiter <character>", "The separator: a character, or tab.")
     .addOption(new Option("--quote <kind>", "The quotes that enclose cells.").choices(quoteNames))
     .option("--header-line <line>", "The line that names the columns; 0 for none.", wholeFrom(0))

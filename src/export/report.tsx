@@ -155,7 +155,10 @@ function readingMessages({ target, columns, derived, reading = {}, precision }: 
   ))
     used.add(name);
   const others = reading.columns?.filter(({ name }) => !used.has(name)).map(({ name }) => quote(name)) ?? [];
-  const header = headerLine && headerRows ? `the header is ${headerRows > 1 ? `${headerRows} rows from ` : ""}line ${headerLine}` : "there is no header";
+  const header =
+    headerLine && headerRows
+      ? `the header is ${headerRows > 1 ? `${headerRows} rows from ` : ""}line ${headerLine}`
+      : "there is no header";
   return [
     delimiter && `Cells are separated by ${delimiter === "\t" ? "tabs" : quote(delimiter)}, and ${header}.`,
     quoting === "single" && "Single quotes enclose cells.",

@@ -2,6 +2,7 @@
 export { summarizeSample } from "./criteria/criterion";
 export { onlyColumn } from "./data/dataset";
 export { prepareWithDerived } from "./data/derived";
+export { labelledColumns } from "./data/labelled";
 export { profileOf } from "./data/profile";
 export { inferTask, likelyTarget, whyLeftOut } from "./data/roles";
 export { eachNodeSample, sampleAt } from "./data/samples";

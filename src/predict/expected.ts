@@ -1,4 +1,5 @@
 // The columns that a saved model reads from another file.
+import { countsBooleans } from "../base/reading";
 import { ownInputs } from "../expression/formulas";
 import type { SavedModel } from "../model/format/schema";
 import type { ExpectedColumn } from "../table/types";
@@ -22,6 +23,6 @@ export function expectedColumns(
     ...choices.get(name),
     name,
     type,
-    countsBooleans: !choices.has(name),
+    countsBooleans: countsBooleans(choices.get(name)),
   }));
 }

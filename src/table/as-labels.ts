@@ -40,7 +40,8 @@ export async function withLabels(table: Table, column: NumberColumn, executor: E
   // Cloned, since a cell keeps the text of its whole block alive.
   const labels: CategoryColumn = { name, type: "category", codes, levels: structuredClone(levels), missing };
   if (column.loses === "zeros" && !partsFractions(labels)) return table;
-  const held = column.loses === "words" ? `has words among its ${column.type}s` : "has numbers that differ only in final zeros";
+  const held =
+    column.loses === "words" ? `has words among its ${column.type}s` : "has numbers that differ only in final zeros";
   const message = `${quoted(name)} ${held}, so each cell is a label as it is written. To read ${column.type}s alone, set its type.`;
   notices.unshift({ kind: "as-labels", settings: ["type"], level: "info", message, column: name });
   return {

@@ -8,7 +8,8 @@ import { trainingSetOptions } from "./training-set";
 /** A name that is not found is left to training to report. */
 export function labelledColumns(table: Table, options: Options): NumberColumn[] {
   const { target, task, categorical = [] } = trainingSetOptions(options);
-  const find = (name?: string): Column[] => (name !== undefined && hasColumn(table, name) ? [findColumn(table, name)] : []);
+  const find = (name?: string): Column[] =>
+    name !== undefined && hasColumn(table, name) ? [findColumn(table, name)] : [];
   const [named, [predicted]] = [new Set(categorical.flatMap(find)), find(target)];
   return table.columns.filter((column): column is NumberColumn => {
     if (column.type === "category" || !column.loses) return false;

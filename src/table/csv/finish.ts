@@ -62,11 +62,13 @@ export function finishCategory(
   const why = type ? categoryNotices(name, read.tally, levels.length, strays) : [];
   // Where the words may well be labels, each is pointed out once.
   const isFirst = ({ text }: Example, at: number): boolean => strays.findIndex((other) => other.text === text) === at;
-  const flaws = (why[0]?.kind === "mixed-types" ? strays : []).filter((stray, at) => why[0].level === "warning" || isFirst(stray, at)).map(({ text, line }) => ({
-    line,
-    column: read.field,
-    message: `${quoted(text)} is not a ${type}, and such cells make ${quoted(name)} a category.`,
-  }));
+  const flaws = (why[0]?.kind === "mixed-types" ? strays : [])
+    .filter((stray, at) => why[0].level === "warning" || isFirst(stray, at))
+    .map(({ text, line }) => ({
+      line,
+      column: read.field,
+      message: `${quoted(text)} is not a ${type}, and such cells make ${quoted(name)} a category.`,
+    }));
   return {
     column: { name, type: "category", codes, levels, missing },
     choices: { name, type: "category", missingMarkers: [...new Set([...missingMarkers, ...markers.sort()])] },

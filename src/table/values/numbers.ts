@@ -44,6 +44,8 @@ function readAmount(text: string): Cell | undefined {
   // `18-` is an age band, where `18.50-` is a debit.
   if (sign.length > 1 || !(fitsPoint || fitsComma) || (lastSign && !/[.,]/.test(digits))) return undefined;
 
+  // `$5m` is five million.
+  if (currency && /^[mtK]$|^mm$/.test(suffix)) return undefined;
   const kind = exponent && /^\d,\d+$/.test(digits) ? Kind.Comma : kindOf(digits, fitsPoint, fitsComma);
   const valueWith = (mark: "." | ","): number => {
     const plain = mark === "." ? digits.replace(/[,' ]/g, "") : digits.replace(/[.' ]/g, "").replace(",", ".");

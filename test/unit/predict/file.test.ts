@@ -116,6 +116,30 @@ test("reads each column as the model's own table was read", async () => {
   expect(await predictLike("x,y\n1,no\n2,yes\n", levels("1", "2"), "x\n2.0\n", fromNumber)).toEqual(["yes", ""]);
 });
 
+test("takes one flag or code however a program spells it, but not 1.10 for 1.1", async () => {
+  const levels = (...labels) => ({ categories: labels.map((label) => [label]) });
+  expect(await predictLike("x,y\n0,no\n1,yes\n", { threshold: 0.5 }, "x\nTrue\nFALSE\n")).toEqual(["yes,no", ""]);
+  expect((await predictLike("x,y\n0,no\n7,yes\n", { threshold: 0.5 }, "x\n7\nTrue\n"))[1]).toBe("stray-text");
+  expect(await predictLike("x,y\nFalse,no\nTrue,yes\n", levels("False", "True"), "x\n1\n0\n")).toEqual(["yes,no", ""]);
+  expect(await predictLike("x,y\nZ,no\n2,yes\n", levels("Z", "2"), "x\n2.0\n")).toEqual(["yes", ""]);
+  expect(await predictLike("x,y\nZ,no\n1.1,yes\n", levels("Z", "1.1"), "x\n1.10\n")).toEqual(["no", "unseen-levels"]);
+});
+
+test.each([
+  ["37%", "0.37", "other-unit"],
+  ["0.37", "37%", "unit other-unit"],
+  ["5 kg", "11 lb", "unit other-unit"],
+  ["37%", "12%", "unit"],
+  ["$5", "7", ""],
+])("a model of %s says of %s: %s", async (learned, met, kinds) => {
+  expect((await predictLike(`x,y\n${learned},no\n`, { threshold: 1 }, `x\n${met}\n`))[1]).toBe(kinds);
+});
+
+test("says which rows of only separators it left out", async () => {
+  const { notices, rows } = await predict(tree, "id,kg,cm,sky\n1,9,1,rain\n,,,\n3,1,1,rain\n");
+  expect([rows, notices]).toMatchObject([2, [{ kind: "blank-rows", lines: [3] }]]);
+});
+
 test("a model of a file with no header reads another like it", async () => {
   const model = modelOf({ column_1: "category" }, stump({ column: "column_1", categories: [["a"], ["b"]] }));
   const { predictions } = await predict({ ...model, reading: { headerLine: 0 } }, "b\na\n");

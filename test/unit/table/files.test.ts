@@ -20,15 +20,19 @@ test.each([
   ["windows1252", "Zürich"],
   ["shiftjis", "ソ表ポ"],
   ["gbk", "天气"],
-  ["utf16le", "上\u0a0d😀"],
-  ["utf16be", "上\u0a0d😀"],
 ])("%s is read when named, and refused with a remedy when not", async (encoding, label) => {
-  const bytes = iconv.encode(`n,y\r\n1,a\r\n2,"${label}"\r\n`, encoding, { addBOM: encoding.startsWith("utf") });
+  const bytes = iconv.encode(`n,y\r\n1,a\r\n2,"${label}"\r\n`, encoding);
   expect(show(await readFile(fileSource(bytes, encoding)))).toBe(`n,y | 1,"a" | 2,"${label}"`);
   await expect(readFile(fileSource(bytes))).rejects.toMatchObject({
     message: expect.stringContaining("Reopen with Encoding"),
-    details: { remedy: "reopen-with-encoding", line: encoding.startsWith("utf") ? 1 : 3 },
+    details: { remedy: "reopen-with-encoding", line: 3 },
   });
+});
+
+test.each(["utf8", "utf16le", "utf16be"])("a byte-order mark says that a file is %s", async (encoding) => {
+  const bytes = iconv.encode('n\ty\r\n1\ta\r\n2\t"上\u0a0d😀"\r\n', encoding, { addBOM: true });
+  for (const named of [undefined, "windows1252", "utf16"])
+    expect(show(await readFile(fileSource(bytes, named)))).toBe('n,y | 1,"a" | 2,"上\u0a0d😀"');
 });
 
 test("text that did not decode is found far down a file, and in an editor", async () => {

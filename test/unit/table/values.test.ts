@@ -33,7 +33,24 @@ test.each([
   ['007|="012"|123', '"007"|"012"|"123"', "leading-zeros"],
   ["10-19|20-29|1/2", '"10-19"|"20-29"|"1/2"', ""],
   ["1.2.10|1.2.3|10.0.0.1", '"1.2.10"|"1.2.3"|"10.0.0.1"', ""],
-  ["<0.5|1.5|2.5|<0.5|3.5", '"<0.5"|"1.5"|"2.5"|"<0.5"|"3.5"', "mixed-types"],
+  ["<0.5|1.5|2.5|<0.5|3.5", "0.4999|1.5|2.5|0.4999|3.5", "number-bound"],
+  ["< 0,05|0,05|≥7,5|>100|<=1", "0.04999|0.05|7.5|100.1|1", "number-bound"],
+  ["<=50K|>50K", '"<=50K"|">50K"', ""],
+  ["<18|18-29|>60", '"<18"|"18-29"|">60"', ""],
+  [
+    "$900K|$1.1M|$2bn|-$3.5m|($1.2B)|$4 million|$12",
+    "900000|1100000|2000000000|-3500000|-1200000000|4000000|12",
+    "number-scale unit",
+  ],
+  ["1,2 Mio. €|450 Tsd. €|3k €", "1200000|450000|3000", "number-scale unit"],
+  ["8.7M|201k|950", "8700000|201000|950", "number-scale"],
+  ["5m|6m", "5|6", "unit"],
+  ["83.7 |84.3 p|77.0 ep|: |: c|12.5*|3[a]|[x]", "83.7|84.3|77|||12.5|3|", "number-flag missing-markers"],
+  ["+ £100.00|- £3.00|£ 5|£-2|- 4", "100|-3|5|-2|-4", "unit"],
+  ["1|#N/B|#WAARDE!|#¡DIV/0!|#ЗНАЧ!|#Н/Д|#BRAK|Err:502|2", "1||||||||2", "missing-markers"],
+  ["a|#WERT!|#FFF|#1", '"a"||"#FFF"|"#1"', "missing-markers"],
+  ["1.5.23|23.2.23|2.12.23", "2023-05-01|2023-02-23|2023-12-02", ""],
+  ["1|1|2|2|2|3+|3+|3+", '"1"|"1"|"2"|"2"|"2"|"3+"|"3+"|"3+"', "mixed-types"],
   ["NA|EU|AP", '"NA"|"EU"|"AP"', "na-label"],
   ["NA|Europe|Asia", '"NA"|"Europe"|"Asia"', "na-label"],
   ["NA|YES|NO|?", '|"YES"|"NO"|', "missing-markers"],
@@ -84,6 +101,7 @@ test("a column's name tells padded counts and numbered dates", async () => {
     "numeric-dates",
   ]);
   expect(await column("20240131|19991231", { name: "date" })).toEqual(["2024-01-31|1999-12-31", "numeric-dates"]);
+  expect(await column("1.2.10|1.3.11", { name: "app_version" })).toEqual(['"1.2.10"|"1.3.11"', "versions"]);
   expect(await column("45322|45323", { name: "candidate" })).toEqual(["45322|45323", ""]);
 });
 
@@ -102,7 +120,7 @@ test("choices overrule guesses", async () => {
   expect(await column("01/02/03", { dateOrder: "dmy" })).toEqual(["2003-02-01", ""]);
   expect(await column("01/02/03", { dateOrder: "ymd" })).toEqual(["2001-02-03", ""]);
   expect(await column("007|1", typed("number"))).toEqual(["7|1", ""]);
-  expect(await column("1.0|1", typed("category"))).toEqual(['"1.0"|"1"', ""]);
+  expect(await column("1.0|1", typed("category"))).toEqual(['"1.0"|"1"', "similar-labels"]);
   expect(await column("1706659200", typed("date"))).toEqual(["2024-01-31", "numeric-dates"]);
   expect(await column("-999|-999.0|1", { missingMarkers: ["-999"] })).toEqual(["||1", "missing-markers"]);
   expect(await column("b|NA|gone", { missingMarkers: ["gone"] })).toEqual(['"b"||', "missing-markers"]);
@@ -127,6 +145,24 @@ test("stray words are reported with their lines", async () => {
   const { notices } = await read(`kg,y\n${"1,a\n".repeat(20)}oops,a\n${"1,a\n".repeat(20)}n.b.,a\n`);
   expect(notices).toMatchObject([{ level: "warning", column: "kg", lines: [22, 43] }]);
   expect(notices[0].message).toContain('"oops", "n.b." on lines 22, 43');
+});
+
+test("bad cells stay listed when one more makes their column a category", async () => {
+  const flawedLines = async (bad) => {
+    const table = await read(
+      `kg,y\n${Array.from({ length: 60 }, (_, row) => `${row < bad ? "oops" : row},a\n`).join("")}`,
+    );
+    return [table.columns[0].type, (await table.text.diagnostics()).map(({ range }) => range.line)];
+  };
+  expect(await flawedLines(3)).toEqual(["number", [2, 3, 4]]);
+  expect(await flawedLines(4)).toEqual(["category", [2, 3, 4, 5]]);
+});
+
+test("codes among numbers are noted, and are no faults", async () => {
+  const table = await read(
+    `ticket,y\n${Array.from({ length: 90 }, (_, row) => `${row % 3 ? "" : "PC "}${1700 + row},a\n`).join("")}`,
+  );
+  expect([table.notices, await table.text.diagnostics()]).toMatchObject([[{ kind: "codes", level: "info" }], []]);
 });
 
 test("the quick way to read a number agrees with the general one", () => {

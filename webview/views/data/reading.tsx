@@ -125,7 +125,10 @@ export function ReadingChoices({ table }: { table?: TableSummary }): VNode {
             onChange={(headerLine) => change({ headerLine })}
           />
         </Field>
-        <Field label="Header rows" hint="How many rows the header takes, units and questions included. With 0, the data starts on the header line.">
+        <Field
+          label="Header rows"
+          hint="How many rows the header takes, units and questions included. With 0, the data starts on the header line."
+        >
           <NumberField
             label="Header rows"
             value={given.headerRows}

@@ -66,15 +66,16 @@ function costAsSkipped(record: CsvRecord, profile: Profile): number {
   return 0.1 + asRow * 0.5 + Math.max(0, 1 - costAsNames({ header: [record], profile })) * 0.8;
 }
 
-/** For first rows that do not fit the later ones, for long rows, and for columns that mix types. */
+/** For first rows that do not fit the later ones, for mostly long rows, and for columns that mix types. */
 function costAsRows(rows: CsvRecord[], profile: Profile): number {
   const misfits = rows.slice(0, 4).map((row) => {
     const { words, recurring, likeness } = profile.fit(row);
     if (words > 0 && recurring === 0) return 0.4 + Math.max(0, -likeness) * 0.8;
-    return row.cells.length * 2 <= profile.width ? 0.3 : Math.max(0, -likeness) * 0.3;
+    const isShort = row.cells.length * 2 <= profile.width || (filledWidth(row.cells) === 1 && profile.width > 2);
+    return isShort ? 0.4 : Math.max(0, -likeness) * 0.3;
   });
   const long = rows.filter(({ cells }) => filledWidth(cells) > profile.width).length / Math.max(1, rows.length);
-  return sum(misfits) + long * 2 + profile.mean(({ misfits }) => misfits) * 4;
+  return sum(misfits) + (long > 0.5 ? 2 : 0) + profile.mean(({ misfits }) => misfits) * 4;
 }
 
 /** Two columns of which the first never repeats, under no real names, are a list of export details. */
@@ -164,17 +165,20 @@ class Head {
     const gap = above.findLastIndex((record, at) => isApart(record, above[at + 1] ?? first)) + 1;
     const isWords = ({ cells }: CsvRecord): boolean => !cells.slice(0, FIELDS_JUDGED).some(isValue);
     const skipped = above.slice(header.length > 0 && isWords(first) ? gap : 0);
-    // Words right above rows are their names, even if too few.
+    // Words right above the table are names that it lacks: all of them, or that of its first column.
     const last = above[Math.max(gap, above.length - 1)];
-    const dropsNames =
-      header.length === 0 && last && filledWidth(last.cells) > 1 && isWords(last) && !isProse(last, first);
+    const couldName = last && filledWidth(last.cells) > 1 && isWords(last) && !isProse(last, first);
+    const dropsNames = couldName && (header.length === 0 || (isFilled(last.cells[0]) && !isFilled(first.cells[0])));
     return sum(skipped.map((record) => costAsSkipped(record, profile))) + (gap > 0 ? 0.2 : 0) + (dropsNames ? 1 : 0);
   }
 
-  frame({ start, header, profile }: Candidate, cost: number): Frame {
+  frame({ start, header }: Candidate, cost: number): Frame {
+    // Judged without what is above the rows, so that naming the header gives the same table as finding it.
+    const below = this.records.slice(start + header.length);
+    const profile = below.length > 0 ? profilesOf(below)(0) : this.profileAt(start);
     const { line } = this.records[start];
     const dataLine = header.length > 0 ? header[header.length - 1].lastLine + 1 : line;
-    const rows = rowsFrom(this.records, start + header.length, ROWS_KEPT, { header, profile });
+    const rows = rowsFrom(below, 0, ROWS_KEPT, { header, profile });
     const headerRows = this.shownFrom(line).filter((record) => record.line < dataLine).length;
     return { header, profile, line, dataLine, rows, headerRows, cost };
   }

@@ -60,7 +60,7 @@ export class Profile {
       this.fields.push({
         at,
         type,
-        isWords: !types.some(Boolean),
+        isWords: types.length > 0 && !types.some(Boolean),
         cells,
         novelty:
           (cells.filter((cell) => cells.indexOf(cell) === cells.lastIndexOf(cell)).length + 1) / (cells.length + 1),
@@ -132,12 +132,19 @@ export class Profile {
   }
 }
 
-/** The profile of the run of records that each is in. An empty line parts two runs, unless the file is double-spaced. */
+function looksAlike(a: CsvRecord, b: CsvRecord): boolean {
+  const hasValue = ({ cells }: CsvRecord): boolean => cells.slice(0, FIELDS_JUDGED).some(isValue);
+  const widths = [filledWidth(a.cells), filledWidth(b.cells)];
+  return (
+    a.cells.length === b.cells.length && Math.min(...widths) * 2 > Math.max(...widths) && hasValue(a) === hasValue(b)
+  );
+}
+
+/** The profile of the run of records that each is in. An empty line parts two runs, unless it lies between like rows. */
 export function profilesOf(records: CsvRecord[]): (at: number) => Profile {
-  const followsGap = (at: number): boolean => isApart(records[at - 1], records[at]);
-  const isSpacing = (at: number): boolean =>
-    at > 1 && followsGap(at - 1) && (at + 1 === records.length || followsGap(at + 1));
-  const starts = [...records.keys()].filter((at) => at === 0 || (followsGap(at) && !isSpacing(at)));
+  const startsRun = (at: number): boolean =>
+    isApart(records[at - 1], records[at]) && !looksAlike(records[at - 1], records[at]);
+  const starts = [...records.keys()].filter((at) => at === 0 || startsRun(at));
   const profiles: Profile[] = [];
   return (at) => {
     const run = lastAtMost(starts.length, (index) => starts[index], at);

@@ -27,8 +27,8 @@ function fills({ cells }: CsvRecord, at: number): boolean {
 
 /** Units over numbers, or words over several columns of them. */
 function describesValues(record: CsvRecord, profile: Profile, isThird: boolean): boolean {
-  const { values, words, recurring } = profile.fit(record);
-  if (values > 0 || words === 0 || recurring > 0) return false;
+  const { values, words, recurring, isNumbering } = profile.fit(record);
+  if (values > 0 || isNumbering || words === 0 || recurring > 0) return false;
   return (
     words > 1 ||
     isThird ||
