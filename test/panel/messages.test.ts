@@ -7,6 +7,7 @@ const rows = (count, row) => Array.from({ length: count }, (_, at) => `${row(at)
 const host = usePanelPage({
   "leak.csv": `refund,size,kind\n${rows(600, (at) => `${at % 2 ? 0 : 20 + (at % 7)},${at % 2 ? at % 10 : 4 + (at % 10)},${at % 2 ? "kept" : "returned"}`)}`,
   "noise.csv": `customer_id,age,churned\n${rows(300, (at) => `C${1000 + at},${(at * 37) % 50},${(at * at * 7919) % 1009 < 300 ? "yes" : "no"}`)}`,
+  "homes.csv": `zipcode,area,price\n${rows(600, (at) => `${98001 + 3 * (at % 12)},${at % 97},${(at % 2) * 150 + (at % 97) + at / 1000}`)}`,
   "dates.csv": `day,kind\n${rows(20, (at) => `0${1 + (at % 2)}/03/2024,${at % 2 ? "low" : "high"}`)}`,
 });
 const panel = drive(host);
@@ -26,12 +27,27 @@ test("a warning names the control that settles it, and no flag", async () => {
   await expect.poll(messages).toContain("If that is wrong, set the date order.");
 });
 
-test("a tree no better than the baseline offers the larger one, and an identifier can be put back", async () => {
+test("a tree that learned nothing is a warning, and an identifier left out only a note", async () => {
   await host.train("noise.csv", "churned");
-  expect(await summary()).toMatch(/^1 leaf/);
-  await panel.button("Open the larger tree").click();
-  await expect.poll(summary).toMatch(/^\d\d leaves/);
+  expect(await panel.text(panel.part(".message.warning"))()).toMatch(/^On rows [^|]* the baseline [^|]*$/);
+  expect(await panel.text(panel.part(".quiet"))()).toBe("Left out: customer_id");
+  await panel.button("Dismiss").click();
+  await expect.poll(messages).toBe("");
+  await panel.expectSound();
+});
+
+test("a suggestion is quiet, and has its button", async () => {
+  await host.train("homes.csv", "price");
+  expect(await panel.text(panel.part(".quiet"))()).toContain("looks like a postcode");
+  expect(await panel.part(".message.warning").count()).toBe(0);
+  await panel.button("Treat as categories").click();
+  await expect.poll(root).toMatch(/^zipcode in /);
+});
+
+test("an identifier can be put back", async () => {
+  await host.train("noise.csv", { target: "churned", prune: "none" });
+  await panel.button("Left out: customer_id").click();
   await panel.button("Use it anyway: customer_id").click();
-  await expect.poll(summary).toMatch(/^2 leaves, depth 1 training accuracy 100%/);
+  await expect.poll(summary).toMatch(/^2 leaves, depth 1 training AUC 1.000/);
   expect((await panel.labels())[0]).toMatch(/^customer_id in /);
 });

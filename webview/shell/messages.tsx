@@ -1,16 +1,12 @@
 // What the user should know before trusting the tree, each with its way out: failures, a changed table, warnings.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { Failure, Notice } from "../../src/base/errors";
+import type { Failure } from "../../src/base/errors";
 import { nextSampleRows } from "../../src/base/reading";
 import { countOf, formatCount, listSome } from "../../src/base/text";
-import type { OptionName, Options } from "../../src/model/options";
-import { withOffer, withOption } from "../../src/protocol/change-option";
 import { withEditsBack } from "../../src/protocol/recipe";
-import { IconButton, LinkButton } from "../controls";
+import { LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
-import { persisted } from "../persist";
 import { retryTraining, training } from "../session";
 import {
   baseRecipe,
@@ -24,12 +20,7 @@ import {
   undo,
   view,
 } from "../state";
-
-const SHOWN_AT_FIRST = 2;
-/** These are about the tree, whatever their level. The reader's other assumptions are in the Data view. */
-const ACTIONABLE = ["identifier", "free-text", "inferred-task", "no-better-than-baseline"];
-
-const dismissed = persisted<string[]>("dismissed", []);
+import { Notices } from "./notices";
 
 function sample(): void {
   const { reading, options } = baseRecipe.value;
@@ -69,66 +60,6 @@ function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
       {kind === "cancelled" ? "Training was cancelled." : message}
       {view.value && " The tree below is the previous one."}
     </Message>
-  );
-}
-
-function remedyOf({ kind, column, lines, offer }: Notice): VNode | undefined {
-  const { options } = baseRecipe.value;
-  const table = view.value?.table;
-  if (!view.value || !table) return undefined;
-  const set =
-    <Name extends OptionName>(name: Name, value: Options[Name]) =>
-    (): void =>
-      setRecipe(withOption(baseRecipe.value, table, name, value));
-  if (kind === "inferred-task") return <LinkButton onClick={set("task", "regression")}>Predict an amount</LinkButton>;
-  if (kind === "leak" && column !== undefined) {
-    return <LinkButton onClick={set("ignore", [...(options.ignore ?? []), column])}>Leave it out</LinkButton>;
-  }
-  if ((kind === "identifier" || kind === "free-text") && column !== undefined) {
-    const include = [...new Set(options.include).add(column)];
-    return (
-      <LinkButton label={`Use it anyway: ${column}`} onClick={set("include", include)}>
-        Use it anyway
-      </LinkButton>
-    );
-  }
-  if (offer)
-    return <LinkButton onClick={() => setRecipe(withOffer(baseRecipe.value, table, offer))}>{offer.label}</LinkButton>;
-  const line = lines?.[0];
-  return line === undefined ? undefined : (
-    <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
-  );
-}
-
-function Notices({ notices }: { notices: Notice[] }): VNode {
-  const [showAll, setShowAll] = useState(false);
-  const rank = ({ kind }: Notice): number => (kind === "no-better-than-baseline" ? 0 : 1);
-  const relevant = notices.filter(
-    ({ level, kind, offer }) => level === "warning" || offer || ACTIONABLE.includes(kind),
-  );
-  const open = relevant.filter(({ message }) => !dismissed.value.includes(message)).sort((a, b) => rank(a) - rank(b));
-  const hidden = open.length - SHOWN_AT_FIRST;
-  const dismiss = ({ message }: Notice): void => {
-    dismissed.value = [...dismissed.value, message];
-  };
-  return (
-    <>
-      {open.slice(0, showAll ? undefined : SHOWN_AT_FIRST).map((notice) => (
-        <div key={notice.message} class="notice" data-kind={notice.kind}>
-          <Message level={notice.level} actions={remedyOf(notice)}>
-            {notice.message}
-          </Message>
-          <IconButton icon="close" label="Dismiss" onClick={() => dismiss(notice)} />
-        </div>
-      ))}
-      {hidden > 0 && (
-        <p class="more">
-          <LinkButton onClick={() => setShowAll(!showAll)}>
-            {showAll ? "Show fewer" : `Show ${countOf(hidden, "more warning")}`}
-          </LinkButton>
-        </p>
-      )}
-    </>
   );
 }
 
