@@ -76,8 +76,8 @@ export interface OutlineColumn {
 /** Small measures share their decimals where those say anything, so that a column's digits line up. */
 function formatCell(measure: number, first: number): string {
   const decimals = first < 0.02 ? 4 : 3;
-  if (measure >= 1 || measure < 0.00005) return formatMeasure(measure);
-  return measure.toFixed(measure < 0.0005 ? 4 : decimals);
+  if (measure >= 1 || measure < 0.000005 || first < 0.0005) return formatMeasure(measure);
+  return measure.toFixed(measure < 0.00005 ? 5 : measure < 0.0005 ? 4 : decimals);
 }
 
 function amountColumn(scene: Scene): Pick<OutlineColumn, "heading" | "cell"> {

@@ -68,11 +68,15 @@ export function nodeShade(scene: Scene, node: SavedNode): { color: string; stren
   return { color: classColor(predictedClass(scene, node)), strength };
 }
 
-/** How long a bar stands for a node's rate or number, from 0 to 1. An outlier's is cut short. */
+/** Bars reach past the colours' end by at most this factor. An outlier further out would leave the rest as stubs. */
+const BAR_REACH = 1.5;
+
+/** How long a bar stands for a node's rate or number: from 0 to 1, or more for an outlier, which is to be cut short. */
 export function barShare(scene: Scene, node: SavedNode): number {
   if (!scene.shading) return 1;
   const { low, high, extent } = scene.shading;
   // Bars start at zero unless that would make them all alike.
-  const range: [number, number] = node.counts ? [0, extent[1]] : [low > 0 && low < high / 2 ? 0 : low, high];
-  return Math.min(1, Math.max(0, shareOfRange(amountOf(scene, node), range)));
+  const start = node.counts || (low > 0 && low < high / 2) ? 0 : low;
+  const end = extent[1] - start <= BAR_REACH * (high - start) ? extent[1] : high;
+  return Math.max(0, shareOfRange(amountOf(scene, node), [start, end]));
 }

@@ -144,7 +144,7 @@ export function NodeBox({ scene, node, detail }: PartProps): VNode {
       ) : (
         <>
           <rect {...bar} fill={ink.grid} />
-          <rect {...bar} width={round(Math.max(3, bar.width * barShare(scene, data)))} fill={color} />
+          <rect {...bar} width={round(Math.max(3, bar.width * Math.min(1, barShare(scene, data))))} fill={color} />
         </>
       )}
     </>

@@ -19,7 +19,8 @@ export interface Branch {
 function listings({ rule, branch, type }: Branch): string[] {
   const sides = rule.categories;
   if (!sides?.[branch].length) return [branchLabel(rule, branch, type)];
-  const most = Math.min(sides[branch].length, MAX_LEVELS);
+  // "and 1 more" is rarely shorter than the level that it hides.
+  const most = sides[branch].length > MAX_LEVELS + 1 ? MAX_LEVELS : sides[branch].length;
   const lists = Array.from({ length: most }, (_, fewer) => branchLabel(rule, branch, type, most - fewer));
   if (most === 1 || sides.length !== 2 || sides[1 - branch].length !== 1) return lists;
   return lists.toSpliced(sides[branch].length > most ? 0 : 1, 0, `not ${sides[1 - branch][0]}`);

@@ -1,6 +1,7 @@
 // The drawing and its frame: the camera, options, messages, big trees and keys.
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { decisionOptionNames } from "../../src/model/costs";
 import { optionSpecs } from "../../src/model/options";
 import { makeTree } from "../bench/make-tree.mjs";
 import { drive } from "../support/panel-driver.mjs";
@@ -84,11 +85,15 @@ test("offers every option for some model", async () => {
     ["Ensemble", "None"],
     ["Algorithm", "C4.5"],
     ["Algorithm", "CART"],
+    ["Pruning", "One standard error"],
   ]) {
     await choose(label, choice);
     for (const name of await part(".field > .caption, vscode-checkbox").allInnerTexts()) offered.add(name);
   }
-  expect(offered).toEqual(new Set(Object.values(optionSpecs).map(({ label }) => label)));
+  // These have their places in other views, or need a table with duplicate rows.
+  const elsewhere = [...decisionOptionNames, "where", "derive", "splitCopies"];
+  const wanted = Object.entries(optionSpecs).flatMap(([name, { label }]) => (elsewhere.includes(name) ? [] : label));
+  expect(wanted.filter((label) => !offered.has(label))).toEqual([]);
   expect(await violations()).toEqual([]);
   await button("All options").click();
 });

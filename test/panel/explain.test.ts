@@ -114,13 +114,15 @@ test("the size slider redraws the tree along the pruning path", async () => {
   const facts = text(part(".facts"));
   await slider("Tree size").press("Home");
   await expect.poll(summary).toMatch(/^1 leaf, depth 0/);
-  expect(await facts()).toMatch(/^1 leaf training error 66.7% held-out error 66.7%/);
+  expect(await facts()).toMatch(/^1 leaf training AUC 0.500 held out 0.500/);
   await slider("Tree size").press("ArrowRight");
   await slider("Tree size").press("ArrowRight");
   await expect.poll(summary).toMatch(/^3 leaves, depth 2 training accuracy 96%/);
-  expect(await facts()).toMatch(/^3 leaves training error 4% /);
+  expect(await facts()).toMatch(/^3 leaves training AUC 0.980 /);
   await slider("Tree size").press("End");
-  await expect.poll(() => host.nodes.count()).toBe(17);
+  const largest = await slider("Tree size").getAttribute("aria-valuetext");
+  expect(Number.parseInt(largest, 10)).toBeGreaterThan(Number.parseInt(recommended, 10));
+  await expect.poll(summary).toContain(largest);
   expect(await violations()).toEqual([]);
   await button(recommended).click();
   await expect.poll(summary).toContain(recommended);

@@ -3,7 +3,11 @@ import { afterEach, beforeEach, expect, test } from "vitest";
 import { drive } from "../support/panel-driver.mjs";
 import { useVsCode } from "../support/vscode.mjs";
 
-const vscode = useVsCode({ files: { "quote.csv": "size,kind\n1,a\n2,b\n3,a\n" } });
+const vscode = useVsCode({
+  files: { "quote.csv": "size,kind\n1,a\n2,b\n3,a\n" },
+  // Or a table would reopen scrolled to where an earlier test left it.
+  settings: { "workbench.editor.restoreViewState": false },
+});
 const { button, labels, look, node, part, region, setOptions, text, violations } = drive(vscode);
 const summary = () => text(part(".summary"))();
 const messages = () => text(region("Messages"))();

@@ -32,11 +32,11 @@ export const TEXT_START = 20;
 const MAX_WIDTH = 800;
 const PADDING = 6 + 10;
 const GAP = 8;
-const BAR = { least: 26, most: 120 };
+const BAR = { least: 26, fair: 50, most: 120 };
 const INDENT = { least: 8, most: 14 };
 /** Indents take at most this share of the conditions' room. */
 const INDENT_SHARE = 0.33;
-/** A list of levels could take any room, so it is asked to make do with this. */
+/** A list of levels could take any room, so one that would leave no fair bar is asked to make do with this. */
 const WANTED_WIDTH = 210;
 /** Of a long outline, only about so many lines are measured. */
 const MEASURED_ROWS = 240;
@@ -60,10 +60,13 @@ export function gridOf(scene: Scene, { placed, depth }: Outline, room: number): 
   const indent = clamp(Math.floor(forIndents / (depth || 1)), INDENT.least, INDENT.most);
   const levels = Math.floor(forIndents / indent);
   const wanted = max(measured, (row) => {
-    const { name, label } = rowCondition(scene, row.id, WANTED_WIDTH);
-    return row.depth * indent + TEXT_START + textWidth(name + label, ROW_TEXT_SIZE) + hiddenLeaves(scene, row).width;
+    const [whole, shortened] = [Infinity, WANTED_WIDTH].map((width) => {
+      const { name, label } = rowCondition(scene, row.id, width);
+      return row.depth * indent + TEXT_START + textWidth(name + label, ROW_TEXT_SIZE) + hiddenLeaves(scene, row).width;
+    });
+    return whole <= free - BAR.fair ? whole : shortened;
   });
   const bar = Math.floor(clamp(free - (wanted ?? 0) - 4, Math.max(BAR.least, free * 0.25 - 40), BAR.most));
-  const longestBar = (every === 1 && max(placed, ({ id }) => barShare(scene, scene.nodes[id]))) || 1;
+  const longestBar = Math.min(1, (every === 1 && max(placed, ({ id }) => barShare(scene, scene.nodes[id]))) || 1);
   return { conditions: free - bar, bar, longestBar, columns, indent, levels };
 }

@@ -58,8 +58,14 @@ function Branches({ scene, row, grid: { indent, levels }, marks }: RowProps): VN
 function Bar({ scene, row, grid }: RowProps): VNode {
   const node = scene.nodes[row.id];
   if (!scene.shading) return <MixBar counts={node.rowCounts ?? node.counts ?? []} width={grid.bar} />;
-  const width = `${round(Math.max(2, grid.bar * Math.min(1, barShare(scene, node) / grid.longestBar)))}px`;
-  return <span class="amount-bar" style={{ width, background: nodeShade(scene, node).color }} />;
+  const share = barShare(scene, node) / grid.longestBar;
+  const width = `${round(Math.max(2, grid.bar * Math.min(1, share)))}px`;
+  return (
+    <span
+      class={share > 1 ? "amount-bar cut" : "amount-bar"}
+      style={{ width, background: nodeShade(scene, node).color }}
+    />
+  );
 }
 
 export function Row(props: RowProps): VNode {

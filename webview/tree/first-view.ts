@@ -18,8 +18,6 @@ export interface FirstView {
   open: ReadonlySet<number>;
 }
 
-/** A diagram may shrink this far for the sake of showing the whole tree. */
-const WHOLE_ZOOM = 0.85;
 /** A folded diagram says about as much as the outline if it has this many nodes, or this share of them all. */
 const ENOUGH_NODES = 17;
 const ENOUGH_SHARE = 0.7;
@@ -61,7 +59,7 @@ export function firstView(
     const layoutOf = (open: Set<number>) => layOut(scene, direction, (id) => !open.has(id));
     const zoomOf = (open: Set<number>): number => fittingZoom({ layout: layoutOf(open), ...room });
     const all = scene.nodes.length <= MAX_NODES ? new Set(order) : undefined;
-    if (all && zoomOf(all) >= WHOLE_ZOOM) return { look: "diagram", open: all };
+    if (all && zoomOf(all) >= 1) return { look: "diagram", open: all };
     const open = openWhile(
       scene,
       order.slice(0, MAX_SPLITS),

@@ -1,22 +1,29 @@
 // The mouse on the drawing: drag to pan, wheel or pinch to zoom, click to select or fold.
+import { least } from "d3-array";
 import { within } from "../../src/drawing/layout";
-import { type Point, panned, project, toLayout } from "./camera";
+import { detailAt, type Point, panned, project, toLayout, toScreen } from "./camera";
 import { focusTree } from "./marks";
 import { aimAt, camera, closeDrawer, inspect, stage, toggleFold, tool, zoomBy } from "./tree-state";
 
 /** A press that moves less is a click. */
 const DRAG_PIXELS = 4;
+/** More than the gap between a silhouette's levels. */
+const REACH_PIXELS = 10;
 
 function pixelOf(event: MouseEvent): Point {
   const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
   return { x: event.clientX - left, y: event.clientY - top };
 }
 
-/** A silhouette has no element for a node, so the layout is asked. */
+/** Far out, a node is a speck or has no element at all, so the layout is asked for the nearest. */
 function nodeNear({ x, y }: Point): number | undefined {
-  if (!camera.value || !stage.value) return undefined;
-  const area = toLayout({ x: x - 2, y: y - 2, width: 4, height: 4 }, project(camera.value, stage.value));
-  return within(stage.value.layout, area).nodes[0]?.id;
+  if (!camera.value || !stage.value || detailAt(camera.value.zoom) !== "blank") return undefined;
+  const projection = project(camera.value, stage.value);
+  const around = { x: x - REACH_PIXELS, y: y - REACH_PIXELS, width: 2 * REACH_PIXELS, height: 2 * REACH_PIXELS };
+  return least(within(stage.value.layout, toLayout(around, projection)).nodes, (node) => {
+    const box = toScreen(node, projection);
+    return Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+  })?.id;
 }
 
 function click(event: MouseEvent): void {
