@@ -12,6 +12,7 @@ import { rasterize } from "./rasterize";
 import { listenForUndo } from "./shell/undo-keys";
 import * as state from "./state";
 import { inspect, resetTreeView } from "./tree/tree-state";
+import { showOtherFile } from "./views/check/other-file";
 
 /** Undefined when the tree on show is the one asked for. */
 export const training = signal<{ progress?: Progress; failure?: Failure } | undefined>(undefined);
@@ -94,6 +95,7 @@ function receive(message: ToPanel): void {
     state.tab.value = "compare";
     state.visits.value++;
   }
+  if (message.type === "otherFile") showOtherFile(message.file);
   if (message.type === "stale") state.isStale.value = true;
   // No row can be explained during training. Keeping the last one keeps the drawing from jumping.
   if (message.type === "cursor" && (message.explanation || !training.value || training.value.failure)) {

@@ -3,6 +3,9 @@ import "./views/page.css";
 import type { ComponentType } from "preact";
 import type { TreeView } from "../src/model/views";
 import { TreeTab } from "./tree/tree-tab";
+import { ChangesTab } from "./views/check/changes-tab";
+import { CheckTab } from "./views/check/check-tab";
+import { otherFile } from "./views/check/other-file";
 import { CompareTab } from "./views/compare/compare-tab";
 import { DataTab } from "./views/data/data-tab";
 import { EnsembleTab } from "./views/ensemble/ensemble-tab";
@@ -42,4 +45,6 @@ export const tabs: Tab[] = [
   { id: "data", label: "Data", isOffered: (view) => !view || view.table !== undefined, Content: DataTab },
   { id: "compare", label: "Compare", isOffered: (view) => view?.table !== undefined, Content: CompareTab },
   { id: "ensemble", label: "Ensemble", isOffered: (view) => view?.ensemble !== undefined, Content: EnsembleTab },
+  { id: "check", label: "Check", isOffered: () => otherFile.value?.method === "check", Content: CheckTab },
+  { id: "diff", label: "Changes", isOffered: () => otherFile.value?.method === "diff", Content: ChangesTab },
 ];

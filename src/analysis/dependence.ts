@@ -77,14 +77,13 @@ async function structureNotice(trainer: Trainer, role: Role, column: string, isC
   const isClear = (lead: number, error: number): boolean => lead > Math.max(FALL.gap, FALL.errors * error);
   // A tree that learned nothing on random folds has no score to be flattered.
   const hasLearned = isClear(before.score - (metric === "auc" ? 0.5 : 0), before.error);
-  const notice = { kind, column, offer: { label, options: { [role]: column } } };
   if (hasLearned && isClear(before.score - after.score, Math.hypot(before.error, after.error))) {
     const [from, to] = [before, after].map(({ score }) => formatScore(metric, score));
     const message = `${sign(name)}, so random folds flatter the score. A trial tree's ${metrics[metric].name} falls from ${from} to ${to} ${honestly(name)}.`;
-    return [{ ...notice, level: "warning", message }];
+    return [{ kind, level: "warning", message, column, offer: { label, options: { [role]: column } } }];
   }
   const message = `${sign(name)}, but a trial tree does no worse, allowing for chance, ${honestly(name)}.`;
-  return isCertain ? [{ ...notice, level: "info", message }] : [];
+  return isCertain ? [{ kind, level: "info", message, column, settings: [role] }] : [];
 }
 
 const tried = new WeakMap<TrainingSet, LruCache<Notice[]>>();

@@ -14,6 +14,8 @@ export const commandNames = [
   "open",
   "save",
   "predict",
+  "check",
+  "diff",
   "export",
   "insertScikitLearnFunction",
   "reopenWithEncoding",

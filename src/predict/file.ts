@@ -46,6 +46,16 @@ interface Request extends PredictFileRequest {
 /** The scorer keeps each different probability, so for a long file they are rounded to this many steps in all. */
 const MOST_SHARES = 1_000_000;
 
+/** A level that training met is no news, though no split lists it. Such levels come last, so the splits' codes hold. */
+function withTrainingLevels(model: Model, { profile = [] }: SavedModel): Model {
+  const met = new Map(profile.map(({ column, levels = [] }) => [column, levels]));
+  const features = model.features.map((feature) => ({
+    ...feature,
+    levels: feature.levels && [...new Set([...feature.levels, ...(met.get(feature.name) ?? [])])],
+  }));
+  return { ...model, features };
+}
+
 class Prediction {
   private readonly binding: Binding;
   private readonly routes: RouteReport;
@@ -64,7 +74,7 @@ class Prediction {
     private readonly selection: Selection,
     private readonly executor: Executor,
   ) {
-    this.binding = new Binding(model, !saved.reading);
+    this.binding = new Binding(withTrainingLevels(model, saved), !saved.reading);
     this.routes = new RouteReport(saved, model);
     this.absent = new Set(
       expectedColumns(saved, selection.columns()).flatMap(({ name }, at) => (stream.isFound[at] ? [] : name)),

@@ -34,9 +34,21 @@ export const queryMethods = [
   "heldOutPoints",
   "compare",
   "describeEnsemble",
+  "check",
+  "diff",
 ] as const satisfies Method[];
 export type QueryMethod = (typeof queryMethods)[number];
-export type QueryArguments<Name extends QueryMethod> = Omit<Request<Name>, "subject" | "source" | "reading">;
+/** The page names another file by its address, as `other`. */
+export type QueryArguments<Name extends QueryMethod> = Name extends OtherFile["method"]
+  ? { other: string; limit?: number }
+  : Omit<Request<Name>, "subject" | "source" | "reading">;
+
+/** A table to check the tree on, or an older tree to compare it with. */
+export interface OtherFile {
+  method: "check" | "diff";
+  uri: string;
+  name: string;
+}
 
 /** How the page looks: its tab, camera, folds and selection. Only the page knows what is in it. */
 export type ViewState = Record<string, unknown>;
@@ -66,6 +78,8 @@ export type PanelAction =
   /** With no format, the editor asks. */
   | { name: "export"; format?: ExportFormat | "png" }
   | { name: "saveSegments" }
+  /** The editor asks for the file, and answers with `otherFile`. */
+  | { name: OtherFile["method"] }
   | { name: "copyText"; text: string }
   | { name: "revealLine"; line: number }
   | { name: "openRows"; filter: RowFilter }
@@ -97,6 +111,7 @@ export type ToPanel =
   | { type: "retry" }
   /** Open the comparison, and start it again if it was cancelled. */
   | { type: "compare" }
+  | { type: "otherFile"; file: OtherFile }
   /** `json` is UTF-8. */
   | { type: "reply" | "partial"; id: number; json: Uint8Array }
   | { type: "failure"; id: number; failure: Failure }

@@ -126,3 +126,13 @@ exports["the scikit-learn function goes above the cursor's line, at its indentat
     /^def main\(\):\n {4}def save_tree\(.*\n {8}"""Write.*file\.write\(f'\{\{\\n\{fields\}.*\n {4}fit\(\)\n$/s,
   );
 };
+
+exports["check and diff return their findings"] = async () => {
+  const stump = { file: "iris.csv", options: { prune: "none", maxDepth: 1 } };
+  const { status, leaves } = await run("check", { ...stump, input: "iris.csv", show: false });
+  assert.deepEqual([status, leaves.map(({ now }) => now.rows)], ["holds", [50, 100]]);
+  await run("save", { ...stump, out: "stump.tree.json" });
+  const deeper = { file: "iris.csv", options: { prune: "none", maxDepth: 2 }, show: false };
+  assert.equal((await run("diff", { ...deeper, older: "stump.tree.json" })).answers.changed, 46);
+  await assert.rejects(run("diff", deeper), /has not been saved/);
+};

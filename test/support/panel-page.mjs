@@ -105,7 +105,14 @@ class PanelPage {
   ask(method, request = {}, { recipe, ...options } = this.showing) {
     const { source } = this;
     const subject = recipe ? { source, ...recipe, mayLackColumns: true } : { modelFile: source };
-    return this.engine.call(method, { ...request, source, reading: recipe?.reading, subject }, options);
+    const other = request.other && {
+      id: this.path(request.other),
+      name: request.other,
+      path: this.path(request.other),
+    };
+    const against =
+      other && (method === "check" ? { input: { source: other } } : { older: other, input: recipe && { source } });
+    return this.engine.call(method, { ...request, ...against, source, reading: recipe?.reading, subject }, options);
   }
 
   async #answer({ id, method, recipe, arguments: request }) {

@@ -30,6 +30,7 @@ const fields = {
   ),
   reading: v.strictObject(readingSchema.entries),
   input: place,
+  older: place,
   out: place,
   format: v.picklist([...exportFormats, "png"]),
   dialect: v.picklist(sqlDialects),
@@ -49,6 +50,8 @@ const accepted = {
   open: ["model"],
   save: [...ofTree, "out"],
   predict: [...ofTree, "input", "out", "show"],
+  check: [...ofTree, "input", "show"],
+  diff: [...ofTree, "older", "show"],
   export: [...ofTree, "format", "dialect", "table", "member", "out", "show"],
 } satisfies Partial<Record<CommandName, (keyof Arguments)[]>>;
 export type AutomatedName = keyof typeof accepted;

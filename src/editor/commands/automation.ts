@@ -1,6 +1,7 @@
 // The commands as programs call them.
 import type * as vscode from "vscode";
 import { UsageError } from "../../base/errors";
+import type { OtherFile } from "../../protocol/messages";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
 import { loadTreeFiles, subjectOf, tableRequestOf } from "../files/tree-files";
@@ -9,6 +10,7 @@ import type { CurrentTree } from "../panel/panel";
 import { panels } from "../panel/registry";
 import { startingRecipe } from "../recipes";
 import { type Arguments, type AutomatedName, required } from "./arguments";
+import { lastCommitOf, reportAgainst } from "./check";
 import { openExport, render, showExport, writeExport } from "./export";
 import { tableAtHand } from "./pick-file";
 import { predictTable } from "./predict";
@@ -36,6 +38,17 @@ function treeOf(given: Arguments): Promise<CurrentTree> {
 
 function pathOf(uri: vscode.Uri): string {
   return uri.scheme === "file" ? uri.fsPath : uri.toString();
+}
+
+async function against(
+  method: OtherFile["method"],
+  tree: CurrentTree,
+  other: vscode.Uri,
+  show: boolean = true,
+): Promise<unknown> {
+  const report = await reportAgainst(tree, method, other);
+  if (show) (await withPanel(tree)).panel.showOtherFile(method, other);
+  return report;
 }
 
 export const automated: Record<AutomatedName, (given: Arguments) => Promise<unknown>> = {
@@ -73,6 +86,16 @@ export const automated: Record<AutomatedName, (given: Arguments) => Promise<unkn
     const { out, show = !out } = given;
     const input = required(given, "input");
     return predictTable(await treeOf(given), { input, out, show });
+  },
+
+  async check(given) {
+    const input = required(given, "input");
+    return against("check", await treeOf(given), input, given.show);
+  },
+
+  async diff(given) {
+    const tree = await treeOf(given);
+    return against("diff", tree, given.older ?? (await lastCommitOf(tree.origin)), given.show);
   },
 
   async export(given) {

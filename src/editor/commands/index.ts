@@ -1,12 +1,14 @@
 // Every command. From a menu, the palette or a link it asks for what it lacks and shows what went wrong. Given an
 // object it asks nothing, returns its result and throws.
 import * as vscode from "vscode";
+import type { OtherFile } from "../../protocol/messages";
 import type { CommandName } from "../context";
 import { reopenWithEncoding } from "../files/encoding";
 import { reportingFailure } from "../messages";
 import { openSavedTree } from "../panel/open";
 import { isAutomated, parseArguments, toUri } from "./arguments";
 import { automated } from "./automation";
+import { pickOtherFile } from "./check";
 import { exportTree, pickFormat } from "./export";
 import { findTable, pickSample, pickSavedTree } from "./pick-file";
 import { predict } from "./predict";
@@ -14,6 +16,12 @@ import { saveTree } from "./save";
 import { insertScikitLearnFunction } from "./scikit-learn";
 import { changeTarget, compareModels, train } from "./train";
 import { findTree, withPanel } from "./trees";
+
+async function holdAgainst(method: OtherFile["method"], uri?: vscode.Uri): Promise<void> {
+  const tree = await findTree(uri);
+  const other = await pickOtherFile(method, tree.origin);
+  (await withPanel(tree)).panel.showOtherFile(method, other);
+}
 
 const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> = {
   train: async (uri) => train(uri ?? (await findTable())),
@@ -23,6 +31,8 @@ const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> =
   open: async (uri) => openSavedTree(uri ?? (await pickSavedTree())),
   save: async (uri) => saveTree(await findTree(uri)),
   predict: async (uri) => predict(await findTree(uri)),
+  check: (uri) => holdAgainst("check", uri),
+  diff: (uri) => holdAgainst("diff", uri),
   async export(uri) {
     const tree = await findTree(uri);
     // Asked first: a panel that is opening takes the focus, which would close the list.

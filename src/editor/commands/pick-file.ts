@@ -94,8 +94,22 @@ export function pickTableToPredict(): Promise<vscode.Uri> {
   return pick("Choose the table to make predictions for", tableChoices([]));
 }
 
+export function pickTableToCheck(): Promise<vscode.Uri> {
+  return pick("Choose the table to check the tree on", tableChoices([]));
+}
+
+async function savedTreeChoices(): Promise<FileChoice[]> {
+  return [...(await workspaceFiles(["tree.json"])).map(fileChoice), browseChoice({ "Saved trees": ["json"] })];
+}
+
+export function pickOlderTree(lastCommit?: () => Promise<vscode.Uri>): Promise<vscode.Uri> {
+  const first = lastCommit ? [{ label: "$(git-commit) Its last commit", resolve: lastCommit }] : [];
+  return pick(
+    "Choose the earlier tree to compare this one with",
+    savedTreeChoices().then((saved) => [...first, ...saved]),
+  );
+}
+
 export function pickSavedTree(): Promise<vscode.Uri> {
-  const browse = browseChoice({ "Saved trees": ["json"] });
-  const choices = workspaceFiles(["tree.json"]).then((found) => [...found.map(fileChoice), browse]);
-  return pick('Choose a saved tree, or make one with "Train Decision Tree"', choices);
+  return pick('Choose a saved tree, or make one with "Train Decision Tree"', savedTreeChoices());
 }

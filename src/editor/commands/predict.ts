@@ -3,13 +3,14 @@ import * as vscode from "vscode";
 import { toFailure, UsageError } from "../../base/errors";
 import { countOf } from "../../base/text";
 import type { Reply } from "../../engine/api";
+import { commandId } from "../context";
 import { engine, withProgress } from "../engine";
-import { folderOf, isSame, nameOf } from "../files/addresses";
+import { folderOf, nameOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
-import { recall } from "../files/memory";
+import { wholeTable } from "../files/other-file";
 import { showFile, showText } from "../files/show";
 import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
-import { subjectOf, tableRequestOf } from "../files/tree-files";
+import { subjectOf } from "../files/tree-files";
 import { askWhereToSave, refuseToReplace, suggestedPlace } from "../files/write";
 import { type Offers, reportFailure, tell } from "../messages";
 import type { CurrentTree } from "../panel/panel";
@@ -27,12 +28,12 @@ interface PredictionFiles {
   show: boolean;
 }
 
-function announce({ rows, scores, notices }: Report, input: vscode.Uri): void {
+function announce({ rows, scores, notices }: Report, input: vscode.Uri, check: () => unknown): void {
   const score = scores ? `: ${scoreText(scores)}` : "";
   const summary = `Predicted ${countOf(rows, "row")} of ${nameOf(input)}${score}.`;
   const warnings = notices.filter(({ level }) => level === "warning");
   const [first, ...others] = [...warnings, ...notices.filter((notice) => !warnings.includes(notice))];
-  const offers: Offers = {};
+  const offers: Offers = notices.some(({ kind }) => kind === "shifted-column") ? { "Check the Table": check } : {};
   if (first) {
     const detail = [first, ...others].map(({ message }) => message).join("\n\n");
     offers[others.length ? `Show All ${others.length + 1} Notes` : "Details"] = () =>
@@ -52,18 +53,19 @@ export async function predictTable(
     await vscode.workspace.fs.createDirectory(folderOf(out));
   }
   const report = await withProgress(`Predicting ${nameOf(input)}`, async (call) => {
-    const { source } = await takeSnapshot(input);
-    const chosen = isSame(input, inputs.table?.uri) ? tableRequestOf(inputs, recipe).reading : recall(input)?.reading;
-    // Every row is predicted, though the tree may have been trained on a sample.
-    const reading = chosen && { ...chosen, sample: undefined };
-    const request = { subject: subjectOf(inputs, recipe), input: { source, reading }, out: out?.fsPath, asText: !out };
+    const table = await wholeTable(input, inputs, recipe);
+    const request = { subject: subjectOf(inputs, recipe), input: table, out: out?.fsPath, asText: !out };
     return engine().call("predict", request, call);
   });
   if (show) {
     const beside = panel?.view.viewColumn;
     const place = suggestedPlace(input, ENDING);
     await (out ? showFile(out, { beside }) : showText(report.text ?? "", "csv", beside, place));
-    announce(report, input);
+    announce(report, input, () => {
+      if (!panel) return vscode.commands.executeCommand(commandId("check"), { model: origin.uri, input });
+      panel.view.reveal();
+      return panel.showOtherFile("check", input);
+    });
   }
   return report;
 }

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
 import type { PanelAction } from "../../protocol/messages";
+import { pickOtherFile } from "../commands/check";
 import { exportTree, pickFormat } from "../commands/export";
 import { predict } from "../commands/predict";
 import { saveTree } from "../commands/save";
@@ -57,6 +58,9 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
       return openRows(await panel.tree(), action.filter);
     case "saveSegments":
       return saveSegments(await panel.tree());
+    case "check":
+    case "diff":
+      return panel.showOtherFile(action.name, await pickOtherFile(action.name, panel.origin));
     case "copyText":
       return vscode.env.clipboard.writeText(action.text);
     case "openSource":

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { Cancelled, InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
-import type { FromPanel, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
+import type { FromPanel, OtherFile, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
 import { panelHtml } from "../../protocol/page";
 import { isSameRecipe } from "../../protocol/recipe";
 import { context } from "../context";
@@ -139,6 +139,11 @@ export class TreePanel {
 
   showComparison(): void {
     this.deliver({ type: "compare" });
+  }
+
+  showOtherFile(method: OtherFile["method"], other: vscode.Uri): void {
+    const name = other.scheme === "git" ? "the last commit" : nameOf(other);
+    this.deliver({ type: "otherFile", file: { method, uri: other.toString(), name } });
   }
 
   /** VS Code's commands work on the active editor, which a click in the page makes this one only after a moment. */

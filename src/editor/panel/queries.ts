@@ -1,8 +1,10 @@
 // Passes the page's questions to the engine, and the answers back unparsed.
+import * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
 import type { Request } from "../../engine/api";
 import type { FromPanel, QueryMethod, ToPanel } from "../../protocol/messages";
 import { engine } from "../engine";
+import { otherFileRequest } from "../files/other-file";
 import { subjectOf, tableRequestOf } from "../files/tree-files";
 import type { TreeFilesWatcher } from "../files/watcher";
 
@@ -24,7 +26,11 @@ export class Queries {
       const inputs = await this.files.current();
       const isAboutTable = method === "describeTable" || method === "distributions";
       const about = isAboutTable ? tableRequestOf(inputs, recipe) : { subject: subjectOf(inputs, recipe) };
-      const json = await engine().callEncoded(method, { ...given, ...about } as Request<QueryMethod>, {
+      const { other = "" } = given as { other?: string };
+      const against =
+        (method === "check" || method === "diff") &&
+        (await otherFileRequest(method, vscode.Uri.parse(other), inputs, recipe));
+      const json = await engine().callEncoded(method, { ...given, ...about, ...against } as Request<QueryMethod>, {
         signal: controller.signal,
         onProgress: (progress) => this.post({ type: "progress", id, progress }),
         onPartial: (partial) => this.post({ type: "partial", id, json: partial }),

@@ -22,7 +22,7 @@ const WORSE = { errors: 3, gap: 0.02 };
 
 type Finding = [text: string, isBad: boolean];
 
-function scoreFinding(saved: SavedModel, scores: Scores | undefined): Finding {
+function scoreFinding(saved: SavedModel, scores: Scores | undefined, hasChanged: boolean): Finding {
   const { evaluation, target } = saved;
   if (!scores) return [`No row has a known ${quoted(target)}, so there is no score.`, false];
   const metric = metricOf(saved);
@@ -36,7 +36,8 @@ function scoreFinding(saved: SavedModel, scores: Scores | undefined): Finding {
   const error = ownError * Math.sqrt(1 + evaluation.rows / scores.rows);
   const fall = leadOver(metric, then, scoreBy(metric, scores));
   const isWorse = fall > Math.max(WORSE.errors * error, WORSE.gap * (isLoss ? then : 1));
-  const how = fall > WORSE.gap * (isLoss ? then : 1) && !isWorse ? ", a fall that chance could explain" : "";
+  const how =
+    fall > WORSE.gap * (isLoss ? then : 1) && !isWorse && !hasChanged ? ", a fall that chance could explain" : "";
   return [`${now}, against ${formatScore(metric, then)} held out in training${how}.`, isWorse];
 }
 
@@ -87,7 +88,15 @@ export async function checkFile(
     executor.checkCancelled();
     return { leaf, rule: conditionsAt(saved, leaf, parents).join(" and ") || "all rows", ...node };
   });
-  const findings = [scoreFinding(saved, scores), ...targetFindings(saved, nodes), columnFinding(saved, shifted)];
+  const changes = [...targetFindings(saved, nodes), columnFinding(saved, shifted)];
+  const findings = [
+    scoreFinding(
+      saved,
+      scores,
+      changes.some(([, isBad]) => isBad),
+    ),
+    ...changes,
+  ];
   const isComparable = saved.evaluation && scores?.[metrics[metricOf(saved)].field] !== undefined;
   const status = findings[0][1]
     ? "worse"

@@ -7,7 +7,7 @@ async function pointedOut(csv, options = {}) {
   const { notices } = await engine.call("outline", { subject: subjectOf(csv, options) });
   return notices
     .filter(({ kind }) => kind === "grouped-rows" || kind === "time-order")
-    .map(({ level, offer }) => [level, offer.options]);
+    .map(({ level, offer, column }) => [level, offer?.options ?? column]);
 }
 
 const renamed = ({ header, rows }, name) => toCsv(header.with(0, name), rows);
@@ -24,11 +24,11 @@ test.each([
     { prune: "none", maxDepth: 1 },
     [["warning", { group: "customer" }]],
   ],
-  ["groups that make no difference", visits({ quirk: 0 }).csv, {}, [["info", { group: "customer" }]]],
+  ["groups that make no difference", visits({ quirk: 0 }).csv, {}, [["info", "customer"]]],
   ["harmless groups that no name points to", visits({ quirk: 0, name: "k" }).csv, {}, []],
   ["groups that are already kept whole", visits().csv, { group: "customer" }, []],
   ["a level that wanders in time", days().csv, {}, [["warning", { time: "day" }]]],
-  ["dates that make no difference", days({ step: 0 }).csv, {}, [["info", { time: "day" }]]],
+  ["dates that make no difference", days({ step: 0 }).csv, {}, [["info", "day"]]],
   ["dates of birth", renamed(days(), "birth_date"), {}, []],
   ["a time that is already followed", days().csv, { time: "day" }, []],
   ["a table that is not scored", days().csv, { folds: 0 }, []],

@@ -184,3 +184,43 @@ test("a profile that does not fit its column is refused", async () => {
     /profile\[0\].counts has 1 entry/,
   );
 });
+
+test("a level that training met and no split lists is not called unseen", async () => {
+  const table = (last) =>
+    toCsv(
+      ["size", "kind", "y"],
+      [...Array(5).keys()].flatMap(() => [
+        [1, "a", "p"],
+        [1, "b", "q"],
+        [9, "a", "r"],
+        [9, "b", "r"],
+        [9, last, "r"],
+      ]),
+    );
+  const own = await train(table("c"), { prune: "none", folds: 0, surrogates: 0 });
+  const unseen = async (saved, csv) =>
+    (await call("predict", saved, csv)).notices.some(({ kind }) => kind === "unseen-levels");
+  expect(await unseen({ ...own, profile: undefined }, table("c"))).toBe(true);
+  expect([await unseen(own, table("c")), await unseen(own, table("d"))]).toEqual([false, true]);
+});
+
+test("a filtered model warns of no shift among rows that it was not meant for, and says when it cannot filter", async () => {
+  const own = await train(csvOf(customers(1)), { ...OPTIONS, where: "spend = 0 and tenure < 24", ignore: ["spend"] });
+  expect(await warned(own, csvOf(customers(2)))).toEqual([]);
+  const { notices } = await call(
+    "check",
+    own,
+    toCsv(
+      HEADER.toSpliced(2, 1),
+      customers(2).map((row) => row.toSpliced(2, 1)),
+    ),
+  );
+  expect(notices).toContainEqual(
+    expect.objectContaining({ message: expect.stringMatching(/no "spend", so the model's filter is not applied/) }),
+  );
+});
+
+test("a prediction of rates is scored against counts over their exposure", async () => {
+  const own = await train(claims().csv, { exposure: "years", prune: "none", maxDepth: 2, folds: 0 });
+  expect((await call("predict", own, claims().csv)).scores.deviance).toBeCloseTo(own.training.deviance, 10);
+});

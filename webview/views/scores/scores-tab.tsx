@@ -6,6 +6,7 @@ import { traitsOf } from "../../../src/model/ensembles";
 import type { Evaluation, SavedModel } from "../../../src/model/format/schema";
 import { metricOf } from "../../../src/model/metrics";
 import { LinkButton } from "../../controls";
+import { act } from "../../host";
 import { Message, Section, Sized } from "../../parts";
 import { baseRecipe, changeRecipe, view } from "../../state";
 import { Importances } from "../importances";
@@ -20,14 +21,18 @@ function scoreWith(folds: number | undefined): void {
   changeRecipe({ options: { ...baseRecipe.value.options, folds } });
 }
 
-function howScored({ method, folds, rows }: Evaluation): string {
+function howScored({ method, folds, rows, group, time }: Evaluation): string {
   const count = countOf(rows, "row");
-  return {
+  const apart = group === undefined ? "" : ` Rows with the same ${group} were held out together.`;
+  if (time !== undefined)
+    return `${count} were predicted by a model that learned only from rows earlier by ${time}.${apart}`;
+  const how = {
     "cross-validation": `Each of the ${count} was predicted by a model trained the same way on the other ${folds === 2 ? "fold" : "folds"}.`,
     "validation-split": `${count} were set aside, and predicted by a model trained the same way on the rest.`,
     holdout: `${count} were held out, and this model never saw them.`,
     "out-of-bag": `Each of ${count} was predicted only by the trees that did not draw it.`,
   }[method];
+  return how + apart;
 }
 
 function NotScored({ canRetrain }: { canRetrain: boolean }): VNode {
@@ -83,6 +88,10 @@ export function ScoresTab(): VNode | null {
           )}
           <OverallScores sets={sets} metric={metricOf(model)} />
           <Explanation model={model} />
+          <p class="other-checks">
+            <LinkButton onClick={() => act({ name: "check" })}>Check on Another Table…</LinkButton>
+            <LinkButton onClick={() => act({ name: "diff" })}>Show Changes…</LinkButton>
+          </p>
         </Section>
       )}
       <Curves />
