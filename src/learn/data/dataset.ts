@@ -1,5 +1,6 @@
 // What the learners work on. It holds no text, so it crosses threads at little cost.
 
+import type { ColumnType } from "../../base/reading";
 import type { AlgorithmRules } from "../../model/algorithms";
 import type { Inputs } from "../../model/model";
 import type { Criterion, MissingRule } from "../../model/options";
@@ -29,8 +30,8 @@ export interface Dataset {
   orders: Int32Array[];
   /** 0 for a column of numbers. */
   levelCounts: number[];
-  /** By column: whether a long midpoint may give way to a shorter number. */
-  shortens?: boolean[];
+  /** By column: its type, where a long midpoint may give way to a shorter number or date. */
+  shortens?: (ColumnType | undefined)[];
   /** 0 for regression. */
   classCount: number;
   /** A class's index or the number, for each row; NaN where there is none. */

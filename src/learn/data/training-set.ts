@@ -235,7 +235,7 @@ export async function prepareTrainingSet(
   });
   const inputs = read.map(valuesOf);
   const levelCounts = features.map(({ levels }) => (levels ? Math.max(1, levels.length) : 0));
-  const shortens = features.map(({ type }) => isAuto && type === "number");
+  const shortens = features.map(({ type }) => (isAuto ? type : undefined));
   const orders = await sortColumns(read, executor);
   const signature: Signature = { task, target: target.name, exposure: exposure?.name, classes, features };
   return {

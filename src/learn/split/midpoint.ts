@@ -31,3 +31,17 @@ export function shortMidpoint(below: number, above: number): number {
   }
   return middle;
 }
+
+/** A day, an hour, a minute and a second, in milliseconds. */
+const TIME_UNITS = [86_400_000, 3_600_000, 60_000, 1000];
+
+/** The roundest moment that separates two, so that whole days are parted at a day and not at its noon. */
+export function roundMoment(below: number, above: number): number {
+  const middle = midpoint(below, above);
+  for (const unit of TIME_UNITS) {
+    const earlier = Math.floor(middle / unit) * unit;
+    if (below <= earlier) return earlier;
+    if (earlier + unit < above) return earlier + unit;
+  }
+  return middle;
+}

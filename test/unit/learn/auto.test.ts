@@ -94,6 +94,15 @@ test("a threshold has the fewest digits that divide the rows as the midpoint doe
   expect([Number.isInteger(short), short > 100 * 12.7031459, short < 101 * 12.7031459]).toEqual([true, true, true]);
 });
 
+test.each([
+  ["days", 86_400_000, "2024-04-09T00:00:00.000Z"],
+  ["moments", 4_100_000, "2024-01-05T17:00:00.000Z"],
+])("a threshold between %s is a round one", async (_, step, threshold) => {
+  const rowOf = ({ at }) => [new Date(Date.UTC(2024, 0, 1) + at * step).toISOString(), at < 100 ? "no" : "yes"];
+  const { nodes } = await train(table(["when", "late"], 200, rowOf), { features: ["when"] });
+  expect([nodes[0].split.threshold, nodes[1].rows]).toEqual([Date.parse(threshold), 100]);
+});
+
 test("a saved tree's options train it again, and each size on offer gives a tree of that size", async () => {
   const diabetes = sampleTable("diabetes");
   const model = await train(diabetes);
