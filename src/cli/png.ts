@@ -1,25 +1,13 @@
 // An SVG export as a PNG, for the command line. In the editor the panel's own browser does this.
 import { createRequire } from "node:module";
-import { InputError } from "../base/errors";
-import { formatCount } from "../base/text";
-
-/** Twice the drawing's size is sharp on any screen, and below half its text cannot be read. */
-const SCALE = { best: 2, least: 0.5 };
-const LIMITS = { side: 32_000, pixels: 100_000_000 };
+import { pngScale } from "../base/png-size";
 
 /** Arimo has Helvetica's widths, which the layout assumes. Other scripts come from the system's fonts. */
 const FONTS = ["400Regular", "600SemiBold"].map((face) => `@expo-google-fonts/arimo/${face}/Arimo_${face}.ttf`);
 
 export function svgToPng(svg: string): Uint8Array {
   const [width, height] = (/viewBox="0 0 (\S+) (\S+?)"/.exec(svg) ?? []).slice(1).map(Number);
-  const scale = Math.min(SCALE.best, LIMITS.side / Math.max(width, height), Math.sqrt(LIMITS.pixels / width / height));
-  if (scale < SCALE.least) {
-    throw new InputError(
-      `This tree's picture is ${formatCount(width)} by ${formatCount(height)} pixels, which is too large for a PNG. ` +
-        "Export it as SVG, or train a smaller tree.",
-      { settings: ["maxDepth"] },
-    );
-  }
+  const scale = pngScale(width, height);
   // Loaded from node_modules only now, so that neither the bundles nor the extension carry them.
   const installed = createRequire(__filename);
   const { Resvg } = installed("@resvg/resvg-js") as typeof import("@resvg/resvg-js");

@@ -1,5 +1,6 @@
 // A whole tree with its legend as the text of a standalone SVG, for the SVG, PNG and HTML exports.
 import type { VNode } from "preact";
+import { pngScale } from "../base/png-size";
 import { countOf } from "../base/text";
 import type { SavedModel } from "../model/format/schema";
 import { countLeaves, treeDepth } from "../model/nodes";
@@ -25,6 +26,10 @@ export interface TreeSvgOptions {
   heldOut?: readonly Group[];
   /** Lines to go under the heading. */
   notes?: readonly string[];
+  /** A tree too large for a PNG is then refused before it is drawn. */
+  isForPng?: boolean;
+  /** Takes the text a piece at a time, so that it is never held whole. What is returned is then only its ending. */
+  write?(piece: string): void;
 }
 
 const MARGIN = 16;
@@ -67,10 +72,11 @@ function Sheet({ scene, bounds, notes }: { scene: Scene; bounds: Box; notes: rea
 /** Draws `model.nodes`: for an ensemble, put one member's nodes there. */
 export function treeSvg(
   model: SavedModel,
-  { theme = "light", direction = "down", criterion, heldOut, notes = [] }: TreeSvgOptions = {},
+  { theme = "light", direction = "down", criterion, heldOut, notes = [], isForPng, write }: TreeSvgOptions = {},
 ): string {
   const scene = sceneOf(model, criterion, heldOut);
   const { placed, bounds } = layOut(scene, direction);
+  if (isForPng) pngScale(bounds.width, bounds.height);
   const edge = (node: Placed): VNode => <Edge scene={scene} node={node} detail="full" direction={direction} />;
   const box = (node: Placed): VNode => (
     <g class="node" transform={`translate(${round(node.x)} ${round(node.y)})`}>
@@ -78,12 +84,14 @@ export function treeSvg(
       <NodeBox scene={scene} node={node} detail="full" />
     </g>
   );
-  let svg = svgText(<Sheet scene={scene} bounds={bounds} notes={notes} />, inks[theme]).slice(0, -ENDING.length);
+  let svg = "";
+  const add = write ?? ((piece: string): string => (svg += piece));
+  add(svgText(<Sheet scene={scene} bounds={bounds} notes={notes} />, inks[theme]).slice(0, -ENDING.length));
   for (const draw of [edge, box]) {
     for (let from = 0; from < placed.length; from += BATCH) {
       const texts = placed.slice(from, from + BATCH).map((node) => svgText(draw(node), inks[theme]));
       // Joining makes one flat string of what was a rope of every tag and attribute.
-      svg += texts.join("");
+      add(texts.join(""));
     }
   }
   return svg + ENDING;

@@ -53,7 +53,10 @@ interface OfNode extends OfTree {
 export { type Exported, type ExportFormat, exportFormats, sqlDialects } from "../export/formats";
 export { scikitLearnSnippet } from "../export/scikit-learn";
 
-export interface ExportRequest extends OfTree, ExportChoices {}
+export interface ExportRequest extends OfTree, ExportChoices {
+  /** A whole tree's SVG comes in pieces: the `text` of each partial result, and then the reply's. */
+  stream?: boolean;
+}
 
 export interface SegmentsRequest {
   subject: Subject;

@@ -150,7 +150,8 @@ export function handlersFor(
       return encodeWithinLimit(serializeModel(saved), executor.checkCancelled);
     },
     summarizeModel: async ({ modelFile }) => summarizeModel(await models.readModel(modelFile, executor)),
-    async export({ subject, ...choices }) {
+    async export({ subject, stream, ...choices }) {
+      const write = stream ? (text: string) => onPartial({ text }) : undefined;
       const cached = await modelOf(subject);
       const path = cached.saved ? undefined : cached.trainedOn?.cachedTable.source.name;
       const saved = isPicture(choices.format)
@@ -158,7 +159,7 @@ export function handlersFor(
         : await savedForm(cached, path, executor);
       const hasSegments = choices.format === "html" && cached.model.predictor.method === "tree";
       const leaves = hasSegments ? await new SegmentQueries(cached, executor).table() : undefined;
-      return exportModel(saved, { ...choices, notices: cached.notices, segments: leaves }, cached.model);
+      return exportModel(saved, { ...choices, write, notices: cached.notices, segments: leaves }, cached.model);
     },
     async predict({ subject, stream, ...asked }) {
       const request = {

@@ -23,6 +23,8 @@ export interface ExportChoices {
   plain?: boolean;
   /** An SVG is a picture for a slide. */
   slide?: boolean;
+  /** An SVG is to become a PNG. */
+  isForPng?: boolean;
   /** Of a slide. */
   title?: string;
 }

@@ -3,7 +3,7 @@
 import { type Notice, UsageError } from "../base/errors";
 import { sum } from "../base/numbers";
 import { formatCount } from "../base/text";
-import { treeSvg } from "../drawing/tree-svg";
+import { type TreeSvgOptions, treeSvg } from "../drawing/tree-svg";
 import { loadModel } from "../model/format/load";
 import type { SavedModel } from "../model/format/schema";
 import { savedMember } from "../model/members";
@@ -26,7 +26,10 @@ import { exportSql } from "./sql/select";
 /** Far past what a compiler or a viewer copes with, and short of what would exhaust a worker's memory. */
 const MAX_NODES = { code: 1_000_000, picture: 100_000 };
 
-type Choices = ExportChoices & { member?: number; notices?: Notice[]; segments?: SegmentTable };
+type Choices = ExportChoices & { member?: number; notices?: Notice[]; segments?: SegmentTable } & Pick<
+    TreeSvgOptions,
+    "write"
+  >;
 
 /**
  * Code and rules hold a whole ensemble; a picture shows its one `member`. `notices` and `segments` go into the report.
@@ -50,7 +53,7 @@ export function exportModel(model: SavedModel, choices: Choices, loaded?: Model)
 }
 
 function pictureText(model: SavedModel, drawn: Drawn, choices: Choices): string {
-  const { format, notices = [], segments } = choices;
+  const { format, notices = [], segments, isForPng, write } = choices;
   const { tree } = drawn;
   const titles = [`${model.target}: ${drawn.caption ?? drawn.title}`, ...queryNotes(model)];
   // These two show only the top of a large tree.
@@ -58,7 +61,7 @@ function pictureText(model: SavedModel, drawn: Drawn, choices: Choices): string 
   if (format === "mermaid") return treeMermaid(tree, titles);
   checkSize([tree.nodes], MAX_NODES.picture);
   if (format === "dot") return treeDot(tree, titles);
-  if (format === "svg") return `${treeSvg(tree, { notes: queryNotes(model) })}\n`;
+  if (format === "svg") return `${treeSvg(tree, { notes: queryNotes(model), isForPng, write })}\n`;
   return reportHtml(model, drawn, notices, segments);
 }
 

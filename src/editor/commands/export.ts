@@ -62,7 +62,14 @@ export async function render(
   { format, ...choices }: ExportOptions,
 ): Promise<Rendered> {
   const modelKey = panel?.modelKey;
-  const request = { ...choices, subject: subjectOf(inputs, recipe), member, format: format === "png" ? "svg" : format };
+  const isForPng = format === "png";
+  const request = {
+    ...choices,
+    subject: subjectOf(inputs, recipe),
+    member,
+    format: isForPng ? "svg" : format,
+    isForPng,
+  };
   return { ...(await withProgress("Exporting", (call) => engine().call("export", request, call))), format, modelKey };
 }
 

@@ -128,6 +128,16 @@ test("the PNG is the SVG at twice the size, text included", async () => {
   ).toThrow("too large for a PNG");
 });
 
+test("an SVG written in pieces is the whole one, and a tree too large for a PNG is refused before any piece", () => {
+  const [model, pieces] = [chain(1000, () => 0), []];
+  const write = (piece) => pieces.push(piece);
+  expect(() => exportModel(model, { format: "svg", isForPng: true, write })).toThrow("too large for a PNG");
+  expect(pieces).toEqual([]);
+  const { text: ending } = exportModel(model, { format: "svg", write });
+  expect(Math.max(ending.length, ...pieces.map(({ length }) => length))).toBeLessThan(50_000);
+  expect(pieces.join("") + ending === exportModel(model, { format: "svg" }).text).toBe(true);
+});
+
 test("the report shows names and notices as text", async () => {
   const notices = oddTexts.map((message) => ({ kind: "odd", level: "warning", message }));
   const { page, events } = await open("report.html", exportModel(odd, { format: "html", notices }).text);
