@@ -40,7 +40,8 @@ function show(next: state.Shown): void {
   batch(() => {
     const isAnotherModel =
       before?.model.target !== next.view.model.target || before.ensemble?.method !== next.view.ensemble?.method;
-    if (before && isAnotherModel) resetTreeView();
+    const hasOtherRows = before?.model.options?.where !== next.view.model.options?.where;
+    if (before && (isAnotherModel || hasOtherRows)) resetTreeView();
     state.shown.value = next;
     training.value = undefined;
     selectAwaited();

@@ -2,10 +2,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
-import type { Reply } from "../src/engine/api";
+import type { Reply, TableQuestion } from "../src/engine/api";
 import type { QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
-import { recipe, revision, shown } from "./state";
+import { baseRecipe, recipe, revision, shown } from "./state";
 
 export interface Query<Data> {
   /** The answer to the present question, or its latest partial result while `loading`. */
@@ -21,6 +21,12 @@ export interface Query<Data> {
 }
 
 type Outcome<Data> = Pick<Query<Data>, "data" | "failure" | "progress"> & { key?: string; done?: boolean };
+
+/** The options that a table's description depends on. The target matters only to derived columns. */
+function tableOptions(asked: Recipe | null): TableQuestion["options"] {
+  const { where, derive, target } = (asked ?? baseRecipe.value).options;
+  return { where, derive, target: derive && target };
+}
 
 /**
  * Null arguments ask nothing. A question is about the tree on show, so node numbers and `member` agree with the
@@ -38,7 +44,8 @@ export function useQuery<Name extends QueryMethod>(
   const about =
     isAboutTable || isAboutAllRows ? { recipe: recipe.value, revision: revision.value, member: 0 } : shown.value;
   const asked = options.recipe === undefined ? (about?.recipe ?? null) : options.recipe;
-  const fullArgs = args && (isAboutWhole ? args : { member: about?.member, ...args });
+  const added = isAboutTable ? { options: tableOptions(asked) } : isAboutWhole ? {} : { member: about?.member };
+  const fullArgs = args && { ...added, ...args };
 
   const [attempt, setAttempt] = useState(0);
   const subject = isAboutTable ? asked?.reading : asked;

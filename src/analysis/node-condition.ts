@@ -36,7 +36,8 @@ class Speller {
     const codesOf = (some: Int32Array): Set<number> => new Set(some.map((row) => values[row]));
     const name = spellName(feature.name);
     const sign = question.levels ? "in" : branch === (question.lowGoesTo ?? 0) ? "<=" : ">";
-    const key = `${question.column} ${sign}`;
+    // Asking whether there is a value narrows no earlier threshold.
+    const key = `${question.column} ${question.threshold === Infinity ? "is" : sign}`;
 
     const taken = rows.filter((row) => isPlaced(row) && passes(row));
     const ways: string[] = [];

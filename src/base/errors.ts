@@ -9,6 +9,8 @@ export interface Advice {
   remedy?: Remedy;
   /** The training options and reading choices that the message suggests changing, such as `maxDepth` or `decimal`. */
   settings?: string[];
+  /** The part of an expression that is at fault, by offsets in `text`; the end is exclusive. */
+  place?: { text: string; start: number; end: number };
 }
 
 class AdvisedError extends Error {

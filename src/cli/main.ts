@@ -10,7 +10,7 @@ import { check, diff } from "./check";
 import { type Action, compare, exportTo, type Flags, predict, splits, train } from "./commands";
 import { wholeFrom, withReadingFlags, withTrainingFlags } from "./flags";
 import { segments } from "./segments";
-import { flagsFor, tell, write } from "./terminal";
+import { flagsFor, tell, tellPlace, write } from "./terminal";
 
 const MAX_THREADS = 64;
 const TIMINGS = "End standard error with the milliseconds taken, as JSON.";
@@ -106,5 +106,6 @@ program.parseAsync().catch((error: unknown) => {
   }
   const failure = toFailure(error);
   tell(`error: ${failure.message}${flagsFor(failure)}`);
+  if (failure.place) tellPlace(failure.place);
   process.exitCode = failure.kind === "usage" ? 2 : 1;
 });

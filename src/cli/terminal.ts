@@ -1,11 +1,12 @@
 // Writing to the terminal: results to standard output, everything else to standard error.
 import { once } from "node:events";
-import type { Notice } from "../base/errors";
+import type { Advice, Notice } from "../base/errors";
 import type { Progress } from "../base/executor";
 import { flagName } from "./flags";
 
 const CLEAR_LINE = "\r\u001b[K";
 const PROGRESS_EVERY_MS = 200;
+const AROUND_FAULT = 36;
 
 let progressShownAt = performance.now();
 let isProgressShown = false;
@@ -33,6 +34,16 @@ export function showProgress({ message, share }: Progress): void {
 export function tell(line: string): void {
   clearProgress();
   process.stderr.write(`${printable(line)}\n`);
+}
+
+/** An expression, and under it marks at its fault. A long one is cut to the part around that. */
+export function tellPlace({ text, start, end }: NonNullable<Advice["place"]>): void {
+  const flat = (from: number, to: number): string => printable(text.slice(from, to).replace(/\s/g, " "));
+  const before = (start > AROUND_FAULT ? "…" : "") + flat(Math.max(0, start - AROUND_FAULT), start);
+  const after = flat(end, end + AROUND_FAULT) + (text.length > end + AROUND_FAULT ? "…" : "");
+  const fault = flat(start, end);
+  tell(`  ${before}${fault}${after}`);
+  tell(`  ${" ".repeat([...before].length)}${"^".repeat([...fault].length || 1)}`);
 }
 
 /** The flags that answer an error or a notice, to follow its message. */

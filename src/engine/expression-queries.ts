@@ -5,6 +5,7 @@ import type { Executor } from "../base/executor";
 import { deriveColumn } from "../expression/derive";
 import { rowsWhere } from "../expression/filter";
 import { parseExpression } from "../expression/syntax";
+import { inferTask } from "../learn";
 import { isStackTop } from "../model/members";
 import type { ExpressionTrial } from "../model/views";
 import { formatMeasure } from "../model/words";
@@ -34,7 +35,14 @@ export function tryExpression(
     const cell = spellCell(column, row);
     if (cell) examples.add(column.type === "number" && !/^-?\d+$/.test(cell) ? formatMeasure(Number(cell)) : cell);
   }
-  return { rows: totalRows - column.missing, totalRows, examples: [...examples], notices: notices.slice(known.length) };
+  const task = inferTask(column, totalRows);
+  return {
+    rows: totalRows - column.missing,
+    totalRows,
+    examples: [...examples],
+    task,
+    notices: notices.slice(known.length),
+  };
 }
 
 /** The filter in force, narrowed to a node's rows. */

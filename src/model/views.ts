@@ -46,6 +46,8 @@ export interface ExpressionTrial {
   totalRows: number;
   /** A derived column's first few different values. */
   examples?: string[];
+  /** The task that a derived column would give as the target. */
+  task?: Task;
   notices: Notice[];
 }
 

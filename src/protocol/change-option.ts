@@ -56,7 +56,8 @@ const ROLES: OptionName[] = ["target", "weights", "exposure", "group", "time"];
 
 function taskOf({ task, target, exposure }: Options, table: TableSummary): Options["task"] {
   if (exposure !== undefined) return task ?? "regression";
-  return task ?? (table.columns.find(({ name }) => name === target) ?? table.columns.at(-1))?.task;
+  const last = table.columns.findLast(({ expression }) => expression === undefined);
+  return task ?? (table.columns.find(({ name }) => name === target) ?? last)?.task;
 }
 
 function withoutColumn(

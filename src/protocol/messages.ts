@@ -26,6 +26,8 @@ export const queryMethods = [
   "rankColumns",
   "describeColumn",
   "trySplit",
+  "tryExpression",
+  "nodeFilter",
   "sizeCurve",
   "regions",
   "listRows",

@@ -126,12 +126,32 @@ function rpart() {
   race("1,000,000 mixed rows, depth 8, surrogates, fit", dtree(file, PLAIN).fitMs, "rpart", theirs.fitMs, 2);
 }
 
+/** One of this folder's programs that call the engine's parts. */
+async function bundled(name) {
+  const outfile = join(folder, `${name}.cjs`);
+  const settings = { bundle: true, platform: "node", mainFields: ["module", "main"], plugins: [loaders.esbuild] };
+  await build({ entryPoints: [here(`${name}.ts`)], outfile, ...settings });
+  return outfile;
+}
+
+async function filter() {
+  const file = table("numeric", 1_000_000);
+  const conditions = ["x0 > 1 and x1 < 0.5", "x2 + x3 > 0", "x4 > -2"];
+  const { opening, filters } = measure(process.execPath, [await bundled("filter"), file, ...conditions]);
+  const theirs = measure(ensurePython(), [here("peer-filter.py"), file, ...conditions]).filters;
+  report("1,000,000 rows, read and sorted on one thread", `${seconds(opening.ms)}, by the jobs ${opening.jobs}`);
+  for (const [at, { ms, rows, jobs }] of filters.entries()) {
+    const name = `where ${conditions[at]}`;
+    const isMet = rows === theirs[at].rows && !jobs.some((job) => opening.jobs.includes(job));
+    report(name, `${rows} rows, by the jobs ${jobs}`, "the rows that pandas keeps, with no reading or sorting", isMet);
+    race(`${name}, ready to train`, ms, `pandas' query (${seconds(theirs[at].queryMs)}) + argsort`, theirs[at].ms);
+  }
+}
+
 /** The two files of the rows that dtree learns from and holds out. */
 async function splitLikeDtree(file, share) {
-  const [program, ...files] = ["split.cjs", "training.csv", "held-out.csv"].map((name) => join(folder, name));
-  const settings = { bundle: true, platform: "node", mainFields: ["module", "main"], plugins: [loaders.esbuild] };
-  await build({ entryPoints: [here("split.ts")], outfile: program, ...settings });
-  measure(process.execPath, [program, file, share, ...files]);
+  const files = ["training.csv", "held-out.csv"].map((name) => join(folder, name));
+  measure(process.execPath, [await bundled("split"), file, share, ...files]);
   return files;
 }
 
@@ -162,6 +182,7 @@ const sections = {
   scaling,
   huge,
   rpart,
+  filter,
   forest: () => ensemble("forest", "numeric", 2),
   boosting: () => ensemble("boosting", "regression", 5),
   editor: async () => reportTimes("100,000 rows in the editor", await (await import("./editor.mjs")).benchEditor()),

@@ -65,6 +65,19 @@ exports["the hover follows the panel's algorithm, with the gain ratio for C4.5"]
   );
 };
 
+exports["the hover shows a filter in force, and ranks a column among derived ones"] = async () => {
+  const table = await open("filtered.csv", read("iris.csv"));
+  const options = { where: "species <> 'setosa'", derive: ["area = petal_length * petal_width"], target: "species" };
+  await run("train", { options });
+  const text = await hover(table, "petal_width");
+  assert.match(text, /^Filter: species <> 'setosa' · 100 of 150 rows/);
+  assert.match(text, /petal_width ≤ 1\.75 · gain 0\.390 · rank \d of 5/);
+  await run("train", { file: "filtered.csv", options: { ...options, target: "area" } });
+  await eventually(async () =>
+    assert.match(await hover(table, "petal_width"), /left out, since the target, "area", is computed from it/),
+  );
+};
+
 exports["the hover says that text did not decode, and follows the editor's encoding"] = async () => {
   const uri = write("latin.csv", Buffer.from("größe,art\n1,süß\n2,süß\n8,sauer\n", "latin1"));
   assert.match(await hover(await open("latin.csv"), "sauer"), /did not decode.*\[Reopen with Encoding\]/s);

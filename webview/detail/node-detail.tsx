@@ -9,6 +9,7 @@ import type { Candidate, TreeView } from "../../src/model/views";
 import { formatMeasure, stopReasons } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { Answer, Section, Swatch } from "../parts";
+import { ExploreButton } from "../query/explore";
 import { isCurrent, view } from "../state";
 import { Drawer } from "../tree/drawer";
 import { look } from "../tree/tree-state";
@@ -52,7 +53,7 @@ function EditButtons({ scene, id, best }: NodeProps & { best?: Candidate }): VNo
   const { split, stop } = scene.nodes[id];
   const when = (action: () => void) => (): void => (isCurrent.value ? action() : undefined);
   return (
-    <p class="edit-buttons">
+    <>
       {(split || best) && (
         <LinkButton onClick={when(() => (split ? pruneNode(scene, id) : best && splitNode(scene, id, best)))}>
           {split ? "Prune this branch" : "Split this leaf"}
@@ -61,7 +62,7 @@ function EditButtons({ scene, id, best }: NodeProps & { best?: Candidate }): VNo
       {(split?.manual || stop === "manual") && (
         <LinkButton onClick={when(() => revertNode(scene, id))}>Remove my edit</LinkButton>
       )}
-    </p>
+    </>
   );
 }
 
@@ -98,7 +99,10 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
             {stop === "pure" ? whyPure(ensemble) : stop && stopReasons[stop].long}
           </p>
         )}
-        {canEdit && <EditButtons scene={scene} id={id} best={ranking.data?.splits[0]} />}
+        <div class="edit-buttons">
+          {canEdit && <EditButtons scene={scene} id={id} best={ranking.data?.splits[0]} />}
+          {table && canQuestion && id > 0 && <ExploreButton node={id} table={table} />}
+        </div>
         {!isStackTop && <CopyAs node={id} />}
       </div>
       {canQuestion && rule && (

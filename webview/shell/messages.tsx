@@ -7,6 +7,7 @@ import { withEditsBack } from "../../src/protocol/recipe";
 import { LinkButton } from "../controls";
 import { act } from "../host";
 import { Message } from "../parts";
+import { editQuery } from "../query/query-bar";
 import { retryTraining, training } from "../session";
 import {
   baseRecipe,
@@ -35,8 +36,9 @@ function focusTarget(): void {
   setTimeout(() => dropdown?.click());
 }
 
-function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
+function FailureMessage({ kind, message, remedy, line, settings = [], place }: Failure): VNode {
   const { reading } = baseRecipe.value;
+  const part = settings[0] === "where" ? "filter" : settings[0] === "derive" ? "derived column" : undefined;
   const actions = (
     <>
       {remedy === "reopen-with-encoding" && (
@@ -48,6 +50,7 @@ function FailureMessage({ kind, message, remedy, line }: Failure): VNode {
         </LinkButton>
       )}
       {remedy === "choose-target" && <LinkButton onClick={focusTarget}>Choose a target</LinkButton>}
+      {part && <LinkButton onClick={() => editQuery(place?.text)}>Change the {part}</LinkButton>}
       {line !== undefined && (
         <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
       )}

@@ -37,6 +37,19 @@ function remedyOf({ kind, column, lines, offer }: Notice): VNode | undefined {
       </LinkButton>
     );
   }
+  const sources = kind === "target-sources" ? table.columns.filter(({ sharesSource }) => sharesSource) : [];
+  // One of a few may be a fair feature, as an area is for a price per square foot. All together give the target away.
+  if (sources.length > 1 && sources.length <= 4 && !sources.some(({ name }) => options.include?.includes(name))) {
+    return (
+      <>
+        {sources.map(({ name }) => (
+          <LinkButton key={name} onClick={set("include", [...(options.include ?? []), name])}>
+            Use {name}
+          </LinkButton>
+        ))}
+      </>
+    );
+  }
   if (offer)
     return <LinkButton onClick={() => setRecipe(withOffer(baseRecipe.value, table, offer))}>{offer.label}</LinkButton>;
   const line = lines?.[0];
@@ -104,7 +117,7 @@ export function Notices({ notices }: { notices: Notice[] }): VNode {
   const routine = notices.filter(({ kind }) => ROUTINE.includes(kind));
   const others = notices.filter(({ kind, message }) => !ROUTINE.includes(kind) && !dismissed.value.includes(message));
   const suggestions = others.filter(
-    ({ level, kind, offer }) => level === "info" && (offer || kind === "inferred-task"),
+    ({ level, kind, offer }) => level === "info" && (offer || kind === "inferred-task" || kind === "target-sources"),
   );
   return (
     <>

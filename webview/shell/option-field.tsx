@@ -95,7 +95,10 @@ function ColumnList({ name, table, onChange }: FieldProps & { onChange(names: st
     (column) =>
       ![options.target, ...chosen].includes(column.name) &&
       !reservedAs(options, column.name) &&
-      (name !== "include" || column.leftOut === "identifier" || column.leftOut === "free-text") &&
+      (name !== "include" ||
+        column.sharesSource ||
+        column.leftOut === "identifier" ||
+        column.leftOut === "free-text") &&
       (name !== "categorical" || column.type !== "category"),
   );
   const prompt = chosen.length ? "Add…" : name === "features" ? "All" : "None";

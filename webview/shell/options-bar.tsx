@@ -6,6 +6,7 @@ import { isEnsemble, type OptionName, type Options } from "../../src/model/optio
 import type { TableSummary } from "../../src/model/views";
 import { IconButton, LinkButton } from "../controls";
 import { persisted } from "../persist";
+import { FilterInForce, QueryButton, QueryFields } from "../query/query-bar";
 import { training } from "../session";
 import { baseRecipe, changeRecipe, view } from "../state";
 import { useQuery } from "../use-query";
@@ -92,7 +93,8 @@ function Fields({ place, table }: { place: string; table: TableSummary }): VNode
 }
 
 function AllOptions({ table }: { table: TableSummary }): VNode {
-  const { target, ...others } = baseRecipe.value.options;
+  const { target, where, derive, ...others } = baseRecipe.value.options;
+  const kept = { target, ...(where && { where }), ...(derive && { derive }) };
   return (
     <section class="all-options" aria-label="All options">
       {GROUPS.filter((group) => namesAt(group).length > 0).map((group) => (
@@ -104,7 +106,7 @@ function AllOptions({ table }: { table: TableSummary }): VNode {
         </fieldset>
       ))}
       <p>
-        <LinkButton disabled={!Object.keys(others).length} onClick={() => changeRecipe({ options: { target } })}>
+        <LinkButton disabled={!Object.keys(others).length} onClick={() => changeRecipe({ options: kept })}>
           Reset to the defaults
         </LinkButton>
       </p>
@@ -116,7 +118,7 @@ export function OptionsBar(): VNode | null {
   // After a failure the tree's own list of columns is out of date, or there is none.
   const described = useQuery("describeTable", training.value?.failure ? {} : null);
   const table = described.data ?? view.value?.table;
-  if (!table) return null;
+  if (!table) return <FilterInForce />;
   const toggle = (): void => {
     isExpanded.value = !isExpanded.value;
   };
@@ -124,9 +126,14 @@ export function OptionsBar(): VNode | null {
     <>
       <div class="options-bar">
         <Fields place="bar" table={table} />
-        <IconButton icon="settings" label="All options" pressed={isExpanded.value} onClick={toggle} />
+        <div class="bar-buttons">
+          <QueryButton />
+          <IconButton icon="settings" label="All options" pressed={isExpanded.value} onClick={toggle} />
+        </div>
       </div>
+      <QueryFields table={table} />
       {isExpanded.value && <AllOptions table={table} />}
+      <FilterInForce table={table} />
     </>
   );
 }

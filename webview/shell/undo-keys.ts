@@ -17,7 +17,9 @@ function onKey(event: KeyboardEvent): void {
 export function listenForUndo(): void {
   const noteTyping = (event: Event): void => {
     const [field] = event.composedPath();
-    isTyping = event.type === "input" && field instanceof HTMLInputElement && field.type === "text";
+    const takesText =
+      field instanceof HTMLTextAreaElement || (field instanceof HTMLInputElement && field.type === "text");
+    isTyping = event.type === "input" && takesText;
   };
   for (const type of ["input", "change", "focusout"]) addEventListener(type, noteTyping, true);
   document.addEventListener("keydown", onKey);

@@ -7,8 +7,9 @@ import { asLabel } from "../escape";
 
 const icons = { number: "symbol-number", category: "symbol-enum", date: "calendar" };
 
-function describe({ type, task, distinct, missing, leftOut }: ColumnSummary): string {
+function describe({ type, task, distinct, missing, leftOut, expression }: ColumnSummary): string {
   const parts = [
+    expression !== undefined && `= ${asLabel(expression)}`,
     type,
     task === "classification" ? countOf(distinct, "class", "classes") : task,
     leftOut?.replace("-", " "),

@@ -3,6 +3,7 @@ import type * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
 import { nextSampleRows, type Reading } from "../../base/reading";
 import { formatCount } from "../../base/text";
+import type { Options } from "../../model/options";
 import type { TableSummary } from "../../model/views";
 import type { Recipe } from "../../protocol/messages";
 import { recipeOf } from "../../protocol/recipe";
@@ -25,11 +26,18 @@ import { findTree, showComparison } from "./trees";
 export async function readTable(
   uri: vscode.Uri,
   given?: Reading,
+  options?: Options,
 ): Promise<{ table: TableSummary; reading: Reading; size: number }> {
   return withProgress(`Reading ${nameOf(uri)}`, async (call) => {
     const { source, size } = await takeSnapshot(uri);
     const reading = given ?? recall(uri)?.reading ?? {};
-    return { table: await engine().call("describeTable", { source, reading }, call), reading, size };
+    // A derived column can be the target.
+    const { derive } = options ?? recall(uri)?.options ?? {};
+    return {
+      table: await engine().call("describeTable", { source, reading, options: { derive } }, call),
+      reading,
+      size,
+    };
   });
 }
 
@@ -88,8 +96,9 @@ export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
   try {
     await recognize(uri);
     const panel = await draftOf(uri);
-    const { table, reading, size } = await readTable(uri, panel?.document.recipe?.reading);
-    const recipe = await askForRecipe(uri, table, reading, panel?.document.recipe);
+    const shown = panel?.document.recipe;
+    const { table, reading, size } = await readTable(uri, shown?.reading, shown?.options);
+    const recipe = await askForRecipe(uri, table, reading, shown);
     const isInView = tabsOf(uri).some(({ isActive }) => isActive);
     if (!isInView && size <= SMALL_FILE_BYTES) {
       const inTheWay = panel ?? panels.find(({ view }) => view.active);
@@ -117,7 +126,7 @@ export async function changeTarget(uri: vscode.Uri): Promise<void> {
   const tree = await panelOfTable(uri)?.tree();
   const model = tree?.inputs.saved?.summary.model;
   const shown = tree?.recipe ?? (model && recipeOf(model));
-  const { table, reading } = await readTable(uri, shown?.reading);
+  const { table, reading } = await readTable(uri, shown?.reading, shown?.options);
   const recipe = await askForRecipe(uri, table, reading, shown);
   if (tree?.panel) tree.panel.choose(recipe);
   else rememberRecipe(uri, recipe);

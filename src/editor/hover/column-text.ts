@@ -4,7 +4,7 @@ import { decideClass } from "../../model/decision";
 import { classPhrase } from "../../model/headline";
 import { rarestClass } from "../../model/interest";
 import { shortLabel } from "../../model/short-conditions";
-import type { ColumnDetail, Group, RankedCandidate } from "../../model/views";
+import type { ColumnDetail, Group, RankedCandidate, TableSummary } from "../../model/views";
 import {
   formatMeasure,
   formatPercent,
@@ -18,6 +18,7 @@ import { asMarkdown, inCharacters } from "../escape";
 
 const MAX_NAME = 40;
 const MAX_BRANCH_NAME = 30;
+const MAX_CONDITION = 120;
 const MAX_CLASSES = 4;
 const MAX_LEVELS = 4;
 const MAX_BRANCHES = 5;
@@ -146,7 +147,14 @@ function nodeLine(detail: ColumnDetail | undefined): string | undefined {
   return `Selected node: ${detail.best ? headline(detail.best, detail.ranked, "") : "no split"}`;
 }
 
+function filterLine({ rows, filter }: TableSummary): string | undefined {
+  if (!filter) return undefined;
+  const condition = asMarkdown(filter.condition, MAX_CONDITION);
+  return `Filter: **${condition}** · ${formatCount(rows)} of ${countOf(filter.totalRows, "row")}`;
+}
+
 interface Extras {
+  table: TableSummary;
   /** The same column among the selected node's rows. */
   inNode?: ColumnDetail;
   isGuess: boolean;
@@ -176,5 +184,5 @@ function allRowsText(detail: ColumnDetail, { isGuess, links, chart }: Extras): (
 
 /** Paragraphs, the weightiest first: past 250 px a hover scrolls. */
 export function columnText(detail: ColumnDetail, extras: Extras): (string | undefined)[] {
-  return [nodeLine(extras.inNode), ...allRowsText(detail, extras)];
+  return [lines(filterLine(extras.table) ?? "", nodeLine(extras.inNode) ?? ""), ...allRowsText(detail, extras)];
 }

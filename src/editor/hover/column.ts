@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
 import { range } from "../../base/numbers";
-import type { Subject, TableRequest } from "../../engine/api";
+import type { Subject, TableQuestion } from "../../engine/api";
 import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
 import { engine } from "../engine";
@@ -87,12 +87,13 @@ function chartImage(detail: ColumnDetail, svg: string): string | undefined {
 }
 
 /** What a table's hovers go by: its panel's tree if one is open, and otherwise what is remembered of the file. */
-async function tableFor(uri: vscode.Uri, tree?: CurrentTree): Promise<{ inputs: TreeFiles; request: TableRequest }> {
+async function tableFor(uri: vscode.Uri, tree?: CurrentTree): Promise<{ inputs: TreeFiles; request: TableQuestion }> {
   // The panel's copy of the text where it is current, so that the engine has the table already.
   const inputs =
     tree?.panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
   const recipe = tree ? tree.recipe : { options: {}, reading: recall(uri)?.reading ?? {}, edits: [] };
-  return { inputs, request: tableRequestOf(inputs, recipe) };
+  const { where, derive } = (tree ? (tree.recipe ?? inputs.saved?.summary.model) : recall(uri))?.options ?? {};
+  return { inputs, request: { ...tableRequestOf(inputs, recipe), options: { where, derive } } };
 }
 
 function hoversOf(uri: vscode.Uri): string | undefined {
@@ -151,7 +152,10 @@ async function describeCell(
   tickStep("columnHovered");
   const isGuess = !tree && recall(uri)?.options?.target !== detail.target;
   const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
-  return hoverOf(columnText(detail, { inNode, isGuess, links, chart: chartImage(detail, svg) }), toRange(cell.range));
+  return hoverOf(
+    columnText(detail, { table, inNode, isGuess, links, chart: chartImage(detail, svg) }),
+    toRange(cell.range),
+  );
 }
 
 export async function columnHover(
@@ -165,9 +169,11 @@ export async function columnHover(
     const headerOnly = where === "header";
     return await forVersionOf(document, (signal) => describeCell(document, position, token, { headerOnly, signal }));
   } catch (error) {
-    const { kind, message, remedy } = toFailure(error);
+    const { kind, message, remedy, settings = [] } = toFailure(error);
     if (kind === "internal") throw error;
+    const part = settings[0] === "where" ? "filter" : settings[0] === "derive" ? "derived column" : undefined;
     const link =
+      (part && commandLink(`Change the ${part}`, "train", document.uri)) ||
       (remedy === "reopen-with-encoding" && commandLink("Reopen with Encoding", "reopenWithEncoding", document.uri)) ||
       (remedy === "choose-target" && commandLink("Change the target", "chooseTarget", document.uri));
     // A file that is no table to train on must not nag at every move of the mouse.

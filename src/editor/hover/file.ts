@@ -40,6 +40,7 @@ async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
     .slice(0, 3)
     .map(([name]) => asMarkdown(name, 40));
   const facts = [
+    options.where && `Learned only from rows where ${asMarkdown(options.where, 120)}`,
     rootTitle && `First split: ${asMarkdown(rootTitle, 120)}`,
     evaluation &&
       `Scored by ${evaluationName(evaluation, (name) => asMarkdown(name, 40))}: ${scoreText(evaluation, metric)}`,

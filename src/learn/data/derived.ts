@@ -28,11 +28,11 @@ function kinNotices(table: Table, target: string, leftOut: string[], used: strin
   const notices: Notice[] = [];
   if (leftOut.length > 0) {
     const message = `${subject(leftOut)} left out, since ${kinship(table, target, leftOut)}.`;
-    notices.push({ kind: "target-sources", level: "warning", message, settings: ["include"] });
+    notices.push({ kind: "target-sources", level: "info", message, settings: ["include"] });
   }
   if (used.length > 0) {
     const message = `${subject(used)} used, though ${kinship(table, target, used)}. The tree may only be finding that formula again.`;
-    notices.push({ kind: "target-sources-used", level: "warning", message });
+    notices.push({ kind: "target-sources-used", level: leftOut.length > 0 ? "info" : "warning", message });
   }
   return notices;
 }

@@ -2,6 +2,7 @@
 
 import type { Executor } from "../../base/executor";
 import { commonest, firstWhere, gather, range, spread } from "../../base/numbers";
+import { sharingSources } from "../../expression/formulas";
 import { binEdges, histogram, levelCounts } from "../../model/distributions";
 import { saveGroup } from "../../model/format/save";
 import type { Candidate, ColumnDetail, Ranking, Relation } from "../../model/views";
@@ -9,6 +10,7 @@ import { findColumn } from "../../table/columns";
 import type { Table } from "../../table/types";
 import { classCounts, summarize } from "../criteria/criterion";
 import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
+import { kinship } from "../data/derived";
 import { leftOutReasons } from "../data/features";
 import { isNearlyUniqueId, whyLeftOut } from "../data/roles";
 import { thresholdCharge } from "../split/c45";
@@ -78,8 +80,10 @@ function numberRelation(node: NodeSpan): Relation {
   return { kind: "histogram", edges, counts };
 }
 
-function whyUnused(table: Table, name: string, weights?: string): string {
+function whyUnused(table: Table, name: string, target: string, weights?: string): string {
   if (name === weights) return "It holds the row weights.";
+  if (sharingSources(table.derived, target).includes(name))
+    return `It is left out, since ${kinship(table, target, [name])}.`;
   const column = findColumn(table, name);
   const reason =
     whyLeftOut(column, table.rowCount) ?? (isNearlyUniqueId(column, table.rowCount) ? "identifier" : undefined);
@@ -101,7 +105,8 @@ export async function describeColumn(
     return { ...about, role: "target", distribution };
   }
   const column = signature.features.findIndex((feature) => feature.name === name);
-  if (column < 0) return { ...about, role: "unused", reason: whyUnused(asked.table, name, asked.weights) };
+  if (column < 0)
+    return { ...about, role: "unused", reason: whyUnused(asked.table, name, signature.target, asked.weights) };
   const input = withOnlyColumn(whole, column);
   const best = splits.find((split) => split.column === name);
   return withWorkspace(input.data, sample, executor, (span) => {

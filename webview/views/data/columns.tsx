@@ -4,10 +4,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ColumnChoices, ColumnType } from "../../../src/base/reading";
 import { capitalized, formatCount } from "../../../src/base/text";
+import { splitDefinition } from "../../../src/expression/spelling";
 import type { ColumnSummary, Distribution, TableSummary } from "../../../src/model/views";
 import { formatPercent } from "../../../src/model/words";
-import { Checkbox, TextField } from "../../controls";
+import { Checkbox, LinkButton, TextField } from "../../controls";
 import { NumberHeading } from "../../parts";
+import { editQuery } from "../../query/query-bar";
 import { baseRecipe, setRecipe } from "../../state";
 import { useQuery } from "../../use-query";
 import { usePaged } from "../paging";
@@ -32,23 +34,37 @@ function givenType(name: string): ColumnType | undefined {
 }
 
 function ColumnSettings({ table, column }: ColumnProps): VNode {
-  const { name, type } = column;
+  const { name, type, expression } = column;
   const spelling = {
     column: name,
     given: choicesOf(baseRecipe.value.reading, name),
     found: choicesOf(table.reading, name),
     onChange: (change: Partial<ColumnChoices>): void => setRecipe(withColumnChoices(baseRecipe.value, name, change)),
   };
+  const typeField = (
+    <ChoiceField<ColumnType>
+      caption="Type"
+      column={name}
+      choices={TYPES.filter(({ value }) => expression === undefined || value === type || value === "category")}
+      value={givenType(name)}
+      found={type}
+      onChange={(next) => setRecipe(withType(baseRecipe.value, table, column, next))}
+    />
+  );
+  if (expression !== undefined) {
+    const definition = baseRecipe.value.options.derive?.find((text) => splitDefinition(text)?.name === name);
+    return (
+      <>
+        <p class="note">
+          Computed as {expression}. <LinkButton onClick={() => editQuery(definition)}>Change</LinkButton>
+        </p>
+        <div class="option-grid">{typeField}</div>
+      </>
+    );
+  }
   return (
     <div class="option-grid">
-      <ChoiceField<ColumnType>
-        caption="Type"
-        column={name}
-        choices={TYPES}
-        value={givenType(name)}
-        found={type}
-        onChange={(next) => setRecipe(withType(baseRecipe.value, table, column, next))}
-      />
+      {typeField}
       <MarkersField {...spelling} />
       {type === "number" && <DecimalField {...spelling} />}
       {type === "date" && <DateOrderField {...spelling} />}
@@ -61,7 +77,8 @@ function ColumnRow({ isOpen, onToggle, ...props }: ColumnProps & { isOpen: boole
   const { name, missing, distinct, leftOut } = column;
   const { options } = baseRecipe.value;
   const role = name === targetOf(options, table) ? "target" : name === options.weights ? "weights" : undefined;
-  const badge = role ?? (leftOut && LEFT_OUT[leftOut]);
+  const origin = column.expression !== undefined ? "derived" : column.sharesSource ? "gives the target" : undefined;
+  const badge = role ?? (leftOut ? LEFT_OUT[leftOut] : origin);
   const used = role !== undefined || isUsed(options, column);
   const isLastFeature = used && options.features?.length === 1;
   return (

@@ -49,7 +49,7 @@ export function withColumnChoices(recipe: Recipe, name: string, change: Omit<Col
 }
 
 export function targetOf({ target }: Options, table: TableSummary): string | undefined {
-  return target ?? table.columns.at(-1)?.name;
+  return target ?? table.columns.findLast(({ expression }) => expression === undefined)?.name;
 }
 
 /** An undefined type is found from the file again. */
@@ -60,23 +60,30 @@ export function withType(
   type: ColumnType | undefined,
 ): Recipe {
   const { name } = column;
-  const categorical = recipe.options.categorical?.filter((other) => other !== name);
+  const isDerived = column.expression !== undefined;
+  const categorical = recipe.options.categorical?.filter((other) => other !== name) ?? [];
+  // A derived column is not read, so its type is no choice of reading.
+  if (isDerived && type === "category") categorical.push(name);
   let next = withOption(recipe, table, "categorical", categorical);
   if (name === targetOf(recipe.options, table)) {
     // The task follows the new type, so whatever suits only the present task must go.
     const other = (recipe.options.task ?? column.task) === "regression" ? "classification" : "regression";
     next = withOption(withOption(next, table, "task", other), table, "task", undefined);
   }
-  return withColumnChoices(next, name, { type });
+  return isDerived ? next : withColumnChoices(next, name, { type });
 }
 
-export function isUsed({ features, include, ignore }: Options, { name, leftOut }: ColumnSummary): boolean {
+export function isUsed(
+  { features, include, ignore }: Options,
+  { name, leftOut, sharesSource }: ColumnSummary,
+): boolean {
   if (features?.length) return features.includes(name);
-  return !ignore?.includes(name) && (!leftOut || include?.includes(name) === true);
+  return !ignore?.includes(name) && (!(leftOut || sharesSource) || include?.includes(name) === true);
 }
 
-export function withUse(recipe: Recipe, table: TableSummary, { name, leftOut }: ColumnSummary, use: boolean): Recipe {
-  const list = recipe.options.features?.length ? "features" : leftOut ? "include" : "ignore";
+export function withUse(recipe: Recipe, table: TableSummary, column: ColumnSummary, use: boolean): Recipe {
+  const { name, leftOut, sharesSource } = column;
+  const list = recipe.options.features?.length ? "features" : leftOut || sharesSource ? "include" : "ignore";
   const others = recipe.options[list]?.filter((other) => other !== name) ?? [];
   // An empty list of features would mean all of them.
   if (list === "features" && !use && others.length === 0) return recipe;
