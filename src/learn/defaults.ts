@@ -175,6 +175,7 @@ export function treeParams(options: ResolvedOptions, rowCount: number): TreePara
     criterion,
     missing,
     surrogates: missing === "surrogate" ? options.surrogates : 0,
+    surrogatesOnlyForGaps: false,
     maxDepth: options.maxDepth ?? Infinity,
     maxLeaves: options.maxLeaves ?? Infinity,
     minSplit,

@@ -53,6 +53,8 @@ export interface TreeParams {
   missing: MissingRule;
   /** 0 unless missing values go by surrogates. */
   surrogates: number;
+  /** Whether a split on a column that has no gaps in the table goes without them. */
+  surrogatesOnlyForGaps?: boolean;
   maxDepth: number;
   maxLeaves: number;
   minSplit: number;

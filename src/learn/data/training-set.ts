@@ -29,7 +29,6 @@ export interface TrainingSet extends BoundTable {
   times?: Float64Array;
   /** Whether a row can reach a split that cannot place it: by a missing value, or by a level not seen there. */
   hasUnplaceableRows: boolean;
-  hasGaps: boolean;
   notices: Notice[];
 }
 
@@ -247,7 +246,6 @@ export async function prepareTrainingSet(
     exposures,
     groups,
     times,
-    hasGaps: read.some(({ missing }) => missing > 0),
     hasUnplaceableRows: read.some(({ type, missing }) => type === "category" || missing > 0),
     notices: [...targetNotices(target, signature, asked), ...rowNotices, ...columnNotices],
   };

@@ -64,8 +64,8 @@ export function growthOptions(
 
 export function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<GrownTree> {
   const params = treeParams(options, subset.rows.length);
-  // A fold's tree is only scored, and without gaps surrogates would place only the odd unseen level.
-  if (subset.isFold && !trainer.trainingSet.hasGaps) params.surrogates = 0;
+  // A fold's tree is only scored, and where a column has no gaps its surrogates would place only the odd unseen level.
+  params.surrogatesOnlyForGaps = subset.isFold;
   return trainer.grown(subset, options, params);
 }
 

@@ -111,40 +111,57 @@ function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Metric): Step
   });
 }
 
+/** For each node, the weight of each class among the rows that pass it, and in a second half among those that stop there. */
+function classWeightsAt(data: Dataset, trial: TreeWithRows): Float64Array {
+  const { size, width } = trial.grown.tree;
+  const weights = new Float64Array(2 * size * width);
+  visitPaths(data, trial, (id, label, weight, stops) => {
+    weights[id * width + label] += weight;
+    if (stops) weights[(size + id) * width + label] += weight;
+  });
+  return weights;
+}
+
 /** One trial's AUC at each step; undefined if its rows are of one class. */
 function areasOf(data: Dataset, trial: TreeWithRows): ReturnType<typeof meanArea>[] {
   const { size, width, outputs, weight } = trial.grown.tree;
-  const [passing, stopping] = [0, 1].map(() => ({
-    all: new Float64Array(size),
-    byClass: new Float64Array(size * width),
-  }));
-  visitPaths(data, trial, (id, label, rowWeight, stops) => {
-    for (const { all, byClass } of stops ? [passing, stopping] : [passing]) {
-      all[id] += rowWeight;
-      byClass[id * width + label] += rowWeight;
-    }
-  });
+  const byClass = classWeightsAt(data, trial);
+  const totals = new Float64Array(2 * size);
+  for (let at = 0; at < byClass.length; at++) totals[Math.floor(at / width)] += byClass[at];
   const { from, to } = stepsAsLeaf(trial);
-  const curves = trial.alphas.map((): AreaUnderCurve[] => []);
-  for (const label of rankedClasses(width)) {
-    const shares = weight.map((total, id) => outputs[id * width + label] / total);
-    const order = range(size)
-      .filter((id) => passing.all[id] > 0)
-      .sort((a, b) => shares[a] - shares[b]);
-    for (const [step, ofStep] of curves.entries()) {
-      const curve = new AreaUnderCurve();
-      for (let at = 0, all = 0, own = 0; at < order.length; at++) {
-        const id = order[at];
-        const answered = step < from[id] ? stopping : passing;
-        if (step < to[id]) [all, own] = [all + answered.all[id], own + answered.byClass[id * width + label]];
-        if (shares[id] === shares[order[at + 1]]) continue;
-        curve.add(all - own, own);
-        [all, own] = [0, 0];
+  const reached = range(size).filter((id) => totals[id] > 0);
+  const curveAt = (step: number, label: number, order: number[], shares: Float64Array): AreaUnderCurve => {
+    const curve = new AreaUnderCurve();
+    for (let at = 0, all = 0, own = 0; at < order.length; at++) {
+      const id = order[at];
+      const place = step < from[id] ? size + id : id;
+      if (step < to[id]) {
+        all += totals[place];
+        own += byClass[place * width + label];
       }
-      ofStep.push(curve);
+      if (all === 0 || (at + 1 < order.length && shares[id] === shares[order[at + 1]])) continue;
+      curve.add(all - own, own);
+      all = 0;
+      own = 0;
     }
+    return curve;
+  };
+  const rankings = rankedClasses(width).map((label) => {
+    const shares = weight.map((total, id) => outputs[id * width + label] / total);
+    return { label, shares, order: reached.toSorted((a, b) => shares[a] - shares[b]) };
+  });
+  const areas: ReturnType<typeof meanArea>[] = [];
+  for (const [step, alpha] of trial.alphas.entries()) {
+    if (step > 0 && alpha === trial.alphas[step - 1]) areas.push(areas[step - 1]);
+    else
+      areas.push(
+        meanArea(
+          rankings.map(({ label, order, shares }) => curveAt(step, label, order, shares)),
+          trial.sample.rows.length,
+        ),
+      );
   }
-  return curves.map((ofStep) => meanArea(ofStep, trial.sample.rows.length));
+  return areas;
 }
 
 /** AUC is averaged over the trials, since one tree's shares are not ranked against another's. */

@@ -1,24 +1,60 @@
 // The one split search. The builder, the column ranking and the hover all come here, so they cannot disagree.
+
 import type { Executor, Job } from "../../base/executor";
 import type { TreeParams } from "../data/dataset";
+import { type ColumnRange, columnRange } from "../workspace/workspace";
 import { improvementBound, LEAST_ROWS_TO_BOUND } from "./bounds";
 import { eligibleCuts } from "./c45";
 import { C45_MARGIN, type Cut, type NodeSpan, toleranceAt } from "./cuts";
 import { searchMultiway } from "./levels";
+import { bestBetweenRuns, canTally, hasLongRun, runsOf } from "./runs";
 import { searchSubsets } from "./subsets";
+import { searchTalliedSubsets } from "./tallied-subsets";
 import { searchThresholds } from "./thresholds";
 
-/** A column's best allowed cut, even one that gains nothing. */
-export function searchColumn(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
+/** The column's range, if the tallies of its runs can search it, and more quickly than a scan of its rows. */
+function talliedRange(node: NodeSpan, column: number, params: TreeParams): ColumnRange | undefined {
+  if (!canTally(node, params)) return undefined;
+  const range = columnRange(node, column);
+  if (range.gapsFrom === range.from || (range.gapsFrom < range.to && params.missing === "learned")) return undefined;
+  const { levelCounts, classCount } = node.space.data;
+  const suits =
+    levelCounts[column] > 0 ? classCount <= 2 && !params.algorithm.multiway : hasLongRun(node, column, range);
+  return suits ? range : undefined;
+}
+
+/** The search that reads every row, and serves any criterion. */
+export function scanColumn(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
   if (node.space.data.levelCounts[column] === 0) return searchThresholds(node, column, params);
   return (params.algorithm.multiway ? searchMultiway : searchSubsets)(node, column, params);
+}
+
+/** A column's best allowed cut, even one that gains nothing. One that improves by less than `least` may be left out. */
+export function searchColumn(
+  node: NodeSpan,
+  column: number,
+  params: TreeParams,
+  least: number = -Infinity,
+): Cut | undefined {
+  const range = talliedRange(node, column, params);
+  if (!range) return scanColumn(node, column, params);
+  if (node.space.data.levelCounts[column] > 0) return searchTalliedSubsets(node, column, range, params, least);
+  const runs = runsOf(node, column, range);
+  if (!runs) return undefined;
+  const { at, improvement } = bestBetweenRuns(node, runs, params);
+  if (at < 0 || improvement < least) return undefined;
+  return { column, improvement, leftCount: runs.starts[at] - range.from, missingGoesTo: undefined };
 }
 
 /** Scans the most promising columns first, and leaves out those that cannot equal the best so far. */
 function searchByBounds(span: NodeSpan, columns: number[], params: TreeParams, executor: Executor): Cut[] {
   const bounded = columns.map((column, place) => {
     executor.checkCancelled();
-    return { column, place, bound: improvementBound(span, column, params) };
+    return {
+      column,
+      place,
+      bound: talliedRange(span, column, params) ? Infinity : improvementBound(span, column, params),
+    };
   });
   const margin = 100 * toleranceAt(span, params);
   const cuts: (Cut | undefined)[] = columns.map(() => undefined);
@@ -28,7 +64,7 @@ function searchByBounds(span: NodeSpan, columns: number[], params: TreeParams, e
   )) {
     if (bound < best - margin) break;
     executor.checkCancelled();
-    const cut = searchColumn(span, column, params);
+    const cut = searchColumn(span, column, params, best - margin);
     cuts[place] = cut;
     best = Math.max(best, cut?.improvement ?? 0);
   }
@@ -49,12 +85,13 @@ export const searchJob: Job<{ span: NodeSpan; columns: number[]; params: TreePar
       return searchByBounds(span, columns, params, executor);
     }
     const cuts: Cut[] = [];
-
-    for (let at = 0; at < columns.length && (at < enough || cuts.length === 0); at++) {
+    const margin = forBest && !params.algorithm.usesGainRatio ? 100 * toleranceAt(span, params) : Infinity;
+    for (let at = 0, best = -Infinity; at < columns.length && (at < enough || cuts.length === 0); at++) {
       if (isLarge) executor.checkCancelled();
-
-      const cut = searchColumn(span, columns[at], params);
-      if (cut) cuts.push(cut);
+      const cut = searchColumn(span, columns[at], params, best - margin);
+      if (!cut) continue;
+      cuts.push(cut);
+      best = Math.max(best, cut.improvement);
     }
     return cuts;
   },

@@ -4,7 +4,7 @@ import { largestAt } from "../../base/numbers";
 import { answer, branchBySurrogates, UNPLACED } from "../../model/route";
 import { ALL_BRANCHES, type Split, type SplitDetails, type Summary } from "../../model/tree";
 import { type EntryRange, sizeOf } from "../criteria/criterion";
-import { ROW_SHIFT, type TreeParams } from "../data/dataset";
+import { MISSING, ROW_SHIFT, type TreeParams } from "../data/dataset";
 import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "../split/cuts";
 import { levelsAt } from "../split/levels";
 import { findSurrogates, sideWeights } from "../split/surrogates";
@@ -146,7 +146,9 @@ export function divide(node: NodeSpan, cut: Cut, how: DivideContext): MaybePromi
     return { split, children: divideByCopying(node, split, pieces, how) };
   }
   for (const piece of pieces) markSide(node, piece, piece.branch);
-  if (unplaced.length === 0 && params.surrogates === 0) return divideInPlace(node, cut, split, undefined, how);
+  const order = node.space.data.orders[column];
+  const wantsSurrogates = params.surrogates > 0 && (!params.surrogatesOnlyForGaps || order[order.length - 1] & MISSING);
+  if (unplaced.length === 0 && !wantsSurrogates) return divideInPlace(node, cut, split, undefined, how);
   return placeBySurrogates(node, split, unplaced, how).then((majority) =>
     divideInPlace(node, cut, split, unplaced.length > 0 ? majority : undefined, how),
   );

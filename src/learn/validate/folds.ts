@@ -14,6 +14,8 @@ import { distinctHashes, groupDeck, stratifiedOrder } from "./decks";
 export const LARGE_TABLE_ROWS = 20_000;
 const DEFAULT_FOLDS = 5;
 const MAX_TUNING_FOLDS = 10;
+/** With fewer parts, leaving out two would leave too little to learn from. */
+const LEAST_PARTS_TO_NEST = 5;
 
 /** Rows to learn from, ascending. Within a training set, the same id means the same rows. */
 export interface Subset {
@@ -21,6 +23,8 @@ export interface Subset {
   rows: Int32Array;
   /** What is learned from it is only scored, never shown. */
   isFold: boolean;
+  /** For the training rows of a cross-validation's fold: its division, and the part that is left out. */
+  origin?: { parent: string; division: Division; partCount: number; part: number };
 }
 
 export interface Fold {
@@ -78,6 +82,8 @@ export class FoldSplitter {
 
   /** The folds that a subset chooses its own tree's size, or its blend's weights, on. */
   tuningFolds(subset: Subset, given: ResolvedOptions, most: number = MAX_TUNING_FOLDS): Fold[] {
+    const nested = given.prune === "auto" ? this.nestedFolds(subset, given.seed, most) : [];
+    if (nested.length > 0) return nested;
     const isOneSplit = !given.folds && this.trainingSet.rows.length >= LARGE_TABLE_ROWS;
     const folds = isOneSplit ? undefined : Math.min(given.folds || DEFAULT_FOLDS, most);
     // `cv` deals rows one by one, as rpart does, so that it always gives the trees that were saved with it.
@@ -94,6 +100,23 @@ export class FoldSplitter {
     const kept = { ...(group !== undefined && { group }), ...(time !== undefined && { time }) };
     if (folds === "holdout") return { method: "holdout", ...kept };
     return folds === 1 ? { method: "validation-split", ...kept } : { method: "cross-validation", folds, ...kept };
+  }
+
+  /**
+   * A fold's own folds are the other parts of its division. Two folds then share the rows that leave out both their
+   * parts, and each scores what was learned from them on the other's part alone: ten trees serve five folds, not 25.
+   */
+  private nestedFolds({ origin, rows }: Subset, seed: number, most: number): Fold[] {
+    const parts = origin?.division.parts;
+    if (!origin || !parts || origin.partCount < LEAST_PARTS_TO_NEST || origin.partCount > most) return [];
+    const { parent, division, partCount, part } = origin;
+    const own = new Int16Array(parts.length).fill(-1);
+    for (const row of rows) own[row] = parts[row];
+    const subset = { id: parent, rows, isFold: true };
+    return this.split(subset, seed, { ...division, parts: own }, partCount).map(({ training, heldOut }) => {
+      const pair = [part, parts[heldOut[0]]].sort((a, b) => a - b);
+      return { training: { id: `${parent} (${pair} ${division.name})`, rows: training.rows, isFold: true }, heldOut };
+    });
   }
 
   private folds(
@@ -123,7 +146,8 @@ export class FoldSplitter {
   }
 
   /** The first `count` folds of a division, without any that has nothing to learn from or to score. */
-  private split(subset: Subset, seed: number, { name, parts, starts }: Division, count: number): Fold[] {
+  private split(subset: Subset, seed: number, division: Division, count: number): Fold[] {
+    const { name, parts, starts } = division;
     const { times, data } = this.trainingSet;
     const order = this.deck("rows", seed).rows;
     const roles = new Uint8Array(data.rowCount);
@@ -143,7 +167,8 @@ export class FoldSplitter {
       if (counts[Role.Training] === 0 || counts[Role.HeldOut] === 0) return [];
       const rows = pick(subset.rows, roles, Role.Training, sharedArray(Int32Array, counts[Role.Training]));
       const heldOut = pick(order, roles, Role.HeldOut, new Int32Array(counts[Role.HeldOut]));
-      return [{ training: { id: `${subset.id} (${fold} ${name})`, rows, isFold: true }, heldOut }];
+      const origin = starts ? undefined : { parent: subset.id, division, partCount: count, part: fold };
+      return [{ training: { id: `${subset.id} (${fold} ${name})`, rows, isFold: true, origin }, heldOut }];
     });
   }
 

@@ -1,4 +1,5 @@
 // Each of the builder's shortcuts, forced on and off, gives the same result.
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { inlineExecutor } from "../../../src/base/executor";
 import { range } from "../../../src/base/numbers";
@@ -6,12 +7,12 @@ import { prepareTrainingSet } from "../../../src/learn/data/training-set";
 import { resolveOptions, treeParams } from "../../../src/learn/defaults";
 import { improvementBound } from "../../../src/learn/split/bounds";
 import { summarizeSpan } from "../../../src/learn/split/cuts";
-import { bestCuts, searchJob } from "../../../src/learn/split/splitter";
+import { bestCuts, scanColumn, searchColumn, searchJob } from "../../../src/learn/split/splitter";
 import { growBranch } from "../../../src/learn/tree/builder";
 import { withCompacted } from "../../../src/learn/workspace/compact";
 import { withWorkspace } from "../../../src/learn/workspace/workspace";
 import { read } from "../../support/reading";
-import { makeTable } from "../../support/tables";
+import { makeTable, tables } from "../../support/tables";
 
 const executor = inlineExecutor();
 
@@ -46,3 +47,27 @@ test.each([0, 3])("with %i classes, a branch grows the same in a compacted works
   expect([copied.isCopy, inPlace.isCopy]).toEqual([true, false]);
   expect(copied.tree).toEqual(inPlace.tree);
 });
+
+test("the tallies of a column's runs give the cut that a scan of its rows gives", () =>
+  fc.assert(
+    fc.asyncProperty(
+      tables({ maxRows: 400 }),
+      fc.record({ minLeaf: fc.constantFrom(1, 3, 40), minLevel: fc.constantFrom(0, 4, 30) }),
+      fc.boolean(),
+      async ({ csv, options }, limits, isWeighted) => {
+        const trainingSet = await prepareTrainingSet(await read(csv), { ...options, categorical: ["a"] }, executor);
+        const { data, rows } = trainingSet;
+        const params = { ...treeParams(resolveOptions(options, trainingSet)[0], rows.length), ...limits };
+        const weights = isWeighted ? Float64Array.from(rows, (row) => 1 + (row % 3)) : undefined;
+        await withWorkspace(data, { rows, weights }, executor, (whole) => {
+          const span = summarizeSpan(whole, params);
+          for (const column of range(5)) {
+            const scanned = scanColumn(span, column, params);
+            const expected = scanned && { ...scanned, improvement: expect.closeTo(scanned.improvement, 8) };
+            expect(searchColumn(span, column, params)).toEqual(expected);
+          }
+        });
+      },
+    ),
+    { numRuns: 150 },
+  ));
