@@ -6,6 +6,10 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
 /** The whole numbers from 0 up to, and not including, `count`. */
 export function range(count: number): number[] {
   const numbers: number[] = [];

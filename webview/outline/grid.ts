@@ -1,5 +1,6 @@
 // How the outline's width is shared among indents, conditions, bars and numbers.
 import { max, sum } from "d3-array";
+import { clamp } from "../../src/base/numbers";
 import { formatCount } from "../../src/base/text";
 import {
   type Outline,
@@ -11,7 +12,6 @@ import {
 } from "../../src/drawing/outline";
 import { barShare, type Scene } from "../../src/drawing/scene";
 import { textWidth } from "../../src/drawing/text";
-import { clamp } from "../tree/camera";
 
 /** The widths that all lines share, in pixels. */
 export interface Grid {

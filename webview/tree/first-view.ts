@@ -3,7 +3,7 @@ import { growthOf } from "../../src/drawing/growth";
 import { type Direction, layOut } from "../../src/drawing/layout";
 import { ROW_HEIGHT } from "../../src/drawing/outline";
 import type { Scene } from "../../src/drawing/scene";
-import { fittingZoom } from "./camera";
+import { fittingZoom } from "../diagram/camera";
 
 export type Look = "diagram" | "outline";
 

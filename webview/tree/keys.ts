@@ -1,7 +1,7 @@
 // The keyboard on the diagram and the outline. The arrows work as in every other tree of the editor.
 import type { Listed } from "../../src/drawing/layout";
+import { panned } from "../diagram/camera";
 import { selected } from "../state";
-import { panned } from "./camera";
 import { openSearch } from "./search-state";
 import { aimAt, camera, closeDrawer, foldEverything, inspect, listing, toggleFold, zoomBy } from "./tree-state";
 

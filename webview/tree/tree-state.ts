@@ -3,8 +3,6 @@ import { batch, computed, signal } from "@preact/signals";
 import { grownTo, growthOf } from "../../src/drawing/growth";
 import { type Direction, type Listed, layOut } from "../../src/drawing/layout";
 import { outlineOf } from "../../src/drawing/outline";
-import { persisted } from "../persist";
-import { scene, select, selected, view } from "../state";
 import {
   type Camera,
   fitted,
@@ -18,7 +16,9 @@ import {
   tethered,
   toScreen,
   zoomed,
-} from "./camera";
+} from "../diagram/camera";
+import { persisted } from "../persist";
+import { scene, select, selected, view } from "../state";
 import { byImportance, firstView, type Look, overview } from "./first-view";
 import { FIRST_FOLDS, type Folds, foldTest, withFolded, withOpened } from "./folds";
 import { lineage, nodeAt, routeTo } from "./routes";

@@ -2,14 +2,14 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { NodeDetail } from "../detail/node-detail";
+import { GrowthTool } from "../drawer/growth-tool";
+import { drawerShares, Sash } from "../drawer/sash";
+import { SizeTool } from "../drawer/size-tool";
 import { useSize } from "../parts";
 import { scene, selected, view } from "../state";
 import { Canvas } from "./canvas";
 import { CursorRow } from "./cursor-row";
-import { GrowthTool } from "./growth-tool";
 import { MemberStepper } from "./member-stepper";
-import { drawerShares, Sash } from "./sash";
-import { SizeTool } from "./size-tool";
 import { Toolbar } from "./toolbar";
 import { tool } from "./tree-state";
 

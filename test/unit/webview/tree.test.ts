@@ -14,7 +14,7 @@ import {
   toLayout,
   toScreen,
   zoomed,
-} from "../../../webview/tree/camera";
+} from "../../../webview/diagram/camera";
 import { byImportance, firstView } from "../../../webview/tree/first-view";
 import { FIRST_FOLDS, foldTest, withFolded, withOpened } from "../../../webview/tree/folds";
 import { nodeAt, routeTo } from "../../../webview/tree/routes";

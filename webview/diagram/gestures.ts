@@ -1,9 +1,9 @@
 // The mouse on the drawing: drag to pan, wheel or pinch to zoom, click to select or fold.
 import { least } from "d3-array";
 import { within } from "../../src/drawing/layout";
+import { focusTree } from "../tree/marks";
+import { aimAt, camera, closeDrawer, inspect, stage, toggleFold, tool, zoomBy } from "../tree/tree-state";
 import { detailAt, type Point, panned, project, toLayout, toScreen } from "./camera";
-import { focusTree } from "./marks";
-import { aimAt, camera, closeDrawer, inspect, stage, toggleFold, tool, zoomBy } from "./tree-state";
 
 /** A press that moves less is a click. */
 const DRAG_PIXELS = 4;

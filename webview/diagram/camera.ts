@@ -1,4 +1,5 @@
 // The arithmetic of zooming and panning. It touches no DOM.
+import { clamp } from "../../src/base/numbers";
 import type { Box, Layout, Placed } from "../../src/drawing/layout";
 import type { Detail } from "../../src/drawing/tree-parts";
 
@@ -36,10 +37,6 @@ const BRIEF_ZOOM = 0.36;
 const LEVELS_ZOOM = 0.14;
 /** So many pixels of the tree always stay in view. */
 const FOOTHOLD = 60;
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
-}
 
 export function detailAt(zoom: number): Detail {
   return zoom >= FULL_ZOOM ? "full" : zoom >= BRIEF_ZOOM ? "brief" : "blank";

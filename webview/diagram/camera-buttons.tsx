@@ -3,8 +3,8 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Layout, Listed } from "../../src/drawing/layout";
 import { IconButton } from "../controls";
-import { ZOOM_STEP } from "./keys";
-import { aimAt, foldEverything, tool, turn, zoomBy } from "./tree-state";
+import { ZOOM_STEP } from "../tree/keys";
+import { aimAt, foldEverything, tool, turn, zoomBy } from "../tree/tree-state";
 
 export function FoldAllButton({ placed }: { placed: readonly Listed[] }): VNode {
   const hasFolds = useMemo(() => placed.some((node) => node.folded), [placed]);

@@ -1,7 +1,7 @@
 // The line between the drawing and the drawer, which the user can move.
 import type { RefObject, VNode } from "preact";
+import { clamp } from "../../src/base/numbers";
 import { persisted } from "../persist";
-import { clamp } from "./camera";
 
 /** The drawer's part of the room, in per cent: below the drawing, and beside it. */
 export const drawerShares = persisted("drawerShares", { below: 54, beside: 40 });

@@ -1,6 +1,7 @@
 // "How did it learn?": the tree grows one split at a time, beside the fall of its total impurity.
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { clamp } from "../../src/base/numbers";
 import { countOf, formatCount } from "../../src/base/text";
 import type { Growth } from "../../src/drawing/growth";
 import { LossChart, lossFrame } from "../../src/drawing/learning-charts";
@@ -10,9 +11,8 @@ import { IconButton, Slider } from "../controls";
 import { ImpurityCurves } from "../detail/impurity-curves";
 import { dragging } from "../dragging";
 import { Sized } from "../parts";
-import { clamp } from "./camera";
+import { growth, growthStep, latestSplit } from "../tree/tree-state";
 import { Drawer } from "./drawer";
-import { growth, growthStep, latestSplit } from "./tree-state";
 
 /** A step takes a second, or less if the whole would then take more than a minute. */
 function pauseBetween(steps: number): number {

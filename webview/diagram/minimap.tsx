@@ -1,14 +1,15 @@
 // The whole tree in a corner, with a frame around the part in view. The keyboard pans with Shift and the arrows.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { clamp } from "../../src/base/numbers";
 import type { Box } from "../../src/drawing/layout";
 import type { Scene } from "../../src/drawing/scene";
 import { Silhouette } from "../../src/drawing/tree-parts";
 import { dragging } from "../dragging";
-import { clamp, pinned, type Stage, toLayout, toScreen } from "./camera";
-import { focusTree } from "./marks";
-import { matchSet } from "./search-state";
-import { aimAt } from "./tree-state";
+import { focusTree } from "../tree/marks";
+import { matchSet } from "../tree/search-state";
+import { aimAt } from "../tree/tree-state";
+import { pinned, type Stage, toLayout, toScreen } from "./camera";
 
 const PADDING = 4;
 const SIZES = { down: { width: 116, height: 60 }, right: { width: 68, height: 100 } };

@@ -1,8 +1,8 @@
 // The pane below the drawing, or beside it when there is room: a node's detail, or a tool.
 import type { ComponentChildren, VNode } from "preact";
 import { IconButton } from "../controls";
-import { focusTree } from "./marks";
-import { closeDrawer } from "./tree-state";
+import { focusTree } from "../tree/marks";
+import { closeDrawer } from "../tree/tree-state";
 
 interface DrawerProps {
   /** The accessible name. */

@@ -7,8 +7,8 @@ import { describeNode } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import { round, textWidth } from "../../src/drawing/text";
 import { type Detail, Edge, NodeBox } from "../../src/drawing/tree-parts";
-import { itemAttributes, type Marks } from "./marks";
-import { routeTo } from "./routes";
+import { itemAttributes, type Marks } from "../tree/marks";
+import { routeTo } from "../tree/routes";
 
 /** Up to this many nodes are all in the page, wherever the camera is, and glide when the tree changes. */
 export const FEW_NODES = 160;
