@@ -8,7 +8,7 @@ const panel = drive(host);
 const field = (name) => host.panel.getByRole("textbox", { name, exact: true });
 const filter = () => field("Keep the rows where");
 const inForce = () => panel.text(panel.region("Filter"))();
-const verdicts = () => panel.text(panel.part(".verdict:not(:empty)"))();
+const verdicts = () => panel.text(panel.part(".expression-note:not(:empty)"))();
 const suggestions = () => panel.text(host.panel.getByRole("listbox", { name: "Suggestions" }).getByRole("option"))();
 const options = () => host.showing.recipe.options;
 const RATIO = "ratio = bill_length_mm / bill_depth_mm";
@@ -72,7 +72,7 @@ test("Enter applies a whole name, though a longer one starts with it", async () 
 test("a derived column is ranked like any other, can be the target, and takes its uses with it", async () => {
   await openFields();
   await field("New column").fill(RATIO);
-  await expect.poll(verdicts).toMatch(/^For example 2\.09, .* 2 rows have no value/);
+  await expect.poll(verdicts).toMatch(/^For example 2\.091, .* 2 rows have no value/);
   await field("New column").press("Enter");
   await field("Definition of ratio").waitFor();
   expect(await field("New column").inputValue()).toBe("");

@@ -81,7 +81,7 @@ export function ExpressionField({ option, derive, value, onChange, children, ...
         />
         {children}
       </div>
-      <div id={id} class="verdict" aria-live="polite">
+      <div id={id} class="expression-note" aria-live="polite">
         {outcome && (
           <Verdict outcome={{ ...outcome, isEntered: outcome.isEntered && outcome.text === text }} onApply={apply} />
         )}

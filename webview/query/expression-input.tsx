@@ -44,7 +44,7 @@ function offerAt(text: string, caret: number, { columns, startIn }: InputProps, 
 }
 
 export function ExpressionInput(props: InputProps): VNode {
-  const { label, placeholder, text, fault, onInput } = props;
+  const { label, placeholder, text, onInput } = props;
   const id = useId();
   const box = useRef<HTMLTextAreaElement | null>(null);
   const nextCaret = useRef<number | undefined>(undefined);
@@ -88,6 +88,8 @@ export function ExpressionInput(props: InputProps): VNode {
     } else if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) setOffer(NO_OFFER);
   };
 
+  // A name that is still being completed is no fault yet.
+  const fault = completions.length > 0 ? undefined : props.fault;
   // A fault at the very end is shown under a space.
   const padded = `${text} `;
   const { start = 0, end = 0 } = fault ? { start: fault.start, end: Math.max(fault.end, fault.start + 1) } : {};

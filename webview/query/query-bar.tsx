@@ -97,7 +97,7 @@ export function QueryFields({ table }: { table: TableSummary }): VNode | null {
           <Definition key={at === derive.length ? "new" : at} table={table} at={at} />
         ))}
       </Field>
-      <p class="note">In SQL's spelling. Ctrl+Space lists the columns and functions. The file is never changed.</p>
+      <p class="note">Written as in SQL. Ctrl+Space lists the columns and functions.</p>
     </section>
   );
 }
