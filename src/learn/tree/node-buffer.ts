@@ -12,7 +12,7 @@ import {
   type Tree,
 } from "../../model/tree";
 
-// A record's fields. The outputs come last.
+// A record's fields.
 const ROWS = 0;
 const WEIGHT = 1;
 const IMPURITY = 2;
@@ -22,41 +22,55 @@ const THRESHOLD = 5;
 const FALLBACK = 6;
 const FIRST_CHILD = 7;
 const CHILD_COUNT = 8;
-const OUTPUTS = 9;
+const OUTPUTS_START = 9;
+const OUTPUTS_END = 10;
+const STRIDE = 11;
+
+function doubled(values: Float64Array): Float64Array {
+  const larger = new Float64Array(2 * values.length);
+  larger.set(values);
+  return larger;
+}
 
 export class NodeBuffer {
   size = 0;
-  private readonly stride: number;
-  private records: Float64Array;
+  private records: Float64Array = new Float64Array(16 * STRIDE);
+  /** Each output that is not zero, after its position. Among many classes, most nodes hold only a few. */
+  private outputs: Float64Array = new Float64Array(64);
+  private outputsEnd = 0;
   private readonly details = new Map<number, SplitDetails>();
 
-  constructor(private readonly width: number) {
-    this.stride = OUTPUTS + width;
-    this.records = new Float64Array(16 * this.stride);
-  }
+  constructor(private readonly width: number) {}
 
   /** Adds a leaf, and returns its node number. */
   addLeaf({ rows, weight, impurity, outputs }: Summary, stop: StopReason | undefined): number {
-    const at = this.size * this.stride;
-    if (at === this.records.length) this.enlarge();
+    const at = this.size * STRIDE;
+    if (at === this.records.length) this.records = doubled(this.records);
     const { records } = this;
     records[at + ROWS] = rows;
     records[at + WEIGHT] = weight;
     records[at + IMPURITY] = impurity;
     records[at + STOP] = stopCode(stop);
     records[at + COLUMN] = -1;
-    for (let output = 0; output < this.width; output++) records[at + OUTPUTS + output] = outputs[output];
+    records[at + OUTPUTS_START] = this.outputsEnd;
+    for (let output = 0; output < this.width; output++) {
+      if (outputs[output] === 0) continue;
+      if (this.outputsEnd === this.outputs.length) this.outputs = doubled(this.outputs);
+      this.outputs[this.outputsEnd++] = output;
+      this.outputs[this.outputsEnd++] = outputs[output];
+    }
+    records[at + OUTPUTS_END] = this.outputsEnd;
     return this.size++;
   }
 
   stop(node: number, reason: StopReason | undefined): void {
-    this.records[node * this.stride + STOP] = stopCode(reason);
+    this.records[node * STRIDE + STOP] = stopCode(reason);
   }
 
   /** Turns a leaf into a split, whose children are the next `childCount` leaves to be added. */
   split(node: number, { column, threshold, fallback, details }: Split, childCount: number): void {
     const { records } = this;
-    const at = node * this.stride;
+    const at = node * STRIDE;
     records[at + COLUMN] = column;
     records[at + THRESHOLD] = threshold;
     records[at + FALLBACK] = fallback;
@@ -82,14 +96,14 @@ export class NodeBuffer {
 
   /** Numbers the nodes depth first. */
   finish(): Tree {
-    const { records, stride, width } = this;
+    const { records, outputs, width } = this;
     const tree = blankTree(this.size, width);
     // Each node that waits for its number, above the place in `children` where that will go.
     const waiting = [-1, 0];
     for (let id = 0; id < this.size; id++) {
       const node = waiting.pop() as number;
       const slot = waiting.pop() as number;
-      const at = node * stride;
+      const at = node * STRIDE;
       if (slot >= 0) tree.children[slot] = id;
       const childCount = records[at + CHILD_COUNT] | 0;
       const firstChild = records[at + FIRST_CHILD] | 0;
@@ -103,16 +117,11 @@ export class NodeBuffer {
       tree.column[id] = records[at + COLUMN];
       tree.threshold[id] = records[at + THRESHOLD];
       tree.fallback[id] = records[at + FALLBACK];
-      for (let output = 0; output < width; output++) tree.outputs[id * width + output] = records[at + OUTPUTS + output];
+      for (let pair = records[at + OUTPUTS_START]; pair < records[at + OUTPUTS_END]; pair += 2)
+        tree.outputs[id * width + outputs[pair]] = outputs[pair + 1];
       const details = childCount > 0 && this.details.get(node);
       if (details) tree.details.set(id, details);
     }
     return tree;
-  }
-
-  private enlarge(): void {
-    const records = new Float64Array(2 * this.records.length);
-    records.set(this.records);
-    this.records = records;
   }
 }
