@@ -8,7 +8,7 @@ import type { Recipe, ToPanel } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { host, onMessage } from "./host";
 import { releasedSteps, restoreView } from "./persist";
-import { rasterize } from "./rasterize";
+import { copyPng, rasterize } from "./rasterize";
 import { listenForUndo } from "./shell/undo-keys";
 import * as state from "./state";
 import { inspect, resetTreeView } from "./tree/tree-state";
@@ -112,8 +112,11 @@ function receive(message: ToPanel): void {
     state.revision.value++;
   }
   if (message.type === "rasterize") {
-    const answer = (png?: Uint8Array): void => host.postMessage({ type: "rasterized", id: message.id, png });
-    rasterize(message.svg).then(answer, () => answer());
+    const answer = (picture?: { png?: Uint8Array; isCopied?: boolean }): void =>
+      host.postMessage({ type: "rasterized", id: message.id, ...picture });
+    rasterize(message.svg)
+      .then(async (png) => (message.copies ? { isCopied: await copyPng(png) } : { png }))
+      .then(answer, () => answer());
   }
 }
 

@@ -102,7 +102,7 @@ export type FromPanel =
   | { type: "showing"; recipe: Recipe | null; member?: number; node?: number; highlight?: RowFilter }
   | { type: "action"; action: PanelAction }
   /** The answer to `rasterize`; no bytes if it failed. */
-  | { type: "rasterized"; id: number; png?: Uint8Array };
+  | { type: "rasterized"; id: number; png?: Uint8Array; isCopied?: boolean };
 
 export type ToPanel =
   /** After `ready`, and after every change, whoever made it. */
@@ -126,5 +126,5 @@ export type ToPanel =
   | { type: "cursor"; explanation: RowExplanation | null }
   /** The cursor is on this node's branch in exported code. */
   | { type: "select"; member: number; node: number }
-  /** Only a page can turn an SVG into a PNG. */
-  | { type: "rasterize"; id: number; svg: string };
+  /** Only a page can turn an SVG into a PNG, or put one on the clipboard. */
+  | { type: "rasterize"; id: number; svg: string; copies: boolean };

@@ -110,6 +110,41 @@ test("pictures are written to files", async () => {
   expect(vscode.read("iris.svg")).toContain("≤ 2.45");
 });
 
+test("a picture for a slide is copied, or saved", async () => {
+  const exportSlide = async (label) => {
+    await panel.button("Export").click();
+    await vscode.pick(label);
+    await vscode.quickInput.getByPlaceholder("The slide's title").fill("Petals tell them apart");
+    await vscode.page.keyboard.press("Enter");
+  };
+  await vscode.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await vscode.openFile("iris.tree.json");
+  await exportSlide("Copy for a slide");
+  await vscode.notification("Copied the picture").waitFor();
+  const copied = await vscode.page.evaluate(async () => {
+    const [item] = await navigator.clipboard.read();
+    const { width, height } = await createImageBitmap(await item.getType("image/png"));
+    return [width, height];
+  });
+  expect(copied).toEqual([2560, 1440]);
+  await exportSlide("Save for a slide");
+  expect(await vscode.saveAs("petals.svg")).toBe("iris-slide.png");
+  await expect.poll(() => existsSync(vscode.path("petals.svg"))).toBe(true);
+  expect(vscode.read("petals.svg")).toContain(">Petals tell them apart<");
+});
+
+test("the export menu has switches for probabilities and the plain form", async () => {
+  await vscode.openFile("iris.tree.json");
+  await panel.button("Export").click();
+  await vscode.pick("Plain form");
+  await vscode.choices.filter({ hasText: /Python.*plain/ }).waitFor();
+  await vscode.pick("Add probabilities and the leaf");
+  await vscode.choices.filter({ hasText: /Python.*plain, with probabilities/ }).waitFor();
+  await vscode.pick("Python");
+  const code = panel.text(vscode.editor("iris_tree.py"));
+  await expect.poll(code).toMatch(/Plain\sform.*def\sprobabilities/s);
+});
+
 test("a string in code opens its tree beside the code", async () => {
   await vscode.openFile("use.py");
   expect(await vscode.hover("use.py", "iris.tree")).toContain("predicts species · 3 leaves");

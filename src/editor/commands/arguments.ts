@@ -35,6 +35,10 @@ const fields = {
   format: v.picklist([...exportFormats, "png"]),
   dialect: v.picklist(sqlDialects),
   table: v.string(),
+  details: v.boolean(),
+  plain: v.boolean(),
+  slide: v.boolean(),
+  title: v.string(),
   member: v.pipe(v.number(), v.integer(), v.minValue(0)),
   show: v.boolean(),
   json: v.boolean(),
@@ -52,7 +56,7 @@ const accepted = {
   predict: [...ofTree, "input", "out", "show"],
   check: [...ofTree, "input", "show"],
   diff: [...ofTree, "older", "show"],
-  export: [...ofTree, "format", "dialect", "table", "member", "out", "show"],
+  export: [...ofTree, "format", "dialect", "table", "details", "plain", "slide", "title", "member", "out", "show"],
 } satisfies Partial<Record<CommandName, (keyof Arguments)[]>>;
 export type AutomatedName = keyof typeof accepted;
 

@@ -99,12 +99,12 @@ export const automated: Record<AutomatedName, (given: Arguments) => Promise<unkn
   },
 
   async export(given) {
-    const { out, show = !out, dialect, table } = given;
+    const { out, show = !out, dialect, table, details, plain, slide, title } = given;
     const format = required(given, "format");
     if (format === "png") required(given, "out");
     const found = await treeOf(given);
     const tree = { ...(format === "png" ? await withPanel(found) : found), member: given.member ?? found.member };
-    const rendered = await render(tree, { format, dialect, table });
+    const rendered = await render(tree, { format, dialect, table, details, plain, slide, title });
     if (out) await writeExport(tree, rendered, out);
     if (show) await (out ? openExport(tree, out) : showExport(tree, rendered));
     return out ? pathOf(out) : rendered.text;

@@ -1,7 +1,6 @@
 // "Export Decision Tree": code opens beside the tree, and pictures go to a file.
 import * as vscode from "vscode";
-import { Cancelled } from "../../base/errors";
-import type { Exported, ExportFormat, ExportRequest } from "../../engine/api";
+import type { Exported } from "../../engine/api";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
 import { addressForBrowser } from "../files/paths";
@@ -12,9 +11,9 @@ import { askWhereToSave, refuseToReplace, suggestedPlace, writeFile } from "../f
 import { tell } from "../messages";
 import { linkToCode } from "../panel/code-link";
 import type { CurrentTree } from "../panel/panel";
+import type { ExportOptions } from "./export-menu";
 
-type Format = ExportFormat | "png";
-type ExportOptions = Pick<ExportRequest, "dialect" | "table"> & { format: Format };
+type Format = ExportOptions["format"];
 
 /** What has a language is read as text. */
 const formats: Record<Format, { ending: string; language?: string }> = {
@@ -29,29 +28,6 @@ const formats: Record<Format, { ending: string; language?: string }> = {
   png: { ending: ".png" },
   html: { ending: ".html" },
 };
-
-const menu: (vscode.QuickPickItem & { choices?: ExportOptions })[] = [
-  { label: "code", kind: vscode.QuickPickItemKind.Separator },
-  { label: "Python", choices: { format: "python" } },
-  { label: "TypeScript", choices: { format: "typescript" } },
-  { label: "JavaScript", choices: { format: "javascript" } },
-  { label: "SQL", description: "SQLite and PostgreSQL", choices: { format: "sql" } },
-  { label: "SQL for MySQL", choices: { format: "sql", dialect: "mysql" } },
-  { label: "SQL for Spark", choices: { format: "sql", dialect: "spark" } },
-  { label: "Rules", description: "in plain words", choices: { format: "rules" } },
-  { label: "picture", kind: vscode.QuickPickItemKind.Separator },
-  { label: "SVG", choices: { format: "svg" } },
-  { label: "PNG", choices: { format: "png" } },
-  { label: "DOT", description: "for Graphviz", choices: { format: "dot" } },
-  { label: "Mermaid", choices: { format: "mermaid" } },
-  { label: "HTML report", description: "tree, scores, importances and assumptions", choices: { format: "html" } },
-];
-
-export async function pickFormat(): Promise<ExportOptions> {
-  const item = await vscode.window.showQuickPick(menu, { placeHolder: "Export the tree as", matchOnDescription: true });
-  if (!item?.choices) throw new Cancelled();
-  return item.choices;
-}
 
 /** `modelKey` names the panel's model as it was when the export was asked for. */
 type Rendered = Exported & { format: Format; modelKey?: string };
@@ -100,12 +76,19 @@ function openInBrowser({ authority, path }: vscode.Uri): Thenable<boolean> {
   return vscode.env.openExternal(addressForBrowser(authority, path) as unknown as vscode.Uri);
 }
 
-export async function exportTree(tree: CurrentTree, choices: ExportOptions): Promise<void> {
+export async function exportTree(tree: CurrentTree, { copies, ...choices }: ExportOptions): Promise<void> {
   const rendered = await render(tree, choices);
+  if (copies && (await tree.panel?.copyPicture(rendered.text)))
+    return tell("info", "Copied the picture. Paste it into a slide.");
+  if (copies) {
+    return tell("warning", "The picture could not be put on the clipboard.", {
+      "Save It": () => exportTree(tree, choices),
+    });
+  }
   const { ending, language } = formats[rendered.format];
   if (language && rendered.text.length <= SMALL_FILE_BYTES) return showExport(tree, rendered);
-  const out = await askWhereToSave(tree.origin.uri, ending, "Export Decision Tree");
-  await writeExport(tree, rendered, out);
+  const out = await askWhereToSave(tree.origin.uri, choices.slide ? `-slide${ending}` : ending, "Export Decision Tree");
+  await writeExport(tree, choices.slide && /\.svg$/i.test(out.path) ? { ...rendered, format: "svg" } : rendered, out);
   const isForBrowser = rendered.format === "html" && out.scheme === "file" && !vscode.env.remoteName;
   tell("info", `Exported ${nameOf(out)}.`, {
     Open: () => (isForBrowser ? openInBrowser(out) : openExport(tree, out)),

@@ -13,6 +13,8 @@ import type { TreeFilesWatcher } from "../files/watcher";
 import { nextEvent } from "../next-event";
 import { Queries, type QueryMessage } from "./queries";
 
+type Picture = Extract<FromPanel, { type: "rasterized" }>;
+
 /** A tree to save, export or predict with. */
 export interface CurrentTree {
   origin: Origin;
@@ -32,7 +34,7 @@ export class TreePanel {
   private isDisposed = false;
   /** Messages for a page that is not there yet. */
   private outbox: ToPanel[] = [];
-  private readonly pictures = new Map<number, (png: Uint8Array | Error) => void>();
+  private readonly pictures = new Map<number, (picture: Picture | Error) => void>();
   private pictureCount = 0;
   private changesHeard = 0;
   private tableMovedTo?: string;
@@ -159,15 +161,27 @@ export class TreePanel {
   }
 
   async rasterize(svg: string): Promise<Uint8Array> {
-    if (this.isDisposed) throw new Cancelled();
-    const message = { type: "rasterize", id: ++this.pictureCount, svg } as const;
-    const answer = new Promise<Uint8Array | Error>((resolve) => this.pictures.set(message.id, resolve));
-    this.deliver(message);
-    this.view.reveal(undefined, true);
-    const png = await answer;
-    this.pictures.delete(message.id);
-    if (png instanceof Error) throw png;
+    const { png } = await this.askForPicture(svg, false);
+    if (!png) throw new InputError("This tree is too large for a PNG. Export it as SVG, or lower its depth.");
     return png;
+  }
+
+  /** Whether the page could put it on the clipboard. VS Code's own takes only text. */
+  async copyPicture(svg: string): Promise<boolean> {
+    return (await this.askForPicture(svg, true)).isCopied === true;
+  }
+
+  private async askForPicture(svg: string, copies: boolean): Promise<Picture> {
+    if (this.isDisposed) throw new Cancelled();
+    const message = { type: "rasterize", id: ++this.pictureCount, svg, copies } as const;
+    const answer = new Promise<Picture | Error>((resolve) => this.pictures.set(message.id, resolve));
+    this.deliver(message);
+    // Only a page that has the focus may copy.
+    this.view.reveal(undefined, !copies);
+    const picture = await answer;
+    this.pictures.delete(message.id);
+    if (picture instanceof Error) throw picture;
+    return picture;
   }
 
   private keyOf(recipe: Recipe | null, member: number = 0): string {
@@ -244,9 +258,6 @@ export class TreePanel {
       this.showing = message;
       this.changes.fire();
     }
-    if (message.type === "rasterized") {
-      const tooLarge = "This tree is too large for a PNG. Export it as SVG, or lower its depth.";
-      this.pictures.get(message.id)?.(message.png ?? new InputError(tooLarge));
-    }
+    if (message.type === "rasterized") this.pictures.get(message.id)?.(message);
   }
 }
