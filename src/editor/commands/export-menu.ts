@@ -68,10 +68,31 @@ async function askForTitle(): Promise<string> {
   return title;
 }
 
-export async function pickFormat(switches: Switches = {}): Promise<ExportOptions> {
-  const asking = { placeHolder: "Export the tree as", matchOnDescription: true };
-  const { choices, turns } = (await vscode.window.showQuickPick(menu(switches), asking)) ?? {};
-  if (turns) return pickFormat({ ...switches, [turns]: !switches[turns] });
-  if (!choices) throw new Cancelled();
-  return choices.slide ? { ...choices, title: await askForTitle() } : choices;
+/** The list stays open until the last answer, since closing it hands the focus to the panel, which ends a question. */
+export async function pickFormat(): Promise<ExportOptions> {
+  const picker = vscode.window.createQuickPick<Item>();
+  const switches: Switches = {};
+  picker.placeholder = "Export the tree as";
+  picker.matchOnDescription = true;
+  picker.keepScrollPosition = true;
+  picker.items = menu(switches);
+  const chosen = new Promise<ExportOptions>((resolve, reject) => {
+    picker.onDidAccept(() => {
+      const { choices, turns } = picker.selectedItems[0] ?? {};
+      if (choices) resolve(choices);
+      if (!turns) return;
+      switches[turns] = !switches[turns];
+      picker.value = "";
+      picker.items = menu(switches);
+      picker.activeItems = picker.items.filter((item) => item.turns === turns);
+    });
+    picker.onDidHide(() => reject(new Cancelled()));
+  });
+  picker.show();
+  try {
+    const choices = await chosen;
+    return choices.slide ? { ...choices, title: await askForTitle() } : choices;
+  } finally {
+    picker.dispose();
+  }
 }
