@@ -120,7 +120,7 @@ function SegmentRows({
               ))}
             </span>
             {typeof prediction === "string" && (
-              <span class="verdict">
+              <span class="segment-class">
                 <span class="visually-hidden"> predicts </span>
                 <ClassName index={scene.classes.indexOf(prediction)} name={prediction} />
               </span>
@@ -167,7 +167,7 @@ export function Segments({ table, model, scene }: TableProps): VNode {
           {page.map((segment) => (
             <SegmentRows key={segment.leaf} segment={segment} layout={layout} model={model} scene={scene} />
           ))}
-          <tbody class="overall">
+          <tbody class="all-segments">
             <tr>
               <th scope="rowgroup" colSpan={layout.columns.length + 2}>
                 All segments
