@@ -33,21 +33,28 @@ export async function savedSource(
   return { path, sha256, encoding: /^utf-?8$/i.test(encoding ?? "") ? undefined : encoding };
 }
 
+/** The formulas of the model's filter and row weights. */
+export function selectionOf({ saved, trainedOn }: CachedModel): SavedModel["selection"] {
+  if (saved || !trainedOn) return saved?.selection;
+  const { table } = trainedOn.trainer.trainingSet;
+  const formulas = [...(table.derived ?? []), ...filterFormula(table)];
+  const selection = formulasFor(formulas, [FILTER_NAME, trainedOn.options.weights ?? FILTER_NAME]);
+  return selection.length > 0 ? selection : undefined;
+}
+
 /** What a check of another table needs to know of the training rows. Nothing shown needs it, so it is made late. */
 async function ofTrainingRows(
-  { trainedOn }: CachedModel,
+  cached: CachedModel,
   executor: Executor,
 ): Promise<Pick<SavedModel, "profile" | "selection">> {
+  const { trainedOn } = cached;
   if (!trainedOn) return {};
   const { trainer, options, answers } = trainedOn;
-  const { table } = trainer.trainingSet;
   const { id, rows } = trainer.foldSplitter.main(options).training;
-  const formulas = [...(table.derived ?? []), ...filterFormula(table)];
-  const selection = formulasFor(formulas, [FILTER_NAME, options.weights ?? FILTER_NAME]);
   const profile = await answers.get(["profile", id], executor, () =>
     profileOf(trainer.trainingSet, rows, executor.checkCancelled),
   );
-  return { profile, selection: selection.length > 0 ? selection : undefined };
+  return { profile, selection: selectionOf(cached) };
 }
 
 /** A model to apply to other tables. An ensemble's `saved` may lack its trees. */

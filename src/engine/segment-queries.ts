@@ -5,8 +5,8 @@ import { addGapNeeds, LeafCounter } from "../analysis/tallies";
 import { InputError, type Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { spread } from "../base/numbers";
+import { capitalized } from "../base/text";
 import { type KnownTable, NodeConditions } from "../export/where";
-import type { BoundTable } from "../model/bound-table";
 import { loadModel } from "../model/format/load";
 import type { SavedModel, Tally } from "../model/format/schema";
 import { classOfInterest } from "../model/interest";
@@ -23,13 +23,13 @@ import {
   type SegmentTable,
   segmentSentence,
 } from "../model/segments";
-import { predictFile } from "../predict/file";
+import { predictFile, type Visit } from "../predict/file";
 import { forSpreadsheet } from "../predict/routes";
 import { csvLine, TextCollector } from "../table/csv/write";
 import { visitRows } from "../table/rows";
 import type { Request, SegmentsRequest, TableRequest } from "./api";
 import { type CachedModel, trainedModelOf } from "./model-cache";
-import { outlineOf } from "./saved-form";
+import { outlineOf, selectionOf } from "./saved-form";
 
 /** So many rows are looked at to see whether cells are padded. */
 const ROWS_LOOKED_AT = 2000;
@@ -48,18 +48,20 @@ export class SegmentQueries {
   ) {
     const outline = outlineOf(cached);
     const isTree = cached.model.predictor.method === "tree";
-    this.saved = isTree ? outline : { ...savedMember(outline, cached.model, member).model, reading: outline.reading };
+    const { reading, derived } = outline;
+    const tree = isTree ? outline : savedMember(outline, cached.model, member).model;
+    this.saved = { ...tree, reading, derived, selection: selectionOf(cached) };
   }
 
-  /** `input` is another table to count, or the model's own, which is then counted with its weights. */
+  /** `input` is a table to count too, by the model's filter, weights and exposure. */
   async table({ positive, input }: Asked = {}): Promise<SegmentTable> {
     return (await this.counted(positive, input)).table;
   }
 
   /** With each segment's rule, and conditions that hold in any table. */
   async described({ positive, input }: Asked): Promise<SegmentTable<DescribedSegment> & { notices: Notice[] }> {
-    const { table, notices, isOther } = await this.counted(positive, input);
-    const conditions = new NodeConditions(this.saved, { isUnfiltered: isOther });
+    const { table, notices } = await this.counted(positive, input);
+    const conditions = new NodeConditions(this.saved);
     const parents = parentsOf(this.saved.nodes);
     let length = 0;
     const segments = table.segments.map((segment) => {
@@ -83,11 +85,8 @@ export class SegmentQueries {
   }
 
   async csv({ positive, input }: Asked): Promise<{ text: string; notices: Notice[] }> {
-    const { table, notices, known, isOther } = await this.counted(positive, input);
-    const conditions = new NodeConditions(this.saved, {
-      table: known ?? (await this.knownTable()),
-      isUnfiltered: isOther,
-    });
+    const { table, notices, known } = await this.counted(positive, input);
+    const conditions = new NodeConditions(this.saved, known ?? (await this.knownTable()));
     const parents = parentsOf(this.saved.nodes);
     const sets = rowSetsOf(table);
     const [rate, total] =
@@ -122,18 +121,21 @@ export class SegmentQueries {
     if (isStackTop(cached.model, this.member)) {
       throw new InputError("A stack's top tree splits on its parts' answers, not on the table's columns.");
     }
-    if (form !== "sentence") return new NodeConditions(saved, { table: await this.knownTable() })[form](node, stops);
+    if (form !== "sentence") return new NodeConditions(saved, await this.knownTable())[form](node, stops);
     const parents = parentsOf(saved.nodes);
     const conditions = conditionsAt(saved, node, parents, stops);
+    const where = cached.head.options?.where;
+    const told = (sentence: string): string =>
+      where === undefined ? capitalized(sentence) : `Among the rows where ${where}: ${sentence}`;
     if (cached.model.predictor.method !== "tree")
-      return conditions.length ? `Rows where ${conditions.join(" and ")}.` : "All rows.";
+      return told(conditions.length ? `rows where ${conditions.join(" and ")}.` : "all rows.");
     const within = new Set([node]);
     for (let id = node + 1; id < parents.length && !stops; id++) if (within.has(parents[id])) within.add(id);
     const { training, heldOut } = await this.ownTallies();
     const positive = classOfInterest(saved);
     const figures = figuresWithin(heldOut ?? training, (id) => within.has(id), positive);
     const about = { ...saved, positive: saved.classes?.[positive], areMedians: this.hasOnlyMedians() };
-    return segmentSentence(conditions, figures, about, heldOut ? "held-out row" : "training row");
+    return told(segmentSentence(conditions, figures, about, heldOut ? "held-out row" : "training row"));
   }
 
   private hasOnlyMedians(): true | undefined {
@@ -143,7 +145,7 @@ export class SegmentQueries {
   private async counted(
     named: string | undefined,
     input: TableRequest | undefined,
-  ): Promise<{ table: SegmentTable; notices: Notice[]; known?: KnownTable; isOther?: boolean }> {
+  ): Promise<{ table: SegmentTable; notices: Notice[]; known?: KnownTable }> {
     const { cached, saved } = this;
     if (cached.model.predictor.method !== "tree") {
       throw new InputError("An ensemble has many trees, and so no one list of segments. Train a single tree.", {
@@ -155,7 +157,7 @@ export class SegmentQueries {
     const other = input && isOther ? await this.countFile(input) : undefined;
     const tallies = { ...(await this.ownTallies()), table: other?.tallies ?? (input && this.countOwn()) };
     const table = { ...segmentTable(saved, tallies, positive), areMedians: this.hasOnlyMedians() };
-    return { table, notices: other?.notices ?? [], known: other?.known, isOther };
+    return { table, notices: other?.notices ?? [], known: other?.known };
   }
 
   private ownTallies(): Promise<BySet<Tally[]>> {
@@ -180,11 +182,11 @@ export class SegmentQueries {
     const model = loadModel(saved);
     const { tree } = memberAt(model);
     const [counter, needs] = [new LeafCounter(tree), new Int32Array(tree.size)];
-    const visit = (data: BoundTable["data"]): void => {
-      counter.add({ data }, allRows(data.targets.length));
+    const visit: Visit = (data, { selected }) => {
+      counter.add(selected, selected.passed);
       addGapNeeds(needs, tree, data.inputs, data.targets.length, executor.checkCancelled);
     };
-    const { notices } = await predictFile(saved, { input, visit }, executor, model);
+    const { notices } = await predictFile(saved, { input, visit, asTrained: true }, executor, model);
     const known = { gapNeeds: this.bySavedNode(needs), isClean: () => false };
     return { tallies: counter.tallies(depthFirst(saved.nodes)), notices, known };
   }

@@ -132,7 +132,7 @@ export function conditionsAt(
   return stops && split ? [...conditions, `${split.column} is a level with no branch`] : conditions;
 }
 
-/** `Of the 1,200 rows where tenure ≤ 5, 57.1% have Churn = Yes: 2.2 times the rate in all rows.` */
+/** `of the 1,200 rows where tenure ≤ 5, 57.1% have Churn = Yes: 2.2 times the overall rate.` */
 export function segmentSentence(
   conditions: readonly string[],
   { rows, rate, lift }: Figures,
@@ -145,14 +145,14 @@ export function segmentSentence(
   noun: string,
 ): string {
   const where = `the ${countOf(rows, noun)}${conditions.length > 0 ? ` where ${conditions.join(" and ")}` : ""}`;
-  if (rate === null) return `None of ${where} has a value of ${target}.`;
+  if (rate === null) return `none of ${where} has a value of ${target}.`;
   const [fact, measure] =
     positive === undefined
       ? [
-          `In ${where}, the ${areMedians ? "median" : "mean"} ${target}${exposure ? ` per ${exposure}` : ""} is ${formatMeasure(rate)}`,
+          `in ${where}, the ${areMedians ? "median" : "mean"} ${target}${exposure ? ` per ${exposure}` : ""} is ${formatMeasure(rate)}`,
           "mean",
         ]
-      : [`Of ${where}, ${formatPercent(rate)} have ${target} = ${positive}`, "rate"];
+      : [`of ${where}, ${formatPercent(rate)} have ${target} = ${positive}`, "rate"];
   const isComparable = lift !== null && lift >= 0 && conditions.length > 0 && !areMedians;
   return isComparable ? `${fact}: ${formatLift(lift)} times the overall ${measure}.` : `${fact}.`;
 }

@@ -10,8 +10,11 @@ import { allRows } from "../model/predict";
 import type { Column, ExpectedColumn } from "../table/types";
 import { quoted } from "../table/values/labels";
 
-/** `rows` pass the filter. In `data`, a count has become a rate, and a row that counts for nothing has no target. */
-export type SelectedRows = Pick<BoundTable, "data" | "rows" | "rowWeights">;
+/** In `data`, a count has become a rate, and a row that counts for nothing has no target. */
+export interface SelectedRows extends Pick<BoundTable, "data" | "rows" | "rowWeights"> {
+  /** The rows that pass the filter. `rows` are those of them that have a weight. */
+  passed: Int32Array;
+}
 
 export class Selection {
   private readonly compute: ReturnType<typeof deriving>;
@@ -62,10 +65,11 @@ export class Selection {
     const filter = named(FILTER_NAME);
     let rows = allRows(rowCount);
     if (filter?.type === "category") rows = rows.filter((row) => filter.levels[filter.codes[row]] === "true");
+    const passed = rows;
     this.counts.all += rowCount;
     this.counts.passed += rows.length;
     const { exposure } = this.saved;
-    if (exposure === undefined && this.weights === undefined) return { data, rows };
+    if (exposure === undefined && this.weights === undefined) return { data, rows, passed };
     const [exposures, weights] = [named(exposure), named(this.weights)].map((column) =>
       column?.type === "number" ? column.values : undefined,
     );
@@ -78,7 +82,7 @@ export class Selection {
     const targets = data.targets.map((target, row) => (rowWeights[row] > 0 ? target / exposureOf(row) : NaN));
     // Training left out the rows of no weight, so they are in no share either.
     if (exposure === undefined || exposures) rows = rows.filter((row) => rowWeights[row] > 0);
-    return { data: { ...data, targets }, rows, rowWeights };
+    return { data: { ...data, targets }, rows, passed, rowWeights };
   }
 
   /** What a check of `table` should say of all this. */

@@ -1,13 +1,16 @@
 // A node's rows as a condition to use elsewhere: for SQL's WHERE, or as a filter in pandas.
+import { termOfFormula } from "../../expression/check";
+import { FILTER_NAME } from "../../expression/formulas";
+import type { Term } from "../../expression/terms";
 import type { SavedModel } from "../../model/format/schema";
 import { inputsOf } from "../inputs";
-import { quote } from "../names";
 import { Conditions } from "../sql/conditions";
 import { dialects } from "../sql/dialects";
 import type { Sql } from "../sql/expression";
 import { prepareInputs } from "../sql/inputs";
 import { SqlQuery } from "../sql/query";
 import { SqlTerms } from "../sql/terms";
+import { checkLength } from "./length";
 import { type IsClean, PandasMask, pandasFilter } from "./pandas";
 import { Steps } from "./steps";
 
@@ -28,6 +31,7 @@ class InlineQuery extends SqlQuery {
   }
 
   override define(_name: string, value: Sql): Sql {
+    checkLength(value.lines[0].text);
     return value;
   }
 }
@@ -38,23 +42,30 @@ function allOf(terms: string[]): string {
   return left.join(" AND ") || "1 = 1";
 }
 
-/** Without `table`, a condition picks in any table just the rows that the tree sends to its node. */
+/**
+ * Without `table`, a condition picks in any table just the rows that pass the model's filter and that the tree sends to
+ * its node.
+ */
 export class NodeConditions {
   private readonly steps: Steps;
   private readonly conditions: Conditions;
+  private readonly sqlTerms: SqlTerms;
   private readonly mask: PandasMask;
+  private readonly filter: Term[];
 
-  constructor(model: SavedModel, { table }: { table?: KnownTable; isUnfiltered?: boolean } = {}) {
+  constructor(saved: SavedModel, table?: KnownTable) {
+    const { derived = [], selection = [] } = saved;
+    const others = selection.filter(({ name }) => !derived.some((formula) => formula.name === name));
+    const model = { ...saved, derived: [...derived, ...others] };
     const inputs = inputsOf(model);
     const dialect = table ? { ...dialects.standard, asStored: String } : dialects.standard;
     const columns = [...model.columns, ...(model.reading?.columns ?? [])].map(({ name }) => name);
     const query = new InlineQuery(dialect, "", [model.target, ...columns]);
-    const dayFirst = new Set(
-      model.reading?.columns?.flatMap(({ name, dateOrder }) => (dateOrder === "dmy" ? name : [])),
-    );
     this.steps = new Steps(model.nodes, inputs, table?.gapNeeds);
-    this.conditions = new Conditions(inputs, prepareInputs(inputs, query, new SqlTerms(model, query)), query);
-    this.mask = new PandasMask(table?.isClean ?? (() => false), dayFirst, (column) => `df[${quote(column)}]`);
+    this.sqlTerms = new SqlTerms(model, query);
+    this.conditions = new Conditions(inputs, prepareInputs(inputs, query, this.sqlTerms), query);
+    this.mask = new PandasMask(model, table?.isClean ?? (() => false));
+    this.filter = selection.filter(({ name }) => name === FILTER_NAME).map(termOfFormula);
   }
 
   sql(node: number, stops?: boolean): string {
@@ -62,11 +73,11 @@ export class NodeConditions {
       const takes = this.conditions.takes(step);
       return typeof takes === "string" ? takes : `COALESCE(${takes.join(", ")})`;
     });
-    return allOf(terms);
+    return allOf([...this.filter.map((term) => this.sqlTerms.of(term).lines[0].text), ...terms]);
   }
 
   pandas(node: number, stops?: boolean): string {
     const steps = this.steps.to(node, stops);
-    return pandasFilter(this.mask.terms(steps), steps);
+    return pandasFilter([...this.filter.map((term) => this.mask.holds(term)), ...this.mask.terms(steps)], steps);
   }
 }

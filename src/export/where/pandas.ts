@@ -1,24 +1,63 @@
 // Steps as a boolean mask over a pandas DataFrame named `df`. A comparison with a gap is false there, and not unknown,
 // so each surrogate is asked only where the tests before it are known to have no answer.
+import { termOfFormula } from "../../expression/check";
+import type { Term, ValueType } from "../../expression/terms";
+import type { SavedModel } from "../../model/format/schema";
 import type { Test } from "../branches";
+import { sourceColumn } from "../formulas";
 import { type ExportedColumn, spellMoment, type Value } from "../inputs";
 import { quote } from "../names";
+import { checkLength } from "./length";
+import { asType, pandasTerm } from "./pandas-terms";
 import type { Step } from "./steps";
 
 /** Levels that `read_csv` takes for gaps unless told otherwise. */
 const READ_AS_GAPS = /^(?:None|NA|N\/A|n\/a|NULL|null|NaN|nan|<NA>|#N\/A|#NA)$/;
 
+const EMPTY_AS_GAP = '.replace("", None)';
+
 /** How a table's column is known to be written. Without it, the code allows for gaps and padding. */
 export type IsClean = (column: string) => boolean;
 
 export class PandasMask {
+  private readonly operands = new Map<string, string>();
+
   constructor(
+    private readonly model: SavedModel,
     private readonly isClean: IsClean,
-    /** The columns whose dates start with the day. */
-    private readonly dayFirst: ReadonlySet<string>,
-    /** A column's values as they stand, by its name. */
-    private readonly cells: (column: string) => string,
   ) {}
+
+  /** Where a condition is true, and not false or unknown. */
+  holds(term: Term): string {
+    return `${this.of(term)}.fillna(False)`;
+  }
+
+  private of(term: Term): string {
+    return checkLength(pandasTerm(term, (name, type) => this.operand(name, type)));
+  }
+
+  /** A column as an expression reads it: in one of pandas' nullable types. */
+  private operand(column: string, type: ValueType): string {
+    const formula = this.model.derived?.find(({ name }) => name === column);
+    const operand =
+      this.operands.get(column) ?? (formula ? this.derived(termOfFormula(formula)) : this.source(column, type));
+    this.operands.set(column, operand);
+    return operand;
+  }
+
+  private derived(term: Term): string {
+    if (term.type === "text") return `${this.of(term)}.str.strip()${EMPTY_AS_GAP}`;
+    return term.type === "number" ? `${this.of(term)}.where(np.isfinite)` : this.of(term);
+  }
+
+  private source(column: string, type: ValueType): string {
+    const input = sourceColumn(this.model, column, type);
+    const series = this.series(input);
+    if (type === "boolean") return asType(`${series}.map({"true": True, "false": False})`, type);
+    return (
+      asType(series, type) + (type === "text" && !input.markers.length && !this.isClean(column) ? EMPTY_AS_GAP : "")
+    );
+  }
 
   /** Terms that must all hold. */
   terms(steps: readonly Step[]): string[] {
@@ -37,8 +76,13 @@ export class PandasMask {
 
   private series(input: ExportedColumn): string {
     const { column, kind, markers, isTimeOfDay } = input;
+    if (input.isDerived) {
+      const derived = this.operand(column, kind === "flag" ? "boolean" : kind);
+      if (kind === "flag") return `${derived}.astype("string").str.lower()`;
+      return kind === "number" ? `${derived}.astype("float64")` : derived;
+    }
     const isClean = this.isClean(column);
-    let series = this.cells(column);
+    let series = `df[${quote(column)}]`;
     if (kind === "number") {
       if (!isClean) series = `pd.to_numeric(${series}, errors="coerce")`;
       const numbers = markers.map(Number).filter(Number.isFinite);
@@ -48,7 +92,8 @@ export class PandasMask {
     if (markers.length > 0) series += `.mask(lambda s: s.isin([${["", ...markers].map(quote).join(", ")}]))`;
     if (kind === "flag") return `${series}.str.lower()`;
     if (kind === "text") return series;
-    const order = this.dayFirst.has(column) ? ", dayfirst=True" : "";
+    const { dateOrder } = this.model.reading?.columns?.find(({ name }) => name === column) ?? {};
+    const order = dateOrder === "dmy" ? ", dayfirst=True" : "";
     return `pd.to_datetime(${isTimeOfDay ? '"1970-01-01 " + ' : ""}${series}, format="mixed", utc=True, errors="coerce"${order})`;
   }
 
