@@ -28,16 +28,21 @@ export async function showFile(
   await vscode.commands.executeCommand("vscode.openWith", uri, "default", options);
 }
 
-/** An untitled document that saving puts at `place`, or under a numbered name if that is taken. */
-async function openNamed(content: string, place: vscode.Uri): Promise<vscode.TextDocument> {
+/** Shows an untitled document that saving puts at `place`, or under a numbered name if that is taken. */
+async function showNamed(content: string, place: vscode.Uri, beside?: vscode.ViewColumn): Promise<vscode.TextDocument> {
   let file = place;
   for (let copy = 2; documentOf(file.with({ scheme: "untitled" })) || (await isFile(file)); copy++) {
     file = place.with({ path: place.path.replace(/\.[^.]*$/, `_${copy}$&`) });
   }
-  const document = await vscode.workspace.openTextDocument(file.with({ scheme: "untitled" }));
+  const untitled = file.with({ scheme: "untitled" });
+  // The editor comes first: VS Code gives an unsaved document that has none a tab in the active group.
+  await showFile(untitled, { beside });
+  const document = await vscode.workspace.openTextDocument(untitled);
   const edit = new vscode.WorkspaceEdit();
   edit.insert(document.uri, new vscode.Position(0, 0), content);
   await vscode.workspace.applyEdit(edit);
+  // The cursor has moved to the end of the text.
+  await showFile(untitled, { beside, line: 1 });
   return document;
 }
 
@@ -51,10 +56,9 @@ export async function showText(
   beside?: vscode.ViewColumn,
   place?: vscode.Uri,
 ): Promise<vscode.TextDocument> {
+  if (place?.scheme === "file") return showNamed(content, place, beside);
   const isKnown = (await vscode.languages.getLanguages()).includes(language);
-  const document = await (place?.scheme === "file"
-    ? openNamed(content, place)
-    : vscode.workspace.openTextDocument({ content, language: isKnown ? language : "plaintext" }));
+  const document = await vscode.workspace.openTextDocument({ content, language: isKnown ? language : "plaintext" });
   await vscode.window.showTextDocument(document, { viewColumn: columnBeside(beside), preview: false });
   return document;
 }
