@@ -18,6 +18,12 @@ export const samples = [
     about: "442 patients, and a number to predict",
     credit: "Efron, Hastie, Johnstone and Tibshirani, 2004",
   },
+  {
+    name: "subscribers.csv",
+    target: "outcome",
+    about: "3,000 subscribers, and whom to offer a discount",
+    credit: "Made up for this extension",
+  },
 ];
 export type SampleTable = (typeof samples)[number];
 
