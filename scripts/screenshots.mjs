@@ -1,6 +1,6 @@
 // Retakes the pictures of the panel in media/screenshots, in a real VS Code. It needs pngquant, and on Linux the
 // Inter font, which is closer than DejaVu Sans to what a desktop shows.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree } from "../test/bench/make-tree.mjs";
 import { drive } from "../test/support/panel-driver.mjs";
@@ -21,7 +21,7 @@ writeFileSync(
 );
 
 const vscode = new Workbench();
-const { button, node, part, region, setOptions, settled, slider, type } = drive(vscode);
+const { button, node, open, part, region, setOptions, settled, slider, type } = drive(vscode);
 
 async function keep(name, taken) {
   run("pngquant", [
@@ -38,6 +38,24 @@ async function keepPanel(name) {
   await vscode.page.mouse.move(0, 0);
   await settled();
   await keep(name, vscode.screenshotPanel(name));
+}
+
+async function takeDecision() {
+  await vscode.reset();
+  await vscode.setTheme("light");
+  await vscode.train("subscribers.csv");
+  await vscode.setPanelWidth(500);
+  await open("Segments");
+  await type("Cost of acting", "25");
+  await type("Cost of a miss", "100");
+  await part(".summary").getByText("cutoff").waitFor();
+  await settled();
+  await button(/^Hold back/).click();
+  await button("Train on all rows").waitFor();
+  await keepPanel("segments");
+  await open("Scores");
+  await part(".decision-fields").evaluate((fields) => fields.scrollIntoView());
+  await keepPanel("curves");
 }
 
 async function takeAll() {
@@ -106,12 +124,16 @@ async function takeAll() {
 const { server, stop } = await startServer();
 try {
   await vscode.open(server, {
-    files: { "big.tree.json": JSON.stringify(makeTree({ splits: 15_000 })) },
+    files: {
+      "big.tree.json": JSON.stringify(makeTree({ splits: 15_000 })),
+      "subscribers.csv": readFileSync(join(root, "media/samples/subscribers.csv")),
+    },
     settings: { "editor.minimap.enabled": false, "breadcrumbs.enabled": false },
     viewport: { width: 1280, height: 960 },
     scale: 1.5,
   });
   await takeAll();
+  await takeDecision();
 } finally {
   await vscode.close();
   await stop();

@@ -64,7 +64,7 @@ export function decisionFor(
       ? ["acting or a false alarm", ["actionCost", "falseAlarmCost"]]
       : ["a miss", ["missCost"]];
     const message = `The costs decide nothing until ${lacking} has a cost too.`;
-    notices.push({ kind: "unused-option", level: "warning", message, settings });
+    notices.push({ kind: "lacking-cost", level: "warning", message, settings });
   }
   if (asked.cutoff !== undefined) return { positive, decision: { positive, cutoff: asked.cutoff }, notices };
   if (!costs) return { positive, notices };

@@ -8,13 +8,13 @@ import { decide } from "../model/decision";
 import { saveGroup } from "../model/format/save";
 import { checkNode, memberAt } from "../model/members";
 import type { Feature, Inputs, Model } from "../model/model";
-import { predictOutputs } from "../model/predict";
+import { allRows, predictOutputs } from "../model/predict";
 import { nextNode, type Step, traceRow } from "../model/route";
 import { childrenOf, type Question, splitAt, type Tree } from "../model/tree";
 import type { Group, RowExplanation, RowFilter } from "../model/views";
 import { formatMeasure } from "../model/words";
 import { lineOf } from "../table/rows";
-import { type Evaluated, predictRows } from "./evaluate";
+import { chunksOf, type Evaluated, predictRows } from "./evaluate";
 
 export function answerText({ classes }: Model, answer: number): string {
   return classes[answer] ?? formatMeasure(answer);
@@ -50,7 +50,20 @@ function rowsAtNode(bound: BoundModel, member: number | undefined, node: number)
   return concatenate(Int32Array, [rows, rowsPassing(bound, member, node, heldOutRows)]).sort();
 }
 
-/** The rows that a filter picks: ascending, unless it lists them. A filter on the evaluation needs `evaluated`. */
+function rowsPredictedAs(bound: BoundModel, label: number): Int32Array {
+  const { model, table, data } = bound;
+  const all = allRows(table.rowCount);
+  const shares = new Float64Array(all.length).fill(Number.NaN);
+  for (const rows of chunksOf(all, data.classCount)) {
+    const outputs = predictOutputs(model.predictor, batchOf(bound, rows));
+    for (const [at, answer] of decide(outputs, data.classCount, model.decision).entries()) {
+      if (answer === label) shares[rows[at]] = outputs[at * data.classCount + label];
+    }
+  }
+  return all.filter((row) => shares[row] >= 0).sort((a, b) => shares[b] - shares[a] || a - b);
+}
+
+/** The rows that a filter picks: ascending, unless it has an order. A filter on the evaluation needs `evaluated`. */
 export function filterRows(
   bound: BoundModel,
   member: number | undefined,
@@ -59,6 +72,7 @@ export function filterRows(
 ): Int32Array {
   const { targets, classCount } = bound.data;
   if ("rows" in filter) return Int32Array.from(filter.rows.filter((row) => row >= 0 && row < targets.length));
+  if ("predictedAs" in filter) return rowsPredictedAs(bound, filter.predictedAs);
   if ("node" in filter) {
     const rows = rowsAtNode(bound, member, filter.node);
     if (!filter.wrongOnly || classCount === 0) return rows;

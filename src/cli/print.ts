@@ -2,6 +2,7 @@
 
 import { countOf, formatCount, listSome } from "../base/text";
 import { criterionOf } from "../model/algorithms";
+import { outcomeWords, plainText, ruleWords } from "../model/decision-words";
 import type { SavedModel, SavedNode, Scores } from "../model/format/schema";
 import { answerOf, headlineOf, type TreeFacts, treeFacts } from "../model/headline";
 import { formatScore, metrics } from "../model/metrics";
@@ -123,7 +124,9 @@ export function* modelLines(model: SavedModel, size: { trees: number; leaves: nu
   }
   const columns: [string, Scores][] = training ? [["training", training]] : [];
   if (evaluation) columns.push([evaluationName(evaluation), evaluation], ["baseline", evaluation.baseline]);
-  yield* ["", ...scoreLines(columns, model.metric), ...classLines(model), ...importanceLines(model)];
+  yield* ["", ...scoreLines(columns, model.metric), ...classLines(model)];
+  if (model.decision) yield* ["", ...[ruleWords(model), outcomeWords(model)].map(plainText)];
+  yield* importanceLines(model);
 }
 
 export function rankingLines({ target, criterion, node, splits, unsplittable }: Ranking): string[] {

@@ -89,14 +89,21 @@ function thinned(ticks: Tick[], width: number): Tick[] {
 }
 
 /** Without `y` there is no vertical axis. `left` fixes the left margin, to line charts up or make room for names. */
-export function frameOf(spec: { width: number; height: number; x: Axis; y?: Axis; left?: number }): Frame {
+export function frameOf(spec: {
+  width: number;
+  height: number;
+  x: Axis;
+  y?: Axis;
+  left?: number;
+  right?: number;
+}): Frame {
   const { width, height } = spec;
   const top = spec.y?.title ? 22 : 8;
   const bottom = height - (spec.x.title ? 32 : 18);
   const y = scaleOf(spec.y ?? { domain: [0, 1] }, [bottom, top]);
   const yTicks = spec.y ? ticksOf(spec.y, y, Math.max(2, Math.floor((bottom - top) / 32))) : [];
   const left = spec.left ?? Math.ceil(max(yTicks, ({ text }) => textWidth(text, TICK_SIZE)) ?? 4) + 8;
-  const right = width - 12;
+  const right = width - (spec.right ?? 12);
   const x = scaleOf(spec.x, [left, right]);
   const xTicks = thinned(ticksOf(spec.x, x, Math.max(2, Math.floor((right - left) / 60))), width);
   return { width, height, left, right, top, bottom, x, y, xTicks, yTicks, xTitle: spec.x.title, yTitle: spec.y?.title };

@@ -2,7 +2,7 @@
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { countOf } from "../base/text";
-import { type Costs, type Outcome, savingOf } from "../model/costs";
+import { actedShare, type Costs, type Outcome, precision, recall, savingOf } from "../model/costs";
 import type { ClassCurves, ErrorCurves } from "../model/format/schema";
 import { formatMeasure, formatPercent } from "../model/words";
 import { type Axis, Chart, domainOf, type Frame, frameOf, linePath } from "./chart";
@@ -14,17 +14,16 @@ function shareAxis(title: string): Axis {
   return { domain: [0, 1], title, format: formatPercent };
 }
 
+/** A rare class's rates would lie in a corner of an axis that runs to 100%. */
+function rateAxis(title: string, rates: number[]): Axis {
+  return { ...shareAxis(title), domain: [0, Math.min(1, 1.05 * (max(rates) || 1))], nice: true };
+}
+
 /** What acting at each of a curve's cutoffs would come to. */
 export function outcomesOf({ hits, falseAlarms }: ClassCurves): Outcome[] {
   const [positives, negatives] = [hits[hits.length - 1], falseAlarms[falseAlarms.length - 1]];
   return hits.map((_, at) => ({ hits: hits[at], falseAlarms: falseAlarms[at], positives, negatives }));
 }
-
-export const actedShare = (at: Outcome): number => (at.hits + at.falseAlarms) / (at.positives + at.negatives);
-export const recall = (at: Outcome): number => at.hits / at.positives;
-/** With nothing acted on it is 1, as in scikit-learn. */
-export const precision = (at: Outcome): number =>
-  at.hits + at.falseAlarms > 0 ? at.hits / (at.hits + at.falseAlarms) : 1;
 
 /** A chart with a point for each cutoff. */
 export interface CutoffPlot {
@@ -80,7 +79,7 @@ export function cutoffPlots(curves: ClassCurves, costs?: Costs): CutoffPlot[] {
       title: "Precision-recall",
       summary: `average ${formatMeasure(curves.averagePrecision)}`,
       x: shareAxis("recall"),
-      y: shareAxis("precision"),
+      y: rateAxis("precision", outcomes.map(precision)),
       place: (outcome) => [recall(outcome), precision(outcome)],
       chance: rising(precision(all), precision(all)),
       isStepped: true,
@@ -89,7 +88,7 @@ export function cutoffPlots(curves: ClassCurves, costs?: Costs): CutoffPlot[] {
 }
 
 export function plotFrame({ x, y }: Pick<CutoffPlot, "x" | "y">, width: number): Frame {
-  return frameOf({ width, height: Math.round(Math.min(width * 0.8, 240)), x, y });
+  return frameOf({ width, height: Math.round(Math.min(width * 0.8, 240)), x, y, right: 18 });
 }
 
 /** Marks inside the axes. An inner `<svg>` cuts off what lies beyond it. */
@@ -120,13 +119,14 @@ export function CutoffChart(props: { frame: Frame; plot: CutoffPlot; curves: Cla
   const points = [{ ...outcomes[0], hits: 0, falseAlarms: 0 }, ...outcomes].map(plot.place);
   const stairs = (): Point[] => points.slice(1).flatMap(([x, y], at): Point[] => [[points[at][0], y] as Point, [x, y]]);
   const dot = now && plot.place(now);
+  const [lowest, highest] = frame.y.domain();
   return (
     <Chart frame={frame} label={`${plot.title}: ${plot.y.title} against ${plot.x.title}. ${plot.summary ?? ""}`}>
       <Inside frame={frame}>
         <Guide frame={frame} points={plot.chance} />
         <Line frame={frame} points={plot.isStepped ? stairs() : points} />
       </Inside>
-      {dot && <Dot frame={frame} at={[dot[0], Math.max(dot[1], frame.y.domain()[0])]} color={ink.text} />}
+      {dot && <Dot frame={frame} at={[dot[0], Math.min(Math.max(dot[1], lowest), highest)]} color={ink.text} />}
     </Chart>
   );
 }
@@ -134,14 +134,19 @@ export function CutoffChart(props: { frame: Frame; plot: CutoffPlot; curves: Cla
 /** A dot's area goes with its rows. */
 export function CalibrationChart({ width, curves: { bins, positive } }: { width: number; curves: ClassCurves }): VNode {
   const ink = useInk();
-  const frame = plotFrame({ x: shareAxis("predicted probability"), y: shareAxis(`rate of ${positive}`) }, width);
+  const rates = bins.flatMap(({ predicted, actual }) => [predicted, actual]);
+  const frame = plotFrame(
+    { x: rateAxis("predicted probability", rates), y: rateAxis(`rate of ${positive}`, rates) },
+    width,
+  );
+  const end = Math.min(frame.x.domain()[1], frame.y.domain()[1]);
   const most = max(bins, ({ rows }) => rows) ?? 1;
   const told = bins.map(
     ({ predicted, actual }) => `${formatPercent(predicted)} predicted, ${formatPercent(actual)} found`,
   );
   return (
     <Chart frame={frame} label={`Calibration: ${told.join("; ")}`}>
-      <Guide frame={frame} points={[0, 1].map((end) => [end, end])} />
+      <Guide frame={frame} points={[0, end].map((rate) => [rate, rate])} />
       <Line frame={frame} points={bins.map(({ predicted, actual }) => [predicted, actual])} />
       {bins.map(({ rows, predicted, actual }, at) => (
         <circle

@@ -84,7 +84,7 @@ export async function rowLines(
   executor: Executor,
 ): Promise<[number, number][]> {
   const { table, rows: listed } = await rowsOf(cached, asked, executor);
-  const rows = "rows" in asked.filter ? listed.toSorted() : listed;
+  const rows = "rows" in asked.filter || "predictedAs" in asked.filter ? listed.toSorted() : listed;
   const [from, to] = asked.within ?? [1, Infinity];
   const runs: [number, number][] = [];
   let at = firstWhere(0, rows.length, (place) => lastLineOf(table, rows[place]) >= from);

@@ -138,6 +138,13 @@ export class SegmentQueries {
     return told(segmentSentence(conditions, figures, about, heldOut ? "held-out row" : "training row"));
   }
 
+  private checkSingleTree(): void {
+    if (this.cached.model.predictor.method === "tree") return;
+    throw new InputError("An ensemble has many trees, and so no one list of segments. Train a single tree.", {
+      settings: ["ensemble"],
+    });
+  }
+
   private hasOnlyMedians(): true | undefined {
     return (!this.cached.trainedOn && this.saved.options?.criterion === "mae") || undefined;
   }
@@ -147,11 +154,7 @@ export class SegmentQueries {
     input: TableRequest | undefined,
   ): Promise<{ table: SegmentTable; notices: Notice[]; known?: KnownTable }> {
     const { cached, saved } = this;
-    if (cached.model.predictor.method !== "tree") {
-      throw new InputError("An ensemble has many trees, and so no one list of segments. Train a single tree.", {
-        settings: ["ensemble"],
-      });
-    }
+    this.checkSingleTree();
     const positive = namedClass(cached.model, { positive: named });
     const isOther = input && input.source.id !== cached.trainedOn?.cachedTable.source.id;
     const other = input && isOther ? await this.countFile(input) : undefined;

@@ -1,21 +1,19 @@
 // The parts of the HTML report that lead to a decision: the segments, and the curves.
 import type { VNode } from "preact";
-import { countOf, formatCount } from "../base/text";
+import { formatCount } from "../base/text";
 import { svgText } from "../drawing/chart";
 import {
-  actedShare,
   CalibrationChart,
   CutoffChart,
   cutoffPlots,
   FitChart,
   plotFrame,
-  precision,
   ResidualChart,
-  recall,
 } from "../drawing/decision-charts";
 import { inks } from "../drawing/ink";
-import { costsOf, outcomeOf, savingOf } from "../model/costs";
-import type { ClassCurves, Evaluation, SavedModel } from "../model/format/schema";
+import { costsOf } from "../model/costs";
+import { outcomeNow, outcomeWords, plainText, ruleWords } from "../model/decision-words";
+import type { ClassCurves, SavedModel } from "../model/format/schema";
 import {
   conditionsAt,
   type Figures,
@@ -26,7 +24,7 @@ import {
   rowSetsOf,
   type SegmentTable,
 } from "../model/segments";
-import { evaluationName, formatPercent } from "../model/words";
+import { evaluationName } from "../model/words";
 
 const SEGMENTS_SHOWN = 100;
 const CHART_WIDTH = 320;
@@ -110,30 +108,13 @@ function Figure({ title, summary, chart }: { title: string; summary?: string; ch
   );
 }
 
-function WhereToAct({
-  model,
-  curves,
-  evaluation,
-}: {
-  model: SavedModel;
-  curves: ClassCurves;
-  evaluation: Evaluation;
-}): VNode {
-  const { classes = [], decision, options } = model;
-  const { positive } = curves;
-  const costs = costsOf(options);
-  const now = evaluation.confusion && outcomeOf(evaluation.confusion, classes.indexOf(positive));
-  const acted = now ? now.hits + now.falseAlarms : 0;
-  const saving = now && costs && savingOf(now, costs);
+function WhereToAct({ model, curves }: { model: SavedModel; curves: ClassCurves }): VNode {
+  const costs = costsOf(model.options);
+  const now = outcomeNow(model);
   const told = [
     costs &&
       `Acting on a row costs ${formatAmount(costs.actionCost)}, a false alarm ${formatAmount(costs.falseAlarmCost)} more, and a miss ${formatAmount(costs.missCost)}.`,
-    `The model predicts ${positive} where ${decision ? `its probability is at least ${formatPercent(decision.cutoff)}` : "it is the likeliest class"}.`,
-    now &&
-      acted > 0 &&
-      `That is ${countOf(acted, "row")} (${formatPercent(actedShare(now))}). It is right in ${formatPercent(precision(now))} of them, and finds ${formatPercent(recall(now))} of ${positive}.`,
-    saving !== undefined &&
-      `It ${saving < 0 ? "loses" : "saves"} ${formatAmount(Math.abs(saving))} against not acting.`,
+    ...[ruleWords(model), outcomeWords(model)].map(plainText),
   ];
   return (
     <>
@@ -159,7 +140,7 @@ export function Curves({ model }: { model: SavedModel }): VNode | null {
   return (
     <>
       <h2>{curves ? "Where to act" : "Errors"}</h2>
-      {curves && <WhereToAct model={model} curves={curves} evaluation={evaluation} />}
+      {curves && <WhereToAct model={model} curves={curves} />}
       {errors && (
         <div class="figures">
           <Figure title="Predicted against actual" chart={<FitChart width={CHART_WIDTH} errors={errors} />} />

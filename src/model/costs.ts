@@ -52,6 +52,12 @@ export function outcomeOf(confusion: readonly number[][], positive: number): Out
   };
 }
 
+export const actedShare = (at: Outcome): number => (at.hits + at.falseAlarms) / (at.positives + at.negatives);
+export const recall = (at: Outcome): number => at.hits / at.positives;
+/** With nothing acted on it is 1, as in scikit-learn. */
+export const precision = (at: Outcome): number =>
+  at.hits + at.falseAlarms > 0 ? at.hits / (at.hits + at.falseAlarms) : 1;
+
 /** The shortest cutoff that acts on a curve's points up to `point` and on no later one; -1 stands for none of them. */
 export function cutoffFor(descending: readonly number[], point: number): number {
   const [above, upTo] = [descending[point + 1] ?? -1, descending[point] ?? 1];

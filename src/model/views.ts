@@ -188,6 +188,8 @@ export type RowFilter =
   | { node: number; wrongOnly?: boolean }
   /** A cell of the confusion matrix: of the evaluation, or of the training scores. */
   | { actual: number; predicted: number; scores: "evaluation" | "training" }
+  /** All that get this class, likeliest first, even those whose own class is not known. */
+  | { predictedAs: number }
   | { rows: number[] };
 
 export interface RowPage {

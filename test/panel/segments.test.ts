@@ -19,13 +19,21 @@ test("costs decide which segments to act on, in the table and in the drawing", a
   await expect
     .poll(rules)
     .toEqual(["plan is d predicts yes", "plan is c predicts no", "plan is b predicts no", "plan is a predicts no"]);
+  expect(await panel.part(".decision-fields .selected-value").innerText()).toBe("yes");
+  const missField = () => host.panel.getByRole("textbox", { name: "Cost of a miss" }).boundingBox();
+  const before = await missField();
   await panel.type("Cost of acting", "25");
+  await host.panel.getByText("until a miss has a cost too").waitFor();
+  expect(await missField()).toEqual(before);
   await panel.type("Cost of a miss", "100");
-  await expect.poll(decision).toMatch(/at least 25%.*acts on 200 of 400.*right in 55%.*saves 6,000, or 15 a row/);
+  await expect.poll(decision).toMatch(/at least 25%.*acts on 200 of 400.*right in 55%.*saves 6,000 against/);
   await expect
     .poll(async () => (await panel.cells("Segments")()).slice(2, 4))
     .toEqual([["plan is c predicts yes"], ["training", "100", "25%", "40%", "31–50%", "1.19", "29.6%", "1,500"]]);
   await panel.expectSound();
+
+  await panel.button("Open the rows to act on").click();
+  await expect.poll(() => host.actions.map(({ filter, text }) => filter ?? text)).toEqual([{ predictedAs: 1 }]);
 
   await panel.button("Value").click();
   await panel.button("Value").click();
@@ -33,6 +41,7 @@ test("costs decide which segments to act on, in the table and in the drawing", a
   await panel.button("plan is c").click();
   await panel.button("Show in the tree").click();
   await expect.poll(panel.text(panel.region("Selected node"))).toMatch(/^Predicts yes.*plan is c/);
+  expect(await panel.part(".summary").innerText()).toMatch(/cutoff 25%$/);
 });
 
 test("a node is copied in three forms, and the table is offered for saving", async () => {

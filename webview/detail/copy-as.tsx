@@ -7,42 +7,53 @@ import { LinkButton } from "../controls";
 import { act } from "../host";
 import { shown } from "../state";
 
-const FORMS: [ConditionForm, string][] = [
-  ["sql", "SQL"],
-  ["pandas", "pandas"],
-  ["sentence", "sentence"],
-];
+const NAMES: Record<ConditionForm, string> = { sql: "SQL", pandas: "pandas", sentence: "sentence" };
 
-/** With `stops`, the rows whose level has no branch at that node. */
-export function CopyAs({ node, stops }: { node: number; stops?: boolean }): VNode {
+interface LinksProps<Form> {
+  /** The words before the forms. */
+  lead: string;
+  forms: Form[];
+  /** Asks for the text, and returns what cancels that. */
+  ask(form: Form, handlers: { onReply(text: string): void; onFailure(failure: { message: string }): void }): () => void;
+}
+
+function CopyLinks<Form extends ConditionForm>({ lead, forms, ask }: LinksProps<Form>): VNode {
   const [told, setTold] = useState("");
   const stop = useRef<(() => void) | undefined>(undefined);
-  const tree = shown.value;
-  useEffect(() => setTold(""), [node, tree]);
-  const copy = (form: ConditionForm): void => {
+  useEffect(() => setTold(""), [shown.value]);
+  const copy = (form: Form): void => {
     stop.current?.();
     setTold("");
     const onReply = (text: string): void => {
       act({ name: "copyText", text });
       setTold("Copied.");
     };
-    const asked = { member: tree?.member, node, stops, form };
-    stop.current = call("describeNode", tree?.recipe ?? null, asked, {
-      onReply,
-      onFailure: ({ message }) => setTold(message),
-    });
+    stop.current = ask(form, { onReply, onFailure: ({ message }) => setTold(message) });
   };
   return (
     <p class="row copy-as">
-      <span class="muted">Copy as</span>
-      {FORMS.map(([form, name]) => (
-        <LinkButton key={form} label={`Copy as ${name}`} onClick={() => copy(form)}>
-          {name}
+      <span class="muted">{lead}</span>
+      {forms.map((form) => (
+        <LinkButton key={form} label={`${lead} ${NAMES[form]}`} onClick={() => copy(form)}>
+          {NAMES[form]}
         </LinkButton>
       ))}
       <span class="muted" role="status">
         {told}
       </span>
     </p>
+  );
+}
+
+/** With `stops`, the rows whose level has no branch at that node. */
+export function CopyAs({ node, stops }: { node: number; stops?: boolean }): VNode {
+  const { recipe = null, member } = shown.value ?? {};
+  return (
+    <CopyLinks
+      key={node}
+      lead="Copy as"
+      forms={["sql", "pandas", "sentence"]}
+      ask={(form, handlers) => call("describeNode", recipe, { member, node, stops, form }, handlers)}
+    />
   );
 }

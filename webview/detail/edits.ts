@@ -24,8 +24,7 @@ export function splitNode(scene: Scene, id: number, rule: Rule & { multiway?: bo
     split?.column === rule.column && typeof split.threshold === "number" && typeof rule.threshold === "number";
   const follow = (step: Edit["path"][number], depth: number): Edit["path"][number] =>
     isMove && depth === path.length && isSameRule(step, split) ? { ...step, threshold: rule.threshold } : step;
-  // A branch for each level is not a rule that can be written down, so the engine finds it again.
-  const own: Edit = { path, action: "split", rule: rule.multiway ? { column: rule.column } : ruleOf(rule) };
+  const own: Edit = { path, action: "split", rule: ruleToKeep(rule) };
   changeRecipe({ edits: [...elsewhere, own, ...below.map((edit) => ({ ...edit, path: edit.path.map(follow) }))] });
 }
 
@@ -43,6 +42,11 @@ export function revertNode(scene: Scene, id: number): void {
 /** A split's rule, without the numbers of the split or candidate that asks it. */
 export function ruleOf({ column, threshold, categories }: Rule): Rule {
   return categories ? { column, categories } : { column, threshold };
+}
+
+/** A branch for each level is not a rule that can be written down, so the engine finds it again. */
+export function ruleToKeep(rule: Rule & { multiway?: boolean }): Rule {
+  return rule.multiway ? { column: rule.column } : ruleOf(rule);
 }
 
 export function isSameRule(a: Rule | undefined, b: Rule | undefined): boolean {

@@ -14,6 +14,8 @@ import { baseRecipe, setRecipe, view } from "../state";
 const WARNINGS_AT_FIRST = 2;
 /** Columns that any analyst would have left out too. */
 const ROUTINE = ["identifier", "free-text"];
+/** Shown under the fields that they are about, which a warning up here would move in mid-typing. */
+const SHOWN_IN_PLACE = ["lacking-cost"];
 
 const dismissed = persisted<string[]>("dismissed", []);
 
@@ -115,7 +117,9 @@ function LeftOut({ notices }: { notices: Notice[] }): VNode {
 /** Assumptions with nothing to offer are left to the Data view. */
 export function Notices({ notices }: { notices: Notice[] }): VNode {
   const routine = notices.filter(({ kind }) => ROUTINE.includes(kind));
-  const others = notices.filter(({ kind, message }) => !ROUTINE.includes(kind) && !dismissed.value.includes(message));
+  const others = notices.filter(
+    ({ kind, message }) => ![...ROUTINE, ...SHOWN_IN_PLACE].includes(kind) && !dismissed.value.includes(message),
+  );
   const suggestions = others.filter(
     ({ level, kind, offer }) => level === "info" && (offer || kind === "inferred-task" || kind === "target-sources"),
   );

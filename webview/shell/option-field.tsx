@@ -4,6 +4,7 @@ import { UsageError } from "../../src/base/errors";
 import { capitalized } from "../../src/base/text";
 import { algorithms } from "../../src/model/algorithms";
 import { traitsOf } from "../../src/model/ensembles";
+import { classOfInterest } from "../../src/model/interest";
 import { metrics } from "../../src/model/metrics";
 import {
   isForNumbers,
@@ -44,6 +45,8 @@ const CHOICE_NAMES: Record<string, string> = {
 interface FieldProps {
   name: OptionName;
   table: TableSummary;
+  /** What an empty number field stands for. */
+  placeholder?: string;
 }
 
 /** What the user asked for, or else what the tree on show was trained with. */
@@ -131,7 +134,7 @@ function ColumnList({ name, table, onChange }: FieldProps & { onChange(names: st
   );
 }
 
-function Control({ name, table }: FieldProps): VNode {
+function Control({ name, table, placeholder }: FieldProps): VNode {
   const spec: OptionSpec = optionSpecs[name];
   const { label } = spec;
   const value = inEffect()[name];
@@ -186,7 +189,8 @@ function Control({ name, table }: FieldProps): VNode {
       const model = view.value?.model;
       const classes = model?.classes ?? [];
       const choices = classes.map((name) => ({ value: name, label: name }));
-      return <Dropdown<unknown> label={label} value={value} choices={choices} onChange={onChange} />;
+      const chosen = value ?? (model && classes[classOfInterest(model)]);
+      return <Dropdown<unknown> label={label} value={chosen} choices={choices} onChange={onChange} />;
     }
     case "columns":
       return <ColumnList name={name} table={table} onChange={onChange} />;
@@ -196,12 +200,12 @@ function Control({ name, table }: FieldProps): VNode {
       const asked = baseRecipe.value.options[name] as number | undefined;
       const unset =
         name === "maxDepth" || (name === "maxLeaves" && inEffect().prune !== "auto") ? "no limit" : "default";
-      const placeholder = asked === undefined && value !== undefined ? String(value) : unset;
+      const inUse = asked === undefined && value !== undefined ? String(value) : unset;
       return (
         <NumberField
           label={label}
           value={asked}
-          placeholder={placeholder}
+          placeholder={placeholder ?? inUse}
           check={(number) => problemWith(name, number)}
           onChange={onChange}
         />

@@ -2,17 +2,18 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../../src/base/text";
+import { plainText, ruleWords } from "../../src/model/decision-words";
 import type { Scores } from "../../src/model/format/schema";
 import { formatScore, metricOf, metrics, scoreBy } from "../../src/model/metrics";
 import { countLeaves, treeDepth } from "../../src/model/nodes";
 import type { TreeView } from "../../src/model/views";
-import { evaluationName, modelNames } from "../../src/model/words";
+import { evaluationName, formatPercent, modelNames } from "../../src/model/words";
 import { Busy } from "../parts";
 import { cancelTraining, training } from "../session";
 import { view } from "../state";
 
 function Facts({ model, ensemble }: TreeView): VNode {
-  const { nodes, training: fit, evaluation } = model;
+  const { nodes, training: fit, evaluation, decision } = model;
   const size = useMemo(() => `${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`, [nodes]);
   const metric = metricOf(model);
   const { name } = metrics[metric];
@@ -36,6 +37,11 @@ function Facts({ model, ensemble }: TreeView): VNode {
         >
           {evaluationName(evaluation)} <b>{scoreOf(evaluation)}</b>
           {evaluation.excludesEdits && <em> (without your edits)</em>}
+        </span>
+      )}{" "}
+      {decision && (
+        <span title={`${plainText(ruleWords(model))} Scores has the cutoff and the costs.`}>
+          cutoff <b>{decision.cutoff > 1 ? "never met" : formatPercent(decision.cutoff)}</b>
         </span>
       )}
     </>

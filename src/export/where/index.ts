@@ -12,7 +12,7 @@ import { SqlQuery } from "../sql/query";
 import { SqlTerms } from "../sql/terms";
 import { checkLength } from "./length";
 import { type IsClean, PandasMask, pandasFilter } from "./pandas";
-import { Steps } from "./steps";
+import { type Place, type Step, Steps } from "./steps";
 
 /** SQLite nests a chain of ANDs, and allows an expression to be 1,000 deep. */
 const MAX_CHAIN = 200;
@@ -36,10 +36,19 @@ class InlineQuery extends SqlQuery {
   }
 }
 
-function allOf(terms: string[]): string {
+function chained(terms: string[], operator: string): string {
   const left = [...terms];
-  while (left.length > MAX_CHAIN) left.push(`(${left.splice(0, MAX_CHAIN).join(" AND ")})`);
-  return left.join(" AND ") || "1 = 1";
+  while (left.length > MAX_CHAIN) left.push(`(${left.splice(0, MAX_CHAIN).join(operator)})`);
+  return left.join(operator);
+}
+
+function allOf(terms: string[]): string {
+  return chained(terms, " AND ") || "1 = 1";
+}
+
+function anyOf(ways: string[][]): string {
+  const each = ways.map((terms) => `(${allOf(terms)})`);
+  return each.length > 0 ? `(${chained(each, "\n  OR ")})` : "1 = 0";
 }
 
 /**
@@ -69,15 +78,30 @@ export class NodeConditions {
   }
 
   sql(node: number, stops?: boolean): string {
-    const terms = this.steps.to(node, stops).map((step) => {
-      const takes = this.conditions.takes(step);
-      return typeof takes === "string" ? takes : `COALESCE(${takes.join(", ")})`;
-    });
-    return allOf([...this.filter.map((term) => this.sqlTerms.of(term).lines[0].text), ...terms]);
+    return this.sqlOfAny([{ node, stops }]);
   }
 
   pandas(node: number, stops?: boolean): string {
-    const steps = this.steps.to(node, stops);
-    return pandasFilter([...this.filter.map((term) => this.mask.holds(term)), ...this.mask.terms(steps)], steps);
+    return this.pandasOfAny([{ node, stops }]);
+  }
+
+  sqlOfAny(places: readonly Place[]): string {
+    const takes = (step: Step): string => {
+      const answers = this.conditions.takes(step);
+      return typeof answers === "string" ? answers : `COALESCE(${answers.join(", ")})`;
+    };
+    const ways = places.map(({ node, stops }) => this.steps.to(node, stops).map(takes));
+    const terms = ways.length === 1 ? ways[0] : [anyOf(ways)];
+    return allOf([...this.filter.map((term) => this.sqlTerms.of(term).lines[0].text), ...terms]);
+  }
+
+  pandasOfAny(places: readonly Place[]): string {
+    const ways = places.map(({ node, stops }) => this.steps.to(node, stops));
+    const filter = this.filter.map((term) => this.mask.holds(term));
+    return pandasFilter(
+      filter,
+      ways.map((steps) => this.mask.terms(steps)),
+      ways.flat(),
+    );
   }
 }

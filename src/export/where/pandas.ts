@@ -125,14 +125,21 @@ export class PandasMask {
   }
 }
 
-/** The rows of `df` in which all the terms hold. */
-export function pandasFilter(terms: readonly string[], steps: readonly Step[]): string {
+/** Python's compiler nests a chain of operators, and gives up on a deep one. */
+function chained(terms: readonly string[], way: "all" | "any"): string {
+  if (terms.length > 100) return `pd.concat([${terms.join(", ")}], axis=1).${way}(axis=1)`;
+  return terms.join(way === "all" ? " & " : "\n  | ");
+}
+
+/** The rows of `df` in which all of `filter` holds, and all the terms of any one of the `ways`. */
+export function pandasFilter(filter: readonly string[], ways: readonly string[][], steps: readonly Step[]): string {
+  if (ways.length === 0) return "df.iloc[:0]";
   const levels = steps.flatMap(({ tests }) =>
     tests.flatMap((test) => ("levels" in test ? [...test.levels, ...("others" in test ? test.others : [])] : [])),
   );
   const lost = levels.find((level) => READ_AS_GAPS.test(String(level)));
   const note = lost === undefined ? "" : `  # ${quote(String(lost))} is a level: read with keep_default_na=False`;
-  // Python's compiler nests a chain of operators, and gives up on a deep one.
-  if (terms.length > 100) return `df[pd.concat([${terms.join(", ")}], axis=1).all(axis=1)]${note}`;
-  return terms.length > 0 ? `df[${terms.join(" & ")}]${note}` : "df";
+  const each = ways.map((terms) => `(${chained(terms, "all")})`);
+  const terms = [...filter, ...(ways.length === 1 ? ways[0] : [`(${chained(each, "any")})`])];
+  return terms.length > 0 ? `df[${chained(terms, "all")}]${note}` : "df";
 }

@@ -1,12 +1,35 @@
 // The way to a node as the branches that a row must take, all of them, to get there.
 import { largestAt } from "../../base/numbers";
 import type { SavedNode } from "../../model/format/schema";
-import { parentsOf } from "../../model/nodes";
+import { depthFirst, parentsOf } from "../../model/nodes";
 import { type Branch, branchesOf, type Test } from "../branches";
 import type { ExportedColumns } from "../inputs";
 
 /** A branch that takes whole rows: one that would be shared out goes down the heaviest. */
 export type Step = Branch & { otherwise: boolean };
+
+/** A node's rows; with `stops`, those whose level has no branch there. */
+export interface Place {
+  node: number;
+  stops?: boolean;
+}
+
+/** The fewest places that hold just the rows that end at an `isChosen` node. */
+export function placesOf(nodes: readonly SavedNode[], isChosen: (node: number) => boolean): Place[] {
+  const canStop = ({ split }: SavedNode): boolean => !!split?.multiway && !!split.categories;
+  const order = depthFirst(nodes);
+  const isWhole = nodes.map(() => false);
+  for (const id of order.toReversed()) {
+    const { children } = nodes[id];
+    const isEnd = !children || canStop(nodes[id]);
+    isWhole[id] = (!isEnd || isChosen(id)) && (children?.every((child) => isWhole[child]) ?? true);
+  }
+  const parents = parentsOf(nodes);
+  return order.flatMap((node): Place[] => {
+    if (isWhole[node]) return node > 0 && isWhole[parents[node]] ? [] : [{ node }];
+    return canStop(nodes[node]) && isChosen(node) ? [{ node, stops: true }] : [];
+  });
+}
 
 /** Both tests as one, if they ask the same kind of question about one column. */
 function narrowed(first: Test, second: Test): Test | undefined {

@@ -12,6 +12,7 @@ import {
   ResidualChart,
 } from "../../../src/drawing/decision-charts";
 import { costsOf, cutoffFor } from "../../../src/model/costs";
+import { outcomeNow } from "../../../src/model/decision-words";
 import type { ClassCurves, ErrorCurves, SavedModel } from "../../../src/model/format/schema";
 import type { TableSummary } from "../../../src/model/views";
 import { evaluationName, formatPercent } from "../../../src/model/words";
@@ -20,7 +21,7 @@ import { dragging } from "../../dragging";
 import { Section, Sized } from "../../parts";
 import { baseRecipe, isCurrent, view } from "../../state";
 import { useQuery } from "../../use-query";
-import { DecisionControls, outcomeNow, setCutoff } from "./decision-controls";
+import { DecisionControls, setCutoff } from "./decision-controls";
 
 function Figure(props: { title: string; summary?: string; children(width: number): ComponentChildren }): VNode {
   return (

@@ -40,7 +40,7 @@ function Heading({ column: { key, heading, about }, span }: { column: FigureColu
     <th
       scope="col"
       colSpan={span}
-      class={span > 1 ? undefined : "number"}
+      class={span > 1 ? "with-interval" : "number"}
       aria-sort={isSorted ? (isRising ? "ascending" : "descending") : undefined}
     >
       <button type="button" title={about} onClick={sort}>
@@ -114,8 +114,11 @@ function SegmentRows({
               {conditions.length === 0 && "All rows"}
               {conditions.map((condition, at) => (
                 <>
-                  {at > 0 && <span class="muted"> and </span>}
-                  {condition}
+                  {at > 0 && " "}
+                  <span class="segment-condition">
+                    {at > 0 && <span class="muted">and </span>}
+                    {condition}
+                  </span>
                 </>
               ))}
             </span>

@@ -11,7 +11,7 @@ import { scene, tab, view } from "../../state";
 import { useQuery } from "../../use-query";
 import { RegionsTab } from "../regions/regions-tab";
 import { DecisionControls } from "./decision-controls";
-import { HoldBack } from "./hold-back";
+import { HoldBack, UseAllRows } from "./hold-back";
 import { Segments } from "./segment-table";
 
 function headline({ segments, positive }: SegmentTable): string {
@@ -32,7 +32,7 @@ function Source({ table, view: { model, table: source } }: { table: SegmentTable
         : "These are the rows that the tree learned from, so the extremes flatter it."}{" "}
       {heldOut && model.edits && "They do flatter an edit that was chosen by looking at them. "}
       {isWeighted && "All but the rows and their shares are weighted. "}
-      {!heldOut && source && <HoldBack />}
+      {source && (heldOut ? <UseAllRows /> : <HoldBack />)}
     </p>
   );
 }
@@ -52,9 +52,9 @@ function Leaves(): VNode | null {
         <Answer query={query} label="Counting the segments" keep={answered.current === shape}>
           {(table) => (
             <>
-              <p>
+              <div class="row segment-actions">
                 <b>{headline(table)}</b>
-              </p>
+              </div>
               <Source table={table} view={shown} />
               <Segments table={table} model={shown.model} scene={tree} />
             </>
