@@ -9,7 +9,7 @@ import { isStackTop, memberAt } from "../model/members";
 import { type Model, treesOf } from "../model/model";
 import { allRows, predictOutputs } from "../model/predict";
 import { nextNode } from "../model/route";
-import { childrenOf, classAt, type Tree } from "../model/tree";
+import { answersOf, childrenOf, classAt, type Tree } from "../model/tree";
 import type { Regions } from "../model/views";
 import { findColumn } from "../table/columns";
 
@@ -142,7 +142,7 @@ export function regionsOf(
     boxes: isWhole
       ? gridBoxes(model, plane, axes, held)
       : treeBoxes(tree, plane, axes, held, (node) =>
-          model.classes.length > 0 ? classAt(tree, node, decision) : tree.outputs[node],
+          model.classes.length > 0 ? classAt(tree, node, decision) : answersOf(tree)[node],
         ),
     slice: model.features.flatMap(({ name, levels, type }, column) => {
       if (!used.has(column) || column === x.feature || column === y.feature) return [];

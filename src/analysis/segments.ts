@@ -1,7 +1,7 @@
 // A tree's table of segments, from the tallies of each set of rows.
 import { sum } from "../base/numbers";
 import { costsOf } from "../model/costs";
-import { decideCounts, decisionOf } from "../model/decision";
+import { decideNode, decisionOf } from "../model/decision";
 import type { SavedModel, Tally } from "../model/format/schema";
 import { classOfInterest } from "../model/interest";
 import { type BySet, type Figures, figuresOf, type Segment, type SegmentTable } from "../model/segments";
@@ -25,7 +25,7 @@ export function segmentTable(
   const decision = decisionOf(model);
   const segments = nodes.flatMap(({ children, counts, value = 0 }, leaf): Segment[] => {
     if (children && !reached.has(leaf)) return [];
-    const prediction = classes && counts ? classes[decideCounts(counts, decision)] : value;
+    const prediction = classes && counts ? classes[decideNode(nodes[leaf], decision)] : value;
     return [{ leaf, prediction, ...mapSets(sets, ({ of }) => of(leaf)) }];
   });
   const rank = ({ table, training }: Segment): number[] =>

@@ -27,17 +27,24 @@ const OTHER_STEPS = 98;
 /** A path's steps, largest first, each with the options that give its tree. */
 interface Path {
   grown: GrownTree;
+  shrinkage?: number;
   steps: (StepError & { alpha: number; leaves: number; options: Options })[];
   recommended: number;
 }
 
 async function automaticPath(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<Path> {
-  const { grown, alpha: chosen, minLeaf } = await pruneAutomatically(trainer, subset, options);
+  const { grown, alpha: chosen, minLeaf, shrinkage } = await pruneAutomatically(trainer, subset, options);
   const path = spread(grown.path.steps, SMALLEST_STEPS + OTHER_STEPS);
   const sizes = path.map(({ leaves }) => leaves);
-  const errors = await errorsOfSizes(trainer, subset, growthOptions(options, trainer.trainingSet, minLeaf), sizes);
+  const errors = await errorsOfSizes(
+    trainer,
+    subset,
+    growthOptions(options, trainer.trainingSet, minLeaf),
+    sizes,
+    shrinkage,
+  );
   const steps = path.map(({ alpha, leaves }, at) => ({ ...errors[at], alpha, leaves, options: { leaves } }));
-  return { grown, steps, recommended: steps.findLastIndex(({ alpha }) => alpha <= chosen) };
+  return { grown, shrinkage, steps, recommended: steps.findLastIndex(({ alpha }) => alpha <= chosen) };
 }
 
 async function costComplexityPath(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<Path> {
@@ -52,7 +59,7 @@ async function costComplexityPath(trainer: Trainer, subset: Subset, options: Res
 export async function sizeCurve(trainer: Trainer, given: ResolvedOptions): Promise<SizeCurve> {
   const options = { ...given, leaves: undefined };
   const { training } = trainer.foldSplitter.main(options);
-  const { grown, steps, recommended } = await (choosesSize(options) ? automaticPath : costComplexityPath)(
+  const { grown, shrinkage, steps, recommended } = await (choosesSize(options) ? automaticPath : costComplexityPath)(
     trainer,
     training,
     options,
@@ -68,7 +75,12 @@ export async function sizeCurve(trainer: Trainer, given: ResolvedOptions): Promi
   ]);
   const shown = range(steps.length).filter((step) => offered.has(step));
   const alphas = alphasToTry(shown.map((step) => steps[step]));
-  const fitted = errorsAt(trainer.data, [{ grown, alphas, sample: trainer.sample(training, options) }], metric);
+  const fitted = errorsAt(
+    trainer.data,
+    [{ grown, alphas, sample: trainer.sample(training, options) }],
+    metric,
+    shrinkage,
+  );
   const heldOutScore = (error: number): number => scoreOfError(metric, error, steps[steps.length - 1].error);
   const foldCount = trainer.foldSplitter.tuningFolds(training, options).length;
   return {

@@ -1,7 +1,7 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
 import { capitalized, countOf } from "../base/text";
-import { type Decision, decideCounts } from "../model/decision";
+import { type Decision, decideNode } from "../model/decision";
 import type { SavedModel, SavedNode } from "../model/format/schema";
 import { metricOf, metrics, namedScore, usualMetric } from "../model/metrics";
 import { countLeaves, fallbackOf, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
@@ -91,9 +91,10 @@ export function sharesRows(nodes: readonly SavedNode[]): boolean {
 }
 
 /** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. Weighted shares say so. */
-export function support({ rows, weight, counts, rowCounts }: SavedNode, decision?: Decision): string {
+export function support(node: SavedNode, decision?: Decision): string {
+  const { rows, weight, counts, rowCounts } = node;
   if (!counts) return countOf(rows, "row");
-  const shareIn = (all: number[]): string => formatPercent(all[decideCounts(counts, decision)] / (sum(all) || 1));
+  const shareIn = (all: number[]): string => formatPercent(all[decideNode(node, decision)] / (sum(all) || 1));
   const real = rowCounts ? `, ${shareIn(rowCounts)}` : "";
   // The weight of rows that were shared out differs from their number only by rounding.
   const isWeighted = rowCounts || Math.abs((weight ?? rows) - rows) > 1e-9 * rows;

@@ -62,9 +62,9 @@ export function endsOf(nodes: readonly SavedNode[]): number[] {
 }
 
 /** A node's class shares, or its number, to the last digit as model/predict.ts has them. */
-export function outputsOf({ counts, value = 0 }: SavedNode): number[] {
-  const total = sum(counts ?? []);
-  return counts?.map((count) => count / total) ?? [value];
+export function outputsOf({ counts, probabilities = counts, value = 0 }: SavedNode): number[] {
+  const total = sum(probabilities ?? []);
+  return probabilities?.map((part) => part / total) ?? [value];
 }
 
 export function classOf(node: SavedNode, decision?: Decision): number {

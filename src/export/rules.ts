@@ -7,7 +7,7 @@ import type { SavedColumn, SavedEnsemble, SavedModel, SavedNode, SavedSplit } fr
 import { ensemblesOf, fallbackOf, parentsOf, weightOf } from "../model/nodes";
 import { condition, conditionsTo, formatPercent, modelNames, splitTitle, typeOf } from "../model/words";
 import { heading, plainNote, support } from "./about";
-import { classOf, depthFirstRanks } from "./branches";
+import { classOf, depthFirstRanks, outputsOf } from "./branches";
 import type { ExportChoices, Exported } from "./formats";
 import { joinLines, type Line, linesOf, spaced, spellingOf } from "./lines";
 import { quote } from "./names";
@@ -112,10 +112,8 @@ function conclusion(
   { target, classes = [], decidedBy }: RuleContext,
   withShares: boolean = false,
 ): string {
-  const { counts, value } = node;
-  if (!counts) return `${target} = ${value}`;
-  const total = sum(counts);
-  const shares = counts.flatMap((count, at) => (count > 0 ? `${classes[at]} ${formatPercent(count / total)}` : []));
+  if (!node.counts) return `${target} = ${node.value}`;
+  const shares = outputsOf(node).flatMap((share, at) => (share > 0 ? `${classes[at]} ${formatPercent(share)}` : []));
   return `${target} = ${withShares && shares.length > 1 ? shares.join(", ") : classes[classOf(node, decidedBy)]}`;
 }
 

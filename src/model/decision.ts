@@ -1,6 +1,6 @@
 // The one decision rule: which class is predicted, given class counts or shares.
 import { largestAt, sum } from "../base/numbers";
-import type { SavedModel } from "./format/schema";
+import type { SavedModel, SavedNode } from "./format/schema";
 
 /** The class `positive` is predicted where its share is at least `cutoff`, and elsewhere the likeliest of the others. */
 export interface Decision {
@@ -36,6 +36,10 @@ export function decideCounts(counts: readonly number[], decision: Decision | und
   const total = sum(counts);
   const shares = counts.map((count) => count / total);
   return decideClass(shares, 0, shares.length, decision);
+}
+
+export function decideNode({ counts = [], probabilities = counts }: SavedNode, decision: Decision | undefined): number {
+  return decideCounts(probabilities, decision);
 }
 
 /** Each row's predicted class index, or its number. */

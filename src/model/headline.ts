@@ -1,7 +1,7 @@
 // What a person asks first about a node: `69% Churn, 15% of rows`.
 import { extent } from "d3-array";
 import { sum } from "../base/numbers";
-import { type Decision, decideCounts, decisionOf } from "./decision";
+import { type Decision, decideCounts, decideNode, decisionOf } from "./decision";
 import type { SavedModel, SavedNode } from "./format/schema";
 import { classOfInterest } from "./interest";
 import type { Criterion } from "./options";
@@ -68,8 +68,8 @@ export interface Rate {
   weighted?: number;
 }
 
-export function predictedClass({ decision }: TreeFacts, { counts = [] }: SavedNode): number {
-  return decideCounts(counts, decision);
+export function predictedClass({ decision }: TreeFacts, node: SavedNode): number {
+  return decideNode(node, decision);
 }
 
 export function rateOf(tree: TreeFacts, node: SavedNode): Rate | undefined {
@@ -82,8 +82,13 @@ export function rateOf(tree: TreeFacts, node: SavedNode): Rate | undefined {
 }
 
 /** Residuals average to zero but for rounding, which must not show as `-1.81e-17`. */
-export function formatMean({ value = 0, impurity }: Pick<SavedNode, "value" | "impurity">, spread?: number): string {
+export function formatValue({ value = 0, impurity }: Pick<SavedNode, "value" | "impurity">, spread?: number): string {
   return formatMeasure(Math.abs(value) < 1e-12 * Math.min(impurity, Math.sqrt(impurity)) ? 0 : value, spread);
+}
+
+/** What a group's rows showed, which a leaf's prediction can differ from. */
+export function formatMean(group: Pick<SavedNode, "value" | "observed" | "impurity">, spread?: number): string {
+  return formatValue({ value: group.observed ?? group.value, impurity: group.impurity }, spread);
 }
 
 export function shareOfRows({ nodes }: TreeFacts, { rows }: SavedNode): number {
@@ -92,18 +97,18 @@ export function shareOfRows({ nodes }: TreeFacts, { rows }: SavedNode): number {
 
 /** The class, or the number, that a node predicts. */
 export function answerOf(tree: TreeFacts, node: SavedNode): string {
-  return node.counts ? tree.classes[predictedClass(tree, node)] : formatMean(node, tree.spread);
+  return node.counts ? tree.classes[predictedClass(tree, node)] : formatValue(node, tree.spread);
 }
 
 /**
- * `69% Churn, 15% of rows` or `mean 540k, 15% of rows`, and then what weights make of it, if anything.
- * A leaf's number is left to its title. `shortened` may shorten the class's name.
+ * `69% Churn, 15% of rows` or `mean 540k, 15% of rows`, and then what weights make of it, or an estimate that
+ * decides otherwise. A leaf's number is left to its title. `shortened` may shorten the class's name.
  */
 export function headlineOf(
   tree: TreeFacts,
   node: SavedNode,
   shortened: (name: string) => string = (name) => name,
-): [string] | [string, weighted: string] {
+): [string] | [string, aside: string] {
   const rows = node === tree.nodes[0] ? "all rows" : `${formatShare(shareOfRows(tree, node))} of rows`;
   const rate = rateOf(tree, node);
   if (!rate) {
@@ -113,7 +118,10 @@ export function headlineOf(
   }
   const name = shortened(classPhrase(tree, rate.index));
   if (rate.weighted === undefined) {
-    return [`${formatShare(rate.share)} ${name}${rate.isOfWeight ? " (weighted)" : ""}, ${rows}`];
+    const line = `${formatShare(rate.share)} ${name}${rate.isOfWeight ? " (weighted)" : ""}, ${rows}`;
+    const { counts = [], probabilities } = node;
+    const isOverruled = probabilities && predictedClass(tree, node) !== decideCounts(counts, tree.decision);
+    return isOverruled ? [line, `${formatShare(probabilities[rate.index])} expected`] : [line];
   }
   return [`${formatPercent(rate.share)} ${name}, ${rows}`, `${formatPercent(rate.weighted)} weighted`];
 }

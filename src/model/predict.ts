@@ -5,7 +5,7 @@ import { decideClass } from "./decision";
 import type { Link } from "./ensembles";
 import type { Ensemble, Inputs, Predictor } from "./model";
 import { branchAt, descend, descendAll } from "./route";
-import { ALL_BRANCHES, childrenOf, type Tree } from "./tree";
+import { ALL_BRANCHES, answersOf, childrenOf, type Tree } from "./tree";
 
 /** The rows to predict. `classCount` is 0 for regression. */
 export interface Batch {
@@ -48,12 +48,13 @@ export function predictOutputs(predictor: Predictor, batch: Batch): Float64Array
 
 export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancelled }: Batch): Float64Array {
   const { width } = tree;
+  const answers = answersOf(tree);
   const outputs = new Float64Array(rows.length * width);
   const addAnswer = (id: number, share: number, at: number): void => {
     let total = classCount === 0 ? 1 : 0;
-    for (let label = 0; label < width && classCount > 0; label++) total += tree.outputs[id * width + label];
+    for (let label = 0; label < width && classCount > 0; label++) total += answers[id * width + label];
     for (let output = 0; output < width; output++) {
-      outputs[at * width + output] += share * (tree.outputs[id * width + output] / total);
+      outputs[at * width + output] += share * (answers[id * width + output] / total);
     }
   };
   const ends = descendAll(tree, inputs, rows, checkCancelled);

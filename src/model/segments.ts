@@ -111,12 +111,12 @@ export function recordedTallies({ nodes, options, training }: SavedModel): Tally
   const real = options?.classWeight === "balanced" ? training?.confusion?.map(sum) : undefined;
   const factors = nodes[0].counts?.map((count, label) => (real && count > 0 ? real[label] / count : 1)) ?? [];
   return nodes.flatMap((node, id): Tally[] => {
-    const { rows, children, value, impurity } = node;
+    const { rows, children, value, observed = value, impurity } = node;
     if (children) return [];
     const counts = node.counts?.map((count, label) => count * factors[label]);
     if (counts) return [{ node: id, rows, weight: sum(counts), counts }];
     const variance = (options?.criterion ?? "mse") === "mse" ? impurity : undefined;
-    return [{ node: id, rows, weight: weightOf(node), mean: value, variance }];
+    return [{ node: id, rows, weight: weightOf(node), mean: observed, variance }];
   });
 }
 

@@ -79,6 +79,8 @@ export interface Tree {
   weight: Float64Array;
   impurity: Float64Array;
   outputs: Float64Array;
+  /** Where leaves do not answer by `outputs`, which are what their rows showed: a copy with the leaves' answers. */
+  estimates?: Float64Array;
   /** An index into `STOPS`, or -1. */
   stop: Int8Array;
   details: Map<number, SplitDetails>;
@@ -207,10 +209,19 @@ export function leafCount(tree: Tree): number {
   return tree.column.reduce((leaves, column) => leaves + (column < 0 ? 1 : 0), 0);
 }
 
+/** What each node answers with: numbers, or class weights in proportion to its probabilities. */
+export function answersOf({ estimates, outputs }: Tree): Float64Array {
+  return estimates ?? outputs;
+}
+
+export function answerAt(tree: Tree, id: number): number[] {
+  return Array.from(answersOf(tree).subarray(id * tree.width, (id + 1) * tree.width));
+}
+
 /** The class that a node predicts. */
 export function classAt(tree: Tree, id: number, decision?: Decision): number {
-  if (decision) return decideCounts(leafAt(tree, id).outputs, decision);
-  return decideClass(tree.outputs, id * tree.width, tree.width);
+  if (decision) return decideCounts(answerAt(tree, id), decision);
+  return decideClass(answersOf(tree), id * tree.width, tree.width);
 }
 
 /** A split's gain: the node's impurity less its children's, weighted by their shares. */

@@ -1,7 +1,8 @@
 // Seeded tables whose rows are not independent, and counts with an exposure.
 import { inlineExecutor } from "../../src/base/executor";
 import { Random } from "../../src/base/random";
-import { prepareTrainingSet, resolveOptions, Trainer, trainingSetOptions } from "../../src/learn";
+import { resolveOptions, Trainer, trainingSetOptions } from "../../src/learn";
+import { prepareTrainingSet } from "../../src/learn/data/training-set";
 import { readTable } from "../../src/table/csv/read";
 import { textSource } from "./engine";
 import { toCsv } from "./tables";

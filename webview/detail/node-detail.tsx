@@ -17,7 +17,7 @@ import { NodeRows } from "../views/rows/node-rows";
 import { CopyAs } from "./copy-as";
 import { pruneNode, revertNode, splitNode } from "./edits";
 import { ImpurityCurves } from "./impurity-curves";
-import { Mix, Rule } from "./node-facts";
+import { Estimate, Mix, Rule } from "./node-facts";
 import { RankingTable } from "./ranking";
 import { Surrogates } from "./surrogates";
 import { useTrial } from "./trial";
@@ -89,6 +89,7 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
       <div class="padded stack node-facts">
         <Rule scene={scene} id={id} />
         <Mix key={id} scene={scene} id={id} />
+        <Estimate scene={scene} id={id} />
         {split && <WorkedGain scene={scene} id={id} split={split} searched={trial.own} />}
         {split?.tiedWith?.length ? (
           <p class="note">Tied with {listSome(split.tiedWith)}. The earlier column wins.</p>

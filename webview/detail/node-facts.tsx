@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { countOf } from "../../src/base/text";
 import { formatWeight } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
-import { formatMean } from "../../src/model/headline";
+import { classPhrase, formatMean, formatValue, rateOf } from "../../src/model/headline";
 import { pathTo } from "../../src/model/nodes";
 import { formatInFull, formatPercent, mergedConditions, valueName } from "../../src/model/words";
 import { LinkButton } from "../controls";
@@ -60,7 +60,7 @@ function Classes({ scene, id, counts }: { scene: Scene; id: number; counts: numb
 }
 
 export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
-  const { counts, rowCounts = counts, value = 0 } = scene.nodes[id];
+  const { counts, rowCounts = counts, value: predicted = 0, observed: value = predicted } = scene.nodes[id];
   const held = scene.heldOut?.[id];
   if (rowCounts) return <Classes scene={scene} id={id} counts={rowCounts} />;
   const name = scene.isCorrection && !scene.nodes[id].children ? "correction" : valueName(scene);
@@ -80,6 +80,24 @@ export function Mix({ scene, id }: { scene: Scene; id: number }): VNode {
           {formatMean(held, scene.spread)} in {countOf(held.rows, "held-out row")}
         </span>
       ) : null}
+    </p>
+  );
+}
+
+/** Says why a leaf's prediction is not what its rows show. */
+export function Estimate({ scene, id }: { scene: Scene; id: number }): VNode | null {
+  const node = scene.nodes[id];
+  const rate = rateOf(scene, node);
+  const { probabilities, observed } = node;
+  if (!probabilities && observed === undefined) return null;
+  const expected =
+    rate && probabilities
+      ? `${formatPercent(probabilities[rate.index])} ${classPhrase(scene, rate.index)}`
+      : formatValue(node, scene.spread);
+  return (
+    <p class="note">
+      Expects {expected} in new rows. A leaf's own rows overstate how it differs, so its prediction leans toward the
+      nodes above.
     </p>
   );
 }

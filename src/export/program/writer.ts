@@ -134,8 +134,8 @@ export class Writer {
     return answer === "number" ? String(node.value) : this.outputs(node);
   }
 
-  private outputs({ counts, value }: SavedNode): Code {
-    return counts ? call(this.use("shares"), list(counts.map(String))) : `[${value}]`;
+  private outputs({ counts, probabilities = counts, value }: SavedNode): Code {
+    return probabilities ? call(this.use("shares"), list(probabilities.map(String))) : `[${value}]`;
   }
 
   private literal(input: ExportedColumn, value: Value): string {

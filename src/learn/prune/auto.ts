@@ -1,5 +1,5 @@
-// Automatic pruning: grows best first to a size that can be read, with each of a few least leaves, and keeps the
-// smallest tree that is all but as good as the best in cross-validation.
+// Automatic pruning: grows best first to a size that can be read, and cross-validates how far to shrink the leaves'
+// answers and then the size. It keeps the smallest tree that is all but as good as the best.
 
 import { range } from "../../base/numbers";
 import type { Metric, ResolvedOptions } from "../../model/options";
@@ -8,20 +8,26 @@ import { choosesSize, metricFor, treeParams } from "../defaults";
 import type { Trainer } from "../trainer";
 import type { Subset } from "../validate/folds";
 import type { GrownTree } from "./cost-complexity";
-import { errorScale, errorsAt, type StepError } from "./size-errors";
+import { errorScale, errorsAt, type Loss, type StepError, type TreeWithRows } from "./size-errors";
 import { alphaForSize } from "./size-selection";
 
 const MAX_LEAVES = 64;
 /** A tree is as good as the best if its error is within this of it: in AUC or accuracy, or as a share of the root's loss. */
-const TOLERANCE = 0.001;
+const TOLERANCE = 0.002;
+/** On a small table, whose scores are rough, so is one within this share of a standard error. */
+const TOLERATED_ERRORS = 0.1;
 /** AUC ranks every class at every size, which takes too long for more classes than this. */
 const MAX_RANKED_CLASSES = 20;
 /** A lead over the root of so many of its own standard errors is not chance. */
 const LEAD_ERRORS = 2;
 const MAX_SIZES = 100;
-const LEAF_FACTORS = [2, 1, 0.4];
-/** From here on the leaves of a readable tree are far above any of the least leaves, so one serves. */
-const ROWS_FOR_ONE_LEAF_SIZE = 50_000;
+/** The least lead over the root that counts, in standard errors of the score. */
+const ROOT_ERRORS = 0.5;
+const SHRINKAGES = [0, 10, 40, 160];
+/** The smaller least leaf, as a share of the usual one. */
+const SMALL_LEAF = 0.3;
+/** From here on a readable tree's leaves are so large that neither shrinking nor a smaller least leaf changes much. */
+const ROWS_FOR_PLAIN_LEAVES = 50_000;
 
 /** What sizes are compared by. Accuracy cannot see a split that only changes the odds, so AUC stands in for it. */
 export function sizeMetric(options: ResolvedOptions, trainingSet: TrainingSet): Metric {
@@ -39,13 +45,6 @@ export function leafLimit({ maxLeaves, leaves = 0 }: ResolvedOptions, { data }: 
 /** A share's noise falls with the root of its rows, so the least leaf grows with that. A mean needs half as many. */
 function usualLeaf({ rows, data }: TrainingSet, factor: number = 1): number {
   return Math.max(1, Math.round(factor * Math.sqrt(rows.length) * (data.classCount > 0 ? 0.4 : 0.2)));
-}
-
-/** The least leaves to try, largest first. */
-function leafSizes({ minLeaf }: ResolvedOptions, trainingSet: TrainingSet): number[] {
-  if (minLeaf !== undefined) return [minLeaf];
-  const factors = trainingSet.rows.length < ROWS_FOR_ONE_LEAF_SIZE ? LEAF_FACTORS : [1];
-  return [...new Set(factors.map((factor) => usualLeaf(trainingSet, factor)))];
 }
 
 /** The options with what automatic pruning chose, or else its usual least leaf, filled in. Every search at a node uses these. */
@@ -69,16 +68,13 @@ export function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOpti
   return trainer.grown(subset, options, params);
 }
 
-/** The held-out error of trees of some sizes, largest first. `options` have a least leaf and a limit of leaves. */
-export async function errorsOfSizes(
+function trialsOfSizes(
   trainer: Trainer,
   subset: Subset,
   options: ResolvedOptions,
   sizes: number[],
-): Promise<StepError[]> {
-  const folds = trainer.foldSplitter.tuningFolds(subset, options);
-  if (folds.length === 0) return sizes.map(() => ({ error: 0, standardError: 0 }));
-  const trials = await trainer.each(folds, async ({ training, heldOut }) => {
+): Promise<TreeWithRows[]> {
+  return trainer.each(trainer.foldSplitter.tuningFolds(subset, options), async ({ training, heldOut }) => {
     const grown = await growAuto(trainer, training, options);
     return {
       grown,
@@ -86,50 +82,85 @@ export async function errorsOfSizes(
       sample: trainer.weigh(heldOut, training, options),
     };
   });
+}
+
+/** The held-out error of trees of some sizes, largest first. `options` have a least leaf and a limit of leaves. */
+export async function errorsOfSizes(
+  trainer: Trainer,
+  subset: Subset,
+  options: ResolvedOptions,
+  sizes: number[],
+  shrinkage?: number,
+): Promise<StepError[]> {
+  const trials = await trialsOfSizes(trainer, subset, options, sizes);
+  if (trials.length === 0) return sizes.map(() => ({ error: 0, standardError: 0 }));
   trainer.executor.checkCancelled();
-  return errorsAt(trainer.data, trials, sizeMetric(options, trainer.trainingSet));
+  return errorsAt(trainer.data, trials, sizeMetric(options, trainer.trainingSet), shrinkage);
+}
+
+/** AUC and accuracy cannot tell whether probabilities are too bold or too timid, so the Brier score stands in. */
+function chooseShrinkage({ data }: Trainer, trials: TreeWithRows[], metric: Metric): number {
+  if (trials.length === 0) return 0;
+  const loss: Loss = data.classCount > 0 && metric !== "log-loss" ? "brier" : metric;
+  const leastErrors = SHRINKAGES.map((shrinkage) =>
+    Math.min(...errorsAt(data, trials, loss, shrinkage).map(({ error }) => error)),
+  );
+  return SHRINKAGES[leastErrors.indexOf(Math.min(...leastErrors))];
 }
 
 export interface SizeChoice extends StepError {
   minLeaf: number;
+  shrinkage: number;
   leaves: number;
   /** The error of the root alone. */
   rootError: number;
 }
 
+/** Every size's error with one least leaf, and the shrinkage that suits it. */
+async function choicesWith(
+  trainer: Trainer,
+  subset: Subset,
+  given: ResolvedOptions,
+  minLeaf: number,
+): Promise<SizeChoice[]> {
+  const { trainingSet } = trainer;
+  const options = growthOptions(given, trainingSet, minLeaf);
+  const limit = Math.min(leafLimit(given, trainingSet), subset.rows.length);
+  // Evenly spaced in their logarithm, the sizes leave out none of the small ones.
+  const sizes = [...new Set(range(MAX_SIZES).map((at) => Math.round(limit ** (1 - at / (MAX_SIZES - 1)))))];
+  const shrinkage =
+    trainingSet.rows.length < ROWS_FOR_PLAIN_LEAVES
+      ? chooseShrinkage(trainer, await trialsOfSizes(trainer, subset, options, sizes), sizeMetric(options, trainingSet))
+      : 0;
+  const errors = await errorsOfSizes(trainer, subset, options, sizes, shrinkage);
+  const rootError = errors[sizes.length - 1].error;
+  return errors.map((error, at) => ({ ...error, minLeaf, shrinkage, leaves: sizes[at], rootError }));
+}
+
 export async function chooseSize(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<SizeChoice> {
   const { trainingSet } = trainer;
-  const limit = Math.min(leafLimit(options, trainingSet), subset.rows.length);
-  // Evenly spaced in their logarithm, the sizes leave out none of the small ones.
-  const spaced = range(MAX_SIZES).map((at) => Math.round(limit ** (1 - at / (MAX_SIZES - 1))));
-  const sizes = [...new Set(spaced)];
-  const tried = await trainer.each(leafSizes(options, trainingSet), async (minLeaf) => {
-    const errors = await errorsOfSizes(trainer, subset, growthOptions(options, trainingSet, minLeaf), sizes);
-    return errors.map((error, at) => ({
-      ...error,
-      minLeaf,
-      leaves: sizes[at],
-      rootError: errors[sizes.length - 1].error,
-    }));
-  });
-  const choices = tried.flat().sort((a, b) => a.leaves - b.leaves);
+  const choices = await choicesWith(trainer, subset, options, options.minLeaf ?? usualLeaf(trainingSet));
+  // Leaves that need no shrinking hold little noise, so smaller ones may do better.
+  if (options.minLeaf === undefined && choices[0].shrinkage === 0 && trainingSet.rows.length < ROWS_FOR_PLAIN_LEAVES)
+    choices.push(...(await choicesWith(trainer, subset, options, usualLeaf(trainingSet, SMALL_LEAF))));
+  choices.sort((a, b) => a.leaves - b.leaves || a.error - b.error);
   const best = choices.reduce((least, choice) => (choice.error < least.error ? choice : least));
   // The best of many sizes beats the root a little by chance. With rare counts the loss is nearly all noise, and a
   // real lead shows only row by row.
-  const chance = Math.min(best.standardError, LEAD_ERRORS * (best.leadError ?? Infinity));
+  const chance = Math.min(ROOT_ERRORS * best.standardError, LEAD_ERRORS * (best.leadError ?? Infinity));
   if (best.rootError - best.error <= chance) return choices[0];
   const metric = sizeMetric(options, trainingSet);
-  const tolerance = TOLERANCE * errorScale(metric, best.rootError);
+  const tolerance = Math.max(TOLERANCE * errorScale(metric, best.rootError), TOLERATED_ERRORS * best.standardError);
   return choices.find(({ error }) => error <= best.error + tolerance) ?? best;
 }
 
-/** The grown tree, and the alpha and least leaf that automatic pruning gives it. */
+/** The grown tree, and the alpha, least leaf and shrinkage that automatic pruning gives it. */
 export async function pruneAutomatically(
   trainer: Trainer,
   subset: Subset,
   options: ResolvedOptions,
-): Promise<{ grown: GrownTree; alpha: number; minLeaf: number }> {
-  const { minLeaf, leaves } = await chooseSize(trainer, subset, options);
+): Promise<{ grown: GrownTree; alpha: number; minLeaf: number; shrinkage: number }> {
+  const { minLeaf, shrinkage, leaves } = await chooseSize(trainer, subset, options);
   const grown = await growAuto(trainer, subset, growthOptions(options, trainer.trainingSet, minLeaf));
-  return { grown, alpha: alphaForSize(grown.path, options.leaves ?? leaves), minLeaf };
+  return { grown, alpha: alphaForSize(grown.path, options.leaves ?? leaves), minLeaf, shrinkage };
 }

@@ -8,10 +8,14 @@ import { nextNode } from "../../model/route";
 import { classAt, parentsIn, type Tree } from "../../model/tree";
 import type { Dataset, Sample } from "../data/dataset";
 import { type GrownTree, isUnsplitAt } from "./cost-complexity";
+import { shrinkOutputs } from "./shrinkage";
+
+/** The Brier score is the squared error of the probabilities. */
+export type Loss = Metric | "brier";
 
 /** A tree, the ascending alphas to prune it at, and the rows to measure its error on. */
 export interface TreeWithRows {
-  grown: GrownTree;
+  grown: Pick<GrownTree, "tree" | "path">;
   alphas: number[];
   sample: Sample;
 }
@@ -33,9 +37,15 @@ function stepsAsLeaf({ grown, alphas }: TreeWithRows): { from: Float64Array; to:
 }
 
 /** The loss of a node's answer for a row with some target. */
-function lossAt(tree: Tree, metric: Metric): (id: number, target: number) => number {
+function lossAt(tree: Tree, metric: Loss): (id: number, target: number) => number {
   const { outputs, width, weight } = tree;
   if (metric === "log-loss") return (id, label) => logLoss(outputs[id * width + label] / weight[id]);
+  if (metric === "brier") {
+    const squares = weight.map((total, id) =>
+      sum(outputs.subarray(id * width, (id + 1) * width).map((part) => (part / total) ** 2)),
+    );
+    return (id, label) => 1 + squares[id] - (2 * outputs[id * width + label]) / weight[id];
+  }
   if (metric === "deviance") return (id, target) => poissonDeviance(target, outputs[id]);
   if (metric === "mae") return (id, target) => Math.abs(outputs[id] - target);
   if (metrics[metric].task === "regression") return (id, target) => (outputs[id] - target) * (outputs[id] - target);
@@ -69,7 +79,7 @@ function balanced({ targets, classCount }: Dataset, trials: TreeWithRows[]): Tre
 }
 
 /** The mean loss over all the trials' rows together. */
-function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Metric): StepError[] {
+function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Loss): StepError[] {
   const stepCount = trials[0].alphas.length;
   // A node answers over a range of steps, so its loss is added where that starts and taken off where it ends.
   const changes = [0, 1, 2].map(() => new Float64Array(stepCount + 1));
@@ -179,7 +189,11 @@ function areaErrors(data: Dataset, trials: TreeWithRows[]): StepError[] {
 }
 
 /** The error at each step of some trials, which all have as many alphas. */
-export function errorsAt(data: Dataset, trials: TreeWithRows[], metric: Metric): StepError[] {
+export function errorsAt(data: Dataset, given: TreeWithRows[], metric: Loss, shrinkage: number = 0): StepError[] {
+  const trials = given.map(({ grown: { tree, path }, ...trial }) => ({
+    ...trial,
+    grown: { tree: shrinkOutputs(tree, shrinkage, data.classCount > 0), path },
+  }));
   if (metric === "auc") return areaErrors(data, trials);
   return meanLosses(data, metric === "balanced-accuracy" ? balanced(data, trials) : trials, metric);
 }

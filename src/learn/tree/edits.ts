@@ -21,6 +21,7 @@ import { branchesOf, branchSamples, sampleAt } from "../data/samples";
 import { treeParams } from "../defaults";
 import { GrownTree, pruneAt } from "../prune/cost-complexity";
 import { PessimisticPruner } from "../prune/pessimistic";
+import { withEstimates } from "../prune/shrinkage";
 import { collapse, mergeEqualLeaves } from "../prune/simplify";
 import { type Cut, type NodeSpan, summarizeSpan } from "../split/cuts";
 import { givenCut } from "../split/given-cut";
@@ -152,5 +153,5 @@ export async function applyEdits(
     applied.push(edited !== undefined);
     tree = edited ?? tree;
   }
-  return { tree, applied };
+  return { tree: withEstimates(tree, pruning?.shrinkage, trainer.data.classCount > 0), applied };
 }

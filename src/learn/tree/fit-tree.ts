@@ -11,6 +11,7 @@ import { treeParams } from "../defaults";
 import { pruneAutomatically, sizeMetric } from "../prune/auto";
 import { GrownTree, type PruningStep, pruneAt } from "../prune/cost-complexity";
 import { PessimisticPruner } from "../prune/pessimistic";
+import { withEstimates } from "../prune/shrinkage";
 import { collapse, mergeEqualLeaves } from "../prune/simplify";
 import { errorsAt, type StepError } from "../prune/size-errors";
 import { alphasToTry, smallestWithinOneError, typicalSteps } from "../prune/size-selection";
@@ -95,7 +96,7 @@ async function growWithAlpha(
   trainer: Trainer,
   subset: Subset,
   options: ResolvedOptions,
-): Promise<{ grown: GrownTree; alpha?: number; minLeaf?: number }> {
+): Promise<{ grown: GrownTree; alpha?: number; minLeaf?: number; shrinkage?: number }> {
   if (options.prune === "auto") return pruneAutomatically(trainer, subset, options);
   if (options.prune !== "cv") return { grown: (await grow(trainer, subset, options)).grown, alpha: options.ccpAlpha };
   const { grown, steps, recommended } = await trySizes(trainer, subset, options);
@@ -104,7 +105,7 @@ async function growWithAlpha(
 
 export async function fitTree(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<TreeFit> {
   const { data } = trainer.trainingSet;
-  const { grown, alpha: exact, minLeaf } = await growWithAlpha(trainer, subset, options);
+  const { grown, alpha: exact, minLeaf, shrinkage } = await growWithAlpha(trainer, subset, options);
   // The digits beyond are rounding error, which the order of the rows could change.
   const alpha = options.ccpAlpha ?? (exact && Number(exact.toPrecision(12)));
   let tree = pruneAt(grown, alpha ?? 0);
@@ -116,5 +117,6 @@ export async function fitTree(trainer: Trainer, subset: Subset, options: Resolve
     mergeEqualLeaves(root);
     tree = flatten(root);
   }
-  return { tree, pruning: alpha === undefined ? undefined : { alpha, grownLeaves: leafCount(grown.tree), minLeaf } };
+  const pruning = alpha === undefined ? undefined : { alpha, grownLeaves: leafCount(grown.tree), minLeaf, shrinkage };
+  return { tree: withEstimates(tree, shrinkage, data.classCount > 0), pruning };
 }

@@ -217,14 +217,18 @@ function checkNode(node: SavedNode, path: string, scope: TreeContext): void {
   checkFinite([node.rows], `${path}.rows`, 0);
   checkFinite([node.weight ?? 0], `${path}.weight`, 0);
   if (scope.classes) {
-    checkLength(node.counts, scope.classes, `${path}.counts`, "class");
-    checkFinite(node.counts ?? [], `${path}.counts`, 0);
-    if (node.rowCounts) checkLength(node.rowCounts, scope.classes, `${path}.rowCounts`, "class");
-    checkFinite(node.rowCounts ?? [], `${path}.rowCounts`, 0);
-    if (!node.counts?.some(Boolean)) throw new Damage(`${path}.counts are all 0, so it predicts nothing`);
+    for (const field of ["counts", "probabilities", "rowCounts"] as const) {
+      const values = node[field];
+      if (!values && field !== "counts") continue;
+      checkLength(values, scope.classes, `${path}.${field}`, "class");
+      checkFinite(values ?? [], `${path}.${field}`, 0);
+      if (field !== "rowCounts" && !values?.some(Boolean))
+        throw new Damage(`${path}.${field} are all 0, so it predicts nothing`);
+    }
   } else {
     checkFinite([node.value], `${path}.value`);
-    if (node.counts || node.rowCounts) throw new Damage(`${path} has counts, but its tree predicts a number`);
+    if (node.counts || node.probabilities || node.rowCounts)
+      throw new Damage(`${path} has counts, but its tree predicts a number`);
   }
   // Other writers may give a leaf an empty list, and readers tell a leaf by the absence of one.
   if (node.children?.length === 0) delete node.children;

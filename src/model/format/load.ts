@@ -4,7 +4,7 @@ import { decisionOf } from "../decision";
 import { combiningOf } from "../ensembles";
 import type { Ensemble, Feature, Model, Predictor, Signature } from "../model";
 import { fallbackOf, savedTrees, weightOf } from "../nodes";
-import { ALL_BRANCHES, flatten, newLeaf, type Question, type Split, type Tree } from "../tree";
+import { ALL_BRANCHES, flatten, linkedNodes, newLeaf, type Question, type Split, type Tree } from "../tree";
 import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "./schema";
 
 /** A category's levels are those that some split names, unless `features`, from the model's own table, are given. */
@@ -79,15 +79,21 @@ export class RuleReader {
 
 function loadTree(saved: readonly SavedNode[], reader: RuleReader): Tree {
   const nodes = saved.map((node) => {
-    const { rows, impurity, counts, value = 0, stop, split } = node;
-    return newLeaf({ rows, weight: weightOf(node), impurity, outputs: counts ?? [value] }, split ? undefined : stop);
+    const { rows, impurity, counts, value = 0, observed = value, stop, split } = node;
+    return newLeaf({ rows, weight: weightOf(node), impurity, outputs: counts ?? [observed] }, split ? undefined : stop);
   });
   saved.forEach((node, id) => {
     if (!node.split || !node.children) return;
     nodes[id].split = loadSplit(node.split, fallbackOf(saved, node), reader);
     nodes[id].children = node.children.map((child) => nodes[child]);
   });
-  return flatten(nodes[0]);
+  const tree = flatten(nodes[0]);
+  if (!saved.some(({ probabilities, observed }) => (probabilities ?? observed) !== undefined)) return tree;
+  // A file may list its nodes in another order than `flatten` numbers them.
+  const answers = new Map(
+    saved.map(({ counts, probabilities = counts, value = 0 }, id) => [nodes[id], probabilities ?? [value]]),
+  );
+  return { ...tree, estimates: Float64Array.from(linkedNodes(nodes[0]).flatMap((node) => answers.get(node) ?? [])) };
 }
 
 function loadSplit(saved: SavedSplit, fallback: number | "all", reader: RuleReader): Split {

@@ -2,7 +2,17 @@
 
 import type { Combining } from "../ensembles";
 import type { Ensemble, Feature, MetaEnsemble, Model, Signature } from "../model";
-import { ALL_BRANCHES, childrenOf, gainAt, leafAt, type Question, type Summary, splitAt, type Tree } from "../tree";
+import {
+  ALL_BRANCHES,
+  answerAt,
+  childrenOf,
+  gainAt,
+  leafAt,
+  type Question,
+  type Summary,
+  splitAt,
+  type Tree,
+} from "../tree";
 import type { Group } from "../views";
 import { modelNames } from "../words";
 import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit, SavedSurrogate } from "./schema";
@@ -68,6 +78,8 @@ export function saveNode(tree: Tree, id: number, { task, features }: Pick<Signat
   const node: SavedNode = saveGroup(leaf, task === "classification");
   if (tree.column[id] < 0) {
     node.stop = leaf.stop;
+    if (tree.estimates && node.counts) node.probabilities = answerAt(tree, id);
+    else if (tree.estimates) [node.value, node.observed] = [tree.estimates[id], node.value];
   } else {
     node.split = saveSplit(tree, id, features);
     node.children = childrenOf(tree, id);

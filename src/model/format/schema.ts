@@ -73,10 +73,14 @@ const nodeSchema = v.object({
   impurity: v.number(),
   /** Weight by class. The largest is the prediction, the earliest on a tie. */
   counts: v.optional(numbers),
+  /** At a leaf whose answer is shrunk toward its ancestors': these decide in place of `counts`. */
+  probabilities: v.optional(numbers),
   /** In a single tree with weights: the rows by class, unweighted. They are for people, and decide nothing. */
   rowCounts: v.optional(numbers),
   /** In place of `counts`: the number predicted. */
   value: v.optional(v.number()),
+  /** At a leaf whose `value` is shrunk: its own rows' mean, median or rate. */
+  observed: v.optional(v.number()),
   split: v.optional(splitSchema),
   children: v.optional(v.array(index)),
   /** Why a leaf is one. */
@@ -246,7 +250,9 @@ export const modelSchema = v.object({
   /** `path` is relative to the model's file, with forward slashes. */
   source: v.optional(v.object({ path: v.optional(v.string()), sha256: v.string(), encoding: v.optional(v.string()) })),
   /** The cost-complexity penalty that the tree was pruned with, the leaves it had before, and the least leaf chosen. */
-  pruning: v.optional(v.object({ alpha: v.number(), grownLeaves: index, minLeaf: v.optional(index) })),
+  pruning: v.optional(
+    v.object({ alpha: v.number(), grownLeaves: index, minLeaf: v.optional(index), shrinkage: v.optional(v.number()) }),
+  ),
   /** What the model is judged by. Default: accuracy or R². */
   metric: v.optional(v.picklist(optionSpecs.metric.choices)),
   training: v.optional(scoresSchema),

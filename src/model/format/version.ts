@@ -1,4 +1,5 @@
 // A model is written as the lowest version whose readers predict rightly from it, so older releases keep opening it.
+import { decideClass } from "../decision";
 import { savedTrees } from "../nodes";
 import type { SavedModel } from "./schema";
 
@@ -13,9 +14,16 @@ function asksAboutDerivedColumn(model: SavedModel): boolean {
   );
 }
 
+function estimatesAnotherClass({ nodes }: SavedModel): boolean {
+  return nodes.some(
+    ({ counts = [], probabilities }) => probabilities && decideClass(probabilities) !== decideClass(counts),
+  );
+}
+
 /** What a reader of version 1 would ignore, and so predict wrongly. */
 const needsVersion2: ((model: SavedModel) => boolean)[] = [
   asksAboutDerivedColumn,
+  estimatesAnotherClass,
   ({ decision }) => decision !== undefined,
 ];
 

@@ -53,7 +53,7 @@ test("a node lists its rows and its wrong ones, and a cell of the confusion matr
   expect(rows).toMatchObject([
     { line: 72, cells: ["5.9", "3.2", "4.8", "1.8", "versicolor"], predicted: "virginica", wrong: true },
   ]);
-  const model = await train(iris);
+  const model = await train(iris, subject.options);
   for (const scores of ["training", "evaluation"]) {
     expect((await list({ actual: 2, predicted: 1, scores })).total).toBe(model[scores].confusion[2][1]);
   }

@@ -1,7 +1,7 @@
 // The tree that comes with no options.
 import { expect, test } from "vitest";
 import { Random } from "../../../src/base/random";
-import { engine, sampleTable, subjectOf, train } from "../../support/engine";
+import { engine, predict, sampleTable, subjectOf, train } from "../../support/engine";
 import { questions, toCsv } from "../../support/tables";
 
 function table(header, count, rowOf, seed = 1) {
@@ -132,4 +132,65 @@ test("the metric is what Size goes by, and one for the other task is refused", a
   expect(metric).toBe("log-loss");
   expect(steps[recommended].heldOut).toBeLessThan(steps[0].heldOut);
   await expect(train(loans, { metric: "rmse" })).rejects.toThrow(/not for classification. Use accuracy/);
+});
+
+/** The answer of each leaf by the definition of hierarchical shrinkage, from what the nodes record. */
+function shrunkLeaves({ nodes, pruning }) {
+  const own = ({ counts, rows, value, observed = value }) => counts?.map((count) => count / rows) ?? [observed];
+  const answers = [own(nodes[0])];
+  for (const [id, node] of nodes.entries()) {
+    for (const child of node.children ?? []) {
+      const step = (at) => (own(nodes[child])[at] - own(node)[at]) / (1 + pruning.shrinkage / node.rows);
+      answers[child] = answers[id].map((answer, at) => answer + step(at));
+    }
+  }
+  return answers.filter((_, id) => !nodes[id].split);
+}
+
+const patients = () => sampleTable("diabetes");
+const outcomes = () => ({ derive: ["high=progression > 140"], target: "high" });
+
+test.each([
+  ["numbers", () => ({}), []],
+  ["classes", outcomes, []],
+  ["a tree split by hand", outcomes, [{ action: "split", path: [], rule: { column: "age" } }]],
+])("leaves' answers are shrunk, beside what their rows showed: %s", async (_, optionsOf, edits) => {
+  const model = await train(patients(), { ...optionsOf(), folds: 0 }, edits);
+  expect([model.pruning.shrinkage > 0, model.edits?.length ?? 0]).toEqual([true, edits.length]);
+  const leaves = model.nodes.filter(({ split }) => !split);
+  expect(leaves.map(({ probabilities, value }) => probabilities ?? [value])).toEqual(
+    shrunkLeaves(model).map((answer) => answer.map((output) => expect.closeTo(output, 5))),
+  );
+  const total = ({ counts, rows, value, observed = value }) => counts?.[0] ?? rows * observed;
+  expect(leaves.reduce((sum, leaf) => sum + total(leaf), 0)).toBeCloseTo(total(model.nodes[0]), 6);
+});
+
+test("a saved tree predicts by its shrunk answers, and a changed class needs the second format version", async () => {
+  const numbers = await train(patients(), { folds: 0 });
+  const values = numbers.nodes.flatMap(({ split, value }) => (split ? [] : value));
+  expect([numbers.version, new Set(await predict(numbers, patients()))]).toEqual([1, new Set(values)]);
+
+  const options = { ...outcomes(), folds: 0 };
+  const isOverruled = ({ counts, probabilities: [no, yes] = counts }) => yes > no !== counts[1] > counts[0];
+  const [small, large] = [
+    await train(patients(), { ...options, leaves: 2 }),
+    await train(patients(), { ...options, leaves: 30 }),
+  ];
+  expect([small, large].map(({ nodes, version }) => [nodes.some(isOverruled), version])).toEqual([
+    [false, 1],
+    [true, 2],
+  ]);
+  const high = large.nodes.filter(({ probabilities }) => probabilities?.[1] > 0.5);
+  const predicted = (await predict(large, patients())).filter((label) => label === large.classes[1]);
+  expect(predicted).toHaveLength(high.reduce((sum, { rows }) => sum + rows, 0));
+});
+
+test("a table without noise is not shrunk, and may have smaller leaves", async () => {
+  const exact = table(["a", "b", "y"], 2500, ({ below }) => {
+    const [a, b] = [below(1000), below(2)];
+    return [a, b, a < 5 ? "rare" : b ? "yes" : "no"];
+  });
+  const { pruning, nodes, training } = await train(exact, { folds: 0 });
+  expect([pruning.shrinkage, pruning.minLeaf, nodes.some(({ probabilities }) => probabilities)]).toEqual([0, 6, false]);
+  expect(training.accuracy).toBeGreaterThan((await train(exact, { folds: 0, minLeaf: 20 })).training.accuracy);
 });

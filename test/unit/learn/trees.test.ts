@@ -142,8 +142,8 @@ describe("cost-complexity pruning", () => {
       2,
     );
     const diabetes = sampleTable("diabetes");
-    const { steps, recommended } = await engine.call("sizeCurve", { subject: subjectOf(diabetes) });
-    expect(leavesOf(await train(diabetes))).toHaveLength(steps[recommended].leaves);
+    const { steps, recommended } = await engine.call("sizeCurve", { subject: subjectOf(diabetes, { prune: "cv" }) });
+    expect(leavesOf(await train(diabetes, { prune: "cv" }))).toHaveLength(steps[recommended].leaves);
     expect(steps[recommended].leaves).toBeGreaterThan(1);
     expect(steps[recommended].leaves).toBeLessThan(12);
   });
