@@ -58,8 +58,9 @@ function partsColumns(records: CsvRecord[], width: number, text: string, { delim
   // Spaces part words too, so they must give every row one width, and more than two bare words.
   const rows = records.slice(records.length >> 1);
   const isSpaced = ({ cells }: CsvRecord): boolean =>
-    cells.length === width && (cells.slice(0, 50).some(isValue) || /^["']/.test(text) || width > 2);
-  return !areValues && records.length > 2 && rows.slice(0, records.length > 20 ? -2 : undefined).every(isSpaced);
+    cells.length === width &&
+    (cells.slice(0, 50).some(isValue) || /^["']/.test(text) || (width > 2 && records[0].cells.length === width));
+  return !areValues && records.length > 1 && rows.slice(0, records.length > 20 ? -2 : undefined).every(isSpaced);
 }
 
 /** More for rows of one width and for cells that are numbers or dates, and less for torn cells. */

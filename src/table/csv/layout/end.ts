@@ -30,9 +30,12 @@ export function leavesTable(records: CsvRecord[], at: number, { header: [names],
   if ((SUMMARY_WORD.test(cells[0]) || isSentence) && rest.length < RECORDS_IN_SIGHT / 2) return true;
   const mostlyRejects = (rows: CsvRecord[]): boolean =>
     rows.filter((row) => profile.rejects(row)).length * 2 > rows.length;
+  const sectionEnd =
+    rest.find((row, place) => place > 0 && filledWidth(rest[place - 1].cells) > 1 && isApart(rest[place - 1], row))
+      ?.line ?? Infinity;
   const opensTable = (row: CsvRecord, place: number): boolean => {
     const { words, recurring } = profile.fit(row);
-    const below = rest.slice(place + 1, place + 6);
+    const below = rest.slice(place + 1, place + 6).filter(({ line }) => line < sectionEnd);
     const areNames = filledWidth(row.cells) > 1 && !row.cells.some(isValue) && recurring === 0 && below.length > 0;
     return areNames && (words > 0 || mostlyRejects(below));
   };

@@ -8,7 +8,7 @@ import { looseName } from "../../values/labels";
 import { type CsvRecord, filledWidth, isApart, isBlank, isFilled, isProse, isRemark } from "../records";
 import { type Body, rowsFrom } from "./end";
 import { FIELDS_JUDGED, type Profile, profilesOf } from "./profile";
-import { continuesHeader, isDeclarations, isUnit } from "./roles";
+import { continuesHeader, isDeclarations, isSentence, isUnit } from "./roles";
 
 const MOST_STARTS = 40;
 const MOST_HEADER_ROWS = 4;
@@ -42,8 +42,9 @@ function costAsNames({ header, profile }: Body): number {
   const filled = cells.slice(0, FIELDS_JUDGED).filter(isFilled);
   const unnamed = profile.mean(({ at }) => at > 0 && header.every(({ cells }) => !isFilled(cells[at] ?? "")));
   const isTitle = filled.length === 1 && profile.width > 1 && (profile.width > 2 || isFilled(cells[0]));
-  // NumPy writes its header as a comment.
-  const isCommentedOut = /^[#%]/.test(cells[0]) && [0, 1].includes(cells.length - profile.width);
+  // NumPy writes its header as a comment, and a form ends its names with colons.
+  const fitsRows = values === 0 && [0, 1].includes(cells.length - profile.width);
+  const prose = profile.mean((field) => [cells[field.at] ?? "", ...field.cells.slice(0, 3)].every(isSentence));
   return sum([
     Math.max(0, likeness) * 2.2,
     isNumbering ? 0.4 : (Math.max(values, filled.filter(isValue).length) / Math.max(1, filled.length)) * 1.2,
@@ -51,10 +52,10 @@ function costAsNames({ header, profile }: Body): number {
     (1 - new Set(filled).size / Math.max(1, filled.length)) * 0.6,
     isFilled(cells[0]) ? 0 : 0.2,
     isTitle ? 1 : 0,
+    prose * 2.2,
     filledWidth(cells) > profile.width + 1 ? 0.8 : 0,
     cells.length > 1 && profile.rows.some((row) => isProse(names, row)) ? 0.8 : 0,
-    filled.every(isUnit) ? 0.8 : 0,
-    isRemark(names) ? (isCommentedOut ? 0.4 : 2) : 0,
+    isRemark(names) ? (fitsRows ? 0.4 : 2) : 0,
   ]);
 }
 
@@ -80,7 +81,7 @@ function costAsRows(rows: CsvRecord[], profile: Profile): number {
 
 /** Two columns of which the first never repeats, under no real names, are a list of export details. */
 function isDetails({ header: [names], profile: { fields } }: Body): boolean {
-  const hasNames = names && !names.cells.some(isValue);
+  const hasNames = names && !names.cells.some(isValue) && isFilled(names.cells[1] ?? "");
   return fields.length <= 2 && !hasNames && !fields[0]?.type && fields[0]?.novelty === 1;
 }
 
@@ -98,6 +99,21 @@ function costOfPassing(earlier: Candidate, later: Candidate): number {
   return isSummary ? 0.3 : 1 + Math.max(0, sizeOf(later) - sizeOf(earlier)) + flaws;
 }
 
+function isWords({ cells }: CsvRecord): boolean {
+  return !cells.slice(0, FIELDS_JUDGED).some(isValue);
+}
+
+/** Whether the line right above a table's `first` has names that the table lacks: all, or that of its first column. */
+function holdsNames(above: CsvRecord, first: CsvRecord, { header, profile }: Body): boolean {
+  if (filledWidth(above.cells) < 2 || !(isWords(above) || profile.fit(above).isNumbering)) return false;
+  if (first.cells.filter(isFilled).every(isUnit)) return true;
+  return !isProse(above, first) && (header.length === 0 || (isFilled(above.cells[0]) && !isFilled(first.cells[0])));
+}
+
+function isCopy(a: CsvRecord, b: CsvRecord): boolean {
+  return a.cells.length === b.cells.length && a.cells.every((cell, at) => cell === b.cells[at]);
+}
+
 /** The head of a file without its blank records, in which a frame is a start and a number of header rows. */
 class Head {
   readonly records: CsvRecord[];
@@ -108,16 +124,17 @@ class Head {
     this.profileAt = profilesOf(this.records);
   }
 
-  /** A table starts near the top, or where the lines change their look. Only the last of some remarks can be names. */
+  /** A table starts near the top, or where the lines change their look, and not at a copy of a line above. Only the last two of some remarks can be names. */
   starts(): number[] {
     const { records } = this;
     const look = ({ cells }: CsvRecord): string => `${filledWidth(cells)} ${/\d/.test(cells[cells.length - 1])}`;
     const changes = (at: number): boolean =>
       look(records[at]) !== look(records[at - 1]) || isApart(records[at - 1], records[at]);
     return [...records.keys()]
-      .filter((at) => at + 1 === records.length || !isRemark(records[at]) || !isRemark(records[at + 1]))
+      .filter((at) => at + 2 >= records.length || !records.slice(at, at + 3).every(isRemark))
       .filter((at, rank) => rank < 6 || (rank < 300 && changes(at)))
-      .slice(0, MOST_STARTS);
+      .slice(0, MOST_STARTS)
+      .filter((at) => !records.slice(Math.max(0, at - 50), at).some((earlier) => isCopy(earlier, records[at])));
   }
 
   /** The header that starts at a record: its first `given` rows, or else down to the last that is surely no row. */
@@ -153,6 +170,7 @@ class Head {
     const flaws = sum([
       header.length > 0 ? costAsNames(body) : isRemark(records[start]) ? 2 : 1,
       profileAt(start) !== body.profile && rows.length > 1 ? 0.4 : 0,
+      rows.length === 1 && next + 1 < records.length ? 0.7 : 0,
       rows.length === 0 && start > 0 ? 3 : costAsRows(rows, body.profile),
     ]);
     return { ...body, start, rows, flaws };
@@ -163,12 +181,11 @@ class Head {
     const first = this.records[start];
     const above = this.records.slice(Math.max(0, start - 50), start).filter((record) => !isRemark(record));
     const gap = above.findLastIndex((record, at) => isApart(record, above[at + 1] ?? first)) + 1;
-    const isWords = ({ cells }: CsvRecord): boolean => !cells.slice(0, FIELDS_JUDGED).some(isValue);
-    const skipped = above.slice(header.length > 0 && isWords(first) ? gap : 0);
-    // Words right above the table are names that it lacks: all of them, or that of its first column.
+    const isRow = (record: CsvRecord): boolean => profile.fit(record).recurring > 1 && !profile.rejects(record);
+    const isAfresh = header.length > 0 && isWords(first) && !above.slice(0, gap).some(isRow);
+    const skipped = above.slice(isAfresh ? gap : 0);
     const last = above[Math.max(gap, above.length - 1)];
-    const couldName = last && filledWidth(last.cells) > 1 && isWords(last) && !isProse(last, first);
-    const dropsNames = couldName && (header.length === 0 || (isFilled(last.cells[0]) && !isFilled(first.cells[0])));
+    const dropsNames = last !== undefined && holdsNames(last, first, { header, profile });
     return sum(skipped.map((record) => costAsSkipped(record, profile))) + (gap > 0 ? 0.2 : 0) + (dropsNames ? 1 : 0);
   }
 

@@ -143,7 +143,8 @@ function looksAlike(a: CsvRecord, b: CsvRecord): boolean {
 /** The profile of the run of records that each is in. An empty line parts two runs, unless it lies between like rows. */
 export function profilesOf(records: CsvRecord[]): (at: number) => Profile {
   const startsRun = (at: number): boolean =>
-    isApart(records[at - 1], records[at]) && !looksAlike(records[at - 1], records[at]);
+    isApart(records[at - 1], records[at]) &&
+    !records.slice(at, at + 2).every((record) => looksAlike(records[at - 1], record));
   const starts = [...records.keys()].filter((at) => at === 0 || startsRun(at));
   const profiles: Profile[] = [];
   return (at) => {

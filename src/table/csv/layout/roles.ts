@@ -7,7 +7,7 @@ const UNIT =
   /^(?:[([].*[)\]]|[-–\p{Sc}%°µ].{0,6}|.{1,6}\/.{1,6}|units?|deg(?:rees)? ?[CF]?|[ymd]{2,4}[-/.].*|hh:mm.*)$/iu;
 /** What survey tools, Orange, R and databases write under the names: questions, types and roles. */
 const DECLARATION =
-  /^(?:(?:open-ended )?response|\{"ImportId".*|.{8,}\?|discrete|continuous|class|meta|ignore|string|nominal|numeric|categorical|int(?:eger|\d+)?|float\d*|double|bool(?:ean)?|(?:var)?char.{0,6}|object|<[a-z]{3,4}>)$/i;
+  /^(?:(?:open-ended )?response|\{"ImportId".*|.*\p{L}{2}\?|discrete|continuous|class|meta|ignore|string|nominal|numeric|categorical|int(?:eger|\d+)?|float\d*|double|bool(?:ean)?|(?:var)?char.{0,6}|object|<[a-z]{3,4}>)$/iu;
 
 export function isUnit(cell: string): boolean {
   return UNIT.test(cell.trim()) || readNumber(`1 ${cell.trim()}`)?.unit !== undefined;
@@ -15,6 +15,10 @@ export function isUnit(cell: string): boolean {
 
 export function isRule({ cells }: CsvRecord): boolean {
   return cells.every((cell) => /^[-–=:+ ]*$/.test(cell)) && /--|==/.test(cells.join());
+}
+
+export function isSentence(cell: string): boolean {
+  return cell.trim().split(" ", 4).length === 4;
 }
 
 function isDeclaration(cell: string): boolean {
@@ -38,13 +42,21 @@ function describesValues(record: CsvRecord, profile: Profile, isThird: boolean):
 
 /** Whether most of its cells are declarations, as the cells below them are not. */
 export function isDeclarations(record: CsvRecord, profile: Profile): boolean {
+  const { recurring } = profile.fit(record);
   const filled = profile.fields.filter(({ at }) => fills(record, at));
-  const declared = filled.filter(
-    ({ at, cells }) => isDeclaration(record.cells[at].trim()) && !cells.some(isDeclaration),
+  const declared = filled.filter(({ at, cells }) => {
+    const cell = record.cells[at].trim();
+    return isDeclaration(cell) && !cells.some(isDeclaration);
+  });
+  // Questions need no question mark to be far longer than their answers.
+  const asked = filled.filter(
+    ({ at, cells }) =>
+      isSentence(record.cells[at]) && cells.every(({ length }) => length * 2 < record.cells[at].length),
   );
+  if (asked.length > 1 && asked.length * 2 >= filled.length && recurring === 0) return true;
   // Orange's letters are common labels too, so they count only all together.
   if (declared.every(({ at }) => record.cells[at].trim().length === 1))
-    return declared.length >= Math.max(2, filled.length) && profile.fit(record).recurring === 0;
+    return declared.length >= Math.max(2, filled.length) && recurring === 0;
   return declared.length * 2 >= filled.length;
 }
 
@@ -69,7 +81,12 @@ export function continuesHeader(record: CsvRecord, header: CsvRecord[], profile:
   if (isRule(record) || describesValues(record, profile, isThird)) return true;
   const { values, words } = profile.fit(record);
   if (values > words || record.cells.length > names.cells.length) return false;
-  // pandas gives the name of its index a line of its own.
+  // pandas gives the name of its index a line of its own, and Orange the roles of its columns.
   const namesIndex = isThird && filledWidth(record.cells) === 1 && !fills(names, 0);
-  return namesIndex || isDeclarations(record, profile) || namesSpans(record, names, profile);
+  const givesRoles =
+    isThird &&
+    !record.cells.every(isFilled) &&
+    record.cells.every((cell) => /^[cmiw]?$/.test(cell)) &&
+    isDeclarations(header[1], profile);
+  return namesIndex || givesRoles || isDeclarations(record, profile) || namesSpans(record, names, profile);
 }
