@@ -1,8 +1,10 @@
 // Asks the engine for what a component shows, and stops asking when the component no longer wants it.
+
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
 import type { Reply, TableQuestion } from "../src/engine/api";
+import { isForNumbers } from "../src/model/options";
 import type { QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { baseRecipe, recipe, revision, shown } from "./state";
@@ -24,8 +26,16 @@ type Outcome<Data> = Pick<Query<Data>, "data" | "failure" | "progress"> & { key?
 
 /** The options that a table's description depends on. The target matters only to derived columns. */
 function tableOptions(asked: Recipe | null): TableQuestion["options"] {
-  const { where, derive, target } = (asked ?? baseRecipe.value).options;
-  return { where, derive, target: derive && target };
+  const { where, derive, target, task, categorical, criterion, exposure } = (asked ?? baseRecipe.value).options;
+  return {
+    where,
+    derive,
+    target,
+    task,
+    categorical,
+    criterion: isForNumbers(criterion) ? criterion : undefined,
+    exposure,
+  };
 }
 
 /**

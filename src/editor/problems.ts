@@ -1,7 +1,7 @@
 // A trained-on table's bad cells and rows in the Problems list, kept true while the table or its tree is open.
 import * as vscode from "vscode";
 import { toFailure } from "../base/errors";
-import type { Reading } from "../base/reading";
+import type { TableQuestion } from "../engine/api";
 import { context } from "./context";
 import { engine } from "./engine";
 import { keyOf, tabsOf } from "./files/addresses";
@@ -14,8 +14,10 @@ const collection = vscode.languages.createDiagnosticCollection("Decision Tree Ex
 const checks = new Map<string, Check>();
 context.subscriptions.push(collection, vscode.window.tabGroups.onDidChangeTabs(dropClosed));
 
+type Choices = Omit<TableQuestion, "source">;
+
 class Check {
-  private reading?: Reading;
+  private choices: Choices = {};
   private readonly watcher: TreeFilesWatcher;
   private running?: AbortController;
   private isDisposed = false;
@@ -29,7 +31,7 @@ class Check {
       if (revision === this.watcher.revision) return;
       revision = this.watcher.revision;
       const { table } = await this.watcher.current();
-      if (table) await this.run(table, this.reading);
+      if (table) await this.run(table, this.choices);
     });
   }
 
@@ -38,15 +40,15 @@ class Check {
     return this.watcher.tableUri?.toString() === this.uri.toString();
   }
 
-  async run({ source }: Snapshot, reading: Reading | undefined): Promise<void> {
+  async run({ source }: Snapshot, choices: Choices): Promise<void> {
     if (this.isDisposed) return;
-    this.reading = reading;
+    this.choices = choices;
     this.running?.abort();
     this.running = new AbortController();
     const { signal } = this.running;
     let found: vscode.Diagnostic[];
     try {
-      const flaws = await engine().call("diagnostics", { source, reading }, { signal });
+      const flaws = await engine().call("diagnostics", { source, ...choices }, { signal });
       found = flaws.map(({ range, message }) => diagnostic(toRange(range), message, vscode.DiagnosticSeverity.Warning));
     } catch (error) {
       const { line, message } = toFailure(error);
@@ -81,10 +83,10 @@ export function dropClosed(): void {
 }
 
 /** The table may have been closed while its tree was being trained. */
-export function listProblems(table: Snapshot, reading: Reading | undefined): void {
+export function listProblems(table: Snapshot, choices: Choices): void {
   if (!isOpen(table.uri)) return;
   const key = keyOf(table.uri);
   const check = checks.get(key) ?? new Check(table.uri);
   checks.set(key, check);
-  check.run(table, reading);
+  check.run(table, choices);
 }

@@ -18,9 +18,9 @@ export interface TableRequest {
   reading?: Reading;
 }
 
-/** A table with as much of the options' filter and derived columns as can be applied to it. */
+/** A table with the options' labels, and as much of their filter and derived columns as can be applied to it. */
 export interface TableQuestion extends TableRequest {
-  options?: Pick<Options, "where" | "derive" | "target">;
+  options?: Pick<Options, "where" | "derive" | "target" | "task" | "categorical" | "criterion" | "exposure">;
 }
 
 /** A model to be trained. */
@@ -76,7 +76,7 @@ export interface Methods {
   describeTable(request: TableQuestion): View.TableSummary;
   /** Each column's distribution, in the order of the columns. */
   distributions(request: TableQuestion): View.Distribution[];
-  diagnostics(request: TableRequest): Diagnostic[];
+  diagnostics(request: TableQuestion): Diagnostic[];
   locate(request: TableRequest & { line: number; character: number }): CellLocation | null;
 
   /** What reading the table and choosing its columns had to say. Nothing is trained. */

@@ -77,7 +77,7 @@ export function handlersFor(
         }),
       );
     },
-    diagnostics: async (request) => (await textOf(request))?.diagnostics() ?? [],
+    diagnostics: async (request) => (await queried(request)).table.text?.diagnostics() ?? [],
     locate: async (request) => (await textOf(request))?.locate(request.line, request.character) ?? null,
 
     async prepare(request) {

@@ -21,7 +21,11 @@ const wide = [
   ),
 ].join("\n");
 
-const host = usePanelPage({ "orders.csv": orders, "wide.csv": wide });
+const grades = ["hours,grade", "(h),", ...lines(12, (at) => `${at}.5,${1 + (at >> 3)}`), "20,absent", "Total,1"].join(
+  "\n",
+);
+
+const host = usePanelPage({ "orders.csv": orders, "grades.csv": grades, "wide.csv": wide });
 const panel = drive(host);
 const column = (name) => async () => (await panel.cells("Columns")()).find((row) => row[1].startsWith(name))?.slice(1);
 const opener = (table, name) => panel.table(table).getByRole("button", { name: new RegExp(`^${name}`) });
@@ -74,6 +78,23 @@ test("takes a decimal mark, a date order and missing markers", async () => {
     .toEqual(["day", "date", "0%", "2", expect.stringMatching(/^Peak of 20 rows between 2024-01-0/)]);
   await panel.type("Missing markers", "-999");
   await expect.poll(column("age")).toEqual(["age", "number", "12.5%", "5", "Peak of 7 rows between 29.5 and 30.5"]);
+});
+
+test("takes the quote, the header's rows and the last line, and shows a word among the target's numbers as a class", async () => {
+  await host.train("grades.csv", "grade");
+  await panel.open("Data");
+  await expect.poll(size).toBe("13 rows, 2 columns");
+  await expect.poll(column("grade")).toEqual(["grade target", "category", "0%", "3", "1 (8), 2 (4), absent (1)"]);
+  expect(await host.panel.getByRole("textbox", { name: "Header rows" }).getAttribute("placeholder")).toBe("Auto: 2");
+  await panel.type("Last line", "16");
+  await expect.poll(size).toBe("14 rows, 2 columns");
+  await panel.type("Header rows", "3");
+  await expect.poll(size).toBe("13 rows, 2 columns");
+  await panel.choose("Quote", "None");
+  await expect
+    .poll(() => host.showing.recipe.reading)
+    .toEqual({ lastLine: 16, headerRows: 3, quote: "none" });
+  await panel.expectSound();
 });
 
 test("takes a column's type, its own markers and its use", async () => {

@@ -54,6 +54,6 @@ export function attachPanel(view: vscode.WebviewPanel, document: TreeDocument): 
     const { inputs, recipe: drawn } = await panel.tree();
     if (!inputs.table || !panel.files.tableUri) return;
     if (!panel.origin.isSaved) rememberEncoding(inputs.table);
-    listProblems(inputs.table, tableRequestOf(inputs, drawn).reading);
+    listProblems(inputs.table, { reading: tableRequestOf(inputs, drawn).reading, options: drawn?.options });
   });
 }
