@@ -93,7 +93,7 @@ export function tallySpellings(spellings: Spellings, plan: Plan, rowCount: numbe
 
 /** Whether a column that is called a date holds a spreadsheet's day counts, or days written as `20240131`. */
 export function holdsSerialDates(name: string, rows: CsvRecord[], field: number): boolean {
-  if (!/ (?:date|datum|fecha) /.test(wordsOf(name))) return false;
+  if (!/ (?:date|datum|fecha) |^ day $/.test(wordsOf(name))) return false;
   const cells = rows.map(({ cells }) => cells[field]?.trim() ?? "").filter((cell) => readCell(cell).kind > Kind.Marker);
   const isSerial = (cell: string): boolean =>
     /^(?:\d{5}(?:[.,]\d+)?|\d{8})$/.test(cell) && readCell(cell, { type: "date" }).kind === Kind.Serial;

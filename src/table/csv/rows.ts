@@ -39,6 +39,8 @@ const TOTAL =
   /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|totale|totaal|total général|итого|合計|合计|总计|總計|합계)(?: ?:| \(.*\))?$/i;
 /** What is a total wherever it stands. */
 const SUBTOTAL = /^(?:sub-?|grand )total/i;
+/** What opens a comment even in a line that has a row's cells. Where spaces part cells, it is a cell of its own. */
+const HASH = /^#(?: |$)/;
 export const COMMENT = /^(?:#(?!\d|[A-Z/0]+[!?]?$)|\/\/|\s*[-=+]{3,}\s*$)/;
 
 export function startsWithValues(rows: CsvRecord[]): boolean {
@@ -57,13 +59,12 @@ function faultOf(record: CsvRecord, shape: RowShape): RowFault | undefined {
   const { cells } = record;
   const first = cells[0];
   if (record.line >= shape.endLine) return isTotals(record) && !shape.isEndGiven ? "totals" : "note";
-  if (cells.length > shape.width && filledWidth(cells) > shape.width)
-    return first.startsWith("# ") ? "comment" : "long";
+  if (cells.length > shape.width && filledWidth(cells) > shape.width) return HASH.test(first) ? "comment" : "long";
   if (cells.length < shape.named) return COMMENT.test(first) ? "comment" : "short";
   // Most rows start with a digit or a minus, and are none of the rest.
   const code = first.length > 0 ? first.charCodeAt(0) : 0;
   if (code >= 45 && code <= 57) return undefined;
-  if (shape.startsWithValues && first.startsWith("# ")) return "comment";
+  if (shape.startsWithValues && HASH.test(first)) return "comment";
   if (SUBTOTAL.test(first) && isTotals(record) && !(shape.isEndGiven && record.lastLine + 1 === shape.endLine))
     return "totals";
   const header = shape.repeatedHeader;

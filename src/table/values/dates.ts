@@ -13,7 +13,7 @@ const DOTTED_TIME = / (\d\d)\.(\d\d)\.(\d\d)/;
 const DURATION = /^(?:(\d{1,5}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?(\.\d+)?$/;
 const YEAR_FIRST = /^(\d{4})(?:([-/.]|\. )(\d\d?)\2(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/;
 const YEAR_MONTH = /^(?:([12]\d{3})[-/](\d\d)|(\d\d)\/([12]\d{3}))$/;
-const YEAR_LAST = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)$/;
+const YEAR_LAST = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)(?:(?<=\d{4})\.)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?(?:de |of )?(\p{L}{3,10})\.?,?[- /]?(?:de )?(\d{4}|\d\d)$/u;
 const NAME_THEN_DAY = /^(\p{L}{3,10})\.?[- /](?:(\d\d?)(?:st|nd|rd|th)?(?:, ?|[- /]))?(\d{4}|\d\d)$/u;

@@ -1,10 +1,10 @@
 // Numbers as people write them: either decimal mark, grouped thousands, exponents, currency, percent and units.
 import { type Cell, Kind, type Notation } from "./kinds";
 
-const CURRENCY = String.raw`(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL`;
+const CURRENCY = String.raw`(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|(?:kr|R[sp])\.?`;
 /** A closed list, because `2A` and `3rd` are not the numbers 2 and 3. */
 const MEASURE =
-  String.raw`[%‰°℃℉円元]|°[CF]|kr\.?|zł|Kč|[kmµμ]?g|lbs?|oz|[kcmnµμ]?m[²³23]?|ft|in|mi|[md][lL]|ms|s|sec|min|h|hrs?|` +
+  "[%‰°℃℉円元]|°[CF]|zł|Kč|[kmµμ]?g|lbs?|oz|[kcmnµμ]?m[²³23]?|ft|in|mi|[md][lL]|ms|s|sec|min|h|hrs?|" +
   "km/h|m/s|mph|mpg|rpm|bpm|hp|[kM]?Wh|[kM]W|[kMG]?Hz|[kKMGT]B|[hkM]?Pa|bar|psi|mmHg|kcal|kJ|dB|ppm|px|pcs|" +
   "mg/d?[lL]|mmol/[lL]|(?:second|minute|hour|day|week|month|year|yr)s?|(?<= )[LlVWAKNt]";
 const DRESSED = new RegExp(
@@ -61,14 +61,14 @@ function readAmount(text: string): Cell | undefined {
 
 const POWERS: [RegExp, number][] = [
   [/^(?:k|thousand|tsd)/i, 3],
+  [/^(?:b|mrd)/i, 9],
   [/^m/i, 6],
-  [/^b/i, 9],
   [/^t/i, 12],
 ];
 /** Without a currency, `5m` is a length and `300 K` a temperature. */
-const SCALED = /^(.*\d)([kKMB]| ?(?:thousand|million|billion|trillion|bn))()$/;
+const SCALED = /^(.*\d)([kKMB]| ?(?:thousand|million|billion|trillion|bn|(?:Tsd|Mio|Mrd)\.?))()$/;
 const SCALED_MONEY =
-  /^(.*\d) ?([kmbt]|mm|[mbt]n|mio\.?|tsd\.?|thousand|million|billion|trillion)(\)| ?\p{Sc}| [A-Z]{3}|)$/iu;
+  /^(.*\d) ?([kmbt]|mm|[mbt]n|(?:tsd|mio|mrd)\.?|thousand|million|billion|trillion)(\)| ?\p{Sc}| [A-Z]{3}|)$/iu;
 const HAS_CURRENCY = new RegExp(CURRENCY, "u");
 const BOUNDED = /^([<>]=?|[≤≥]) ?(.+)$/;
 /** Eurostat's flags, and footnote marks. */
@@ -95,7 +95,7 @@ function changed(cell: Cell | undefined, notation: Notation, change: (value: num
 
 function readScaled(text: string): Cell | undefined {
   const [, amount, word, rest] = (HAS_CURRENCY.test(text) ? SCALED_MONEY : SCALED).exec(text) ?? [];
-  const power = word && POWERS.find(([pattern]) => pattern.test(word))?.[1];
+  const power = word && POWERS.find(([pattern]) => pattern.test(word.trim()))?.[1];
   return power ? changed(readAmount(amount + rest), "scale", (value) => shifted(value, power)) : undefined;
 }
 

@@ -48,6 +48,9 @@ test.each([
     "units-row units-row",
   ],
   ["NumPy, below a comment", "# run 7 of 9\n# x y\n1 2\n3 7\n5 4\n", "x,y | 1,2 | 3,7 | 5,4", "preamble"],
+  ["NumPy, with commas in the header alone", "# x, y\n1 2\n3 7\n5 4\n", "x,y | 1,2 | 3,7 | 5,4", ""],
+  ["tabs that align", "x\ty\n1\t2\n3\t\t7\n5\t4\n6\t1\n", "x,y | 1,2 | 3,7 | 5,4 | 6,1", ""],
+  ["tabs around an empty cell", "x\ty\tz\n1\t\t2\n3\t\t7\n", "x,y,z | 1,,2 | 3,,7", ""],
   ["commented names and units", "#  t   v\n# (s) (V)\n 1.5 2\n 3.5 4\n", "t,v | 1.5,2 | 3.5,4", "units-row"],
   [
     "pandas, with two levels of names",
@@ -160,6 +163,23 @@ test("a second table is left out with a warning, however long both are", async (
   });
   const sample = await read(csv, { sample: { rows: 100, seed: 1 } });
   expect([sample.rowCount, Math.max(...sample.text.lines) <= 9001]).toEqual([100, true]);
+});
+
+test("the first table is read, unless it is a summary above a much wider one", async () => {
+  const first = `a,b,y\n${lines(5, (row) => `${row},${(row * 3) % 5},p`)}\n`;
+  const second = (names) => `${names}\n${lines(12, (row) => names.map((_, at) => (row * 7 + at * at) % 11))}`;
+  expect(await read(first + second([..."cdef"]))).toMatchObject({ rowCount: 5, notices: [{ kind: "footer" }] });
+  expect(await read(first + second([..."cdefghij"]))).toMatchObject({
+    rowCount: 12,
+    notices: [{ kind: "preamble" }, { kind: "other-table", level: "warning", lines: [1] }],
+  });
+});
+
+test.each([4, 8, 41])("a statement of %i entries that run on to a second line, below its details", async (count) => {
+  const entries = lines(count, (row) => `2020-04-1${row % 9},${row % 2 ? "FEE" : "SHOP"},${row}.50,\n,ref ${row}x`);
+  const { columns } = await read(`Account:,Main 01-2\nBalance,10.00\nLimit,5.00\n\nDate,Text,Out,In\n${entries}`);
+  expect(columns.map(({ name }) => name)).toEqual(["Date", "Text", "Out", "In"]);
+  expect(valuesOf(columns[2]).filter((value) => value !== null)).toHaveLength(count);
 });
 
 const columns = {

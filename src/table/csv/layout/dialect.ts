@@ -46,6 +46,13 @@ export function mayLackQuotes({ delimiter }: Dialect): boolean {
   return delimiter === "\t" || delimiter === "|";
 }
 
+/** Whether tabs align the cells: some come in runs, and the lines have different numbers of them. */
+function hasAligningTabs(text: string): boolean {
+  if (!text.includes("\t\t") || text.includes(" ")) return false;
+  const counts = text.split("\n").map((line) => line.trim().split("\t").length);
+  return new Set(counts.filter((count) => count > 1)).size > 1;
+}
+
 /** Whether the separator parts columns, and does not just turn up in a single one. */
 function partsColumns(records: CsvRecord[], width: number, text: string, { delimiter }: Dialect): boolean {
   const first = records.findIndex(({ cells }) => cells.length > 1);
@@ -54,7 +61,7 @@ function partsColumns(records: CsvRecord[], width: number, text: string, { delim
   // `1,5`, `5 kg` and `31 Jan 2024` are one value each.
   const areValues = split.slice(first > 0 ? 0 : 1).every(({ cells }) => isValue(cells.join(delimiter)));
   if (delimiter !== " ") return !(delimiter === "," && first > 0 && areValues);
-  if (text.includes("\t") && !/\S {2,}\S/.test(text)) return false;
+  if (text.includes("\t") && !/\S {2,}\S/.test(text) && !hasAligningTabs(text)) return false;
   // Spaces part words too, so they must give every row one width, and more than two bare words.
   const rows = records.slice(records.length >> 1);
   const isSpaced = ({ cells }: CsvRecord): boolean =>
@@ -90,7 +97,7 @@ function score({ text, isCut }: Lines, dialect: Dialect, knownNames: ReadonlySet
     (records[0].cells.length === width ? 0.2 : 0) +
     (named ? 1 : 0) -
     (hidingAt === undefined ? 0 : 0.3) -
-    (dialect.delimiter === " " ? 0.1 : 0);
+    (dialect.delimiter === " " && text.includes(" ") ? 0.1 : 0);
   return { ...dialect, score: 1 + evidence, strayLine };
 }
 
@@ -110,17 +117,17 @@ export function rankDialects(head: string, reading: Reading, knownNames: Readonl
   const given = reading.delimiter ? [givenDelimiter(reading.delimiter)] : undefined;
   const quote = QUOTES[reading.quote ?? "double"];
   const hasSingles = /(?:^|[,;\t| ])'.*'(?:$|[,;\t| ])/m.test(text) && !/(?:^|[,;\t|]) *"/m.test(text);
-  const scored = (given ?? [...SEPARATORS, " "].filter((separator) => text.includes(separator))).flatMap(
-    (delimiter) => {
-      const usual = score(lines, { delimiter, quote }, knownNames);
-      if (reading.quote) return [usual];
-      const ways = [usual];
-      if (hasSingles && delimiter !== "'") ways.push(score(lines, { delimiter, quote: "'" }, knownNames));
-      if (usual.strayLine)
-        ways.push({ ...score(lines, { delimiter, quote: "" }, knownNames), strayLine: usual.strayLine });
-      return ways;
-    },
-  );
+  const occurs = (separator: string): boolean =>
+    text.includes(separator) || (separator === " " && hasAligningTabs(text));
+  const scored = (given ?? [...SEPARATORS, " "].filter(occurs)).flatMap((delimiter) => {
+    const usual = score(lines, { delimiter, quote }, knownNames);
+    if (reading.quote) return [usual];
+    const ways = [usual];
+    if (hasSingles && delimiter !== "'") ways.push(score(lines, { delimiter, quote: "'" }, knownNames));
+    if (usual.strayLine)
+      ways.push({ ...score(lines, { delimiter, quote: "" }, knownNames), strayLine: usual.strayLine });
+    return ways;
+  });
   const ranked = scored.filter(({ score }) => given || score > 0).sort((a, b) => b.score - a.score);
   if (ranked.length > 0) return ranked;
   // One column: any separator will do that splits no row.

@@ -8,7 +8,7 @@ import { looseName } from "../../values/labels";
 import { type CsvRecord, filledWidth, isApart, isBlank, isFilled, isProse, isRemark } from "../records";
 import { type Body, rowsFrom } from "./end";
 import { FIELDS_JUDGED, type Profile, profilesOf } from "./profile";
-import { continuesHeader, isDeclarations, isSentence, isUnit } from "./roles";
+import { continuesHeader, isCommentedUnits, isDeclarations, isSentence, isUnit } from "./roles";
 
 const MOST_STARTS = 40;
 const MOST_HEADER_ROWS = 4;
@@ -55,7 +55,7 @@ function costAsNames({ header, profile }: Body): number {
     prose * 2.2,
     filledWidth(cells) > profile.width + 1 ? 0.8 : 0,
     cells.length > 1 && profile.rows.some((row) => isProse(names, row)) ? 0.8 : 0,
-    isRemark(names) ? (fitsRows ? 0.4 : 2) : 0,
+    isRemark(names) ? (fitsRows && !isCommentedUnits(names) ? 0.4 : 2) : 0,
   ]);
 }
 
@@ -81,7 +81,9 @@ function costAsRows(rows: CsvRecord[], profile: Profile): number {
 
 /** Two columns of which the first never repeats, under no real names, are a list of export details. */
 function isDetails({ header: [names], profile: { fields } }: Body): boolean {
-  const hasNames = names && !names.cells.some(isValue) && isFilled(names.cells[1] ?? "");
+  const [first = "", second = ""] = names?.cells.map((cell) => cell.trim()) ?? [];
+  const isEntry = first.endsWith(":") && !second.endsWith(":");
+  const hasNames = second !== "" && !isEntry && !names.cells.some(isValue);
   return fields.length <= 2 && !hasNames && !fields[0]?.type && fields[0]?.novelty === 1;
 }
 
@@ -90,12 +92,13 @@ function sizeOf({ profile, rows }: Candidate): number {
   return Math.log2(Math.max(1, profile.fields.length)) + Math.log2(Math.max(0.5, rows.length)) / 2;
 }
 
-/** The first table of a file is the one that is meant, unless it is a short summary above a wider one. */
+/** The first table of a file is the one that is meant, unless it is a short summary above a much wider one. */
 function costOfPassing(earlier: Candidate, later: Candidate): number {
   const { header, rows, profile, flaws } = earlier;
   const isTable = flaws < (header.length > 0 ? 0.7 : 1.4) && rows.length > 2 && profile.fields.length > 1;
   if (!isTable || earlier.start + header.length + rows.length > later.start || isDetails(earlier)) return 0;
-  const isSummary = rows.length < later.rows.length && profile.fields.length < later.profile.fields.length;
+  const [width, laterWidth] = [profile.fields.length, later.profile.fields.length];
+  const isSummary = rows.length < later.rows.length && laterWidth >= (width > 2 ? width * 2 : 3);
   return isSummary ? 0.3 : 1 + Math.max(0, sizeOf(later) - sizeOf(earlier)) + flaws;
 }
 
@@ -124,7 +127,10 @@ class Head {
     this.profileAt = profilesOf(this.records);
   }
 
-  /** A table starts near the top, or where the lines change their look, and not at a copy of a line above. Only the last two of some remarks can be names. */
+  /**
+   * A table starts near the top, or where the lines change their look, and not at a copy of a line above. Only the
+   * last two of some remarks can be names.
+   */
   starts(): number[] {
     const { records } = this;
     const look = ({ cells }: CsvRecord): string => `${filledWidth(cells)} ${/\d/.test(cells[cells.length - 1])}`;

@@ -30,6 +30,9 @@ export function columnTitles(
 ): string[] {
   const cells = shift > 0 ? ["", ...names.cells] : names.cells.slice(-shift);
   if (isCommentedOut(cells)) cells[0] = cells[0].slice(2);
+  // NumPy writes the header as it is given, often `x, y`, whatever parts the rows' cells.
+  if (shift < 0 && cells.slice(0, -1).every((cell) => cell.endsWith(",")))
+    return cells.map((cell) => cell.replace(/,$/, ""));
   if (!second || shift !== 0 || isRule(second)) return cells;
   const namesNothing = second.cells.filter(isFilled).every(isUnit) || isDeclarations(second, profile);
   if (namesNothing && cells.slice(1).every(isFilled)) return cells;

@@ -74,9 +74,16 @@ export function frameNotices([best, ...others]: Frame[], head: CsvRecord[], read
     add("units-row", "headerRows", message, [line]);
   }
   const rival = others.find((other) => other.dataLine !== best.dataLine);
+  const passed = others.find(
+    ({ header, rows, profile }) =>
+      header.length > 0 && profile.fields.length > 2 && rows.length > 2 && rows[rows.length - 1].line < line,
+  );
   if (rival && reading.headerLine === undefined && rival.cost - best.cost < CLOSE_COST) {
     const message = `The file is read as having ${describe(best)}, but ${describe(rival)} would fit about as well. ${remedy}`;
     add("close-call", "headerLine", message, [line, rival.line], "warning");
+  } else if (passed) {
+    const message = `Another table starts on line ${passed.line}, and is left out for the larger one on line ${line}. To read it, set the header line.`;
+    add("other-table", "headerLine", message, [passed.line], "warning");
   }
   return notices;
 }

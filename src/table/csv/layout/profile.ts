@@ -46,7 +46,9 @@ export class Profile {
   /** Judged by the lower half of the records, which is surely data. */
   constructor(private readonly records: CsvRecord[]) {
     const lower = records.slice(records.length >> 1);
-    this.width = usualWidth(lower);
+    // An entry may run on to short lines that start with a blank, and those may outnumber the entries.
+    const opening = lower.filter(({ cells }) => isFilled(cells[0]));
+    this.width = Math.max(usualWidth(lower), opening.length * 4 >= lower.length ? usualWidth(opening) : 0);
     const regular = lower.filter((record) => record.cells.length === this.width && !isTotals(record));
     this.rows = regular.filter((_, at) => at % Math.ceil(regular.length / ROWS_JUDGED) === 0);
     for (let at = 0; at < Math.min(this.width, FIELDS_JUDGED); at++) {

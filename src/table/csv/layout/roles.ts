@@ -13,6 +13,12 @@ export function isUnit(cell: string): boolean {
   return UNIT.test(cell.trim()) || readNumber(`1 ${cell.trim()}`)?.unit !== undefined;
 }
 
+/** `# (s) (V)`, as instruments write it below `# time volts`. */
+export function isCommentedUnits({ cells: [first, ...rest] }: CsvRecord): boolean {
+  const units = [first.slice(1), ...rest].filter(isFilled);
+  return first.startsWith("#") && units.length > 1 && units.every((cell) => /^\s*[([]/.test(cell));
+}
+
 export function isRule({ cells }: CsvRecord): boolean {
   return cells.every((cell) => /^[-–=:+ ]*$/.test(cell)) && /--|==/.test(cells.join());
 }
@@ -78,7 +84,7 @@ function namesSpans(record: CsvRecord, names: CsvRecord, profile: Profile): bool
 export function continuesHeader(record: CsvRecord, header: CsvRecord[], profile: Profile): boolean {
   const [names] = header;
   const isThird = header.length > 1;
-  if (isRule(record) || describesValues(record, profile, isThird)) return true;
+  if (isRule(record) || isCommentedUnits(record) || describesValues(record, profile, isThird)) return true;
   const { values, words } = profile.fit(record);
   if (values > words || record.cells.length > names.cells.length) return false;
   // pandas gives the name of its index a line of its own, and Orange the roles of its columns.
