@@ -91,9 +91,7 @@ test("takes the quote, the header's rows and the last line, and shows a word amo
   await panel.type("Header rows", "3");
   await expect.poll(size).toBe("13 rows, 2 columns");
   await panel.choose("Quote", "None");
-  await expect
-    .poll(() => host.showing.recipe.reading)
-    .toEqual({ lastLine: 16, headerRows: 3, quote: "none" });
+  await expect.poll(() => host.showing.recipe.reading).toEqual({ lastLine: 16, headerRows: 3, quote: "none" });
   await panel.expectSound();
 });
 
