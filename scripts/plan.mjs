@@ -18,11 +18,13 @@ export async function planTests() {
   has(programs.ensureSqlite, "SQL on SQLite");
   has(programs.ensurePostgres, "SQL on PostgreSQL");
   has(programs.ensureGraphviz, "Exported DOT");
+  has(programs.ensureR, "Poisson trees against rpart");
   const hasBrowser = has(programs.ensureChromium, "test/panel, test/vscode and exported pictures");
   const hasDesktop = Boolean(await findDesktop());
   const hasServer = has(programs.ensureCodeServer, "test/vscode") && hasBrowser;
   if (!hasDesktop && !hasServer) leftOut.push("test/editor: it needs desktop VS Code, or code-server and Chromium.");
   if (process.platform === "win32") leftOut.push("Signals, terminals and ulimit: Windows has none to test with.");
+  if (process.platform === "darwin") leftOut.push("ulimit -v: macOS does not enforce it.");
 
   const projects = ["unit", "integration", ...(hasBrowser ? ["panel"] : []), ...(hasServer ? ["vscode"] : [])];
   const vitest = ["test:vitest", "--", ...projects.map((project) => `--project=${project}`)];

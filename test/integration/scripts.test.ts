@@ -29,6 +29,7 @@ test.each([
   expect(steps.flat()).not.toContain("--project=vscode");
   expect(leftOut).toContainEqual(expect.stringMatching(`^SQL on SQLite: .*${sqlite}`));
   expect(leftOut).toContainEqual(expect.stringMatching(`^test/vscode: .*${server}`));
+  expect(leftOut).toContainEqual(expect.stringMatching(/rpart is needed/));
   expect(leftOut.join()).not.toContain("apt-get");
 });
 

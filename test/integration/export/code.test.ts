@@ -7,6 +7,7 @@ import { ensurePython, ensureSqlite } from "../../../scripts/programs.mjs";
 import { root } from "../../../scripts/run.mjs";
 import { exportModel } from "../../../src/export/index";
 import { parentsOf, savedTreesWithTop } from "../../../src/model/nodes";
+import { engine, sampleTable, subjectOf } from "../../support/engine";
 import { seededRandom } from "../../support/export-cases";
 import { bush, chain, modelOf, randomModel } from "../../support/random-models";
 import { output, temporaryFolder } from "./runners";
@@ -205,6 +206,27 @@ test.each([
   expect(text).toContain(column);
   expect(text).toContain(` IN (${level}, `);
 });
+
+test("SQL says that it compares levels exactly, where one has a space", () => {
+  const exported = (level) =>
+    exportModel(stump({ type: "category" }, { categories: [[level], ["b"]] }), { format: "sql" });
+  expect(exported("New York")).toMatchObject({
+    text: expect.stringContaining("spacing included"),
+    notices: [{ kind: "exact-levels", message: expect.stringContaining('"New York"') }],
+  });
+  expect(exported("Paris").notices).toEqual([]);
+});
+
+test.each(["python", "javascript", "sql", "rules"])(
+  "plain %s names no surrogate, and says what it does with a gap",
+  async (format) => {
+    const subject = subjectOf(sampleTable("iris"), { maxDepth: 2, prune: "none" });
+    const textOf = async (plain) => (await engine.call("export", { subject, format, plain })).text;
+    expect(await textOf(false)).toContain("sepal_length");
+    expect(await textOf(true)).not.toContain("sepal_length");
+    expect(await textOf(true)).toContain("takes the branch that most training rows took");
+  },
+);
 
 test("a wrong choice, and a model past the limit, are refused with the remedy", () => {
   const model = chain(1, () => 0);
