@@ -14,6 +14,7 @@ export const ROW_TEXT_SIZE = 12;
 const HEADING_SIZE = 11;
 const MAX_CLASS_WIDTH = 60;
 const MAX_HEADING_WIDTH = 84;
+const MAX_DECIMALS = 7;
 
 export interface OutlineRow extends Listed {
   /** Its place among the lines, from 0. */
@@ -75,9 +76,10 @@ export interface OutlineColumn {
 
 /** Small measures share their decimals where those say anything, so that a column's digits line up. */
 function formatCell(measure: number, first: number): string {
-  const decimals = first < 0.02 ? 4 : 3;
-  if (measure >= 1 || measure < 0.000005 || first < 0.0005) return formatMeasure(measure);
-  return measure.toFixed(measure < 0.00005 ? 5 : measure < 0.0005 ? 4 : decimals);
+  const firstDigitAt = (value: number): number => Math.ceil(-Math.log10(value));
+  const shared = first < 0.02 ? Math.max(4, firstDigitAt(first) + 1) : 3;
+  const decimals = Math.max(shared, firstDigitAt(2 * measure));
+  return measure > 0 && measure < 1 && decimals <= MAX_DECIMALS ? measure.toFixed(decimals) : formatMeasure(measure);
 }
 
 function amountColumn(scene: Scene): Pick<OutlineColumn, "heading" | "cell"> {

@@ -128,6 +128,18 @@ test("the size slider redraws the tree along the pruning path", async () => {
   await expect.poll(summary).toContain(recommended);
 });
 
+test("the simplest tree within one standard error is one click away, and one Undo back", async () => {
+  await host.train("diabetes.csv", "progression");
+  const { steps, recommended, simplest } = await host.ask("sizeCurve");
+  expect(simplest).toBeLessThan(recommended);
+  const leaves = async () => Number.parseInt(await summary(), 10);
+  await button("Simplest tree").click();
+  await expect.poll(leaves).toBe(steps[simplest].leaves);
+  expect(await text(region("Size"))()).toContain("within one standard error of the best has this size");
+  await button(/^Undo$/).click();
+  await expect.poll(leaves).toBe(steps[recommended].leaves);
+});
+
 test("growth steps and plays through the splits, best first", async () => {
   await host.train("iris.csv", { target: "species", prune: "none" });
   await expect.poll(summary).toMatch(/^9 leaves/);

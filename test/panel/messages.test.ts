@@ -8,6 +8,7 @@ const host = usePanelPage({
   "leak.csv": `refund,size,kind\n${rows(600, (at) => `${at % 2 ? 0 : 20 + (at % 7)},${at % 2 ? at % 10 : 4 + (at % 10)},${at % 2 ? "kept" : "returned"}`)}`,
   "noise.csv": `customer_id,age,churned\n${rows(300, (at) => `C${1000 + at},${(at * 37) % 50},${(at * at * 7919) % 1009 < 300 ? "yes" : "no"}`)}`,
   "homes.csv": `zipcode,area,price\n${rows(600, (at) => `${98001 + 3 * (at % 12)},${at % 97},${(at % 2) * 150 + (at % 97) + at / 1000}`)}`,
+  "hills.csv": `x,y,height\n${rows(4000, (at) => `${at % 20},${Math.floor(at / 200)},${20 * Math.sin(at % 20) + 20 * Math.cos(Math.floor(at / 200)) + at / 1e4}`)}`,
   "dates.csv": `day,kind\n${rows(20, (at) => `0${1 + (at % 2)}/03/2024,${at % 2 ? "low" : "high"}`)}`,
 });
 const panel = drive(host);
@@ -42,6 +43,16 @@ test("a suggestion is quiet, and has its button", async () => {
   expect(await panel.part(".message.warning").count()).toBe(0);
   await panel.button("Treat as categories").click();
   await expect.poll(root).toMatch(/^zipcode in /);
+});
+
+test("a much larger tree that scores clearly better is offered", async () => {
+  await host.train("hills.csv", { target: "height", folds: 3 });
+  const leaves = async () => Number.parseInt(await summary(), 10);
+  const before = await leaves();
+  expect(await panel.text(panel.part(".quiet"))()).toMatch(/^A tree of about \d+ leaves scores better: R²/);
+  await panel.button("Open the larger tree").click();
+  await expect.poll(leaves).toBeGreaterThan(2 * before);
+  expect(await panel.button("Open the larger tree").count()).toBe(0);
 });
 
 test("an identifier can be put back", async () => {

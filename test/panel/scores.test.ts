@@ -21,6 +21,7 @@ test("scores stand beside the training score and the baseline", async () => {
   await expect.poll(panel.cells("Overall scores")).toEqual([
     ["Accuracy", `${percent(evaluation.accuracy)} ± ${(evaluation.standardError * 100).toFixed(1)}`, "96.0%", "33.3%"],
     ["Balanced accuracy", percent(evaluation.balancedAccuracy), "96.0%", "33.3%"],
+    ["AUC", evaluation.auc.toFixed(3), "0.980", "0.500"],
     ["Rows scored", "150", "150", "150"],
   ]);
   expect(await panel.table("Overall scores").locator("thead th").allInnerTexts()).toEqual([

@@ -1,7 +1,7 @@
 // "How big?": a slider along the pruning path, under the curve of the score against leaves.
 import { minIndex } from "d3-array";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { countOf } from "../../src/base/text";
 import { SizeChart, sizeFrame } from "../../src/drawing/learning-charts";
 import type { Scene } from "../../src/drawing/node-text";
@@ -14,12 +14,14 @@ import { LinkButton, Slider } from "../controls";
 import { dragging } from "../dragging";
 import { Answer, Sized } from "../parts";
 import { baseRecipe, changeRecipe, view } from "../state";
+import { wantsSimplest } from "../tree/tree-state";
 import { useQuery } from "../use-query";
 import { Drawer } from "./drawer";
 
 const THUMB = 16;
 
-function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
+/** A curve that `isStale` is that of the options before, and stays on show until the new one arrives. */
+function Path({ curve, scene, isStale }: { curve: SizeCurve; scene: Scene; isStale: boolean }): VNode {
   const { steps, recommended, simplest, metric } = curve;
   const { options, edits } = baseRecipe.value;
   const leaves = useMemo(() => countLeaves(scene.nodes), [scene]);
@@ -30,6 +32,11 @@ function Path({ curve, scene }: { curve: SizeCurve; scene: Scene }): VNode {
   const at = asked >= 0 ? asked : minIndex(steps, (step) => Math.abs(step.leaves - leaves));
   const go = (to: number): void =>
     changeRecipe({ options: { ...options, confidence: undefined, ...steps[to].options } }, "size");
+  useEffect(() => {
+    if (!wantsSimplest.value || isStale) return;
+    wantsSimplest.value = false;
+    if (at !== simplest) go(simplest);
+  }, [wantsSimplest.value, isStale]);
   const link = (to: number): VNode | string =>
     at === to ? (
       "this size"
@@ -103,7 +110,7 @@ export function SizeTool({ scene }: { scene: Scene }): VNode {
     <Drawer label="Size" title="How big should it be?">
       <div class="padded tool">
         <Answer query={query} label="Cross-validating each size" keep>
-          {(curve) => <Path curve={curve} scene={scene} />}
+          {(curve) => <Path curve={curve} scene={scene} isStale={query.loading} />}
         </Answer>
       </div>
     </Drawer>

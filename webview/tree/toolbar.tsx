@@ -7,7 +7,7 @@ import { IconButton, TextField } from "../controls";
 import { TreeLegend } from "./legend";
 import { focusTree } from "./marks";
 import { matches, openSearch, searchRequests, searchText } from "./search-state";
-import { canResize, inspect, look, toggleLook, toggleTool, tool, visited } from "./tree-state";
+import { canResize, inspect, look, simplify, toggleLook, toggleTool, tool, visited } from "./tree-state";
 
 function closeSearch(): void {
   searchText.value = null;
@@ -73,6 +73,9 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
           label={look.value === "outline" ? "Show as a diagram" : "Show as an outline"}
           onClick={toggleLook}
         />
+        {canResize.value && (
+          <IconButton icon="screen-cut" label="Simplest tree within one standard error" onClick={simplify} />
+        )}
         {canResize.value && (
           <IconButton
             icon="graph-line"

@@ -186,8 +186,17 @@ export function toggleTool(name: Tool): void {
     askedTool.value = tool.value === name ? null : name;
     toolAim.value = "fitted";
     isHandled.value = false;
+    wantsSimplest.value = false;
     growthStep.value = 0;
   });
+}
+
+/** Set until Size has its curve, and can move to the simplest tree within one standard error. */
+export const wantsSimplest = signal(false);
+
+export function simplify(): void {
+  if (tool.value !== "size") toggleTool("size");
+  wantsSimplest.value = true;
 }
 
 /** The node stays under the pointer, unless the camera is showing the whole tree and still can. */

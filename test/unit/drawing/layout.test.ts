@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { edgeLabelBox, layOut, overlaps, within } from "../../../src/drawing/layout";
 import { LABEL_SIZE } from "../../../src/drawing/marks";
 import { describeNode, MARK_WIDTH, mixOf, nodeText, PADDING, TITLE_SIZE } from "../../../src/drawing/node-text";
+import { outlineColumns } from "../../../src/drawing/outline";
 import { classColor, classShape } from "../../../src/drawing/palette";
 import { sceneOf } from "../../../src/drawing/scene";
 import { fitText, textWidth } from "../../../src/drawing/text";
@@ -124,6 +125,18 @@ test("small weights keep their digits, and a mean that is zero but for rounding 
   expect(mixOf({ counts: [0.00417, 0, 12345.67] }, scene)).toBe("[0.0042, 0, 12345.7]");
   expect(mixOf({ value: -1.81e-17, impurity: 0.159 }, scene)).toBe("mean 0");
   expect(mixOf({ value: 1.81e-17, impurity: 1e-36 }, scene)).toBe("mean 1.81e-17");
+});
+
+test.each([
+  { gains: [0.14, 0.0123, 0.0002, 0, 12.3], cells: ["0.140", "0.012", "0.0002", "0", "12.30"] },
+  { gains: [0.0123, 0.14, 0.00003], cells: ["0.0123", "0.1400", "0.00003"] },
+  { gains: [0.000078, 0.00097, 0.0000101, 2e-12], cells: ["0.000078", "0.000970", "0.000010", "2.00e-12"] },
+])("the outline's gains share the decimals that $gains.0 needs, and none becomes zero", ({ gains, cells }) => {
+  const tree = makeTree({ splits: gains.length });
+  for (const [id, gain] of gains.entries()) tree.nodes[id].split.gain = gain;
+  const ids = [...gains.keys()];
+  const { cell } = outlineColumns(sceneOf(tree), ids).find(({ kind }) => kind === "gain");
+  expect(ids.map(cell)).toEqual(cells);
 });
 
 test("64 classes each have a mark of their own", () => {
