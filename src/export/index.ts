@@ -18,9 +18,9 @@ import { plainModel } from "./plain";
 import { exportProgram } from "./program/program";
 import { python } from "./program/python";
 import { javascript, typescript } from "./program/script";
-import { type Drawn, reportHtml } from "./report";
+import { reportHtml } from "./report";
 import { exportRules } from "./rules";
-import { slideSvg } from "./slide";
+import { type Drawn, slideSvg } from "./slide";
 import { exportSql } from "./sql/select";
 
 /** Far past what a compiler or a viewer copes with, and short of what would exhaust a worker's memory. */

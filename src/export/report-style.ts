@@ -14,7 +14,7 @@ footer { margin-top: 40px; }
 .warning { padding: 8px 12px 8px 28px; border-left: 3px solid #e69f00; background: #fdf6e6; }
 .scrolls { max-width: 100%; overflow: auto; }
 .tree { margin-top: 6px; border: 1px solid ${grid}; border-radius: 6px; }
-.tree svg { display: block; max-width: 100%; height: auto; margin: auto; }
+.tree svg, .main-splits svg { display: block; max-width: 100%; height: auto; margin: auto; }
 :checked ~ .tree { max-height: 85vh; }
 :checked ~ .tree svg { max-width: none; }
 .pair { display: flex; flex-wrap: wrap; gap: 16px 48px; align-items: start; }

@@ -15,6 +15,7 @@ import { queryNotes, scoreSentence, sourceName } from "./about";
 import { quote } from "./names";
 import { Curves, Segments } from "./report-segments";
 import { reportStyle } from "./report-style";
+import { type Drawn, mainSplits } from "./slide";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
@@ -200,20 +201,21 @@ function Method({ model }: { model: SavedModel }): VNode {
   );
 }
 
-/** What a picture shows: the model itself, or a member of its ensemble, which `caption` then names. */
-export interface Drawn {
-  tree: SavedModel;
-  /** Of the whole model. */
-  title: string;
-  caption?: string;
+/** A large tree cannot be read at the page's width. An ensemble's member does not speak for the model. */
+function MainSplits({ model, drawn }: { model: SavedModel; drawn: Drawn }): VNode | null {
+  const picture = !model.ensemble && mainSplits(model, drawn);
+  if (!picture) return null;
+  return (
+    <>
+      <h2>Main splits</h2>
+      <p class="note">{picture.caption}</p>
+      <div class="main-splits" dangerouslySetInnerHTML={{ __html: picture.svg }} />
+    </>
+  );
 }
 
-export function reportHtml(
-  model: SavedModel,
-  { tree, title: kind, caption }: Drawn,
-  notices: Notice[],
-  segments?: SegmentTable,
-): string {
+export function reportHtml(model: SavedModel, drawn: Drawn, notices: Notice[], segments?: SegmentTable): string {
+  const { tree, title: kind, caption } = drawn;
   const title = `What predicts ${model.target}`;
   const source = [model.training && countOf(model.training.rows, "row"), sourceName(model)].filter(Boolean);
   const messagesAt = (level: Notice["level"]): string[] =>
@@ -238,6 +240,7 @@ export function reportHtml(
           </p>
           <Messages level="info" messages={queryNotes(model)} />
           <Messages level="warning" messages={messagesAt("warning")} />
+          <MainSplits model={model} drawn={drawn} />
           <h2>{caption ?? "Tree"}</h2>
           <input type="checkbox" id="full-size" /> <label for="full-size">Show at full size</label>
           <section
@@ -246,10 +249,10 @@ export function reportHtml(
             aria-label="Tree"
             dangerouslySetInnerHTML={{ __html: treeSvg(tree) }}
           />
+          <Importances model={model} />
           {segments && <Segments model={model} table={segments} />}
           <ScoreTables model={model} />
           <Curves model={model} />
-          <Importances model={model} />
           <h2>Assumptions</h2>
           <Messages level="info" messages={[...readingMessages(model), ...messagesAt("info")]} />
           <Method model={model} />

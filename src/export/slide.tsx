@@ -16,7 +16,14 @@ import type { SavedModel } from "../model/format/schema";
 import { answerOf, classPhrase, formatMean, rateOf, shareOfRows } from "../model/headline";
 import { formatShare, valueName } from "../model/words";
 import { queryNotes, scoreSentence, sourceName } from "./about";
-import type { Drawn } from "./report";
+
+/** What a picture shows: the model itself, or a member of its ensemble, which `caption` then names. */
+export interface Drawn {
+  tree: SavedModel;
+  /** Of the whole model. */
+  title: string;
+  caption?: string;
+}
 
 const [WIDTH, HEIGHT, MARGIN] = [1280, 720, 40];
 const INNER = WIDTH - 2 * MARGIN;
@@ -99,14 +106,34 @@ function subtitleOf(model: SavedModel, scene: Scene): string {
   return `${measure}, among the training rows${source ? ` of ${source}` : ""}.`;
 }
 
-function Slide({ model, drawn, title }: { model: SavedModel; drawn: Drawn; title: string }): VNode {
-  const scene = sceneOf(drawn.tree);
-  const layout = layOutSlide(scene);
+/** The boxes and edges, in the middle of an area as wide as the slide. */
+function Splits({ scene, layout, top, height }: { scene: Scene; layout: Layout; top: number; height: number }): VNode {
   const { placed, bounds, direction } = layout;
   const zoom = zoomOf(layout);
   const x = (WIDTH - zoom * bounds.width) / 2 - zoom * bounds.x;
-  const y = AREA.top + (AREA.height - zoom * bounds.height) / 2 - zoom * bounds.y;
-  const groups = placed.filter(({ id, folded }) => folded || !scene.nodes[id].children).length;
+  const y = top + (height - zoom * bounds.height) / 2 - zoom * bounds.y;
+  return (
+    <g transform={`translate(${round(x)} ${round(y)}) scale(${zoom.toFixed(3)})`}>
+      {placed.map((node) => (
+        <Edge key={node.id} scene={scene} node={node} detail="full" direction={direction} />
+      ))}
+      {placed.map((node) => (
+        <g key={node.id} class="node" transform={`translate(${round(node.x)} ${round(node.y)})`}>
+          <NodeBox scene={scene} node={node} detail="full" />
+        </g>
+      ))}
+    </g>
+  );
+}
+
+function groupCount(scene: Scene, { placed }: Layout): number {
+  return placed.filter(({ id, folded }) => folded || !scene.nodes[id].children).length;
+}
+
+function Slide({ model, drawn, title }: { model: SavedModel; drawn: Drawn; title: string }): VNode {
+  const scene = sceneOf(drawn.tree);
+  const layout = layOutSlide(scene);
+  const groups = groupCount(scene, layout);
   const leaves = scene.leafCounts[0];
   const score = scoreSentence(model);
   const note = [
@@ -124,16 +151,7 @@ function Slide({ model, drawn, title }: { model: SavedModel; drawn: Drawn; title
       <Label text={title} x={MARGIN} y={56} size={size} bold color={ink.text} maxWidth={INNER} />
       <Label text={subtitle} x={MARGIN} y={82} size={NOTE_SIZE + 2} maxWidth={INNER} />
       <Label text={queryNotes(model).join(" ")} x={MARGIN} y={103} size={NOTE_SIZE + 2} maxWidth={INNER} />
-      <g transform={`translate(${round(x)} ${round(y)}) scale(${zoom.toFixed(3)})`}>
-        {placed.map((node) => (
-          <Edge key={node.id} scene={scene} node={node} detail="full" direction={direction} />
-        ))}
-        {placed.map((node) => (
-          <g key={node.id} class="node" transform={`translate(${round(node.x)} ${round(node.y)})`}>
-            <NodeBox scene={scene} node={node} detail="full" />
-          </g>
-        ))}
-      </g>
+      <Splits scene={scene} layout={layout} {...AREA} />
       {hasLegend && (
         <g transform={`translate(${MARGIN} ${HEIGHT - 64}) scale(${legendZoom.toFixed(3)})`}>
           <Legend classes={scene.classes} x={0} y={0} width={INNER / legendZoom} />
@@ -142,6 +160,22 @@ function Slide({ model, drawn, title }: { model: SavedModel; drawn: Drawn; title
       <Label text={note.join(" ")} x={MARGIN} y={HEIGHT - 24} size={NOTE_SIZE} maxWidth={INNER} />
     </Picture>
   );
+}
+
+/** A slide's picture without its headings, for a page that has its own. Undefined if that would be the whole tree. */
+export function mainSplits(model: SavedModel, { tree }: Drawn): { svg: string; caption: string } | undefined {
+  const scene = sceneOf(tree);
+  const layout = layOutSlide(scene);
+  const [groups, leaves] = [groupCount(scene, layout), scene.leafCounts[0]];
+  if (groups === leaves) return undefined;
+  const height = Math.ceil(zoomOf(layout) * layout.bounds.height) + MARGIN;
+  const picture = (
+    <Picture width={WIDTH} height={height} label="The main splits">
+      <Splits scene={scene} layout={layout} top={0} height={height} />
+    </Picture>
+  );
+  const caption = `${subtitleOf(model, scene)} These are ${groups} groups, of the tree's ${formatCount(leaves)}.`;
+  return { svg: svgText(picture, ink), caption };
 }
 
 export function slideSvg(model: SavedModel, drawn: Drawn, title?: string): string {

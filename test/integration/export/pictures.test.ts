@@ -159,10 +159,10 @@ test("the report holds the tree, scores, importances and assumptions, no rows, a
 
   expect(await page.locator("h2").allInnerTexts()).toEqual([
     "Tree",
+    "Importances",
     "Segments",
     "Scores",
     "Where to act",
-    "Importances",
     "Assumptions",
   ]);
   expect((await row(/^petal_length ≤ 2.45/)).slice(0, 3)).toEqual(["setosa", "50", "33.3%"]);
@@ -181,6 +181,15 @@ test("the report holds the tree, scores, importances and assumptions, no rows, a
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(500);
   await page.evaluate(axe.source);
   expect(await page.evaluate(async () => (await window.axe.run()).violations.map(({ id }) => id))).toEqual([]);
+});
+
+test("the report of a large tree opens with its main splits, in text that can be read", async () => {
+  const subject = subjectOf(sampleTable("diabetes"), { maxLeaves: 40, prune: "none", folds: 0 });
+  const { page } = await open("report.html", (await engine.call("export", { subject, format: "html" })).text);
+  expect((await page.locator("h2").allInnerTexts()).slice(0, 3)).toEqual(["Main splits", "Tree", "Importances"]);
+  const root = page.locator(".main-splits text", { hasText: "all 442 rows" });
+  expect((await root.boundingBox()).height).toBeGreaterThan(11);
+  expect(await page.locator(".tree g.node").count()).toBe(79);
 });
 
 test("text stays inside its box where a wider font stands in for Helvetica", async () => {
