@@ -15,7 +15,7 @@ interface ColumnBase {
   /** In a filtered table: the whole column, and each of its rows' number here, or -1. */
   origin?: { column: Column; places: Int32Array };
   /** What the learners have worked out about the column, kept for as long as it is. */
-  cache?: { order?: Int32Array; leftOut?: LeftOutReason | null };
+  cache?: { order?: Int32Array; leftOut?: LeftOutReason | null; isNearlyUniqueId?: boolean };
 }
 
 export interface NumberColumn extends ColumnBase {

@@ -2,7 +2,7 @@
 import type { Notice } from "../../base/errors";
 import type { Executor } from "../../base/executor";
 import { listSome } from "../../base/text";
-import { formulasFor, sharingSources } from "../../expression/formulas";
+import { formulasFor, sharingSources, sourcesOf } from "../../expression/formulas";
 import { findColumn, findColumns } from "../../table/columns";
 import type { Table } from "../../table/types";
 import { prepareTrainingSet, type TrainingSet, type TrainingSetOptions } from "./training-set";
@@ -32,7 +32,10 @@ function kinNotices(table: Table, target: string, leftOut: string[], used: strin
   }
   if (used.length > 0) {
     const message = `${subject(used)} used, though ${kinship(table, target, used)}. The tree may only be finding that formula again.`;
-    notices.push({ kind: "target-sources-used", level: leftOut.length > 0 ? "info" : "warning", message });
+    // The formula can be found again only from all that it reads.
+    const known = used.flatMap((name) => sourcesOf(table.derived, name));
+    const givesAway = sourcesOf(table.derived, target).every((source) => known.includes(source));
+    notices.push({ kind: "target-sources-used", level: givesAway ? "warning" : "info", message });
   }
   return notices;
 }

@@ -3,7 +3,7 @@ import { InputError, type Notice, UsageError } from "../../base/errors";
 import type { Options } from "../../model/options";
 import { findColumns } from "../../table/columns";
 import type { Column, Table } from "../../table/types";
-import { isNearlyUniqueId, isPostcode, whyLeftOut } from "./roles";
+import { isPostcode, whyLeftOut } from "./roles";
 
 export const leftOutReasons = {
   identifier: "looks like an identifier: nearly every row has its own value",
@@ -48,10 +48,7 @@ export function chooseFeatures(
     (column) => !taken.includes(column) && !ignored.has(column) && (named.size === 0 || named.has(column)),
   );
   const reasonFor = (column: Column): ReturnType<typeof whyLeftOut> =>
-    named.has(column) || included.has(column)
-      ? undefined
-      : (whyLeftOut(column, table.rowCount) ??
-        (options.isAuto && isNearlyUniqueId(column, table.rowCount) ? "identifier" : undefined));
+    named.has(column) || included.has(column) ? undefined : whyLeftOut(column, table.rowCount, options.isAuto);
   let features = offered.filter((column) => !reasonFor(column));
   // Numbers that count the rows may be all that a small exercise has to learn from.
   if (features.length === 0) {

@@ -74,30 +74,8 @@ function isRowNumber(column: NumberColumn, present: number): boolean {
   return values.toSorted().every((value, at, sorted) => value !== sorted[at + 1]);
 }
 
-/** Why a column is no feature unless it is asked for. */
-export function whyLeftOut(column: Column, rowCount: number): ColumnSummary["leftOut"] {
-  const present = rowCount - column.missing;
-  if (present === 0) return "empty";
-  if (column.origin) return whyLeftOut(column.origin.column, column.origin.places.length);
-  if (column.isRowIndex) return "identifier";
-  column.cache ??= {};
-  if (column.cache.leftOut === undefined) {
-    const reason =
-      column.type === "category" ? whyTextIsLeftOut(column, present) : isRowNumber(column, present) && "identifier";
-    column.cache.leftOut = reason || null;
-  }
-  return column.cache.leftOut ?? undefined;
-}
-
-/** A column named as targets usually are, or else the last that could be one. */
-export function likelyTarget({ columns, rowCount }: Table): string {
-  const isFit = (column: Column): boolean => !whyLeftOut(column, rowCount) && inferTask(column, rowCount) !== undefined;
-  const named = TARGET_NAMES.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name.trim())).reverse());
-  return (named.find(isFit) ?? columns.findLast(isFit) ?? columns[columns.length - 1]).name;
-}
-
 /** Whole numbers named as an identifier, of which a few repeat, as when a house was sold twice. */
-export function isNearlyUniqueId(column: Column, rowCount: number): boolean {
+function isNearlyUniqueId(column: Column, rowCount: number): boolean {
   if (column.type !== "number" || !(isNamedAsIdentifier(column) || /^[A-Za-z]{1,3}ID$/.test(column.name))) return false;
   const present = column.values.filter((value) => !Number.isNaN(value)).sort();
   const repeats = present.reduce((count, value, at) => count + +(value === present[at + 1]), 0);
@@ -106,6 +84,30 @@ export function isNearlyUniqueId(column: Column, rowCount: number): boolean {
     present.every(Number.isInteger) &&
     repeats <= NEARLY_UNIQUE_REPEATS * present.length
   );
+}
+
+/** Why a column is no feature unless it is asked for. Automatic pruning also leaves out identifiers that repeat a little. */
+export function whyLeftOut(column: Column, rowCount: number, isAuto: boolean = false): ColumnSummary["leftOut"] {
+  const present = rowCount - column.missing;
+  if (present === 0) return "empty";
+  if (column.origin) return whyLeftOut(column.origin.column, column.origin.places.length, isAuto);
+  if (column.isRowIndex) return "identifier";
+  column.cache ??= {};
+  if (column.cache.leftOut === undefined) {
+    const reason =
+      column.type === "category" ? whyTextIsLeftOut(column, present) : isRowNumber(column, present) && "identifier";
+    column.cache.leftOut = reason || null;
+  }
+  if (column.cache.leftOut || !isAuto) return column.cache.leftOut ?? undefined;
+  column.cache.isNearlyUniqueId ??= isNearlyUniqueId(column, rowCount);
+  return column.cache.isNearlyUniqueId ? "identifier" : undefined;
+}
+
+/** A column named as targets usually are, or else the last that could be one. */
+export function likelyTarget({ columns, rowCount }: Table): string {
+  const isFit = (column: Column): boolean => !whyLeftOut(column, rowCount) && inferTask(column, rowCount) !== undefined;
+  const named = TARGET_NAMES.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name.trim())).reverse());
+  return (named.find(isFit) ?? columns.findLast(isFit) ?? columns[columns.length - 1]).name;
 }
 
 export function isPostcode({ name, type }: Column): boolean {

@@ -12,7 +12,7 @@ import { classCounts, summarize } from "../criteria/criterion";
 import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import { kinship } from "../data/derived";
 import { leftOutReasons } from "../data/features";
-import { isNearlyUniqueId, whyLeftOut } from "../data/roles";
+import { whyLeftOut } from "../data/roles";
 import { thresholdCharge } from "../split/c45";
 import { leftCountOf, type NodeSpan, summarizeSpan, thresholdAbove } from "../split/cuts";
 import { levelsAt } from "../split/levels";
@@ -84,9 +84,7 @@ function whyUnused(table: Table, name: string, target: string, weights?: string)
   if (name === weights) return "It holds the row weights.";
   if (sharingSources(table.derived, target).includes(name))
     return `It is left out, since ${kinship(table, target, [name])}.`;
-  const column = findColumn(table, name);
-  const reason =
-    whyLeftOut(column, table.rowCount) ?? (isNearlyUniqueId(column, table.rowCount) ? "identifier" : undefined);
+  const reason = whyLeftOut(findColumn(table, name), table.rowCount, true);
   return reason ? `It ${leftOutReasons[reason]}.` : "The options leave it out.";
 }
 

@@ -42,6 +42,24 @@ test("a filter or a derived target alone leaves the file one that an older relea
   expect((await engine.call("train", { subject })).table.filter).toEqual({ condition: "sex = 'male'", totalRows: 344 });
 });
 
+test.each([
+  [{ include: ["bill_depth_mm"] }, "info"],
+  [{ features: ["bill_depth_mm", "sex"] }, "info"],
+  [{ include: ["bill_depth_mm", "bill_length_mm"] }, "warning"],
+  [{ include: ["bill_depth_mm", "twice"] }, "warning"],
+])("using the target's sources is a warning only if they give its whole formula: %j", async (options, level) => {
+  const derive = [RATIO, "twice = 2 * bill_length_mm"];
+  const notices = await engine.call("prepare", subjectOf(penguins, { ...options, derive, target: "ratio" }));
+  expect(notices.find(({ kind }) => kind === "target-sources-used").level).toBe(level);
+});
+
+test("a filter does not change which columns are identifiers", async () => {
+  const rows = Array.from({ length: 3000 }, (_, at) => `${at < 200 ? at >> 1 : at},${at},${(at * at) % 7}.5`);
+  const csv = `house_id,size,price\n${rows.join("\n")}`;
+  const { columns } = await train(csv, { where: "size < 200", include: ["size"] });
+  expect(columns.map(({ name }) => name)).toEqual(["size"]);
+});
+
 test("another filter neither reads the file nor sorts a column", async () => {
   const models = new ModelCache();
   // A short table's columns are sorted in place, and not by jobs.
