@@ -1,4 +1,4 @@
-// Times opening a table and then filtering it, on one thread, and counts the jobs of each: filter.ts TABLE CONDITION…
+// The CPU time and the jobs of opening a table and then of filtering it, on one thread: filter.ts TABLE CONDITION…
 import { type Executor, inlineExecutor } from "../../src/base/executor";
 import { ModelCache } from "../../src/engine/model-cache";
 
@@ -19,11 +19,12 @@ async function prepare(where?: string): Promise<{ ms: number; rows: number; jobs
       return inline.run(job, input);
     },
   };
-  const started = performance.now();
+  const started = process.cpuUsage();
   const subject = { source: { id: path, name: path, path }, options: { where } };
   const { cachedTable } = await models.trainingSource(subject, executor);
   const { rows } = await cachedTable.summary(executor);
-  return { ms: performance.now() - started, rows, jobs: [...jobs] };
+  const { user, system } = process.cpuUsage(started);
+  return { ms: (user + system) / 1000, rows, jobs: [...jobs] };
 }
 
 prepare().then(async (opening) => {

@@ -139,12 +139,20 @@ async function filter() {
   const conditions = ["x0 > 1 and x1 < 0.5", "x2 + x3 > 0", "x4 > -2"];
   const { opening, filters } = measure(process.execPath, [await bundled("filter"), file, ...conditions]);
   const theirs = measure(ensurePython(), [here("peer-filter.py"), file, ...conditions]).filters;
-  report("1,000,000 rows, read and sorted on one thread", `${seconds(opening.ms)}, by the jobs ${opening.jobs}`);
+  report(
+    "1,000,000 rows, read and sorted on one thread, CPU time",
+    `${seconds(opening.ms)}, by the jobs ${opening.jobs}`,
+  );
   for (const [at, { ms, rows, jobs }] of filters.entries()) {
     const name = `where ${conditions[at]}`;
     const isMet = rows === theirs[at].rows && !jobs.some((job) => opening.jobs.includes(job));
     report(name, `${rows} rows, by the jobs ${jobs}`, "the rows that pandas keeps, with no reading or sorting", isMet);
-    race(`${name}, ready to train`, ms, `pandas' query (${seconds(theirs[at].queryMs)}) + argsort`, theirs[at].ms);
+    race(
+      `${name}, CPU time until ready to train`,
+      ms,
+      `pandas' query (${seconds(theirs[at].queryMs)}) + argsort`,
+      theirs[at].ms,
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 // The order of some of a column's rows, taken from the order of all of them in one pass.
 import type { Job } from "../../base/executor";
 import { MISSING, NEW_VALUE, ROW_SHIFT } from "../data/dataset";
+import { spare } from "../workspace/scratch";
 
 export interface Narrowing {
   whole: Int32Array;
@@ -9,12 +10,17 @@ export interface Narrowing {
   order: Int32Array;
 }
 
+/** These reads are scattered. In a loop of their own they overlap, which is several times as fast. */
+function fetchPlaces({ whole, places }: Narrowing, fetched: Int32Array): void {
+  for (let at = 0; at < whole.length; at++) fetched[at] = places[whole[at] >> ROW_SHIFT];
+}
+
 /** A row that is dropped hands its "new value" flag on to the next that is kept. */
-function narrow({ whole, places, order }: Narrowing): void {
+function narrow({ whole, order }: Narrowing, fetched: Int32Array): void {
   let isNew = 0;
   for (let from = 0, to = 0; to < order.length; from++) {
     const entry = whole[from];
-    const place = places[entry >> ROW_SHIFT];
+    const place = fetched[from];
     isNew |= entry & NEW_VALUE;
     // Written whether kept or not, and then written over, which leaves the processor no branch to guess.
     order[to] = (place << ROW_SHIFT) | (entry & MISSING) | isNew;
@@ -29,7 +35,9 @@ export const narrowJob: Job<Narrowing[], void> = {
   run(columns, executor) {
     for (const column of columns) {
       executor.checkCancelled();
-      narrow(column);
+      const fetched = spare[0].borrow(column.whole.length);
+      fetchPlaces(column, fetched);
+      narrow(column, fetched);
     }
   },
 };
