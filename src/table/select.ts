@@ -44,14 +44,19 @@ function selectText(text: TableText, rows: Int32Array): TableText {
 
 /** `rows` are ascending. Each column remembers its `origin`, whose order spares it a sort of its own. */
 export function selectRows(table: Table, rows: Int32Array, executor: Executor): Table {
-  const places = sharedArray(Int32Array, table.rowCount).fill(-1);
-  for (let at = 0; at < rows.length; at++) places[rows[at]] = at;
+  const { rowCount } = table;
+  const kept = sharedArray(Int32Array, 2 * Math.ceil(rowCount / 32));
+  for (let at = rows.length - 1; at >= 0; at--) {
+    const word = 2 * (rows[at] >> 5);
+    kept[word] |= 1 << (rows[at] & 31);
+    kept[word + 1] = at;
+  }
   const columns = table.columns.map((column): Column => {
     executor.checkCancelled();
-    const kept = { cache: undefined, origin: { column, places } };
+    const made = { cache: undefined, origin: { column, rowCount, kept } };
     return column.type === "category"
-      ? { ...column, ...kept, ...selectCodes(column, rows) }
-      : { ...column, ...kept, ...selectValues(column, rows) };
+      ? { ...column, ...made, ...selectCodes(column, rows) }
+      : { ...column, ...made, ...selectValues(column, rows) };
   });
   return { ...table, rowCount: rows.length, columns, text: table.text && selectText(table.text, rows) };
 }

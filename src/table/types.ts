@@ -12,8 +12,11 @@ interface ColumnBase {
   missing: number;
   /** The row labels that pandas and R write before the first named column. */
   isRowIndex?: boolean;
-  /** In a filtered table: the whole column, and each of its rows' number here, or -1. */
-  origin?: { column: Column; places: Int32Array };
+  /**
+   * In a filtered table: the whole column. For every 32 of its rows, `kept` has a word with a bit for each that is here,
+   * and then how many earlier rows are. That is small enough for scattered reads to stay in the processor's cache.
+   */
+  origin?: { column: Column; rowCount: number; kept: Int32Array };
   /** What the learners have worked out about the column, kept for as long as it is. */
   cache?: { order?: Int32Array; leftOut?: LeftOutReason | null; isNearlyUniqueId?: boolean };
 }

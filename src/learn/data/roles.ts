@@ -37,7 +37,7 @@ export function fewRepeatedValues(column: NumberColumn, rowCount: number): Set<n
 
 /** The task that a column gives as the target; undefined if it cannot be one. A filter changes no column's role. */
 export function inferTask(column: Column, rowCount: number): Task | undefined {
-  if (column.origin) return inferTask(column.origin.column, column.origin.places.length);
+  if (column.origin) return inferTask(column.origin.column, column.origin.rowCount);
   const present = rowCount - column.missing;
   if (present === 0) return undefined;
   if (column.type === "category") return column.levels.length <= MAX_CLASSES ? "classification" : undefined;
@@ -90,7 +90,7 @@ function isNearlyUniqueId(column: Column, rowCount: number): boolean {
 export function whyLeftOut(column: Column, rowCount: number, isAuto: boolean = false): ColumnSummary["leftOut"] {
   const present = rowCount - column.missing;
   if (present === 0) return "empty";
-  if (column.origin) return whyLeftOut(column.origin.column, column.origin.places.length, isAuto);
+  if (column.origin) return whyLeftOut(column.origin.column, column.origin.rowCount, isAuto);
   if (column.isRowIndex) return "identifier";
   column.cache ??= {};
   if (column.cache.leftOut === undefined) {

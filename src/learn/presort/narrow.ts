@@ -5,14 +5,26 @@ import { spare } from "../workspace/scratch";
 
 export interface Narrowing {
   whole: Int32Array;
-  /** Each row's number among those that are kept, or -1. */
-  places: Int32Array;
+  /** As in a column's `origin`. */
+  kept: Int32Array;
   order: Int32Array;
 }
 
-/** These reads are scattered. In a loop of their own they overlap, which is several times as fast. */
-function fetchPlaces({ whole, places }: Narrowing, fetched: Int32Array): void {
-  for (let at = 0; at < whole.length; at++) fetched[at] = places[whole[at] >> ROW_SHIFT];
+function bitCount(bits: number): number {
+  const pairs = (bits - ((bits >>> 1) & 0x55555555)) | 0;
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** Each entry's row number among those that are kept, or -1. */
+function fetchPlaces({ whole, kept }: Narrowing, fetched: Int32Array): void {
+  for (let at = 0; at < whole.length; at++) {
+    const row = whole[at] >> ROW_SHIFT;
+    const word = 2 * (row >> 5);
+    const bit = row & 31;
+    const place = kept[word + 1] + bitCount(kept[word] & ~(-1 << bit));
+    fetched[at] = place | (((kept[word] >>> bit) & 1) - 1);
+  }
 }
 
 /** A row that is dropped hands its "new value" flag on to the next that is kept. */

@@ -99,7 +99,7 @@ export async function sortColumns(columns: readonly Column[], executor: Executor
       origins.map(({ column }) => column),
       executor,
     );
-    await fillOrders(filtered, narrowJob, (_, at) => ({ whole: orders[at], places: origins[at].places }), executor);
+    await fillOrders(filtered, narrowJob, (_, at) => ({ whole: orders[at], kept: origins[at].kept }), executor);
   }
   return columns.map(({ cache }) => cache?.order as Int32Array);
 }
