@@ -85,8 +85,8 @@ test("Mermaid draws every name as it is, and accepts a tree past its limits", as
     },
     exportModel(odd, { format: "mermaid" }).text,
   );
-  // Mermaid breaks lines where it likes.
-  const squeezed = (texts) => texts.map((text) => text.replace(/\s|gini.*/gs, "")).sort();
+  // Mermaid breaks lines where it likes. A box's figures start with its rate.
+  const squeezed = (texts) => texts.map((text) => text.replace(/\s|(?:100|3\.4)%.*/gs, "")).sort();
   expect(squeezed(await page.locator(".node").allTextContents())).toEqual(squeezed(["<i>\\N</i>", ...oddTexts]));
   expect(squeezed(await page.locator(".edgeLabel").allTextContents())).toEqual(squeezed(oddTexts));
 

@@ -32,6 +32,7 @@ test("a filter or a derived target alone leaves the file one that an older relea
     derive: ["heavy = body_mass_g > 4000"],
     target: "heavy",
     where: "sex = 'male'",
+    prune: "cv",
   });
   expect([model.version, model.classes]).toEqual([1, ["false", "true"]]);
   expect(model.columns.map(({ name }) => name)).not.toContain("body_mass_g");
