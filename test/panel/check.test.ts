@@ -35,6 +35,10 @@ test("another table is checked in a tab that follows the tree, lasts through a r
     "33.3% 0% (moved)",
     "100% –",
   ]);
+  const lefts = await panel
+    .part(".node-check tbody button")
+    .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().x));
+  expect(lefts.map((left) => left - lefts[0])).toEqual([0, 10, 10, 20, 20]);
   await panel.expectSound();
 
   await panel.type("Maximum depth", "1");

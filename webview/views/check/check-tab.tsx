@@ -7,7 +7,7 @@ import { formatMeasure, formatPercent } from "../../../src/model/words";
 import { Answer, NumberHeading, Section } from "../../parts";
 import { useQuery } from "../../use-query";
 import { usePaged } from "../paging";
-import { OverallScores, type ScoreSet } from "../scores/score-tables";
+import { OverallScores } from "../scores/score-tables";
 import { Finding, OtherFileBar } from "./frame";
 import { NodeTable } from "./node-table";
 import { otherFile } from "./other-file";
@@ -23,7 +23,7 @@ function Shifts({ shifted }: { shifted: Shift[] }): VNode {
   const [shown, pager] = usePaged(shifted, 8, "columns");
   return (
     <>
-      <table aria-label="Shifted columns">
+      <table class="shifts" aria-label="Shifted columns">
         <thead>
           <tr>
             <th scope="col">Rows where</th>
@@ -52,9 +52,7 @@ function Shifts({ shifted }: { shifted: Shift[] }): VNode {
 }
 
 function Report({ status, verdict, notices, shifted, nodes, scores, expected, rows, metric }: Check): VNode {
-  const then: ScoreSet[] = expected
-    ? [{ id: "evaluation", name: "Then, held out", shortName: "Then", scores: expected }]
-    : [];
+  const then = expected ? [{ id: "then", name: "Then, held out", scores: expected }] : [];
   return (
     <div>
       <Finding icon={ICONS[status]} notices={notices}>
@@ -67,7 +65,7 @@ function Report({ status, verdict, notices, shifted, nodes, scores, expected, ro
       )}
       {scores && (
         <Section title="Scores, then and now">
-          <OverallScores sets={[...then, { id: "training", name: "Now", shortName: "Now", scores }]} metric={metric} />
+          <OverallScores sets={[...then, { id: "now", name: "Now", scores }]} metric={metric} headline="now" />
         </Section>
       )}
       {nodes.length > 0 && (

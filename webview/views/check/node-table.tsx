@@ -13,7 +13,7 @@ import { scene } from "../../state";
 import { usePaged } from "../paging";
 import { showNode } from "./frame";
 
-const INDENT = { step: 9, most: 10 };
+const MOST_INDENTS = 12;
 const LEVELS_SHOWN = 4;
 
 interface PairProps {
@@ -57,7 +57,7 @@ export function NodeTable({ nodes }: { nodes: CheckedNode[] }): VNode | null {
       rate === null ? undefined : (rate - low) / (high - low || 1);
     return (
       <tr key={id} title={`${text}: ${countOf(before.rows, "row")} then, ${countOf(now.rows, "row")} now`}>
-        <th scope="row" class="fill" style={{ paddingLeft: INDENT.step * Math.min(depths[id], INDENT.most) }}>
+        <th scope="row" class="fill" style={{ "--depth": Math.min(depths[id], MOST_INDENTS) }}>
           <LinkButton onClick={() => showNode(id)}>
             {text}
             {!isOfOne && <span class="muted"> · {label}</span>}
@@ -94,7 +94,7 @@ export function NodeTable({ nodes }: { nodes: CheckedNode[] }): VNode | null {
       </table>
       {pager}
       <p class="note">
-        A bar is the new rows’ figure, and its tick the training rows’. Bold ones have moved by more than chance.
+        Each bar is the new rows’ figure, and its tick the training rows’. Bold ones have moved by more than chance.
       </p>
     </>
   );

@@ -49,7 +49,14 @@ const SCORE_WIDTH = 60;
 const MIN_NAME_WIDTH = 80;
 const MAX_NAME_WIDTH = 180;
 
-export function OverallScores({ sets, metric }: { sets: ScoreSet[]; metric: Metric }): VNode {
+interface OverallProps {
+  sets: (Pick<ScoreSet, "name" | "scores"> & { id: string })[];
+  metric: Metric;
+  /** The set whose metric stands out. */
+  headline?: string;
+}
+
+export function OverallScores({ sets, metric, headline = "evaluation" }: OverallProps): VNode {
   const measures = MEASURES.filter(({ key }) => sets.some(({ scores }) => scores[key] !== undefined));
   return (
     <table class="overall" aria-label="Overall scores">
@@ -69,16 +76,12 @@ export function OverallScores({ sets, metric }: { sets: ScoreSet[]; metric: Metr
             </th>
             {sets.map(({ id, scores: { [key]: value, standardError, metricError = standardError } }) => {
               const text = value === undefined ? NO_VALUE : format(value);
-              const isHeadline = key === metrics[metric].field && metricError !== undefined;
+              const isMetric = key === metrics[metric].field;
               return (
                 <td key={id} class="number">
-                  {isHeadline ? (
-                    <>
-                      <b class="headline">{text}</b>{" "}
-                      <span class="muted">± {scoreFormat(metric).formatGap(metricError)}</span>
-                    </>
-                  ) : (
-                    text
+                  {isMetric && id === headline ? <b class="headline">{text}</b> : text}
+                  {isMetric && metricError !== undefined && (
+                    <span class="muted"> ± {scoreFormat(metric).formatGap(metricError)}</span>
                   )}
                 </td>
               );
