@@ -28,7 +28,7 @@ function scoreFinding(saved: SavedModel, scores: Scores | undefined, hasChanged:
   const metric = metricOf(saved);
   const { name, field, isLoss } = metrics[metric];
   if (scores[field] === undefined) return [`Its rows are all of one class, so there is no ${name}.`, false];
-  const now = `Its ${name} on ${countOf(scores.rows, "row")} is ${formatScore(metric, scoreBy(metric, scores))}`;
+  const now = `The ${name} on ${countOf(scores.rows, "row")} is ${formatScore(metric, scoreBy(metric, scores))}`;
   if (!evaluation) return [`${now}. It has no held-out score to compare that with.`, false];
   const then = scoreBy(metric, evaluation);
   // If nothing has changed, the new score's error is the old one's, scaled to the new rows. No score is known exactly.
