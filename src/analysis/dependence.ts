@@ -3,24 +3,13 @@
 import type { Notice } from "../base/errors";
 import { LruCache } from "../base/lru-cache";
 import { countOf } from "../base/text";
-import {
-  fitModel,
-  groupedBy,
-  orderedBy,
-  resolveOptions,
-  structureOf,
-  Trainer,
-  type TrainingSet,
-  thinnedTo,
-} from "../learn";
-import { batchOf } from "../model/bound-table";
+import { groupedBy, orderedBy, resolveOptions, structureOf, Trainer, type TrainingSet, thinnedTo } from "../learn";
 import { formatScore, metrics } from "../model/metrics";
-import type { Metric, ResolvedOptions } from "../model/options";
-import { predictOutputs } from "../model/predict";
+import type { ResolvedOptions } from "../model/options";
 import { formatPercent } from "../model/words";
 import { quoted } from "../table/values/labels";
-import { addScores, FEW_COPIES } from "./evaluate";
-import { Scorer } from "./scores";
+import { FEW_COPIES } from "./evaluate";
+import { runTrial, type Trial } from "./trial";
 
 /** A trial needs the first number of rows to say anything, and takes about the second of a larger table. */
 const TRIAL_ROWS = { least: 50, most: 20_000 };
@@ -30,7 +19,6 @@ const TRIAL_TREE = { prune: "none", maxLeaves: 128, missing: "learned", folds: 5
 const FALL = { gap: 0.05, errors: 2.5 };
 
 type Role = "group" | "time";
-type Trial = { metric: Metric; score: number; error: number };
 
 const WORDS = {
   group: {
@@ -48,21 +36,12 @@ const WORDS = {
 };
 
 /** The score of one fixed kind of tree. It stands for every model, so a warning does not come and go with the options. */
-async function trial(trainingSet: TrainingSet, { executor }: Trainer): Promise<Trial> {
-  const trainer = new Trainer(trainingSet, executor).withoutProgress();
+function trial(trainingSet: TrainingSet, { executor }: Trainer): Promise<Trial> {
   const minLeaf = Math.ceil(Math.sqrt(trainingSet.rows.length) / 8);
   const [options] = resolveOptions({ ...TRIAL_TREE, minLeaf }, trainingSet);
   const { classCount } = trainingSet.data;
   const metric = classCount === 0 ? "r2" : classCount === 2 ? "auc" : "accuracy";
-  const scorer = new Scorer(classCount, metric, true);
-  const { foldSplitter } = trainer;
-  await trainer.inOrder(
-    foldSplitter.scoringFolds(foldSplitter.main(options).training, options),
-    ({ training }) => fitModel(trainer, training, options),
-    ({ predictor }, { heldOut }) =>
-      void addScores(scorer, trainingSet, heldOut, predictOutputs(predictor, batchOf(trainer, heldOut))),
-  );
-  return { metric, score: scorer.score(), error: scorer.standardError() };
+  return runTrial(new Trainer(trainingSet, executor), options, metric);
 }
 
 async function structureNotice(trainer: Trainer, role: Role, column: string, isCertain: boolean): Promise<Notice[]> {

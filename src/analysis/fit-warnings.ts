@@ -8,6 +8,7 @@ import {
   errorScale,
   FEW_LEVELS,
   leafLimit,
+  resolveOptions,
   scoreOfError,
   sizeMetric,
   THIN_LEVEL_ROWS,
@@ -21,6 +22,7 @@ import { type ResolvedOptions, ROWS_FOR_AUTO } from "../model/options";
 import { leafCount } from "../model/tree";
 import { formatPercent } from "../model/words";
 import { gainShares } from "./importances";
+import { runTrial } from "./trial";
 
 /** A gap between training and held-out scores of this much, or of this share of the baseline's loss, is overfitting. */
 const LARGE_GAP = 0.15;
@@ -28,21 +30,15 @@ const LARGE_GAP = 0.15;
 const LARGER = { fromShare: 0.6, times: 8, leastLead: 0.01 };
 /** A column of thin levels is pointed out once it has this share of the gain. */
 const THIN_SHARE = 0.5;
+const ROUNDING = 1e-9;
 
 type Results = Pick<SavedModel, "training" | "evaluation" | "pruning" | "metric">;
 
-/** Automatic pruning, where it is not in use and could be. */
-function offerAuto(options: ResolvedOptions, rows: number): Notice["offer"] {
-  const suits = options.prune !== "auto" && options.algorithm === "cart" && rows >= ROWS_FOR_AUTO;
-  return suits ? { label: "Use automatic pruning", options: { prune: "auto" } } : undefined;
-}
-
-export function scoreWarnings(options: ResolvedOptions, results: Results, predictor: Predictor): Notice[] {
+function scoreWarnings(options: ResolvedOptions, results: Results, predictor: Predictor): Notice[] {
   const { training, evaluation, pruning, metric = usualMetric(options.task) } = results;
   const baseline = `the baseline of always predicting ${options.task === "classification" ? "the commonest class" : "the mean"}`;
   const isTree = predictor.method === "tree";
-  const offer = isTree ? offerAuto(options, training?.rows ?? 0) : undefined;
-  const warning = (kind: string, message: string): Notice => ({ kind, level: "warning", message, offer });
+  const warning = (kind: string, message: string): Notice => ({ kind, level: "warning", message });
   const isChosen = options.prune === "cv" || (options.prune === "auto" && options.leaves === undefined);
   if (isTree && predictor.tree.size === 1 && isChosen && (pruning?.grownLeaves ?? 1) > 1) {
     return [
@@ -74,27 +70,52 @@ export function scoreWarnings(options: ResolvedOptions, results: Results, predic
 }
 
 /** Without automatic pruning's pooling: columns whose splits are mostly of levels with a few rows each. */
-export function thinLevelWarnings(
-  { signature, rows }: TrainingSet,
-  options: ResolvedOptions,
-  predictor: Predictor,
-): Notice[] {
+function thinLevelWarnings({ signature, rows }: TrainingSet, options: ResolvedOptions, predictor: Predictor): Notice[] {
   if (options.prune === "auto" || rows.length < ROWS_FOR_AUTO) return [];
   const shares = gainShares(predictor, signature.features.length);
   return signature.features.flatMap(({ name, levels = [] }, column) => {
     if (levels.length <= FEW_LEVELS || shares[column] < THIN_SHARE || rows.length / levels.length >= THIN_LEVEL_ROWS)
       return [];
     const message = `${formatPercent(shares[column])} of the gain comes from "${name}", whose ${formatCount(levels.length)} levels have so few rows each that they may separate the target by chance.`;
-    return { kind: "thin-levels", level: "warning", message, column: name, offer: offerAuto(options, rows.length) };
+    return { kind: "thin-levels", level: "warning", message, column: name };
   });
 }
 
-/** Automatic pruning stops at a size that can be read. This says so where that costs a clear part of the score. */
-export async function largerTreeOffer(
+/** Automatic pruning, where it is not in use and scores better on the same folds. Some targets need a larger tree than it allows. */
+async function offerAuto(trainer: Trainer, options: ResolvedOptions, results: Results): Promise<Notice["offer"]> {
+  const { trainingSet } = trainer;
+  const { evaluation, metric = usualMetric(options.task) } = results;
+  if (options.prune === "auto" || options.algorithm !== "cart" || trainingSet.rows.length < ROWS_FOR_AUTO)
+    return undefined;
+  if (evaluation) {
+    // A least leaf of 1 is only the default of other pruning.
+    const minLeaf = options.minLeaf === 1 ? undefined : options.minLeaf;
+    const [auto] = resolveOptions({ ...options, prune: "auto", ccpAlpha: undefined, minLeaf }, trainingSet);
+    const { score } = await runTrial(trainer, auto, metric);
+    if (leadOver(metric, score, scoreBy(metric, evaluation)) <= ROUNDING) return undefined;
+  }
+  const label = `Use automatic pruning${options.ccpAlpha === undefined ? "" : " in place of the penalty"}`;
+  return { label, options: { prune: "auto" } };
+}
+
+export async function fitWarnings(
   trainer: Trainer,
   options: ResolvedOptions,
+  results: Results,
   predictor: Predictor,
 ): Promise<Notice[]> {
+  const ofLevels = thinLevelWarnings(trainer.trainingSet, options, predictor);
+  const warnings = [...ofLevels, ...scoreWarnings(options, results, predictor)];
+  const mayHelp = (predictor.method === "tree" ? warnings : ofLevels).length > 0;
+  const offer = mayHelp ? await offerAuto(trainer, options, results) : undefined;
+  return [
+    ...warnings.map((warning) => ({ ...warning, offer })),
+    ...(await largerTreeOffer(trainer, options, predictor)),
+  ];
+}
+
+/** Automatic pruning stops at a size that can be read. This says so where that costs a clear part of the score. */
+async function largerTreeOffer(trainer: Trainer, options: ResolvedOptions, predictor: Predictor): Promise<Notice[]> {
   if (predictor.method !== "tree" || !choosesSize(options) || (options.leaves ?? options.maxLeaves) !== undefined)
     return [];
   const limit = leafLimit(options, trainer.trainingSet);

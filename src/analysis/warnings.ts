@@ -13,7 +13,7 @@ import { treeOutputs } from "../model/predict";
 import { formatMeasure, formatPercent } from "../model/words";
 import { copiesWarning, structureWarnings } from "./dependence";
 import { addScores } from "./evaluate";
-import { largerTreeOffer, scoreWarnings, thinLevelWarnings } from "./fit-warnings";
+import { fitWarnings } from "./fit-warnings";
 import { Scorer } from "./scores";
 
 const LEAK = { rows: 500, score: 0.98, errorLeft: 0.05, smallestLeaf: 10 };
@@ -112,9 +112,7 @@ export async function findWarnings(
     ...(await leakWarning(trainer, options, results)),
     ...(results.evaluation ? await structureWarnings(trainer, options) : []),
     ...(results.evaluation ? heavyRowsWarning(trainer.trainingSet) : []),
-    ...thinLevelWarnings(trainer.trainingSet, options, predictor),
-    ...scoreWarnings(options, results, predictor),
-    ...(await largerTreeOffer(trainer, options, predictor)),
+    ...(await fitWarnings(trainer, options, results, predictor)),
     ...ofTarget,
     ...(results.evaluation ? copiesWarning(trainer, options) : []),
   ];
