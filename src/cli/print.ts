@@ -96,7 +96,7 @@ function classLines({ classes = [], evaluation, training }: SavedModel): string[
 }
 
 function importanceLines({ importances = {}, evaluation }: SavedModel): string[] {
-  const shuffled = new Map(Object.entries(evaluation?.permutationImportances ?? {}));
+  const shuffled = new Map(Object.entries(evaluation?.metricImportances ?? evaluation?.permutationImportances ?? {}));
   const rows = Object.entries(importances)
     .filter(([, share]) => share > 0)
     .sort(([, a], [, b]) => b - a)
