@@ -112,9 +112,11 @@ test("AUC, log loss and balanced accuracy of many classes are scikit-learn's on 
   const { csv, rows, options } = makeTable({ seed: 3, rows: 400, classes: 4, spread: 10, gaps: false });
   const model = await train(csv, { ...options, maxDepth: 3, metric: "log-loss" });
   const subject = { modelFile: textSource(JSON.stringify(model), "model.tree.json") };
-  const { text } = await engine.call("predict", { subject, input: { source: textSource(csv) }, asText: true });
-  const lines = text.trimEnd().split(/\r?\n/).slice(1);
-  const probabilities = lines.map((line) => line.split(",").slice(-4).map(Number));
+  const { probabilities } = await engine.call("predict", {
+    subject,
+    input: { source: textSource(csv) },
+    collect: true,
+  });
   const theirs = python(METRICS, { truth: rows.map((row) => row.at(-1)), probabilities, classes: model.classes });
   for (const [name, score] of Object.entries(theirs)) expect(model.training[name], name).toBeCloseTo(score, 5);
 });
