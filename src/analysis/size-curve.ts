@@ -15,6 +15,7 @@ import {
   sizeMetric,
   smallestWithinOneError,
   type Trainer,
+  trialOf,
   trySizes,
 } from "../learn";
 import type { Options, ResolvedOptions } from "../model/options";
@@ -75,12 +76,8 @@ export async function sizeCurve(trainer: Trainer, given: ResolvedOptions): Promi
   ]);
   const shown = range(steps.length).filter((step) => offered.has(step));
   const alphas = alphasToTry(shown.map((step) => steps[step]));
-  const fitted = errorsAt(
-    trainer.data,
-    [{ grown, alphas, sample: trainer.sample(training, options) }],
-    metric,
-    shrinkage,
-  );
+  const trial = trialOf(trainer.data, grown, alphas, trainer.sample(training, options));
+  const fitted = errorsAt(trainer.data, [trial], metric, shrinkage);
   const heldOutScore = (error: number): number => scoreOfError(metric, error, steps[steps.length - 1].error);
   const foldCount = trainer.foldSplitter.tuningFolds(training, options).length;
   return {

@@ -26,6 +26,7 @@ export { chooseSize, errorsOfSizes, growthOptions, leafLimit, pruneAutomatically
 export { GrownTree } from "./prune/cost-complexity";
 export { errorScale, errorsAt, type StepError, scoreOfError } from "./prune/size-errors";
 export { alphasToTry, smallestWithinOneError } from "./prune/size-selection";
+export { trialOf } from "./prune/trial";
 export { FEW_LEVELS } from "./split/thin-levels";
 export { Trainer } from "./trainer";
 export { growTree } from "./tree/builder";

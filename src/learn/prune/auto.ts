@@ -8,8 +8,9 @@ import { choosesSize, metricFor, treeParams } from "../defaults";
 import type { Trainer } from "../trainer";
 import type { Subset } from "../validate/folds";
 import type { GrownTree } from "./cost-complexity";
-import { errorScale, errorsAt, type Loss, type StepError, type TreeWithRows } from "./size-errors";
+import { errorScale, errorsAt, type Loss, type StepError } from "./size-errors";
 import { alphaForSize } from "./size-selection";
+import { type Trial, trialOf } from "./trial";
 
 const MAX_LEAVES = 64;
 /** A tree is as good as the best if its error is within this of it: in AUC or accuracy, or as a share of the root's loss. */
@@ -68,19 +69,12 @@ export function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOpti
   return trainer.grown(subset, options, params);
 }
 
-function trialsOfSizes(
-  trainer: Trainer,
-  subset: Subset,
-  options: ResolvedOptions,
-  sizes: number[],
-): Promise<TreeWithRows[]> {
+function trialsOfSizes(trainer: Trainer, subset: Subset, options: ResolvedOptions, sizes: number[]): Promise<Trial[]> {
   return trainer.each(trainer.foldSplitter.tuningFolds(subset, options), async ({ training, heldOut }) => {
     const grown = await growAuto(trainer, training, options);
-    return {
-      grown,
-      alphas: sizes.map((size) => alphaForSize(grown.path, size)),
-      sample: trainer.weigh(heldOut, training, options),
-    };
+    const alphas = sizes.map((size) => alphaForSize(grown.path, size));
+    trainer.executor.checkCancelled();
+    return trialOf(trainer.data, grown, alphas, trainer.weigh(heldOut, training, options));
   });
 }
 
@@ -92,14 +86,22 @@ export async function errorsOfSizes(
   sizes: number[],
   shrinkage?: number,
 ): Promise<StepError[]> {
-  const trials = await trialsOfSizes(trainer, subset, options, sizes);
+  return errorsOn(trainer, await trialsOfSizes(trainer, subset, options, sizes), options, sizes, shrinkage);
+}
+
+function errorsOn(
+  trainer: Trainer,
+  trials: Trial[],
+  options: ResolvedOptions,
+  sizes: number[],
+  shrinkage?: number,
+): StepError[] {
   if (trials.length === 0) return sizes.map(() => ({ error: 0, standardError: 0 }));
-  trainer.executor.checkCancelled();
   return errorsAt(trainer.data, trials, sizeMetric(options, trainer.trainingSet), shrinkage);
 }
 
 /** AUC and accuracy cannot tell whether probabilities are too bold or too timid, so the Brier score stands in. */
-function chooseShrinkage({ data }: Trainer, trials: TreeWithRows[], metric: Metric): number {
+function chooseShrinkage({ data }: Trainer, trials: Trial[], metric: Metric): number {
   if (trials.length === 0) return 0;
   const loss: Loss = data.classCount > 0 && metric !== "log-loss" ? "brier" : metric;
   const leastErrors = SHRINKAGES.map((shrinkage) =>
@@ -128,11 +130,10 @@ async function choicesWith(
   const limit = Math.min(leafLimit(given, trainingSet), subset.rows.length);
   // Evenly spaced in their logarithm, the sizes leave out none of the small ones.
   const sizes = [...new Set(range(MAX_SIZES).map((at) => Math.round(limit ** (1 - at / (MAX_SIZES - 1)))))];
-  const shrinkage =
-    trainingSet.rows.length < ROWS_FOR_PLAIN_LEAVES
-      ? chooseShrinkage(trainer, await trialsOfSizes(trainer, subset, options, sizes), sizeMetric(options, trainingSet))
-      : 0;
-  const errors = await errorsOfSizes(trainer, subset, options, sizes, shrinkage);
+  const trials = await trialsOfSizes(trainer, subset, options, sizes);
+  const isPlain = trainingSet.rows.length >= ROWS_FOR_PLAIN_LEAVES;
+  const shrinkage = isPlain ? 0 : chooseShrinkage(trainer, trials, sizeMetric(options, trainingSet));
+  const errors = errorsOn(trainer, trials, options, sizes, shrinkage);
   const rootError = errors[sizes.length - 1].error;
   return errors.map((error, at) => ({ ...error, minLeaf, shrinkage, leaves: sizes[at], rootError }));
 }

@@ -1,24 +1,16 @@
 // The error of each tree on a pruning path, by any metric. An error is what the metric loses: 1 less the accuracy or
 // AUC, the mean squared error for R² and RMSE, and otherwise the metric itself.
 
-import { firstWhere, range, sum } from "../../base/numbers";
+import { range, sum } from "../../base/numbers";
 import { AreaUnderCurve, logLoss, meanArea, metrics, poissonDeviance, rankedClasses } from "../../model/metrics";
 import type { Metric } from "../../model/options";
-import { nextNode } from "../../model/route";
-import { classAt, parentsIn, type Tree } from "../../model/tree";
-import type { Dataset, Sample } from "../data/dataset";
-import { type GrownTree, isUnsplitAt } from "./cost-complexity";
+import { classAt, type Tree } from "../../model/tree";
+import type { Dataset } from "../data/dataset";
 import { shrinkOutputs } from "./shrinkage";
+import type { Trial } from "./trial";
 
 /** The Brier score is the squared error of the probabilities. */
 export type Loss = Metric | "brier";
-
-/** A tree, the ascending alphas to prune it at, and the rows to measure its error on. */
-export interface TreeWithRows {
-  grown: Pick<GrownTree, "tree" | "path">;
-  alphas: number[];
-  sample: Sample;
-}
 
 export interface StepError {
   error: number;
@@ -27,23 +19,15 @@ export interface StepError {
   leadError?: number;
 }
 
-/** For each node, the first step at which it is a leaf, and the first at which it is gone. */
-function stepsAsLeaf({ grown, alphas }: TreeWithRows): { from: Float64Array; to: Float64Array } {
-  const parents = parentsIn(grown.tree);
-  const from = grown.path.unsplitFrom.map((alpha) =>
-    firstWhere(0, alphas.length, (at) => isUnsplitAt(alpha, alphas[at])),
-  );
-  return { from, to: from.map((_, id) => (id === 0 ? alphas.length : from[parents[id]])) };
-}
-
 /** The loss of a node's answer for a row with some target. */
 function lossAt(tree: Tree, metric: Loss): (id: number, target: number) => number {
   const { outputs, width, weight } = tree;
   if (metric === "log-loss") return (id, label) => logLoss(outputs[id * width + label] / weight[id]);
   if (metric === "brier") {
-    const squares = weight.map((total, id) =>
-      sum(outputs.subarray(id * width, (id + 1) * width).map((part) => (part / total) ** 2)),
-    );
+    const squares = new Float64Array(tree.size);
+    for (let id = 0, at = 0; id < tree.size; id++)
+      for (const end = at + width; at < end; at++)
+        squares[id] += (outputs[at] * outputs[at]) / (weight[id] * weight[id]);
     return (id, label) => 1 + squares[id] - (2 * outputs[id * width + label]) / weight[id];
   }
   if (metric === "deviance") return (id, target) => poissonDeviance(target, outputs[id]);
@@ -53,68 +37,68 @@ function lossAt(tree: Tree, metric: Loss): (id: number, target: number) => numbe
   return (id, label) => +(classes[id] !== label);
 }
 
-/** Visits each node that each row passes. `stops` is set at a split that cannot place the row, and so answers for it. */
-function visitPaths(
-  data: Dataset,
-  { grown: { tree }, sample: { rows, weights } }: TreeWithRows,
-  visit: (id: number, target: number, weight: number, stops: boolean) => void,
-): void {
-  for (let at = 0; at < rows.length; at++) {
-    for (let id = 0, next = 0; next >= 0; id = next) {
-      next = nextNode(tree, id, data.inputs, rows[at]);
-      visit(id, data.targets[rows[at]], weights ? weights[at] : 1, next < 0 && tree.column[id] >= 0);
-    }
-  }
+/** The same rows with every class weighing the same, which turns accuracy into balanced accuracy. */
+function balanced(classCount: number, trials: Trial[]): Trial[] {
+  const totals = new Float64Array(classCount);
+  for (const { targets, weights } of trials) for (const [at, label] of targets.entries()) totals[label] += weights[at];
+  return trials.map(({ weights, squaredWeights, ...trial }) => {
+    const totalAt = (at: number): number => totals[trial.targets[at]] || 1;
+    return {
+      ...trial,
+      weights: weights.map((weight, at) => weight / totalAt(at)),
+      squaredWeights: squaredWeights.map((square, at) => square / totalAt(at) ** 2),
+    };
+  });
 }
 
-/** The same rows with every class weighing the same, which turns accuracy into balanced accuracy. */
-function balanced({ targets, classCount }: Dataset, trials: TreeWithRows[]): TreeWithRows[] {
-  const totals = new Float64Array(classCount);
-  for (const { sample } of trials)
-    for (const [at, row] of sample.rows.entries()) totals[targets[row]] += sample.weights?.[at] ?? 1;
-  return trials.map(({ sample: { rows, weights }, ...trial }) => ({
-    ...trial,
-    sample: { rows, weights: Float64Array.from(rows, (row, at) => (weights?.[at] ?? 1) / totals[targets[row]]) },
-  }));
+/** Sums of the loss, its square and the squared lead over the root. */
+const MOMENTS = 3;
+
+/** The moments by node: of the rows that pass it, and in a second half of those that stop at a split that cannot place them. */
+function momentsByNode({ tree, parents, ends, targets, weights, squaredWeights }: Trial, metric: Loss): Float64Array {
+  const lossOf = lossAt(tree, metric);
+  const moments = new Float64Array(2 * tree.size * MOMENTS);
+  const add = (place: number, at: number, loss: number, lead: number): void => {
+    moments[place * MOMENTS] += weights[at] * loss;
+    moments[place * MOMENTS + 1] += weights[at] * loss * loss;
+    moments[place * MOMENTS + 2] += squaredWeights[at] * lead * lead;
+  };
+  for (let at = 0; at < ends.length; at++) {
+    const rootLoss = lossOf(0, targets[at]);
+    for (let id = ends[at]; id >= 0; id = parents[id]) {
+      const loss = lossOf(id, targets[at]);
+      add(id, at, loss, rootLoss - loss);
+      if (id === ends[at] && tree.column[id] >= 0) add(tree.size + id, at, loss, rootLoss - loss);
+    }
+  }
+  return moments;
+}
+
+/** A node answers over a range of steps, so its loss is added where that starts and taken off where it ends. */
+function addChanges(changes: Float64Array, { tree: { size }, from, to }: Trial, moments: Float64Array): void {
+  for (let id = 0; id < size; id++) {
+    for (let moment = 0; moment < MOMENTS; moment++) {
+      const passing = moments[id * MOMENTS + moment];
+      const stopping = moments[(size + id) * MOMENTS + moment];
+      changes[moment] += stopping;
+      changes[from[id] * MOMENTS + moment] += passing - stopping;
+      changes[to[id] * MOMENTS + moment] -= passing;
+    }
+  }
 }
 
 /** The mean loss over all the trials' rows together. */
-function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Loss): StepError[] {
+function meanLosses(trials: Trial[], metric: Loss): StepError[] {
   const stepCount = trials[0].alphas.length;
-  // A node answers over a range of steps, so its loss is added where that starts and taken off where it ends.
-  const changes = [0, 1, 2].map(() => new Float64Array(stepCount + 1));
-  for (const trial of trials) {
-    const { size } = trial.grown.tree;
-    const lossOf = lossAt(trial.grown.tree, metric);
-    // Sums by node, and in a second half those of the rows that stop there.
-    const [sums, squares, leads] = [0, 1, 2].map(() => new Float64Array(2 * size));
-    let rootLoss = 0;
-    visitPaths(data, trial, (id, target, weight, stops) => {
-      const loss = lossOf(id, target);
-      if (id === 0) rootLoss = loss;
-      const lead = weight * (rootLoss - loss);
-      for (let place = id; place < (stops ? 2 * size : size); place += size) {
-        sums[place] += weight * loss;
-        squares[place] += weight * loss * loss;
-        leads[place] += lead * lead;
-      }
-    });
-    const { from, to } = stepsAsLeaf(trial);
-    for (const [moment, losses] of [sums, squares, leads].entries()) {
-      for (let id = 0; id < size; id++) {
-        changes[moment][0] += losses[size + id];
-        changes[moment][from[id]] += losses[id] - losses[size + id];
-        changes[moment][to[id]] -= losses[id];
-      }
-    }
-  }
-  const rows = sum(trials.map(({ sample }) => sample.rows.length));
-  const weight = sum(trials.map(({ sample }) => (sample.weights ? sum(sample.weights) : sample.rows.length)));
+  const changes = new Float64Array((stepCount + 1) * MOMENTS);
+  for (const trial of trials) addChanges(changes, trial, momentsByNode(trial, metric));
+  const rows = sum(trials.map(({ rowCount }) => rowCount));
+  const weight = sum(trials.map(({ ends, weights }) => sum(weights.subarray(0, ends.length))));
   let [loss, squares, leads] = [0, 0, 0];
   return range(stepCount).map((at) => {
-    loss += changes[0][at];
-    squares += changes[1][at];
-    leads += changes[2][at];
+    loss += changes[at * MOMENTS];
+    squares += changes[at * MOMENTS + 1];
+    leads += changes[at * MOMENTS + 2];
     const error = Math.max(0, loss / weight);
     const standardError = Math.sqrt(Math.max(0, squares / weight - error * error) / rows);
     return { error, standardError, leadError: Math.sqrt(Math.max(0, leads)) / weight };
@@ -122,23 +106,23 @@ function meanLosses(data: Dataset, trials: TreeWithRows[], metric: Loss): StepEr
 }
 
 /** For each node, the weight of each class among the rows that pass it, and in a second half among those that stop there. */
-function classWeightsAt(data: Dataset, trial: TreeWithRows): Float64Array {
-  const { size, width } = trial.grown.tree;
-  const weights = new Float64Array(2 * size * width);
-  visitPaths(data, trial, (id, label, weight, stops) => {
-    weights[id * width + label] += weight;
-    if (stops) weights[(size + id) * width + label] += weight;
-  });
-  return weights;
+function classWeightsAt({ tree, parents, ends, targets, weights }: Trial): Float64Array {
+  const { size, width, column } = tree;
+  const byClass = new Float64Array(2 * size * width);
+  for (let at = 0; at < ends.length; at++) {
+    for (let id = ends[at]; id >= 0; id = parents[id]) byClass[id * width + targets[at]] += weights[at];
+    if (column[ends[at]] >= 0) byClass[(size + ends[at]) * width + targets[at]] += weights[at];
+  }
+  return byClass;
 }
 
 /** One trial's AUC at each step; undefined if its rows are of one class. */
-function areasOf(data: Dataset, trial: TreeWithRows): ReturnType<typeof meanArea>[] {
-  const { size, width, outputs, weight } = trial.grown.tree;
-  const byClass = classWeightsAt(data, trial);
+function areasOf(trial: Trial): ReturnType<typeof meanArea>[] {
+  const { size, width, outputs, weight } = trial.tree;
+  const byClass = classWeightsAt(trial);
   const totals = new Float64Array(2 * size);
   for (let at = 0; at < byClass.length; at++) totals[Math.floor(at / width)] += byClass[at];
-  const { from, to } = stepsAsLeaf(trial);
+  const { from, to } = trial;
   const reached = range(size).filter((id) => totals[id] > 0);
   const curveAt = (step: number, label: number, order: number[], shares: Float64Array): AreaUnderCurve => {
     const curve = new AreaUnderCurve();
@@ -167,7 +151,7 @@ function areasOf(data: Dataset, trial: TreeWithRows): ReturnType<typeof meanArea
       areas.push(
         meanArea(
           rankings.map(({ label, order, shares }) => curveAt(step, label, order, shares)),
-          trial.sample.rows.length,
+          trial.rowCount,
         ),
       );
   }
@@ -175,8 +159,8 @@ function areasOf(data: Dataset, trial: TreeWithRows): ReturnType<typeof meanArea
 }
 
 /** AUC is averaged over the trials, since one tree's shares are not ranked against another's. */
-function areaErrors(data: Dataset, trials: TreeWithRows[]): StepError[] {
-  const byTrial = trials.map((trial) => areasOf(data, trial));
+function areaErrors(trials: Trial[]): StepError[] {
+  const byTrial = trials.map(areasOf);
   return trials[0].alphas.map((_, step) => {
     const areas = byTrial.flatMap((ofTrial) => ofTrial[step] ?? []);
     if (areas.length === 0) return { error: 0.5, standardError: 0 };
@@ -189,13 +173,10 @@ function areaErrors(data: Dataset, trials: TreeWithRows[]): StepError[] {
 }
 
 /** The error at each step of some trials, which all have as many alphas. */
-export function errorsAt(data: Dataset, given: TreeWithRows[], metric: Loss, shrinkage: number = 0): StepError[] {
-  const trials = given.map(({ grown: { tree, path }, ...trial }) => ({
-    ...trial,
-    grown: { tree: shrinkOutputs(tree, shrinkage, data.classCount > 0), path },
-  }));
-  if (metric === "auc") return areaErrors(data, trials);
-  return meanLosses(data, metric === "balanced-accuracy" ? balanced(data, trials) : trials, metric);
+export function errorsAt({ classCount }: Dataset, given: Trial[], metric: Loss, shrinkage: number = 0): StepError[] {
+  const trials = given.map((trial) => ({ ...trial, tree: shrinkOutputs(trial.tree, shrinkage, classCount > 0) }));
+  if (metric === "auc") return areaErrors(trials);
+  return meanLosses(metric === "balanced-accuracy" ? balanced(classCount, trials) : trials, metric);
 }
 
 /** An error as its metric's value. `rootError` is that of the root alone, which R² is measured against. */

@@ -15,6 +15,7 @@ import { withEstimates } from "../prune/shrinkage";
 import { collapse, mergeEqualLeaves } from "../prune/simplify";
 import { errorsAt, type StepError } from "../prune/size-errors";
 import { alphasToTry, smallestWithinOneError, typicalSteps } from "../prune/size-selection";
+import { trialOf } from "../prune/trial";
 import type { Trainer } from "../trainer";
 import { LARGE_TABLE_ROWS, type Subset } from "../validate/folds";
 
@@ -71,12 +72,10 @@ export async function trySizes(trainer: Trainer, subset: Subset, given: Resolved
   const all = typicalSteps(grown.path, floor);
   const path = metric === "auc" ? spread(all, MAX_RANKED_STEPS) : all;
   const alphas = alphasToTry(path);
-  const trials = folds.map(({ training, heldOut }, fold) => ({
-    grown: others[fold].grown,
-    alphas,
-    sample: trainer.weigh(heldOut, training, options),
-  }));
   trainer.executor.checkCancelled();
+  const trials = folds.map(({ training, heldOut }, fold) =>
+    trialOf(trainer.data, others[fold].grown, alphas, trainer.weigh(heldOut, training, options)),
+  );
   const errors =
     trials.length > 0 ? errorsAt(trainer.data, trials, metric) : path.map(() => ({ error: 0, standardError: 0 }));
   const steps = path.map((step, at) => ({ ...step, ...errors[at] }));
