@@ -3,11 +3,13 @@
 import { readFile } from "node:fs/promises";
 
 const LOADED = /\.(?:wat|peggy)$/;
+/** Memory that threads share. */
+const FEATURES = { threads: true };
 
 async function assembled(path, source) {
   const { default: loadWabt } = await import("wabt");
-  const parsed = (await loadWabt()).parseWat(path, source);
-  parsed.validate();
+  const parsed = (await loadWabt()).parseWat(path, source, FEATURES);
+  parsed.validate(FEATURES);
   return `export default new Uint8Array([${parsed.toBinary({}).buffer}]);`;
 }
 

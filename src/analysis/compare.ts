@@ -38,7 +38,7 @@ function contendersFor(current: Options, shared: Options, hasEdits: boolean): Co
       options: { ...shared, algorithm: id },
     })),
     { id: "current", label: hasEdits ? `${name}, before your edits` : name, options: current },
-    ...[...ensembleMethods, ...COMBINATIONS].map((id) => ({
+    ...[...ensembleMethods, "hist-boosting" as const, ...COMBINATIONS].map((id) => ({
       id,
       label: modelNames[id],
       options: { ...shared, ensemble: id },

@@ -4,7 +4,7 @@ import { gather, sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import { spellName } from "../expression/spelling";
 import { algorithms, criterionOf } from "../model/algorithms";
-import { traitsOf } from "../model/ensembles";
+import { MAX_BOOSTED_TREES, traitsOf } from "../model/ensembles";
 import { metrics } from "../model/metrics";
 import {
   isEnsemble,
@@ -34,9 +34,13 @@ const ensembleDefaults = {
   forest: { trees: 100 },
   adaboost: { trees: 50, learningRate: 1, maxDepth: 1 },
   boosting: { trees: 100, learningRate: 0.1, maxDepth: 3 },
+  "hist-boosting": { trees: 100, learningRate: 0.1, maxLeaves: 31, minLeaf: 20 },
 };
 export type TreeEnsembleMethod = keyof typeof ensembleDefaults;
-export const ensembleMethods = Object.keys(ensembleDefaults) as TreeEnsembleMethod[];
+/** The parts of a blend or a stack. */
+export const ensembleMethods: TreeEnsembleMethod[] = ["bagging", "forest", "adaboost", "boosting"];
+/** Early stopping chooses among more rounds than would be grown without it. */
+const ROUNDS_TO_STOP_WITHIN = 1000;
 
 function checkMetric({ metric }: Options, { signature: { task, target }, data, rows }: TrainingSet): void {
   if (metric && metrics[metric].task !== task) {
@@ -93,13 +97,15 @@ function checkFit(options: Options, { signature: { task, target } }: TrainingSet
 
 /** What was asked for that an ensemble's trees, which are unpruned CART, cannot do. */
 function unfitForEnsemble(options: Options): OptionName[] {
+  const { isBinned } = traitsOf(options.ensemble);
   const isUnfit = {
     algorithm: (options.algorithm ?? "cart") !== "cart",
     prune: options.prune === "cv" || options.prune === "pessimistic",
     leaves: options.leaves,
     ccpAlpha: options.ccpAlpha,
     mergeLeaves: options.mergeLeaves,
-    missing: options.missing === "fractional",
+    missing: options.missing === "fractional" || (options.missing === "surrogate" && isBinned),
+    earlyStopping: options.earlyStopping && !isBinned,
     criterion:
       traitsOf(options.ensemble).learnsFrom === "residuals" &&
       (options.criterion === "mae" || options.criterion === "poisson"),
@@ -107,10 +113,14 @@ function unfitForEnsemble(options: Options): OptionName[] {
   return (Object.keys(isUnfit) as (keyof typeof isUnfit)[]).filter((name) => isUnfit[name]);
 }
 
-function defaultsForEnsemble({ ensemble, maxLeaves }: Options, { signature }: TrainingSet): Options {
+function defaultsForEnsemble({ ensemble, maxLeaves, earlyStopping }: Options, { signature }: TrainingSet): Options {
   const defaults: Options = { missing: "learned", ...ensembleDefaults[ensemble as TreeEnsembleMethod] };
   // A stump is too weak to boost for a number.
   if (ensemble === "adaboost" && signature.task === "regression") defaults.maxDepth = 3;
+  if (earlyStopping) {
+    const { length } = signature.classes;
+    defaults.trees = Math.min(ROUNDS_TO_STOP_WITHIN, Math.floor(MAX_BOOSTED_TREES / Math.max(1, length)));
+  }
   return maxLeaves === undefined ? defaults : { ...defaults, maxDepth: undefined };
 }
 

@@ -11,6 +11,7 @@ import { adaBoostJob } from "./ensemble/adaboost";
 import { fitBagged } from "./ensemble/bagging";
 import { boostingJob } from "./ensemble/gradient-boosting";
 import { learnTop, learnWeights, type OutOfFold } from "./ensemble/stacking";
+import { fitHistogramBoosting } from "./histogram/boosting";
 import type { EnsembleFit, Trainer } from "./trainer";
 import { fitTree, type TreeFit } from "./tree/fit-tree";
 import type { Fold, Subset } from "./validate/folds";
@@ -29,8 +30,9 @@ function ensembleKey(part: Subset, options: ResolvedOptions): string {
 }
 
 function growEnsemble(trainer: Trainer, part: Subset, options: ResolvedOptions): Promise<EnsembleFit> {
+  const { learnsFrom, isBinned } = traitsOf(options.ensemble);
+  if (isBinned) return fitHistogramBoosting(trainer, part, options);
   const sample = trainer.sample(part, options);
-  const { learnsFrom } = traitsOf(options.ensemble);
   if (learnsFrom === "bootstrap") return fitBagged(trainer, sample, options);
   const job = learnsFrom === "weights" ? adaBoostJob : boostingJob;
   return trainer.run(job, { data: trainer.data, sample, options }, options.trees);

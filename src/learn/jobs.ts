@@ -2,6 +2,9 @@
 import { adaBoostJob } from "./ensemble/adaboost";
 import { bagJob } from "./ensemble/bagging";
 import { boostingJob } from "./ensemble/gradient-boosting";
+import { binJob } from "./histogram/binning";
+import { histogramBoostingJob, stoppingJob } from "./histogram/boosting";
+import { followJob, leadJob } from "./histogram/rounds";
 import { narrowJob } from "./presort/narrow";
 import { sortJob } from "./presort/presort";
 import { searchJob } from "./split/splitter";
@@ -24,4 +27,9 @@ export const learningJobs = [
   bagJob,
   adaBoostJob,
   boostingJob,
+  histogramBoostingJob,
+  stoppingJob,
+  binJob,
+  leadJob,
+  followJob,
 ];

@@ -24,13 +24,18 @@ interface EnsembleTraits {
   drawsColumns?: boolean;
   /** Each tree depends on those before it, and is shrunk by a learning rate. */
   hasRounds?: boolean;
+  /** Splits are sought between a column's bins, and not between all its values. It can stop early. */
+  isBinned?: boolean;
 }
+
+export const MAX_BOOSTED_TREES = 50_000;
 
 const traits: Partial<Record<string, EnsembleTraits>> = {
   bagging: { learnsFrom: "bootstrap" },
   forest: { learnsFrom: "bootstrap", drawsColumns: true },
   adaboost: { learnsFrom: "weights", hasRounds: true },
   boosting: { learnsFrom: "residuals", hasRounds: true },
+  "hist-boosting": { learnsFrom: "residuals", hasRounds: true, isBinned: true },
 } satisfies Record<SavedEnsemble["method"], EnsembleTraits>;
 
 /** A single tree, a blend and a stack have none of the traits. */

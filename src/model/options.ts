@@ -85,7 +85,8 @@ export const optionSpecs = {
     kind: "integer",
     min: 1,
     label: "Maximum leaves",
-    description: "Grow the best split first, up to this many leaves. Default: 64 with auto pruning, else no limit.",
+    description:
+      "Grow the best split first, up to this many leaves. Default: 64 with auto pruning, 31 in histogram boosting, else no limit.",
   },
   minSplit: {
     kind: "integer",
@@ -97,7 +98,8 @@ export const optionSpecs = {
     kind: "integer",
     min: 1,
     label: "Minimum leaf",
-    description: "The fewest rows a split may leave on a side. Default: chosen by auto pruning, else 1 (C4.5: 2).",
+    description:
+      "The fewest rows a split may leave on a side. Default: chosen by auto pruning, else 1 (C4.5: 2; histogram boosting: 20).",
   },
   prune: {
     kind: "choice",
@@ -199,7 +201,7 @@ export const optionSpecs = {
   },
   ensemble: {
     kind: "choice",
-    choices: ["none", "bagging", "forest", "adaboost", "boosting", "blend", "weighted-blend", "stack"],
+    choices: ["none", "bagging", "forest", "adaboost", "boosting", "hist-boosting", "blend", "weighted-blend", "stack"],
     label: "Ensemble",
     description: "Combine many trees. Default: none.",
   },
@@ -208,7 +210,8 @@ export const optionSpecs = {
     min: 1,
     max: 10000,
     label: "Trees",
-    description: "An ensemble's trees or rounds. Default: 100 (bagging and AdaBoost: 50).",
+    description:
+      "An ensemble's trees or rounds. Default: 100 (bagging and AdaBoost: 50; with early stopping, at most 1,000).",
   },
   learningRate: {
     kind: "number",
@@ -216,6 +219,11 @@ export const optionSpecs = {
     max: 10,
     label: "Learning rate",
     description: "Shrinks each boosting round. Default: 0.1 (AdaBoost: 1).",
+  },
+  earlyStopping: {
+    kind: "switch",
+    label: "Early stopping",
+    description: "In histogram boosting: choose the number of rounds by the loss on rows that are held back.",
   },
   seed: {
     kind: "integer",

@@ -163,6 +163,7 @@ export const modelNames: Record<Algorithm | EnsembleMethod, string> = {
   forest: "Random forest",
   adaboost: "AdaBoost",
   boosting: "Gradient boosting",
+  "hist-boosting": "Histogram boosting",
   blend: "Blend",
   "weighted-blend": "Weighted blend",
   stack: "Stack",

@@ -35,6 +35,7 @@ const DEPENDENTS: Partial<Record<OptionName, OptionName[]>> = {
     "missing",
     "trees",
     "learningRate",
+    "earlyStopping",
   ],
 };
 const TASK_DEPENDENTS: OptionName[] = [

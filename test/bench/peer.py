@@ -20,6 +20,7 @@ def make_model(is_regression):
                 boosting_type="rf", subsample=0.632, subsample_freq=1, feature_fraction_bynode=0.2, num_leaves=1024
             ),
             "lightgbm-boosting": dict(max_depth=3, num_leaves=8),
+            "lightgbm-defaults": {},
         }
         return kind(n_jobs=2, verbose=-1, **settings[name])
     if name == "tree":
@@ -34,7 +35,7 @@ def make_model(is_regression):
 def read(path):
     table = pandas.read_csv(path)
     target = table.pop("y")
-    return table, target
+    return table.astype({name: "category" for name in table.select_dtypes(exclude="number")}), target
 
 
 started = time.perf_counter()

@@ -163,19 +163,44 @@ async function splitLikeDtree(file, share) {
   return files;
 }
 
+function heldOutScore({ stdout }) {
+  const [, heldOut, percent] = /^(?:accuracy|R²) +\S+ +([\d.]+)(%?)/m.exec(stdout);
+  return percent ? heldOut / 100 : Number(heldOut);
+}
+
 /** Every side fits the same 100,000 rows, and is scored on the same 25,000 others. */
 async function ensemble(method, shape, times) {
   const [file, share] = [table(shape, 125_000), "0.2"];
   const files = await splitLikeDtree(file, share);
   const ours = dtree(file, ["--ensemble", method, "--holdout", share]);
-  const [, heldOut, percent] = /^(?:accuracy|R²) +\S+ +([\d.]+)(%?)/m.exec(ours.stdout);
-  const score = percent ? heldOut / 100 : Number(heldOut);
+  const score = heldOutScore(ours);
   const [theirs, lightGbm] = [python(method, ...files), python(`lightgbm-${method}`, ...files)];
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "scikit-learn", theirs.fitMs, times);
   race(`${method}, 100 trees, 100,000 rows, fit`, ours.fitMs, "LightGBM", lightGbm.fitMs);
   raceRelease(`${method}, 100 trees`, file, ["--ensemble", method, "--holdout", share], 2);
   const scores = `${score.toFixed(3)}, scikit-learn ${theirs.score.toFixed(3)}, LightGBM ${lightGbm.score.toFixed(3)}`;
   report(`${method}, held-out score`, scores, "within 0.01", score >= theirs.score - 0.01);
+}
+
+/** Both sides at their defaults, taking turns, on the same rows. Each one's fit includes its sorting or binning. */
+async function histogram(shape, rows, turns) {
+  const [file, share] = [table(shape, 1.25 * rows), "0.2"];
+  const files = await splitLikeDtree(file, share);
+  const runs = Array.from({ length: turns }, () => [
+    dtree(file, ["--ensemble", "hist-boosting", "--holdout", share]),
+    python("lightgbm-defaults", ...files),
+  ]);
+  const [ours, theirs] = [0, 1].map((side) => Math.min(...runs.map((turn) => turn[side].fitMs)));
+  const name = `hist-boosting, ${rows.toLocaleString("en")} ${shape} rows`;
+  const times = `${seconds(ours)}, LightGBM ${seconds(theirs)}, ${(ours / theirs).toFixed(2)}× its time`;
+  report(`${name}, fit`, times, "1.5×", ours <= 1.5 * theirs);
+  const [score, theirScore] = [heldOutScore(runs[0][0]), runs[0][1].score];
+  const scores = `${score.toFixed(3)}, LightGBM ${theirScore.toFixed(3)}`;
+  report(`${name}, held-out score`, scores, "within 0.01", score >= theirScore - 0.01);
+}
+
+async function histograms(rows, turns) {
+  for (const shape of ["regression", "mixed", "numeric"]) await histogram(shape, rows, turns);
 }
 
 function reportTimes(prefix, rows) {
@@ -193,6 +218,8 @@ const sections = {
   filter,
   forest: () => ensemble("forest", "numeric", 2),
   boosting: () => ensemble("boosting", "regression", 5),
+  histogram: () => histograms(100_000, 3),
+  "histogram-large": () => histograms(1_000_000, 1),
   editor: async () => reportTimes("100,000 rows in the editor", await (await import("./editor.mjs")).benchEditor()),
   drawing: async () => reportTimes("30,001 nodes", await (await import("./drawing.mjs")).benchDrawing()),
 };

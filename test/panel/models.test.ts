@@ -129,6 +129,25 @@ test("a boosted tree's splits say that their means are of residuals", async () =
   await expect.poll(async () => (await panel.labels())[0]).toContain("mean residual 0, all rows");
 });
 
+test("histogram boosting is drawn and ranks a node's columns, and only it offers early stopping", async () => {
+  await openEnsemble("Histogram boosting");
+  await panel.open("Tree");
+  await expect.poll(async () => (await panel.labels())[0]).toContain("mean residual");
+  await host.nodes.first().click();
+  await panel.part(".ranking").waitFor();
+  expect(await host.panel.getByText("cuts only between bins").count()).toBe(1);
+  await panel.expectSound();
+
+  const { trees } = panel.dtree("train", "iris.csv", "--ensemble", "hist-boosting", "--early-stopping").ensemble;
+  const box = host.panel.getByRole("checkbox", { name: "Early stopping" });
+  await panel.button("All options").click();
+  await box.click();
+  await expect.poll(summary).toContain(`Histogram boosting of ${trees.length} trees`);
+  await panel.choose("Ensemble", "AdaBoost");
+  await expect.poll(summary).toContain("AdaBoost of");
+  expect(await box.count()).toBe(0);
+});
+
 test("a weighted blend shows its weights", async () => {
   await openEnsemble("Weighted blend");
   const { weights } = panel.dtree("train", "iris.csv", "--ensemble", "weighted-blend").ensemble;

@@ -123,6 +123,12 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
               A forest tries only a few columns at each node, drawn at random, so it can miss the best.
             </p>
           )}
+          {split && traitsOf(ensemble?.method).isBinned && (
+            <p class="note">
+              These try every value. Histogram boosting cuts only between bins and distrusts small levels, so its split
+              can differ.
+            </p>
+          )}
           <Answer query={ranking} label="Ranking the columns">
             {(data) => <RankingTable ranking={data} inUse={split} column={rule?.column} onChoose={trial.tryColumn} />}
           </Answer>

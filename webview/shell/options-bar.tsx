@@ -24,6 +24,7 @@ const PLACES: Record<OptionName, string> = {
   ensemble: "Model",
   trees: "Model",
   learningRate: "Model",
+  earlyStopping: "Model",
   prune: "Size",
   leaves: "Size",
   ccpAlpha: "Size",
@@ -60,6 +61,7 @@ const GROUPS = [...new Set(Object.values(PLACES))].filter((place) => place !== "
 const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   trees: isEnsemble,
   learningRate: ({ ensemble }) => traitsOf(ensemble).hasRounds === true,
+  earlyStopping: ({ ensemble }) => traitsOf(ensemble).isBinned === true,
   algorithm: (options) => !isEnsemble(options) && options.task !== "regression",
   prune: (options) => !isEnsemble(options),
   ccpAlpha: (options) => !isEnsemble(options) && options.prune !== "pessimistic" && options.prune !== "auto",

@@ -15,7 +15,7 @@ import type { EnsembleFit, Trainer } from "../trainer";
 import { growTree } from "../tree/builder";
 import { shareSample } from "../workspace/workspace";
 
-const MAX_ENSEMBLE_NUMBERS = 400_000_000;
+export const MAX_ENSEMBLE_NUMBERS = 400_000_000;
 /** About a second's work. */
 const CELLS_PER_JOB = 10_000_000;
 

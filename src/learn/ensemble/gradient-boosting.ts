@@ -5,7 +5,7 @@ import { InputError } from "../../base/errors";
 import type { Job } from "../../base/executor";
 import { deriveSeed } from "../../base/random";
 import { countOf, formatCount } from "../../base/text";
-import { combiningOf } from "../../model/ensembles";
+import { combiningOf, MAX_BOOSTED_TREES } from "../../model/ensembles";
 import type { Ensemble } from "../../model/model";
 import { applyLink, predictOutputs } from "../../model/predict";
 import { descendAll } from "../../model/route";
@@ -19,12 +19,11 @@ import { growTree } from "../tree/builder";
 import { shareSample } from "../workspace/workspace";
 import { type BoostingInput, endedEarly } from "./adaboost";
 
-const MAX_TREES = 50_000;
 /** Past this the scores are running away, and soon their squares would overflow. */
 const MAX_SCORE = 1e110;
 
 /** The mean; the log odds of the second of two classes; or the log share of each of more. */
-function initialScores(data: Dataset, sample: Sample): number[] {
+export function initialScores(data: Dataset, sample: Sample): number[] {
   const { outputs, weight } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
   if (data.classCount === 0) return outputs;
   const logShares = outputs.map((count) => Math.log(Math.max(1e-15, count / weight)));
@@ -85,6 +84,21 @@ function takeNewtonSteps(
   }
 }
 
+export function checkTreeCount(rounds: number, treesPerRound: number): void {
+  if (rounds * treesPerRound <= MAX_BOOSTED_TREES) return;
+  throw new InputError(
+    `Gradient boosting grows a tree for each class in each round, and the limit is ${formatCount(MAX_BOOSTED_TREES)} trees. Use at most ${Math.floor(MAX_BOOSTED_TREES / treesPerRound)} rounds.`,
+    { settings: ["trees"] },
+  );
+}
+
+/** Why no round should follow the one that grew these trees, if there is a reason. */
+export function whyBoostingEnds(latest: Tree[], hasRoundsLeft: boolean): string | undefined {
+  if (hasRoundsLeft && latest.every(({ size }) => size === 1)) return "no split is left that would explain anything.";
+  const isRunningAway = latest.some(({ outputs: steps }) => steps.some((step) => Math.abs(step) > MAX_SCORE));
+  return isRunningAway ? "its errors grew without bound. Lower the learning rate." : undefined;
+}
+
 export const boostingJob: Job<BoostingInput, EnsembleFit> = {
   name: "gradient-boosting",
   async run({ data, sample: given, options }, executor) {
@@ -94,12 +108,7 @@ export const boostingJob: Job<BoostingInput, EnsembleFit> = {
     const { trees: rounds = 1, learningRate = 1 } = options;
     const initial = initialScores(data, sample);
     const width = initial.length;
-    if (rounds * width > MAX_TREES) {
-      throw new InputError(
-        `Gradient boosting grows a tree for each class in each round, and the limit is ${formatCount(MAX_TREES)} trees. Use at most ${Math.floor(MAX_TREES / width)} rounds.`,
-        { settings: ["trees"] },
-      );
-    }
+    checkTreeCount(rounds, width);
     const params = { ...treeParams(options, rows.length), criterion: "mse" as const };
     const residuals = sharedArray(Float64Array, data.rowCount);
     const unexplained = { ...data, classCount: 0, targets: residuals };
@@ -125,13 +134,9 @@ export const boostingJob: Job<BoostingInput, EnsembleFit> = {
         ensemble.trees.push({ tree });
       }
       const latest = ensemble.trees.slice(-width).map(({ tree }) => tree);
-      const ended = `Gradient boosting ended after ${countOf(round, "round")}`;
-      if (latest.every(({ size }) => size === 1) && round < rounds) {
-        return { ensemble, notices: endedEarly(`${ended}: no split is left that would explain anything.`) };
-      }
-      if (latest.some(({ outputs: steps }) => steps.some((step) => Math.abs(step) > MAX_SCORE))) {
-        return { ensemble, notices: endedEarly(`${ended}: its errors grew without bound. Lower the learning rate.`) };
-      }
+      const why = whyBoostingEnds(latest, round < rounds);
+      if (why)
+        return { ensemble, notices: endedEarly(`Gradient boosting ended after ${countOf(round, "round")}: ${why}`) };
     }
     return { ensemble, notices: [] };
   },

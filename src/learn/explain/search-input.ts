@@ -12,6 +12,7 @@ import { resolveOptions, type TreeEnsembleMethod, treeParams } from "../defaults
 import { boostedSample } from "../ensemble/adaboost";
 import { bootstrapCounts, drawnSample } from "../ensemble/bagging";
 import { residualDataset } from "../ensemble/gradient-boosting";
+import { workingResiduals } from "../histogram/loss";
 import type { Trainer } from "../trainer";
 import type { Subset } from "../validate/folds";
 
@@ -47,9 +48,12 @@ function replayEnsemble(
   const [options] = resolveOptions({ ...given, ensemble: ensemble.method as TreeEnsembleMethod }, trainer.trainingSet);
   const input = searchInputOf(trainer, options, training);
   const { data, sample, params } = input;
-  const { learnsFrom } = traitsOf(ensemble.method);
+  const { learnsFrom, isBinned } = traitsOf(ensemble.method);
   if (learnsFrom === "weights") {
     return { ...input, sample: boostedSample({ data, sample, options }, ensemble.trees.slice(0, index)) };
+  }
+  if (isBinned) {
+    return { ...input, ...workingResiduals(ensemble, index, data, sample), params: { ...params, criterion: "mse" } };
   }
   if (learnsFrom === "residuals") {
     return {

@@ -4,7 +4,7 @@ import type { LevelBranches, Question } from "../../model/tree";
 import { classCounts, type EntryRange, type NodeSummary, summarize } from "../criteria/criterion";
 import { MISSING, ROW_SHIFT, type TreeParams } from "../data/dataset";
 import { type ColumnRange, columnRange, entryValue, orderStart, type Span } from "../workspace/workspace";
-import { midpoint, roundMoment, shortMidpoint } from "./midpoint";
+import { thresholdBetween } from "./midpoint";
 
 /** C4.5 compares sizes and gains to within this. */
 export const C45_MARGIN = 1e-6;
@@ -58,9 +58,8 @@ export function thresholdAbove(span: Span, column: number, leftCount: number): n
   const { space } = span;
   const at = orderStart(space.rows.length, column) + span.start + leftCount;
   if (space.entries[at] & MISSING) return Infinity;
-  const type = space.data.shortens?.[column];
-  const between = type === "date" ? roundMoment : type === "number" ? shortMidpoint : midpoint;
-  return between(entryValue(space, column, space.entries[at - 1]), entryValue(space, column, space.entries[at]));
+  const below = entryValue(space, column, space.entries[at - 1]);
+  return thresholdBetween(below, entryValue(space, column, space.entries[at]), space.data.shortens?.[column]);
 }
 
 /** How many of the span's rows are at or below a threshold. */

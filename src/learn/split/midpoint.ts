@@ -1,5 +1,7 @@
 // The threshold between two neighbouring values. The threshold shown is the threshold used, so it must read well.
 
+import type { ColumnType } from "../../base/reading";
+
 /** Most midpoints are short decimals but for rounding error, and those need no trip through text. */
 function toFifteenDigits(value: number): number {
   const short = Math.round(value * 1e8) / 1e8;
@@ -21,7 +23,7 @@ function roundToPower(value: number, power: number): number {
 }
 
 /** A midpoint of over six digits gives way to the shortest number in the middle half of the gap. */
-export function shortMidpoint(below: number, above: number): number {
+function shortMidpoint(below: number, above: number): number {
   const middle = midpoint(below, above);
   const first = Math.floor(Math.log10(Math.abs(middle)));
   if (Math.abs(first) > MAX_POWER - 12 || roundToPower(middle, first - 5) === middle) return middle;
@@ -36,7 +38,7 @@ export function shortMidpoint(below: number, above: number): number {
 const TIME_UNITS = [86_400_000, 3_600_000, 60_000, 1000];
 
 /** The roundest moment that separates two, so that whole days are parted at a day and not at its noon. */
-export function roundMoment(below: number, above: number): number {
+function roundMoment(below: number, above: number): number {
   const middle = midpoint(below, above);
   for (const unit of TIME_UNITS) {
     const earlier = Math.floor(middle / unit) * unit;
@@ -44,4 +46,10 @@ export function roundMoment(below: number, above: number): number {
     if (earlier + unit < above) return earlier + unit;
   }
   return middle;
+}
+
+/** `shortens` is the column's type, where a long midpoint may give way to a shorter number or date. */
+export function thresholdBetween(below: number, above: number, shortens?: ColumnType): number {
+  const between = shortens === "date" ? roundMoment : shortens === "number" ? shortMidpoint : midpoint;
+  return between(below, above);
 }

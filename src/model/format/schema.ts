@@ -93,12 +93,13 @@ const nodesSchema = v.array(nodeSchema);
  * - bagging, forest: the mean of the trees' outputs.
  * - adaboost: each tree adds its `vote` to the class it predicts, and the sums are divided by the total vote.
  *   For a number: the lowest prediction at which the votes, summed in order of prediction, reach half their total.
- * - boosting: `scores` start as `initial`, and tree i adds `learningRate * value` to score `i % initial.length`.
+ * - boosting, hist-boosting: `scores` start as `initial`, and tree i adds `learningRate * value` to score
+ *   `i % initial.length`.
  *   A number is its score; two classes have one score s and shares [1 - p, p] with p = 1 / (1 + exp(-s));
  *   more classes take the softmax of their scores.
  */
 const ensembleSchema = v.object({
-  method: v.picklist(["bagging", "forest", "adaboost", "boosting"]),
+  method: v.picklist(["bagging", "forest", "adaboost", "boosting", "hist-boosting"]),
   trees: v.array(v.object({ vote: v.optional(v.number()), error: v.optional(v.number()), nodes: nodesSchema })),
   initial: v.optional(numbers),
   learningRate: v.optional(v.number()),

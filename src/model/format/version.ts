@@ -20,11 +20,12 @@ function estimatesAnotherClass({ nodes }: SavedModel): boolean {
   );
 }
 
-/** What a reader of version 1 would ignore, and so predict wrongly. */
+/** What a reader of version 1 would ignore, and so predict wrongly; or would take for damage. */
 const needsVersion2: ((model: SavedModel) => boolean)[] = [
   asksAboutDerivedColumn,
   estimatesAnotherClass,
   ({ decision }) => decision !== undefined,
+  ({ ensemble }) => ensemble?.method === "hist-boosting",
 ];
 
 export function versionNeeded(model: SavedModel): SavedModel["version"] {

@@ -102,7 +102,7 @@ test("a comparison fills in one model at a time, on the folds that score the use
     { onPartial: ({ contenders }) => finished.push(contenders.filter(({ result }) => result).length) },
   );
   const scores = Object.fromEntries(comparison.contenders.map(({ id, result }) => [id, result.score]));
-  expect(finished).toEqual([...Array(12).keys()]);
+  expect(finished).toEqual([...Array(13).keys()]);
   expect([scores.baseline, scores.current]).toEqual([1 / 3, (await train(iris, subject.options)).evaluation.accuracy]);
   const forest = comparison.contenders.find(({ id }) => id === "forest");
   expect((await train(iris, forest.options)).evaluation.accuracy).toBe(scores.forest);

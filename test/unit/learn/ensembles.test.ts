@@ -3,7 +3,7 @@ import scikitLearn from "../../fixtures/scikit-learn.json";
 import { engine, predict, sampleTable, subjectOf, train } from "../../support/engine";
 import { makeTable } from "../../support/tables";
 
-const methods = ["bagging", "forest", "adaboost", "boosting", "blend", "weighted-blend", "stack"];
+const methods = ["bagging", "forest", "adaboost", "boosting", "hist-boosting", "blend", "weighted-blend", "stack"];
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
 test.each(Object.entries(scikitLearn.adaBoost))(
@@ -80,12 +80,14 @@ test.each([
   ["adaboost", "diabetes"],
   ["boosting", "iris"],
   ["boosting", "diabetes"],
+  ["hist-boosting", "iris"],
+  ["hist-boosting", "diabetes"],
 ])("a later tree of %s on %s is explained by the rows and weights that it was grown on", async (ensemble, name) => {
   const subject = subjectOf(sampleTable(name), { ensemble, trees: 6, folds: 0 });
   const [root] = (await engine.call("train", { subject, member: 4 })).model.nodes;
   const { node, splits } = await engine.call("rankColumns", { subject, member: 4, node: 0 });
-  expect(node.impurity).toBeCloseTo(root.impurity, 10);
-  expect(splits[0].gain).toBeCloseTo(root.split.gain, 10);
+  expect(node.impurity / root.impurity).toBeCloseTo(1, 10);
+  expect(splits[0].gain / root.split.gain).toBeCloseTo(1, 10);
 });
 
 test("a blend's learned weights favour the part that does best on unseen rows", async () => {

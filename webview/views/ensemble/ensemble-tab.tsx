@@ -23,6 +23,7 @@ const HOW_IT_WORKS: Record<EnsembleMethod, string> = {
     "Each tree learns from its own draw of the rows, trying a few columns at each split. Their answers are averaged.",
   adaboost: "Each round gives more weight to the rows that the last got wrong, and earns a vote by its error.",
   boosting: "Each round fits small trees to what the rounds before it left unexplained.",
+  "hist-boosting": "Each round fits trees to what the rounds before it left unexplained, on columns cut into bins.",
   blend: "The answers of several ensembles are averaged.",
   "weighted-blend": "The answers of several ensembles are averaged, with weights learned on unseen rows.",
   stack: "A small tree on top decides from the answers of several ensembles.",
