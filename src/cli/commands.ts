@@ -14,6 +14,7 @@ export interface Flags
   extends ReadingFlags,
     Pick<ExportRequest, "dialect" | "table" | "details" | "plain" | "slide" | "title"> {
   commit?: string;
+  condition?: "sql" | "pandas";
   json?: boolean;
   out?: string;
   timings?: boolean;

@@ -60,7 +60,12 @@ withReadingFlags(
   )
     .option("--positive <class>", "The class that the rates are of. Default: the model's class of interest.")
     .option("--json", "Print the segments as JSON, with their conditions in SQL and pandas.")
-    .option("--out <file>", "Write the segments to this file, as CSV."),
+    .option("--out <file>", "Write the segments to this file, as CSV.")
+    .addOption(
+      new Option("--condition <language>", "Print only one condition, for all the segments that predict the class.")
+        .choices(["sql", "pandas"])
+        .conflicts(["json", "out"]),
+    ),
 );
 withReadingFlags(
   command("check <model> <file>", "Say whether a saved model still holds on another table.", check).option(

@@ -13,7 +13,7 @@ import {
 import type { Action } from "./commands";
 import { readingFrom, sourceAt } from "./flags";
 import { refuseToReplaceModel, refuseToReplaceTable } from "./output";
-import { aligned, showProgress, tell, tellNotices, writeJson, writeLines } from "./terminal";
+import { aligned, showProgress, tell, tellNotices, write, writeJson, writeLines } from "./terminal";
 
 /** The figures of the table that was given, or else of the training rows, stand at the top of each segment. */
 function asJson({ positive, areMedians, segments, overall }: SegmentTable<DescribedSegment>): object {
@@ -70,6 +70,10 @@ export const segments: Action = async (engine, [model, file], flags) => {
   const input =
     file === undefined ? undefined : { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
   const request = { subject: { modelFile: sourceAt(model), source: input?.source }, input, positive };
+  if (flags.condition) {
+    const asked = { subject: request.subject, positive, form: flags.condition };
+    return write(`${await engine.call("describeActed", asked)}\n`);
+  }
   if (out) {
     await refuseToReplaceModel(engine, out, model);
     refuseToReplaceTable(out, "leaf,rule,prediction,");

@@ -116,6 +116,8 @@ export interface Methods {
   segmentsAsCsv(request: SegmentsRequest): { text: string; notices: Notice[] };
   /** What selects a node's rows; with `stops`, those whose level has no branch there. */
   describeNode(request: OfTree & { node: number; stops?: boolean; form: ConditionForm }): string;
+  /** One condition for all the segments that predict the class of interest. */
+  describeActed(request: { subject: Subject; positive?: string; form: "sql" | "pandas" }): string;
   /** Some held-out rows of a model for a number, as predicted and actual. */
   heldOutPoints(request: { subject: Subject }): [number, number][];
   /** Sends each intermediate state as a partial result. */

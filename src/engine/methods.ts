@@ -122,6 +122,7 @@ export function handlersFor(
     describeSegments: async (request) => (await segments(request)).described(request),
     segmentsAsCsv: async (request) => (await segments(request)).csv(request),
     describeNode: async (request) => (await segments(request)).describeNode(request),
+    describeActed: async (request) => (await segments(request)).describeActed(request),
     async heldOutPoints({ subject }) {
       const cached = await modelOf(subject);
       const evaluated = await evaluatedOf(cached, executor);

@@ -7,6 +7,8 @@ import type { Executor } from "../base/executor";
 import { spread } from "../base/numbers";
 import { capitalized } from "../base/text";
 import { type KnownTable, NodeConditions } from "../export/where";
+import { placesOf } from "../export/where/steps";
+import { decideCounts, decisionOf } from "../model/decision";
 import { loadModel } from "../model/format/load";
 import type { SavedModel, Tally } from "../model/format/schema";
 import { classOfInterest } from "../model/interest";
@@ -35,6 +37,8 @@ import { outlineOf, selectionOf } from "./saved-form";
 const ROWS_LOOKED_AT = 2000;
 /** Conditions grow with the square of a tree's depth. */
 const MAX_CONDITION_CHARACTERS = 200_000_000;
+/** Of the paths to all the segments in one condition. */
+const MAX_STEPS = 20_000;
 
 type Asked = Omit<SegmentsRequest, "subject">;
 
@@ -136,6 +140,26 @@ export class SegmentQueries {
     const figures = figuresWithin(heldOut ?? training, (id) => within.has(id), positive);
     const about = { ...saved, positive: saved.classes?.[positive], areMedians: this.hasOnlyMedians() };
     return told(segmentSentence(conditions, figures, about, heldOut ? "held-out row" : "training row"));
+  }
+
+  /** One condition for all the segments that predict the class of interest. */
+  async describeActed({ form, positive }: Omit<Request<"describeActed">, "subject">): Promise<string> {
+    const { cached, saved } = this;
+    this.checkSingleTree();
+    if (!saved.classes)
+      throw new InputError(`"${saved.target}" is predicted as a number, so there is no class to act on.`);
+    const [label, decision] = [namedClass(cached.model, { positive }) ?? classOfInterest(saved), decisionOf(saved)];
+    const places = placesOf(saved.nodes, (node) => decideCounts(saved.nodes[node].counts ?? [], decision) === label);
+    const parents = parentsOf(saved.nodes);
+    let steps = 0;
+    for (const { node } of places) for (let id = node; id > 0; id = parents[id]) steps++;
+    if (steps > MAX_STEPS) {
+      throw new InputError("The segments to act on are too many for one condition. Export the tree as SQL.", {
+        settings: ["maxDepth", "maxLeaves"],
+      });
+    }
+    const conditions = new NodeConditions(saved, await this.knownTable());
+    return form === "sql" ? conditions.sqlOfAny(places) : conditions.pandasOfAny(places);
   }
 
   private checkSingleTree(): void {

@@ -25,15 +25,9 @@ export function ruleWords(model: SavedModel): Phrase {
   if (!decision) return ["Acts where ", name, " is the likeliest class."];
   if (decision.cutoff > 1) return ["Acting costs more than a miss, so it never pays."];
   const costs = options?.cutoff === undefined ? costsOf(options) : undefined;
-  const real = costs && options?.classWeight === "balanced" ? ` (${formatPercent(breakEven(costs))} unweighted)` : "";
+  const real = costs && options?.classWeight === "balanced" ? `; ${formatPercent(breakEven(costs))} unweighted` : "";
   const cutoff = { strong: formatPercent(decision.cutoff) };
-  return [
-    "Acts where the probability of ",
-    name,
-    " is at least ",
-    cutoff,
-    costs ? `${real}, at which the costs break even.` : ".",
-  ];
+  return ["Acts where the probability of ", name, " is at least ", cutoff, costs ? ` (break-even${real}).` : "."];
 }
 
 export function outcomeWords(model: SavedModel): Phrase {

@@ -33,6 +33,7 @@ export const queryMethods = [
   "listRows",
   "segments",
   "describeNode",
+  "describeActed",
   "heldOutPoints",
   "compare",
   "describeEnsemble",

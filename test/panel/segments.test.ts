@@ -33,7 +33,10 @@ test("costs decide which segments to act on, in the table and in the drawing", a
   await panel.expectSound();
 
   await panel.button("Open the rows to act on").click();
-  await expect.poll(() => host.actions.map(({ filter, text }) => filter ?? text)).toEqual([{ predictedAs: 1 }]);
+  await panel.button("Copy those as SQL").click();
+  await expect
+    .poll(() => host.actions.map(({ filter, text }) => filter ?? text))
+    .toEqual([{ predictedAs: 1 }, `"plan" IN ('c', 'd')`]);
 
   await panel.button("Value").click();
   await panel.button("Value").click();

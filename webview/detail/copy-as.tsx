@@ -57,3 +57,15 @@ export function CopyAs({ node, stops }: { node: number; stops?: boolean }): VNod
     />
   );
 }
+
+/** All the segments to act on, as one condition. */
+export function CopyActed(): VNode {
+  const recipe = shown.value?.recipe ?? null;
+  return (
+    <CopyLinks
+      lead="Copy those as"
+      forms={["sql", "pandas"]}
+      ask={(form, handlers) => call("describeActed", recipe, { form }, handlers)}
+    />
+  );
+}

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { ensurePython } from "../../../scripts/programs.mjs";
 import { NodeConditions } from "../../../src/export/where";
+import { placesOf } from "../../../src/export/where/steps";
 import { loadModel } from "../../../src/model/format/load";
 import { depthFirst } from "../../../src/model/nodes";
 import { traceRow } from "../../../src/model/route";
@@ -24,6 +25,10 @@ def picked(case):
     else:
         df = pd.DataFrame(case["cells"], columns=case["names"])
     database = sqlite3.connect(":memory:")
+    # A build with ICU changes the case of more than ASCII, which plain SQLite does not.
+    database.execute("PRAGMA case_sensitive_like = ON")
+    for name in ("lower", "upper"):
+        database.create_function(name, 1, lambda text, change=getattr(bytes, name): None if text is None else change(str(text).encode()).decode())
     df.to_sql("data", database, index_label="row_id")
     return {
         "sql": [[row for row, in database.execute(f"SELECT row_id FROM data WHERE {sql} ORDER BY 1")] for sql in case["sql"]],
@@ -55,16 +60,23 @@ function everyNode(model, rows) {
   ]);
   const conditions = new NodeConditions(model);
   const some = asked.length > 500 ? asked.slice(-2) : asked;
+  const unions = [0, 0.5, 0.9].map((share) => {
+    const chosen = model.nodes.map((_, id) => (id * 0.618) % 1 < share && id < 100);
+    return [placesOf(model.nodes, (id) => chosen[id]), rowsWhere(({ end }) => chosen[ids[end]])];
+  });
   return {
     names: model.columns.map(({ name }) => name),
     cells,
-    sql: some.map(([id, stops]) => conditions.sql(id, stops)),
-    pandas: some.map(([id, stops]) => conditions.pandas(id, stops)),
-    expected: some.map(([, , picked]) => picked),
+    sql: [...some.map(([id, stops]) => conditions.sql(id, stops)), ...unions.map(([any]) => conditions.sqlOfAny(any))],
+    pandas: [
+      ...some.map(([id, stops]) => conditions.pandas(id, stops)),
+      ...unions.map(([any]) => conditions.pandasOfAny(any)),
+    ],
+    expected: [...some, ...unions].map((each) => each.at(-1)),
   };
 }
 
-test("every node of random trees, on rows with gaps, unseen levels and values on the thresholds", () => {
+test("every node of random trees, and sets of their leaves, on rows with gaps, unseen levels and values on the thresholds", () => {
   const random = seededRandom();
   const cases = Array.from({ length: 8 }, (_, turn) => {
     const { model, rows } = randomModel(random, "tree", 2, turn % 2 === 1);
@@ -114,6 +126,10 @@ async function everyLeaf(csv, options) {
       found[form].push(segment[form], await engine.call("describeNode", { subject, node: segment.leaf, form }));
     }
   }
+  const { positive } = await engine.call("segments", { subject });
+  const acted = segments.filter(({ prediction }) => prediction === positive).map(({ leaf }) => leaf);
+  found.expected.push(keptRows.filter((row) => acted.includes(leaves[row])));
+  for (const form of ["sql", "pandas"]) found[form].push(await engine.call("describeActed", { subject, form }));
   expect(segments.length).toBeGreaterThan(2);
   return found;
 }
@@ -130,7 +146,8 @@ test("every leaf of trained trees, on the file as pandas reads it", async () => 
     { prune: "none", maxDepth: 4 },
     { prune: "none", maxDepth: 4, missing: "learned", holdout: 0.3 },
     { algorithm: "c45" },
-    { prune: "none", maxDepth: 3, derive, features: ["shape", "big", "island"] },
+    { prune: "none", maxDepth: 3, derive, features: ["shape", "big", "island"], cutoff: 0.1 },
+    { prune: "none", maxDepth: 3, derive: [...derive, "place = upper(island) || sex"], features: ["place", "big"] },
     { prune: "none", maxDepth: 3, derive, where: "sex = 'male' or shape < 2.2" },
   ];
   const cases = [];
@@ -145,7 +162,7 @@ test("a condition names no gap where its table has none, and each column once", 
   expect(await describe("pandas")).toBe('df[(df["petal_length"] > 4.75)]');
 });
 
-test("random filters, as pandas has them", async () => {
+test("random filters", async () => {
   const random = seededRandom();
   const names = [...Object.keys(COLUMNS), "goal"];
   const rows = randomRows(random, 60).map((row, at) => [...row, at % 2 ? "a" : "b"]);

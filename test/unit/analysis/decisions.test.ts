@@ -132,6 +132,37 @@ test("another table's rows are counted with or without a target, and a level wit
   expect(figures(await count(onePerPlan))[0]).toEqual(["plan is d", 1, null]);
 });
 
+test("another table is counted by the model's filter, weights and exposure", async () => {
+  const table = "x,region,years,claims\n1,n,1,0\n2,n,3,2\n8,n,1,4\n9,n,1,6\n9,s,1,50\n";
+  const subject = saved(await train(table, { where: "region = 'n'", exposure: "years", maxDepth: 1, ...full }));
+  const { segments } = await segmentsOf(subject, { input: { source: textSource(`${table}1,n,0,0\n`) } });
+  expect(segments.map(({ table }) => [table.rows, table.rate, table.total])).toEqual([
+    [2, 5, 10],
+    [3, 0.5, 2],
+  ]);
+  expect(await engine.call("describeNode", { subject, node: 0, form: "sentence" })).toMatch(
+    /^Among the rows where region = 'n': in the 4 training rows, the mean claims per years is 2/,
+  );
+});
+
+test("the rows to act on come likeliest first, and take in those whose outcome is not known", async () => {
+  const subject = subjectOf(`${csv}c,\nb,\nd,\n`, offer);
+  const lines = (await engine.call("rowsAsCsv", { subject, filter: { predictedAs: 1 } })).trim().split(/\r?\n/);
+  expect(
+    lines
+      .slice(1)
+      .map((line) => line[0])
+      .join(""),
+  ).toBe("d".repeat(101) + "c".repeat(101));
+  expect(await engine.call("describeActed", { subject, form: "sql" })).toBe(`"plan" IN ('c', 'd')`);
+});
+
+test("derived columns that double at each step are refused as a condition", async () => {
+  const derive = Array.from({ length: 30 }, (_, at) => `x${at + 1} = x${at} + x${at}`);
+  const subject = subjectOf("x0,y\n1,a\n2,b\n", { derive, target: "y", features: ["x30"] });
+  await expect(engine.call("describeNode", { subject, node: 1, form: "pandas" })).rejects.toThrow(/too long/);
+});
+
 test("a number's segments have the mean and total of their rows, whatever the leaves predict", async () => {
   const table = "x,y\n1,1\n2,2\n3,9\n11,100\n12,101\n13,120\n";
   const { segments } = await segmentsOf(subjectOf(table, { task: "regression", criterion: "mae", maxDepth: 1 }));

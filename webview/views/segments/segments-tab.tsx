@@ -5,6 +5,7 @@ import { countOf, formatCount } from "../../../src/base/text";
 import type { SegmentTable } from "../../../src/model/segments";
 import type { TreeView } from "../../../src/model/views";
 import { IconButton } from "../../controls";
+import { CopyActed } from "../../detail/copy-as";
 import { act } from "../../host";
 import { Answer } from "../../parts";
 import { scene, tab, view } from "../../state";
@@ -54,6 +55,7 @@ function Leaves(): VNode | null {
             <>
               <div class="row segment-actions">
                 <b>{headline(table)}</b>
+                {table.segments.some(({ prediction }) => prediction === table.positive) && <CopyActed />}
               </div>
               <Source table={table} view={shown} />
               <Segments table={table} model={shown.model} scene={tree} />
