@@ -8,7 +8,7 @@ import { ensureCodeServer } from "./programs.mjs";
 import { run } from "./run.mjs";
 
 /** User settings that keep the window clear. */
-export const quietSettings = {
+const quietSettings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,

@@ -97,7 +97,7 @@ function buildsOn(id: string): readonly string[] {
   return id === "blend" || id === "weighted-blend" ? ensembleMethods : [];
 }
 
-export function verdictOf({ contenders, metric }: Comparison): string {
+function verdictOf({ contenders, metric }: Comparison): string {
   const finished = contenders.filter((each): each is ScoredContender => each.result !== undefined);
   const [baseline, ...models] = finished;
   const current = models.find(({ id }) => id === "current");

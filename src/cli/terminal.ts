@@ -12,7 +12,7 @@ let progressShownAt = performance.now();
 let isProgressShown = false;
 
 /** A label must not be able to move the cursor, or to start a line of its own. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) =>
     control === "\n" ? "\\n" : `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
   );

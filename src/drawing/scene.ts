@@ -35,7 +35,7 @@ export interface Scene extends TreeFacts {
 }
 
 /** What a node is shaded by: its rate, or its number. */
-export function amountOf(tree: TreeFacts, node: SavedNode): number {
+function amountOf(tree: TreeFacts, node: SavedNode): number {
   return rateOf(tree, node)?.share ?? node.value ?? 0;
 }
 

@@ -21,7 +21,7 @@ export function binEdges(lowest: number, highest: number, areWhole: boolean): nu
   return [lowest, ...round.filter((edge) => edge > lowest && edge < highest), highest];
 }
 
-export function binOf(edges: readonly number[], value: number): number {
+function binOf(edges: readonly number[], value: number): number {
   return firstWhere(1, edges.length - 1, (at) => value <= edges[at]) - 1;
 }
 

@@ -157,7 +157,7 @@ export function segmentSentence(
   return isComparable ? `${fact}: ${formatLift(lift)} times the overall ${measure}.` : `${fact}.`;
 }
 
-export function formatLift(lift: number): string {
+function formatLift(lift: number): string {
   return lift.toFixed(Math.abs(lift) < 10 ? 2 : 1);
 }
 

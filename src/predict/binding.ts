@@ -1,10 +1,8 @@
 // Binds any model to any table: columns are matched by name, and levels and classes by their text.
 
-import type { Executor } from "../base/executor";
 import { deriving } from "../expression/derive";
-import type { BoundModel, BoundTable } from "../model/bound-table";
-import type { Inputs, Model, Signature } from "../model/model";
-import { allRows } from "../model/predict";
+import type { BoundTable } from "../model/bound-table";
+import type { Inputs, Signature } from "../model/model";
 import { asCategory } from "../table/columns";
 import type { Column, RowBatch, Table } from "../table/types";
 import { LabelMatcher, UNSEEN_LEVEL } from "./labels";
@@ -45,11 +43,4 @@ export class Binding {
       classCount: classes.length,
     };
   }
-}
-
-/** A model on a table that it was not trained on. */
-export function bindModel(model: Model, table: Table, executor: Executor, byValue: boolean = false): BoundModel {
-  const data = new Binding(model, byValue).bind(table);
-  const rows = allRows(table.rowCount).filter((row) => !Number.isNaN(data.targets[row]));
-  return { model, table, data, rows, executor, trainingRows: new Int32Array(), heldOutRows: rows };
 }

@@ -22,7 +22,7 @@ export function entropy(counts: Counts, total: number): number {
   return bits;
 }
 
-export function classificationError(counts: Counts, total: number): number {
+function classificationError(counts: Counts, total: number): number {
   let most = 0;
   for (let label = 0; label < counts.length; label++) most = Math.max(most, counts[label]);
   return (total - most) / total;

@@ -8,7 +8,7 @@ import type { Table } from "../../table/types";
 import { prepareTrainingSet, type TrainingSet, type TrainingSetOptions } from "./training-set";
 
 /** The target that is asked for, or else the file's own last column. */
-export function targetName(table: Table, asked: string | undefined): string {
+function targetName(table: Table, asked: string | undefined): string {
   const { columns, derived = [] } = table;
   return findColumn(table, asked ?? columns[columns.length - derived.length - 1].name, "choose-target").name;
 }

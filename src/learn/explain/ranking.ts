@@ -69,7 +69,7 @@ function thresholdWriter(node: NodeSpan, { params, data, trainingRows }: SearchI
   };
 }
 
-export function nodeContextOf({ signature, params }: SearchInput, summary: Summary): NodeContext {
+function nodeContextOf({ signature, params }: SearchInput, summary: Summary): NodeContext {
   const { target, task, classes } = signature;
   const hasClasses = task === "classification";
   return {

@@ -62,7 +62,7 @@ export function growthOptions(
   };
 }
 
-export function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<GrownTree> {
+function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<GrownTree> {
   const params = treeParams(options, subset.rows.length);
   // A fold's tree is only scored, and where a column has no gaps its surrogates would place only the odd unseen level.
   params.surrogatesOnlyForGaps = subset.isFold;

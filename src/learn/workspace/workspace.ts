@@ -55,7 +55,7 @@ export function runEnd(entries: Int32Array, from: number, to: number): number {
 }
 
 /** Below this, handing work to another thread costs more than it saves. */
-export function isWorthSharing(rows: number, columns: number): boolean {
+function isWorthSharing(rows: number, columns: number): boolean {
   return rows >= 4000 && rows * columns >= 150_000;
 }
 

@@ -74,7 +74,7 @@ export function tallyCell(tally: Tally, raw: string, choices: Partial<Plan>, lin
   return cell;
 }
 
-export function addTally(sum: Tally, later: Tally): void {
+function addTally(sum: Tally, later: Tally): void {
   for (let kind = 0; kind < KIND_COUNT; kind++) sum.kinds[kind] += later.kinds[kind];
   for (const [unit, count] of later.units ?? []) addUnit(sum, unit, count);
   for (const marker of later.markers ?? []) addMarker(sum, marker);

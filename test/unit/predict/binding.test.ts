@@ -5,7 +5,8 @@ import { regionsOf } from "../../../src/analysis/regions";
 import { explainRow, filterRows } from "../../../src/analysis/rows";
 import { inlineExecutor } from "../../../src/base/executor";
 import { loadModel } from "../../../src/model/format/load";
-import { bindModel } from "../../../src/predict/binding";
+import { allRows } from "../../../src/model/predict";
+import { Binding } from "../../../src/predict/binding";
 import { train } from "../../support/engine";
 import { cellsOf, read } from "../../support/reading";
 
@@ -13,7 +14,10 @@ const old = "size,shop,kind\n1,north,a\n2,north,a\n3,south,c\n8,north,b\n9,south
 
 async function bound(csv) {
   const { text: _, ...table } = await read(csv);
-  return bindModel(loadModel(await train(old, { surrogates: 0 })), table, inlineExecutor());
+  const model = loadModel(await train(old, { surrogates: 0 }));
+  const data = new Binding(model, false).bind(table);
+  const rows = allRows(table.rowCount).filter((row) => !Number.isNaN(data.targets[row]));
+  return { model, table, data, rows, executor: inlineExecutor(), trainingRows: new Int32Array(), heldOutRows: rows };
 }
 
 test("columns are matched by name, and levels and classes by text", async () => {
