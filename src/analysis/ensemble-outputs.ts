@@ -1,6 +1,16 @@
 // Asks an ensemble's trees about many rows on all threads, which also leaves the caller's free for other queries.
 import { batches, type Executor, type Job, joinAll } from "../base/executor";
-import { type Aggregator, predictBatch, type TreeBatch } from "../model/predict";
+import { concatenate, range } from "../base/numbers";
+import type { Ensemble } from "../model/model";
+import {
+  Aggregator,
+  type Batch,
+  isQuickestByRows,
+  predictBatch,
+  predictOutputs,
+  type TreeBatch,
+} from "../model/predict";
+import { ROWS_AT_ONCE } from "../model/route";
 
 /** With fewer steps down a tree than this, sending it to a thread takes as long as walking it. */
 const STEPS_WORTH_SENDING = 100_000;
@@ -29,4 +39,24 @@ export async function addTrees(
     });
     for (const [at, outputs] of (await joinAll(jobs)).entries()) aggregator.add(group[at], outputs, positions[at]);
   }
+}
+
+export const ensembleOutputsJob: Job<Omit<Batch, "checkCancelled"> & { ensemble: Ensemble }, Float64Array> = {
+  name: "ensemble-outputs",
+  run: ({ ensemble, ...batch }, { checkCancelled }) => predictOutputs(ensemble, { ...batch, checkCancelled }),
+};
+
+/** The threads share the rows if the trees are small, and otherwise the trees. */
+export async function ensembleOutputs(ensemble: Ensemble, batch: Batch, executor: Executor): Promise<Float64Array> {
+  const { inputs, rows, classCount } = batch;
+  if (!isQuickestByRows(ensemble, batch)) {
+    const aggregator = new Aggregator(ensemble, batch);
+    await addTrees(aggregator, executor, [...ensemble.trees.keys()]);
+    return aggregator.outputs();
+  }
+  if (rows.length <= 2 * ROWS_AT_ONCE) return predictOutputs(ensemble, batch);
+  const length = Math.ceil(rows.length / executor.size);
+  const shares = range(executor.size).map((at) => rows.slice(at * length, (at + 1) * length));
+  const jobs = shares.map((own) => executor.run(ensembleOutputsJob, { ensemble, inputs, rows: own, classCount }));
+  return concatenate(Float64Array, await joinAll(jobs));
 }

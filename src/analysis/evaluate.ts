@@ -19,7 +19,7 @@ import { numberLoss } from "../model/metrics";
 import type { Ensemble, Predictor } from "../model/model";
 import type { Metric, ResolvedOptions } from "../model/options";
 import { Aggregator, allRows, predictOutputs, treeOutputs, widthOf } from "../model/predict";
-import { addTrees } from "./ensemble-outputs";
+import { addTrees, ensembleOutputs } from "./ensemble-outputs";
 import { PermutationImportances } from "./importances";
 import { Scorer } from "./scores";
 
@@ -60,10 +60,8 @@ export function* chunksOf(rows: Int32Array, classCount: number): Iterable<Int32A
 
 async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Array> {
   const { predictor } = bound.model;
-  if (!("trees" in predictor)) return predictOutputs(predictor, batchOf(bound, rows));
-  const aggregator = new Aggregator(predictor, batchOf(bound, rows));
-  await addTrees(aggregator, bound.executor, [...predictor.trees.keys()]);
-  return aggregator.outputs();
+  const batch = batchOf(bound, rows);
+  return "trees" in predictor ? ensembleOutputs(predictor, batch, bound.executor) : predictOutputs(predictor, batch);
 }
 
 export async function scoreRows(bound: BoundModel, rows: Int32Array, metric?: Metric): Promise<Scores> {

@@ -1,10 +1,10 @@
 // A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format/schema.ts.
 
-import { largestAt } from "../base/numbers";
+import { gather, largestAt, sum } from "../base/numbers";
 import { decideClass } from "./decision";
 import type { Link } from "./ensembles";
 import type { Ensemble, Inputs, Predictor } from "./model";
-import { branchAt, descend, descendAll } from "./route";
+import { branchAt, descend, descendAll, ROWS_AT_ONCE } from "./route";
 import { ALL_BRANCHES, answersOf, childrenOf, type Tree } from "./tree";
 
 /** The rows to predict. `classCount` is 0 for regression. */
@@ -30,9 +30,30 @@ export function allRows(count: number): Int32Array {
   return rows;
 }
 
+/** The most nodes that stay in the processor's caches. */
+const CACHED_NODES = 100_000;
+
+/** Whether the trees are many and small, so that it is the rows that cost most to fetch. */
+export function isQuickestByRows({ trees }: Ensemble, { inputs }: Batch): boolean {
+  return trees.length >= inputs.length / 4 && sum(trees.map(({ tree }) => tree.size)) <= CACHED_NODES;
+}
+
+/** Gathers a few rows at a time, which then stay cached for all the trees. */
+function outputsByRows(ensemble: Ensemble, batch: Batch): Float64Array {
+  const width = widthOf(batch.classCount);
+  const outputs = new Float64Array(batch.rows.length * width);
+  for (let first = 0; first < batch.rows.length; first += ROWS_AT_ONCE) {
+    const rows = batch.rows.subarray(first, first + ROWS_AT_ONCE);
+    const inputs = batch.inputs.map((values) => gather(values, rows));
+    outputs.set(predictOutputs(ensemble, { ...batch, inputs, rows: allRows(rows.length) }), first * width);
+  }
+  return outputs;
+}
+
 export function predictOutputs(predictor: Predictor, batch: Batch): Float64Array {
   if (predictor.method === "tree") return treeOutputs(predictor.tree, batch);
   if ("trees" in predictor) {
+    if (batch.rows.length > ROWS_AT_ONCE && isQuickestByRows(predictor, batch)) return outputsByRows(predictor, batch);
     const aggregator = new Aggregator(predictor, batch);
     for (let index = 0; index < predictor.trees.length; index++) {
       aggregator.add(index, predictBatch(aggregator.batchFor(index), batch.checkCancelled));
@@ -60,8 +81,10 @@ export function treeOutputs(tree: Tree, { inputs, rows, classCount, checkCancell
   const ends = descendAll(tree, inputs, rows, checkCancelled);
   for (let at = 0; at < rows.length; at++) {
     const end = ends[at];
-    if (tree.column[end] < 0) addAnswer(end, 1, at);
-    else for (const { id, share } of shareOut(tree, end, inputs, rows[at])) addAnswer(id, share, at);
+    if (tree.column[end] >= 0)
+      for (const { id, share } of shareOut(tree, end, inputs, rows[at])) addAnswer(id, share, at);
+    else if (classCount === 0) outputs[at] += answers[end];
+    else addAnswer(end, 1, at);
   }
   return outputs;
 }
@@ -80,7 +103,7 @@ function* shareOut(tree: Tree, start: number, inputs: Inputs, row: number): Iter
       continue;
     }
     const children = childrenOf(tree, id);
-    const total = children.reduce((sum, child) => sum + tree.weight[child], 0);
+    const total = children.reduce((all, child) => all + tree.weight[child], 0);
     for (const child of children.reverse())
       stack.push({ id: child, share: piece.share * (tree.weight[child] / total) });
   }
@@ -143,7 +166,7 @@ export class Aggregator {
     const { ensemble, batch, width, sums, votes } = this;
     if (ensemble.aggregation === "sum") return applyLink(ensemble.link, sums, batch.classCount);
     if (this.answers.length > 0) return sums.map((_, at) => this.votedMedian(at));
-    return sums.map((sum, at) => sum / votes[Math.floor(at / width)]);
+    return sums.map((total, at) => total / votes[Math.floor(at / width)]);
   }
 
   private votedMedian(at: number): number {
@@ -191,7 +214,7 @@ export function combineOutputs(
   const width = widthOf(classCount);
   if (top)
     return treeOutputs(top, { inputs: stackInputs(parts, width), rows: allRows(parts[0].length / width), classCount });
-  return parts[0].map((_, at) => parts.reduce((sum, outputs, part) => sum + weights[part] * outputs[at], 0));
+  return parts[0].map((_, at) => parts.reduce((total, outputs, part) => total + weights[part] * outputs[at], 0));
 }
 
 /** The columns that a stack's top tree reads: each output of each part. */

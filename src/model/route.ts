@@ -68,14 +68,15 @@ export function descend(tree: Tree, inputs: Inputs, row: number, id: number = 0)
 const INTERLEAVED_ROWS = 128;
 const walkers = new Int32Array(INTERLEAVED_ROWS);
 
-/** `descend` for many rows. Several take their steps in turn, so that one's wait for memory overlaps another's. */
-export function descendAll(tree: Tree, inputs: Inputs, rows: Int32Array, checkCancelled?: () => void): Int32Array {
+/** Takes rows from their nodes in `ends` as far as they go. They take turns, so that their waits for memory overlap. */
+function walkOn(tree: Tree, inputs: Inputs, rows: Int32Array, ends: Int32Array, from: number, to: number): void {
   const { column, threshold, children, childStart } = tree;
-  const ends = new Int32Array(rows.length);
-  for (let first = 0; first < rows.length; first += INTERLEAVED_ROWS) {
-    if (first % (64 * INTERLEAVED_ROWS) === 0) checkCancelled?.();
-    let walking = column[0] < 0 ? 0 : Math.min(INTERLEAVED_ROWS, rows.length - first);
-    for (let walker = 0; walker < walking; walker++) walkers[walker] = first + walker;
+  for (let next = from; next < to; ) {
+    let walking = 0;
+    for (; next < to && walking < INTERLEAVED_ROWS; next++) {
+      walkers[walking] = next;
+      walking += +(column[ends[next]] >= 0);
+    }
     while (walking > 0) {
       let still = 0;
       for (let walker = 0; walker < walking; walker++) {
@@ -92,6 +93,100 @@ export function descendAll(tree: Tree, inputs: Inputs, rows: Int32Array, checkCa
       }
       walking = still;
     }
+  }
+}
+
+/** So many rows go down a tree together. */
+export const ROWS_AT_ONCE = 4096;
+/** Fewer rows than this are quicker to walk than to divide. */
+const FEW_ROWS = 16;
+const MAX_LISTED_CODE = 4094;
+/** Two lists of positions in a batch. Dividing a stretch of one fills that stretch of the other, from both ends. */
+const lists = new Int32Array(2 * ROWS_AT_ONCE);
+/** By a level's code plus one: its branch. The first is for the missing. */
+const levelBranches = new Uint8Array(MAX_LISTED_CODE + 2);
+
+/** Returns how many rows go first. Each is written to both ends, which leaves no branch to guess. */
+function divideNumbers(values: Inputs[number], rows: Int32Array, from: number, to: number, split: Split): number {
+  const { threshold, fallback } = split;
+  const start = from ^ ROWS_AT_ONCE;
+  let low = start;
+  let high = start + to - from - 1;
+  for (let place = from; place < to; place++) {
+    const at = lists[place];
+    const value = values[rows[at]];
+    const branch = fallback === 0 ? +(value > threshold) : 1 - +(value <= threshold);
+    lists[low] = at;
+    lists[high] = at;
+    low += 1 - branch;
+    high -= branch;
+  }
+  return low - start;
+}
+
+/** The same by `levelBranches`, of which the first `length` are set. */
+function divideLevels(values: Inputs[number], rows: Int32Array, from: number, to: number, length: number): number {
+  const start = from ^ ROWS_AT_ONCE;
+  let low = start;
+  let high = start + to - from - 1;
+  for (let place = from; place < to; place++) {
+    const at = lists[place];
+    const slot = (values[rows[at]] + 1) | 0;
+    const branch = levelBranches[slot & -+(slot >>> 0 < length)];
+    lists[low] = at;
+    lists[high] = at;
+    low += 1 - branch;
+    high -= branch;
+  }
+  return low - start;
+}
+
+/** Divides a stretch of rows at a node and returns how many go first, or -1 if its column alone cannot place them all. */
+function divide(tree: Tree, id: number, inputs: Inputs, rows: Int32Array, from: number, to: number): number {
+  const split = splitAt(tree, id);
+  const { levels, multiway, surrogates } = split.details ?? {};
+  const isBinary = tree.childStart[id + 1] - tree.childStart[id] === 2;
+  if (!isBinary || multiway || surrogates?.length || split.fallback < 0) return -1;
+  if (!levels) return divideNumbers(inputs[split.column], rows, from, to, split);
+  const { codes, branches } = levels;
+  const last = codes[codes.length - 1];
+  if (!(last <= MAX_LISTED_CODE) || codes.length > to - from) return -1;
+  levelBranches.fill(split.fallback, 0, last + 2);
+  for (let level = 0; level < codes.length; level++) levelBranches[codes[level] + 1] = branches[level];
+  return divideLevels(inputs[split.column], rows, from, to, last + 2);
+}
+
+function listPositions(first: number, count: number): void {
+  for (let place = 0; place < count; place++) lists[place] = first + place;
+}
+
+function leaveAt(id: number, from: number, to: number, ends: Int32Array): void {
+  for (let place = from; place < to; place++) ends[lists[place]] = id;
+}
+
+/** `descend` for many rows. While many share a node they are divided together, and from there each walks. */
+export function descendAll(tree: Tree, inputs: Inputs, rows: Int32Array, checkCancelled?: () => void): Int32Array {
+  const { column, children, childStart } = tree;
+  const ends = new Int32Array(rows.length);
+  for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+    checkCancelled?.();
+    const count = Math.min(ROWS_AT_ONCE, rows.length - first);
+    listPositions(first, count);
+    let hasWalkers = false;
+    const stack = [{ id: 0, from: 0, to: count }];
+    for (let stretch = stack.pop(); stretch; stretch = stack.pop()) {
+      const { id, from, to } = stretch;
+      const low = column[id] < 0 || to - from < FEW_ROWS ? -1 : divide(tree, id, inputs, rows, from, to);
+      if (low < 0) {
+        leaveAt(id, from, to, ends);
+        hasWalkers ||= column[id] >= 0 && from < to;
+        continue;
+      }
+      const start = from ^ ROWS_AT_ONCE;
+      stack.push({ id: children[childStart[id] + 1], from: start + low, to: start + to - from });
+      stack.push({ id: children[childStart[id]], from: start, to: start + low });
+    }
+    if (hasWalkers) walkOn(tree, inputs, rows, ends, first, first + count);
   }
   return ends;
 }

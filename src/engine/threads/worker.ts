@@ -1,7 +1,7 @@
 // The entry point of the pool's threads. It is a bundle of its own, so that they start quickly.
 
 import { platform } from "#platform";
-import { treeOutputsJob } from "../../analysis/ensemble-outputs";
+import { ensembleOutputsJob, treeOutputsJob } from "../../analysis/ensemble-outputs";
 import { toFailure } from "../../base/errors";
 import { inlineExecutor, type Job } from "../../base/executor";
 import { learningJobs } from "../../learn";
@@ -11,7 +11,10 @@ import { checkFlag, type JobMessage, type JobReply } from "./pool";
 
 function runJobs(port: Port<JobReply, JobMessage>): void {
   const jobs = new Map(
-    [...tableJobs, ...learningJobs, treeOutputsJob].map((job) => [job.name, job as Job<unknown, unknown>]),
+    [...tableJobs, ...learningJobs, treeOutputsJob, ensembleOutputsJob].map((job) => [
+      job.name,
+      job as Job<unknown, unknown>,
+    ]),
   );
 
   port.listen(async ({ name, input, cancelled }) => {
