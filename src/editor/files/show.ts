@@ -34,15 +34,18 @@ async function showNamed(content: string, place: vscode.Uri, beside?: vscode.Vie
   for (let copy = 2; documentOf(file.with({ scheme: "untitled" })) || (await isFile(file)); copy++) {
     file = place.with({ path: place.path.replace(/\.[^.]*$/, `_${copy}$&`) });
   }
-  const untitled = file.with({ scheme: "untitled" });
-  // The editor comes first: VS Code gives an unsaved document that has none a tab in the active group.
-  await showFile(untitled, { beside });
-  const document = await vscode.workspace.openTextDocument(untitled);
+  // Only `openTextDocument` ties the document to its place: opened by a command, it is named after its first line.
+  const document = await vscode.workspace.openTextDocument(file.with({ scheme: "untitled" }));
+  const editor = await vscode.window.showTextDocument(document, { viewColumn: columnBeside(beside), preview: false });
+  const start = new vscode.Position(0, 0);
   const edit = new vscode.WorkspaceEdit();
-  edit.insert(document.uri, new vscode.Position(0, 0), content);
+  edit.insert(document.uri, start, content);
   await vscode.workspace.applyEdit(edit);
-  // The cursor has moved to the end of the text.
-  await showFile(untitled, { beside, line: 1 });
+  editor.selection = new vscode.Selection(start, start);
+  editor.revealRange(editor.selection);
+  // An unsaved document that is not shown within moments also gets a tab in the active group.
+  const strays = tabsOf(document.uri).filter(({ group }) => group.viewColumn !== editor.viewColumn);
+  if (editor.viewColumn !== undefined) await vscode.window.tabGroups.close(strays, true);
   return document;
 }
 
