@@ -8,7 +8,7 @@ import { spread } from "../base/numbers";
 import { capitalized } from "../base/text";
 import { type KnownTable, NodeConditions } from "../export/where";
 import { placesOf } from "../export/where/steps";
-import { decideCounts, decisionOf } from "../model/decision";
+import { decideNode, decisionOf } from "../model/decision";
 import { loadModel } from "../model/format/load";
 import type { SavedModel, Tally } from "../model/format/schema";
 import { classOfInterest } from "../model/interest";
@@ -149,7 +149,7 @@ export class SegmentQueries {
     if (!saved.classes)
       throw new InputError(`"${saved.target}" is predicted as a number, so there is no class to act on.`);
     const [label, decision] = [namedClass(cached.model, { positive }) ?? classOfInterest(saved), decisionOf(saved)];
-    const places = placesOf(saved.nodes, (node) => decideCounts(saved.nodes[node].counts ?? [], decision) === label);
+    const places = placesOf(saved.nodes, (node) => decideNode(saved.nodes[node], decision) === label);
     const parents = parentsOf(saved.nodes);
     let steps = 0;
     for (const { node } of places) for (let id = node; id > 0; id = parents[id]) steps++;
