@@ -21,6 +21,14 @@ function megabytes(bytes: number): string {
   return `${formatCount(Math.ceil(bytes / 2 ** 20))} MB`;
 }
 
+/** Running out of heap would end a thread with no message, and dtree with V8's. */
+function heapShortfall(characters: number, values: number): string | undefined {
+  const needed = characters * HEAP_TO_OPEN.perCharacter + values * HEAP_TO_OPEN.perValue;
+  const room = platform.heap().limit * 0.8;
+  if (needed <= room) return undefined;
+  return `needs about ${megabytes(needed)} of memory, and this program may use ${megabytes(room)}`;
+}
+
 function tooLarge(cause: string): InputError {
   return new InputError(
     `The model is too large to save or export: ${cause}. ` +
@@ -54,6 +62,9 @@ export function checkSavable(model: Model): void {
   const bytes = estimateBytes(model);
   if (bytes > LONGEST_TEXT)
     throw tooLarge(`it would take about ${megabytes(bytes)}, and the limit is ${megabytes(LONGEST_TEXT)}`);
+  // Saving takes about as much heap as opening.
+  const shortfall = heapShortfall(bytes, counts);
+  if (shortfall) throw tooLarge(`it ${shortfall}`);
 }
 
 /** Encodes a model's text, and stops one that the estimate let through by a little. */
@@ -69,15 +80,10 @@ export function encodeWithinLimit(pieces: Iterable<string>, checkCancelled: () =
   return concatenate(Uint8Array, chunks);
 }
 
-/** Running out of heap would end the thread with no message. */
 export function checkRoomToOpen(text: string, name: string): void {
   let values = 0;
   for (let at = text.indexOf(","); at >= 0; at = text.indexOf(",", at + 1)) values++;
-  const needed = text.length * HEAP_TO_OPEN.perCharacter + values * HEAP_TO_OPEN.perValue;
-  const room = platform.heap().limit * 0.8;
-  if (needed <= room) return;
-  throw new InputError(
-    `Opening ${name} needs about ${megabytes(needed)} of memory, and this program may use ${megabytes(room)}. ` +
-      "Open it on a machine with more, or train a smaller model.",
-  );
+  const shortfall = heapShortfall(text.length, values);
+  if (!shortfall) return;
+  throw new InputError(`Opening ${name} ${shortfall}. Open it on a machine with more, or train a smaller model.`);
 }

@@ -96,6 +96,9 @@ exports["a saved tree records where its table is, and predicts and exports"] = a
     await run("export", { model, format: "sql", dialect: "mysql", table: "flowers", show: false }),
     /`sepal_length`.*flowers/s,
   );
+  const exported = (choices) => run("export", { model, ...choices, show: false });
+  assert.match(await exported({ format: "sql", details: true, plain: true }), /Plain form.*AS probability_setosa/s);
+  assert.match(await exported({ format: "svg", slide: true, title: "Sepals" }), />Sepals</);
   assert.deepEqual(tabLabels(), [[]]);
 
   assert.equal((await run("open", { model })).rootTitle, "sepal_length ≤ 5.55");

@@ -95,6 +95,15 @@ describe("dtree", () => {
     ]);
   });
 
+  test("a model that would exhaust the heap is refused before it is saved", () => {
+    const rows = Array.from({ length: 1000 }, (_, at) => `${at / 8},c${at % 500}\n`);
+    writeFileSync(join(folder, "classes.csv"), `x,y\n${rows.join("")}`);
+    const line = "train classes.csv --task classification --ensemble bagging --trees 20 --folds 0 --json";
+    const flags = ["--max-old-space-size=64", "cli.js", ...line.split(" ")];
+    const { status, stderr } = spawnSync(process.execPath, flags, { cwd: folder, encoding: "utf8" });
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/too large to save or export: it needs about \d+ MB/)]);
+  });
+
   test("a label cannot control the terminal", () => {
     writeFileSync(join(folder, "odd.csv"), 'x,y\n1.5,"a\u001b[2Jb"\n2.5,c\n');
     expect(dtree("train odd.csv").stdout).toContain("a\\x1b[2Jb");

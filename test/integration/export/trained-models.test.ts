@@ -1,9 +1,9 @@
 // Exported code against `predict`, for every algorithm and ensemble as it is really trained, saved and read back.
 import Papa from "papaparse";
-import { beforeAll, describe, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { parseModel } from "../../../src/model/format/parse";
 import { predict, sampleTable, train } from "../../support/engine";
-import { awkwardRows, cellsOf, seededRandom } from "../../support/export-cases";
+import { awkwardRows, caseOf, cellsOf, seededRandom } from "../../support/export-cases";
 import { oddTexts, shuffled } from "../../support/random-models";
 import { expectAgreement, runners } from "./runners";
 
@@ -28,6 +28,7 @@ function oddTable() {
 }
 
 const treeOptions = [
+  {},
   { prune: "none" },
   { missing: "learned", classWeight: "balanced" },
   { surrogates: 0, criterion: "entropy" },
@@ -37,7 +38,7 @@ const treeOptions = [
 const ensembleOptions = ["bagging", "forest", "adaboost", "boosting", "blend", "weighted-blend", "stack"].map(
   (ensemble) => ({ ensemble, trees: 3, maxDepth: 3 }),
 );
-const regressionOptions = [{ prune: "none" }, { criterion: "mae" }, { missing: "fractional", maxDepth: 4 }];
+const regressionOptions = [{}, { prune: "none" }, { criterion: "mae" }, { missing: "fractional", maxDepth: 4 }];
 
 function trainings() {
   const [first, second] = [oddTable(), oddTable()];
@@ -64,6 +65,7 @@ function rowsOf(csv, { columns }) {
 }
 
 const cases = [];
+const shrunkCases = [];
 beforeAll(async () => {
   for (const { name, csv, options } of trainings()) {
     const model = parseModel(JSON.stringify(await train(csv, { ...options, folds: 0 })), name);
@@ -73,9 +75,16 @@ beforeAll(async () => {
     const table = [["row_id", ...model.columns.map((column) => column.name)], ...cells.map((row, at) => [at, ...row])];
     const expected = await predict(model, Papa.unparse(table, { quotes: true }));
     cases.push({ name: `${name} ${JSON.stringify(options)}`, model, cells, expected });
+    const isShrunk = model.nodes.some((node) => node.probabilities || node.observed !== undefined);
+    if (isShrunk) shrunkCases.push(caseOf(name, model, awkwardRows(model, rows, 30, random), { details: true }));
   }
 }, 120_000);
 
 describe("exported code agrees with predict on every row, also on thresholds, with gaps and with unseen levels", () => {
   test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, cases));
+});
+
+test.each(Object.keys(runners))("%s gives the probabilities and leaves of trees with shrunk estimates", (language) => {
+  expect(new Set(shrunkCases.map(({ model }) => model.task))).toEqual(new Set(["classification", "regression"]));
+  return expectAgreement(language, shrunkCases);
 });
