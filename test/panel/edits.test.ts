@@ -7,7 +7,7 @@ import { usePanelPage } from "../support/panel-page.mjs";
 const host = usePanelPage({
   "spent.csv": `day,amount,label\n${Array.from({ length: 20 }, (_, at) => `${at % 3},${at * 1.5},${at < 9 ? "low" : "high"}\n`).join("")}`,
 });
-const { button, choose, labels, node, part, region, setOptions, settled, slider, text, type } = drive(host);
+const { button, choose, labels, look, node, part, region, setOptions, settled, slider, text, type } = drive(host);
 const messages = () => text(region("Messages"))();
 const summary = () => text(part(".summary"))();
 const byHand = async () => (await labels()).flatMap((label) => label.match(/^(.*), split by hand/)?.[1] ?? []);
@@ -52,6 +52,16 @@ test("edits are set aside for another target or an ensemble, and come back", asy
   await setOptions({ Ensemble: "None" });
   await expect.poll(byHand).toEqual(both);
   expect(await messages()).not.toContain("by hand");
+});
+
+test("a forest opens as it would afresh, though a deep node of the tree before it was selected", async () => {
+  const options = { target: "species", prune: "none", trees: 3 };
+  await host.train("penguins.csv", { ...options, ensemble: "forest" }, { width: 1000 });
+  const afresh = await look();
+  await host.train("penguins.csv", options, { width: 1000 });
+  await host.nodes.last().click();
+  await setOptions({ Ensemble: "Random forest" });
+  await expect.poll(look).toEqual(afresh);
 });
 
 test("a leaf's split by hand lapses with its column, and no other takes its label", async () => {
