@@ -264,6 +264,8 @@ export interface PredictionReport {
   notices: Notice[];
   /** Present when the table has the target. */
   scores?: SavedModel["training"];
+  /** Which of the scores the model is judged by, if it says. */
+  metric?: Metric;
   /** The columns that are spread otherwise than in training. */
   shifted?: Shift[];
   /** Present when asked for. */

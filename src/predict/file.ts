@@ -124,7 +124,7 @@ class Prediction {
       rows: rowCount,
       notices: [...this.notices(), ...(this.request.asTrained ? [] : shiftNotices(feltShifts(shifted, this.saved)))],
       shifted,
-      scores: scores?.rows ? scores : undefined,
+      ...(scores?.rows ? { scores, metric: this.saved.metric } : {}),
       predictions,
       probabilities,
     };

@@ -169,6 +169,14 @@ test("a file over 50 MB trains from a right-click and from the palette, and its 
     .toContain("size ≤ 29.5 0.420");
 });
 
+test("predicting a table that has the target states the score by the model's metric first", async () => {
+  await vscode.train("live.csv");
+  await panel.setOptions({ Metric: "Log loss" });
+  await panel.button("Predict another table").click();
+  await vscode.pick("live.csv");
+  await vscode.notification(/rows of live\.csv: log loss \S+, accuracy 100%\./).waitFor();
+});
+
 test("an empty file and a lone column get a message", async () => {
   await vscode.contextMenu(vscode.explorerItem("empty.csv"), "Train Decision Tree");
   await vscode.notification(/empty\.csv is empty/).waitFor();

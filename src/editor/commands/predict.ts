@@ -28,8 +28,8 @@ interface PredictionFiles {
   show: boolean;
 }
 
-function announce({ rows, scores, notices }: Report, input: vscode.Uri, check: () => unknown): void {
-  const score = scores ? `: ${scoreText(scores)}` : "";
+function announce({ rows, scores, metric, notices }: Report, input: vscode.Uri, check: () => unknown): void {
+  const score = scores ? `: ${scoreText(scores, metric)}` : "";
   const summary = `Predicted ${countOf(rows, "row")} of ${nameOf(input)}${score}.`;
   const warnings = notices.filter(({ level }) => level === "warning");
   const [first, ...others] = [...warnings, ...notices.filter((notice) => !warnings.includes(notice))];
