@@ -26,11 +26,17 @@ type Outcome<Data> = Pick<Query<Data>, "data" | "failure" | "progress"> & { key?
 
 /** The options that a table's description depends on. The target matters only to derived columns. */
 function tableOptions(asked: Recipe | null): TableQuestion["options"] {
-  const { where, derive, target, task, categorical, criterion, exposure } = (asked ?? baseRecipe.value).options;
+  const { where, derive, target, task, categorical, criterion, exposure, prune, algorithm, ccpAlpha } = (
+    asked ?? baseRecipe.value
+  ).options;
   return {
     where,
     derive,
     target,
+    // These decide whether an identifier that repeats a little is left out.
+    prune,
+    algorithm,
+    ccpAlpha,
     task,
     categorical,
     criterion: isForNumbers(criterion) ? criterion : undefined,

@@ -12,7 +12,12 @@ export function distributionOf(column: Column): Distribution {
   return levelCounts(column.levels, counts);
 }
 
-export async function summarizeTable(table: Table, name: string, executor: Executor): Promise<TableSummary> {
+export async function summarizeTable(
+  table: Table,
+  name: string,
+  isAuto: boolean,
+  executor: Executor,
+): Promise<TableSummary> {
   const { rowCount, reading, notices, filter } = table;
   const numeric = table.columns.filter(({ type }) => type !== "category");
   const orders = (await sortColumns(numeric, executor)).reverse();
@@ -23,7 +28,7 @@ export async function summarizeTable(table: Table, name: string, executor: Execu
       type: column.type,
       missing: column.missing,
       distinct: column.type === "category" ? column.levels.length : distinctCount(orders.pop() as Int32Array),
-      leftOut: whyLeftOut(column, rowCount),
+      leftOut: whyLeftOut(column, rowCount, isAuto),
       expression: table.derived?.find(({ name }) => name === column.name)?.expression,
       task: inferTask(column, rowCount),
     };

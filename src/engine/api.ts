@@ -20,7 +20,19 @@ export interface TableRequest {
 
 /** A table with the options' labels, and as much of their filter and derived columns as can be applied to it. */
 export interface TableQuestion extends TableRequest {
-  options?: Pick<Options, "where" | "derive" | "target" | "task" | "categorical" | "criterion" | "exposure">;
+  options?: Pick<
+    Options,
+    | "where"
+    | "derive"
+    | "target"
+    | "task"
+    | "categorical"
+    | "criterion"
+    | "exposure"
+    | "prune"
+    | "algorithm"
+    | "ccpAlpha"
+  >;
 }
 
 /** A model to be trained. */

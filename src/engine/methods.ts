@@ -67,7 +67,7 @@ export function handlersFor(
   return {
     warmUp: async ({ threads }) => executor.expect?.(threads),
     load: async (request) => void (await tableOf(request)),
-    describeTable: async (request) => (await queried(request)).summary(executor, request.options?.target),
+    describeTable: async (request) => (await queried(request)).summary(executor, request.options),
     async distributions(request) {
       const { table, answers } = await queried(request);
       return answers.get(["distributions"], executor, () =>

@@ -11,7 +11,7 @@ import { deriveColumn } from "../expression/derive";
 import { filterTable } from "../expression/filter";
 import { sharingSources } from "../expression/formulas";
 import { labelledColumns, prepareWithDerived, Trainer, trainingSetOptions } from "../learn";
-import type { Options } from "../model/options";
+import { mayBeAuto, type Options, ROWS_FOR_AUTO } from "../model/options";
 import type { TableSummary } from "../model/views";
 import { withLabels } from "../table/as-labels";
 import { readTable } from "../table/csv/read";
@@ -127,10 +127,16 @@ export class CachedTable {
     }));
   }
 
-  async summary(executor: Executor, target: string = ""): Promise<TableSummary> {
+  async summary(
+    executor: Executor,
+    options: Options = {},
+    isAuto: boolean = mayBeAuto(options) && this.table.rowCount >= ROWS_FOR_AUTO,
+  ): Promise<TableSummary> {
     const { table, source } = this;
-    const summary = await this.answers.get(["summary"], executor, () => summarizeTable(table, source.name, executor));
-    const kin = sharingSources(table.derived, target);
+    const summary = await this.answers.get(["summary", isAuto], executor, () =>
+      summarizeTable(table, source.name, isAuto, executor),
+    );
+    const kin = sharingSources(table.derived, options.target ?? "");
     if (kin.length === 0) return summary;
     const columns = summary.columns.map((column) =>
       kin.includes(column.name) ? { ...column, sharesSource: true } : column,

@@ -19,7 +19,11 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
     model: { ...head, columns: saveSignature(signature).columns, nodes },
     options: trainedOn?.options,
     criterion: signature.task === head.task ? own : "mse",
-    table: await trainedOn?.cachedTable.summary(executor, head.target),
+    table: await trainedOn?.cachedTable.summary(
+      executor,
+      { target: head.target },
+      trainedOn.trainer.trainingSet.isAuto,
+    ),
     notices,
     editsApplied,
     sourceState,

@@ -9,6 +9,7 @@ const host = usePanelPage({
   "noise.csv": `customer_id,age,churned\n${rows(300, (at) => `C${1000 + at},${(at * 37) % 50},${(at * at * 7919) % 1009 < 300 ? "yes" : "no"}`)}`,
   "homes.csv": `zipcode,area,price\n${rows(600, (at) => `${98001 + 3 * (at % 12)},${at % 97},${(at % 2) * 150 + (at % 97) + at / 1000}`)}`,
   "hills.csv": `x,y,height\n${rows(4000, (at) => `${at % 20},${Math.floor(at / 200)},${20 * Math.sin(at % 20) + 20 * Math.cos(Math.floor(at / 200)) + at / 1e4}`)}`,
+  "sales.csv": `id,area,price\n${rows(300, (at) => `${7000 + (at % 290)},${at % 97},${(at % 97) + at / 1000}`)}`,
   "dates.csv": `day,kind\n${rows(20, (at) => `0${1 + (at % 2)}/03/2024,${at % 2 ? "low" : "high"}`)}`,
 });
 const panel = drive(host);
@@ -61,4 +62,16 @@ test("an identifier can be put back", async () => {
   await panel.button("Use it anyway: customer_id").click();
   await expect.poll(summary).toMatch(/^2 leaves, depth 1 training AUC 1.000/);
   expect((await panel.labels())[0]).toMatch(/^customer_id in /);
+});
+
+test("the Data view ticks an identifier that repeats a little only when the tree uses it", async () => {
+  await host.train("sales.csv", "price");
+  await panel.open("Data");
+  const box = host.panel.getByRole("checkbox", { name: "Use id" });
+  expect(await box.isChecked()).toBe(false);
+  await box.click();
+  await expect.poll(() => host.showing.recipe.options.include).toEqual(["id"]);
+  await host.train("sales.csv", { target: "price", prune: "none" });
+  await panel.open("Data");
+  expect(await box.isChecked()).toBe(true);
 });

@@ -29,6 +29,8 @@ export interface TrainingSet extends BoundTable {
   times?: Float64Array;
   /** Whether a row can reach a split that cannot place it: by a missing value, or by a level not seen there. */
   hasUnplaceableRows: boolean;
+  /** Its features and thresholds are chosen as for automatic pruning. */
+  isAuto: boolean;
   notices: Notice[];
 }
 
@@ -247,6 +249,7 @@ export async function prepareTrainingSet(
     groups,
     times,
     hasUnplaceableRows: read.some(({ type, missing }) => type === "category" || missing > 0),
+    isAuto,
     notices: [...targetNotices(target, signature, asked), ...rowNotices, ...columnNotices],
   };
 }
