@@ -15,15 +15,24 @@ export interface Branch {
   type?: ColumnType;
 }
 
+/** The one level that a branch lacks. `not No` would read as a slip, so a level that negates is quoted. */
+function soleOther({ rule, branch }: Branch): string | undefined {
+  const sides = rule.categories;
+  if (sides?.length !== 2 || sides[branch].length < 2 || sides[1 - branch].length !== 1) return undefined;
+  const [other] = sides[1 - branch];
+  return /^no[nt]?\b/i.test(other) ? `"${other}"` : other;
+}
+
 /** Ways to name a branch's levels, the fullest first: all, `not Dream` for all but one, then ever fewer. */
-function listings({ rule, branch, type }: Branch): string[] {
+function listings(of: Branch): string[] {
+  const { rule, branch, type } = of;
   const sides = rule.categories;
   if (!sides?.[branch].length) return [branchLabel(rule, branch, type)];
   // "and 1 more" is rarely shorter than the level that it hides.
   const most = sides[branch].length > MAX_LEVELS + 1 ? MAX_LEVELS : sides[branch].length;
   const lists = Array.from({ length: most }, (_, fewer) => branchLabel(rule, branch, type, most - fewer));
-  if (most === 1 || sides.length !== 2 || sides[1 - branch].length !== 1) return lists;
-  return lists.toSpliced(sides[branch].length > most ? 0 : 1, 0, `not ${sides[1 - branch][0]}`);
+  const other = soleOther(of);
+  return other === undefined ? lists : lists.toSpliced(sides[branch].length > most ? 0 : 1, 0, `not ${other}`);
 }
 
 /** `≤ 2.45`; or as many levels as fit, down to `Bisc…e and 12 more` and then `13 levels`. */
@@ -33,9 +42,14 @@ export function shortLabel(of: Branch, room: number, widthOf: Ruler): string {
   const ways = listings(of);
   const fitting = levels?.length ? ways.find((label) => widthOf(label) <= room) : ways[0];
   if (fitting !== undefined || !levels) return fitting ?? "";
-  const negation = ways.find((label) => label === `not ${rule.categories?.[1 - branch]?.[0]}`);
-  if (negation) return `not ${shorten(negation.slice(4), room - widthOf("not "), widthOf, levels)}`;
+  const other = soleOther(of);
+  if (other !== undefined) return `not ${shorten(other, room - widthOf("not "), widthOf, levels)}`;
   const more = branchLabel(rule, branch, type, 1).slice(levels[0].length);
+  // A whole name says more than a piece of the first, and among a few levels more than their count.
+  for (const rest of more && levels.length <= MAX_LEVELS ? [more, ", …"] : [more]) {
+    const whole = levels.find((level) => widthOf(level + rest) <= room);
+    if (whole !== undefined) return whole + rest;
+  }
   const left = room - widthOf(more);
   if (more && left < widthOf("abcd…ef")) return countOf(levels.length, "level");
   return shorten(levels[0], left, widthOf, rule.categories?.flat()) + more;

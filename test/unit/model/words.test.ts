@@ -67,6 +67,16 @@ describe("shortening", () => {
     const allButOne = { rule: { column: "x", categories: [levels, ["other"]] }, branch: 0 };
     expect(shortLabel(allButOne, 15, length)).toBe("not other");
   });
+
+  test("prefers a whole level to a piece of one, and quotes a level that negates", () => {
+    const label = (categories, room) => shortLabel({ rule: { column: "x", categories }, branch: 0 }, room, length);
+    const jobs = [
+      ["Healthcare_Representative", "Manager", "Research_Director"],
+      ["Sales", "Other"],
+    ];
+    expect([20, 12, 9].map((room) => label(jobs, room))).toEqual(["Manager and 2 more", "Manager, …", "3 levels"]);
+    expect(label([["No internet service", "Yes"], ["No"]], 12)).toBe('not "No"');
+  });
 });
 
 describe("a node", () => {
