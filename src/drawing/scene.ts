@@ -34,9 +34,9 @@ export interface Scene extends TreeFacts {
   leafCounts: Int32Array;
 }
 
-/** What a node is shaded by: its rate, or its number. */
+/** What a node is shaded by: its rate or its number, as its rows show it. */
 function amountOf(tree: TreeFacts, node: SavedNode): number {
-  return rateOf(tree, node)?.share ?? node.value ?? 0;
+  return rateOf(tree, node)?.share ?? node.observed ?? node.value ?? 0;
 }
 
 export function sceneOf(

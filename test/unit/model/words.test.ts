@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { shorten } from "../../../src/base/shorten";
 import { modelLines } from "../../../src/cli/print";
-import { nodeShade, sceneOf } from "../../../src/drawing/scene";
+import { barShare, nodeShade, sceneOf } from "../../../src/drawing/scene";
 import { exportModel } from "../../../src/export";
 import { classPhrase, headlineOf } from "../../../src/model/headline";
 import { shortLabel } from "../../../src/model/short-conditions";
@@ -104,6 +104,12 @@ describe("a node", () => {
     const [red, , blue] = nodeShade(churn, churn.nodes[1]).color.match(/\d+/g).map(Number);
     expect(red).toBeGreaterThan(blue + 50);
     expect(nodeShade(churn, churn.nodes[2]).color).toBe("rgb(31, 127, 196)");
+  });
+
+  test("has a bar as long as the mean beside it, though its prediction is shrunk", () => {
+    const leaves = [10, 40, 100].map((observed) => ({ rows: 1, impurity: 0, observed, value: (observed + 50) / 2 }));
+    const scene = sceneOf({ columns: [], nodes: flat({ rows: 3, impurity: 0, value: 50 }, leaves) });
+    expect(scene.nodes.map((node) => barShare(scene, node))).toEqual([0.5, 0.1, 0.4, 1]);
   });
 
   test("keeps its colour when another leaf lies far out", () => {
