@@ -131,7 +131,7 @@ async function largerTreeOffer(trainer: Trainer, options: ResolvedOptions, predi
   const least = LARGER.leastLead * errorScale(metric, usual.rootError);
   if (larger.leaves < 2 * usual.leaves || lead <= Math.max(least, larger.standardError)) return [];
   const [theirs, ours] = [larger, usual].map(({ error, rootError }) => scoreOfError(metric, error, rootError));
-  const message = `A tree of about ${formatCount(larger.leaves)} leaves scores better: ${namedScore(metric, theirs)} against ${formatScore(metric, ours)}.`;
+  const message = `When sizes were compared, about ${formatCount(larger.leaves)} leaves scored better: ${namedScore(metric, theirs)} against ${formatScore(metric, ours)}.`;
   return [
     { kind: "larger-tree", level: "info", message, offer: { label: "Open the larger tree", options: { maxLeaves } } },
   ];

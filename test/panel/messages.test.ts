@@ -50,7 +50,7 @@ test("a much larger tree that scores clearly better is offered", async () => {
   await host.train("hills.csv", { target: "height", folds: 3 });
   const leaves = async () => Number.parseInt(await summary(), 10);
   const before = await leaves();
-  expect(await panel.text(panel.part(".quiet"))()).toMatch(/^A tree of about \d+ leaves scores better: R²/);
+  expect(await panel.text(panel.part(".quiet"))()).toMatch(/about \d+ leaves scored better: R²/);
   await panel.button("Open the larger tree").click();
   await expect.poll(leaves).toBeGreaterThan(2 * before);
   expect(await panel.button("Open the larger tree").count()).toBe(0);
