@@ -1,5 +1,5 @@
-// Retakes the pictures of the panel in media/screenshots, in a real VS Code. It needs pngquant, and on Linux the
-// Inter font, which is closer than DejaVu Sans to what a desktop shows.
+// Retakes the pictures in media/screenshots, or those named as arguments, in a real VS Code. It needs pngquant, and on
+// Linux the Inter font, which is closer than DejaVu Sans to what a desktop shows.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree } from "../test/bench/make-tree.mjs";
@@ -21,30 +21,22 @@ writeFileSync(
 );
 
 const vscode = new Workbench();
-const { button, node, open, part, region, setOptions, settled, slider, type } = drive(vscode);
+const { button, node, open, part, region, setOptions, settled, slider, table, type } = drive(vscode);
 
-async function keep(name, taken) {
-  run("pngquant", [
-    "--force",
-    "--strip",
-    "--nofs",
-    "--output",
-    join(root, "media/screenshots", `${name}.png`),
-    await taken,
-  ]);
+async function train(theme, file, target, width = 500) {
+  await vscode.setTheme(theme);
+  await vscode.train(file, target);
+  await vscode.setPanelWidth(width);
 }
 
-async function keepPanel(name) {
-  await vscode.page.mouse.move(0, 0);
+async function explainRoot() {
+  await vscode.nodes.first().click();
+  await region("The cut").getByRole("slider").waitFor();
   await settled();
-  await keep(name, vscode.screenshotPanel(name));
 }
 
-async function takeDecision() {
-  await vscode.reset();
-  await vscode.setTheme("light");
-  await vscode.train("subscribers.csv");
-  await vscode.setPanelWidth(500);
+async function decideByCosts() {
+  await train("light", "subscribers.csv");
   await open("Segments");
   await type("Cost of acting", "25");
   await type("Cost of a miss", "100");
@@ -52,74 +44,124 @@ async function takeDecision() {
   await settled();
   await button(/^Hold back/).click();
   await button("Train on all rows").waitFor();
-  await keepPanel("segments");
-  await open("Scores");
-  await part(".decision-fields").evaluate((fields) => fields.scrollIntoView());
-  await keepPanel("curves");
 }
 
-async function takeAll() {
-  await vscode.setTheme("dark");
-  await vscode.train("iris.csv", "species");
-  await vscode.command("View: Toggle Primary Side Bar Visibility");
-  await vscode.setPanelWidth(640);
-  await vscode.nodes.first().click();
-  await slider("Cut of petal_length").waitFor();
+const toggleSideBar = () => vscode.command("View: Toggle Primary Side Bar Visibility");
+
+/** Each sets up a picture in an empty window. One that is not of the panel alone returns its file. */
+const scenes = {
+  async overview() {
+    await train("dark", "iris.csv", "species");
+    await toggleSideBar();
+    await vscode.setPanelWidth(640);
+    await explainRoot();
+    await vscode.hover("iris.csv", "sepal_length");
+    const taken = await vscode.screenshot("overview");
+    await toggleSideBar();
+    return taken;
+  },
+  async hover() {
+    await vscode.setTheme("light");
+    await vscode.openFile("iris.csv");
+    await vscode.hover("iris.csv", "sepal_length");
+    await vscode.hoverWidget.locator("img").evaluate((chart) => chart.decode());
+    const { x, y } = await vscode.editor("iris.csv").boundingBox();
+    const hover = await vscode.hoverWidget.boundingBox();
+    const path = join(root, "test-results/hover.png");
+    await vscode.page.screenshot({ path, clip: { x, y, width: 580, height: hover.y + hover.height + 8 - y } });
+    return path;
+  },
+  async split() {
+    await train("light", "penguins.csv", "species");
+    await setOptions({ "Maximum leaves": 3 });
+    await explainRoot();
+  },
+  async outline() {
+    await train("light", "diabetes.csv");
+    await setOptions({ Leaves: 14 });
+    await part(".tree-outline").waitFor();
+  },
+  async "what-if"() {
+    await train("dark", "iris.csv", "species");
+    await explainRoot();
+    await type("Threshold", "4.75");
+    await region("Tried split").getByText("gain").waitFor();
+    await region("The cut").evaluate((section) => section.scrollIntoView());
+  },
+  async size() {
+    await train("light", "diabetes.csv");
+    await button(/^Simplest tree/).click();
+    await region("Size").getByText("has this size").waitFor();
+  },
+  async growth() {
+    await train("dark", "iris.csv", "species");
+    await setOptions({ Pruning: "None" });
+    await button(/^Growth/).click();
+    await slider("Splits made").fill("2");
+  },
+  async "big-tree"() {
+    await train("dark", "iris.csv", "species");
+    await vscode.tab("Tree: iris.csv").click();
+    await vscode.explorerItem("big.tree.json").dblclick();
+    await node(/^x\d+ ≤/)
+      .first()
+      .waitFor();
+    await button("Show as a diagram").click();
+    await button("Unfold all").click();
+    await button(/^Find/).click();
+    await vscode.panel.getByRole("textbox", { name: "Column or class" }).fill("x13");
+  },
+  async "high-contrast"() {
+    await train("high-contrast", "penguins.csv", "species");
+    await setOptions({ "Maximum leaves": 3 });
+    await vscode.openFile("penguins.csv");
+    await vscode.goTo(200);
+    await region("Row at the cursor").waitFor();
+  },
+  async "views-scores"() {
+    await train("dark", "penguins.csv", "species");
+    await open("Scores");
+    await vscode.panel.getByRole("gridcell").nth(1).click();
+    await table("Rows of the cell").waitFor();
+  },
+  segments: decideByCosts,
+  async curves() {
+    await decideByCosts();
+    await open("Scores");
+    await part(".decision-fields").evaluate((fields) => fields.scrollIntoView());
+  },
+  async "views-regions"() {
+    await train("dark", "iris.csv", "species");
+    await open("Segments");
+    await button("Regions").click();
+    await vscode.panel.getByRole("listbox", { name: "Regions" }).getByRole("option").nth(1).click();
+  },
+  async "views-data"() {
+    await train("dark", "penguins.csv", "species");
+    await open("Data");
+  },
+  async "views-compare"() {
+    await train("light", "penguins.csv", "species");
+    await open("Compare");
+    await part(".verdict").waitFor();
+  },
+  async "views-ensemble"() {
+    await train("light", "iris.csv", "species");
+    await setOptions({ Ensemble: "Random forest" });
+    await open("Ensemble");
+    await part(".readout").waitFor();
+  },
+};
+
+async function pictureOfPanel(name) {
+  await vscode.page.mouse.move(0, 0);
   await settled();
-  await vscode.hover("iris.csv", "sepal_length");
-  await keep("overview", vscode.screenshot("overview"));
-  await vscode.command("View: Toggle Primary Side Bar Visibility");
-  await vscode.setPanelWidth(500);
-
-  await type("Threshold", "4.75");
-  await region("Tried split").getByText("gain").waitFor();
-  await region("The cut").evaluate((section) => section.scrollIntoView());
-  await keepPanel("what-if");
-  await setOptions({ Pruning: "None" });
-  await button(/^Growth/).click();
-  await slider("Splits made").fill("2");
-  await keepPanel("growth");
-
-  await vscode.reset();
-  await vscode.setTheme("light");
-  await vscode.train("penguins.csv", "species");
-  await setOptions({ "Maximum leaves": 3 });
-  await vscode.setPanelWidth(500);
-  await vscode.nodes.first().click();
-  await part(".draggable").waitFor();
-  await keepPanel("split");
-  await vscode.setTheme("high-contrast");
-  await button("Close").click();
-  await vscode.openFile("penguins.csv");
-  await vscode.goTo(200);
-  await region("Row at the cursor").waitFor();
-  await keepPanel("high-contrast");
-
-  await vscode.reset();
-  await vscode.setTheme("light");
-  await vscode.train("diabetes.csv");
-  await vscode.setPanelWidth(500);
-  await setOptions({ Pruning: "None", "Maximum leaves": 20 });
-  await part(".tree-outline").waitFor();
-  await keepPanel("outline");
-  for (let step = 0; step < 2; step++) await button(/^Undo$/).click();
-  await settled();
-  await button(/^Size/).click();
-  await slider("Tree size").waitFor();
-  await keepPanel("size");
-
-  await vscode.setTheme("dark");
-  await vscode.tab("Tree: diabetes.csv").click();
-  await vscode.explorerItem("big.tree.json").dblclick();
-  await node(/^x\d+ ≤/)
-    .first()
-    .waitFor();
-  await button("Show as a diagram").click();
-  await button("Unfold all").click();
-  await button(/^Find/).click();
-  await vscode.panel.getByRole("textbox", { name: "Column or class" }).fill("x13");
-  await keepPanel("big-tree");
+  return vscode.screenshotPanel(name);
 }
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(scenes);
+const unknown = names.find((name) => !Object.hasOwn(scenes, name));
+if (unknown) throw new Error(`There is no picture "${unknown}". Choose from: ${Object.keys(scenes).join(", ")}`);
 
 const { server, stop } = await startServer();
 try {
@@ -132,8 +174,18 @@ try {
     viewport: { width: 1280, height: 960 },
     scale: 1.5,
   });
-  await takeAll();
-  await takeDecision();
+  for (const name of names) {
+    const taken = (await scenes[name]()) ?? (await pictureOfPanel(name));
+    run("pngquant", [
+      "--force",
+      "--strip",
+      "--nofs",
+      "--output",
+      join(root, "media/screenshots", `${name}.png`),
+      taken,
+    ]);
+    await vscode.reset();
+  }
 } finally {
   await vscode.close();
   await stop();
