@@ -1,6 +1,6 @@
 // Bundles each runtime's entry point into dist/. `--watch` keeps rebuilding, with source maps, for debugging.
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { install } from "./install.mjs";
 import { loaders } from "./loaders.mjs";
@@ -13,7 +13,23 @@ const { context } = await import("esbuild");
 const watch = process.argv.includes("--watch");
 const debug = watch || process.argv.includes("--debug");
 // minifySyntax writes constants into the loops that use them, which would otherwise load each from a variable.
-const node = { platform: "node", target: "node20", mainFields: ["module", "main"], minifySyntax: true };
+const node = {
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  minifySyntax: true,
+  assetNames: "encodings/[name]",
+};
+
+/** iconv-lite's tables for East Asian encodings stay files, read on first use: every thread would parse 400 KB of them. */
+const encodingTables = {
+  name: "encoding-tables",
+  setup: (build) =>
+    build.onLoad({ filter: /iconv-lite.*\.json$/ }, async ({ path }) => ({
+      contents: await readFile(path),
+      loader: "copy",
+    })),
+};
 
 const bundles = [
   { name: "cli", entry: "src/cli/main.ts", ...node, banner: { js: "#!/usr/bin/env node" } },
@@ -39,7 +55,7 @@ async function build({ name, entry, ...options }) {
     metafile: true,
     sourcemap: debug && "inline",
     logLevel: "warning",
-    plugins: [loaders.esbuild],
+    plugins: [loaders.esbuild, encodingTables],
     ...options,
   });
   try {
