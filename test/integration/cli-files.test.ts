@@ -94,3 +94,9 @@ test.skipIf(process.platform !== "linux")("where `ulimit -v` leaves no room for 
   const { status, stdout } = spawnSync("sh", limited, { cwd, encoding: "utf8" });
   expect([status, stdout]).toEqual([0, dtree(line).stdout]);
 });
+
+test("the bundle finds the table of an East Asian encoding", () => {
+  const japanese = Buffer.from([...Buffer.from("x,y\n1,"), 0x93, 0xfa, ...Buffer.from("\n2,"), 0x96, 0x7b]);
+  const { dtree } = folderWith({ "iris.csv": iris, "sjis.csv": japanese });
+  expect(JSON.parse(dtree("train sjis.csv --encoding shiftjis --json").stdout).classes).toEqual(["日", "本"]);
+});

@@ -49,28 +49,35 @@ export interface EqualRows {
   count: number;
 }
 
+function areEqual(columns: Inputs, row: number, other: number): boolean {
+  return columns.every((values) => Object.is(values[row], values[other]));
+}
+
 export function equalRows(
   given: Int32Array,
   columns: Inputs,
   hashes = hashRows(columns[0].length, columns),
 ): EqualRows {
   const rows = given.slice();
-  const keys = rows.map((row) => hashes[row]);
+  const keys = new Int32Array(rows.length);
+  for (let at = 0; at < rows.length; at++) keys[at] = hashes[rows[at]];
   radixSort(keys, rows);
   const [firsts, sizes] = [new Int32Array(hashes.length), new Int32Array(hashes.length)];
   // The sets that share the current hash: nearly always one.
   const open: number[] = [];
+  let openCount = 0;
   let count = 0;
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at];
-    if (keys[at] !== keys[at - 1]) open.length = 0;
-    const first = open.find((other) => columns.every((values) => Object.is(values[row], values[other])));
-    if (first === undefined) {
-      open.push(row);
+    if (at > 0 && keys[at] !== keys[at - 1]) openCount = 0;
+    let set = 0;
+    while (set < openCount && !areEqual(columns, row, open[set])) set++;
+    if (set === openCount) {
+      open[openCount++] = row;
       count++;
     }
-    firsts[row] = first ?? row;
-    sizes[first ?? row]++;
+    firsts[row] = open[set];
+    sizes[open[set]]++;
   }
   return { firsts, sizes, count };
 }

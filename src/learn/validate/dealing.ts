@@ -34,11 +34,20 @@ export function byShare(share: number): Dealer {
   };
 }
 
+function dealtAmong(all: Int32Array, parts: Int16Array, count: number): Int32Array {
+  const rows = new Int32Array(count);
+  for (let at = 0, place = 0; place < count; at++) {
+    rows[place] = all[at];
+    place += +(parts[all[at]] === 0);
+  }
+  return rows;
+}
+
 /** By table row: the part of each of `members`. */
 export function deal({ rows: all, owners }: Deck, members: Int32Array, rowCount: number, dealer: Dealer): Int16Array {
   const parts = new Int16Array(rowCount).fill(-1);
   for (let at = 0; at < members.length; at++) parts[members[at]] = 0;
-  const rows = members.length === all.length ? all : all.filter((row) => parts[row] === 0);
+  const rows = members.length === all.length ? all : dealtAmong(all, parts, members.length);
   for (let from = 0, to = 1; from < rows.length; from = to++) {
     while (owners && to < rows.length && owners[rows[to]] === owners[rows[from]]) to++;
     const part = dealer(to - from);

@@ -55,6 +55,8 @@ interface Division {
 export class FoldSplitter {
   private known?: { hashes: Int32Array; copies?: Copies };
   private decks?: { seed: number } & Partial<Record<Bundles, Deck>>;
+  /** The size, the score and the warnings all ask for the same folds. */
+  private latest?: { key: string; folds: Fold[] };
 
   constructor(private readonly trainingSet: TrainingSet) {}
 
@@ -77,7 +79,12 @@ export class FoldSplitter {
 
   /** The folds that a score is measured on: none, one split, or a full cross-validation. */
   scoringFolds(subset: Subset, options: ResolvedOptions): Fold[] {
-    return this.folds(subset, options, (name, dealer, starts) => this.divide(subset, options, name, dealer, starts));
+    const divided = (): Fold[] =>
+      this.folds(subset, options, (name, dealer, starts) => this.divide(subset, options, name, dealer, starts));
+    if (subset.isFold) return divided();
+    const key = JSON.stringify([subset.id, options.folds, options.seed, !options.splitCopies]);
+    if (this.latest?.key !== key) this.latest = { key, folds: divided() };
+    return this.latest.folds;
   }
 
   /** The folds that a subset chooses its own tree's size, or its blend's weights, on. */
