@@ -39,7 +39,7 @@ export class Binding {
     const isUnknown = (value: number): boolean => classes.length > 0 && (value < 0 || value === UNSEEN_LEVEL);
     return {
       inputs: features.map(({ name }, at) => read(name, at)),
-      targets: Float64Array.from(read(target, features.length), (value) => (isUnknown(value) ? NaN : value)),
+      targets: new Float64Array(read(target, features.length)).map((value) => (isUnknown(value) ? NaN : value)),
       classCount: classes.length,
     };
   }

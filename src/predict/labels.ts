@@ -5,13 +5,13 @@ import type { CategoryColumn, RowBatch, Table } from "../table/types";
 import { isUsualMarker } from "../table/values/cells";
 import { isBoolean, plainSpelling } from "../table/values/labels";
 import { readNumber } from "../table/values/numbers";
-import { addOccurrence, noOccurrences } from "../table/values/occurrences";
+import { addOccurrence, noOccurrences, type Occurrences } from "../table/values/occurrences";
 
 /** The code of a level that the model does not know. No question lists it. */
 export const UNSEEN_LEVEL = 2 ** 30;
 
 export class LabelMatcher {
-  readonly unseen = noOccurrences();
+  private unseen = noOccurrences();
   private readonly codes: Map<string, number>;
   private readonly looseCodes: Map<string | number, number>;
 
@@ -31,10 +31,19 @@ export class LabelMatcher {
       (label) =>
         this.codes.get(label) ?? this.looseCodes.get(this.loosely(label)) ?? (isUsualMarker(label) ? -1 : UNSEEN_LEVEL),
     );
-    return codes.map((code, row) => {
-      if (matched[code] === UNSEEN_LEVEL) addOccurrence(this.unseen, lineOf(table, row), labels[code]);
-      return matched[code] ?? -1;
-    });
+    const own = new Int32Array(codes.length);
+    for (let row = 0; row < codes.length; row++) {
+      own[row] = codes[row] < 0 ? -1 : matched[codes[row]];
+      if (own[row] === UNSEEN_LEVEL) addOccurrence(this.unseen, lineOf(table, row), labels[codes[row]]);
+    }
+    return own;
+  }
+
+  /** The labels that matched none since this was last asked. */
+  takeUnseen(): Occurrences {
+    const { unseen } = this;
+    this.unseen = noOccurrences();
+    return unseen;
   }
 
   /** Programs write one flag as `True` or `1`, and one code as `2` or `2.0`. `1.1` and `1.10` may be two codes. */

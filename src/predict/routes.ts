@@ -1,11 +1,8 @@
-// The route that each predicted row took: its leaf, the leaf's rule, and the surrogates that stood in for its values.
-import type { SavedModel } from "../model/format/schema";
+// The route that each predicted row took: its leaf, and what decided where a value was missing or unseen.
 import { type Inputs, type Model, treesOf } from "../model/model";
-import { depthFirst, parentsOf } from "../model/nodes";
-import { type Step, traceRow } from "../model/route";
+import { answer, type Step, traceRow, UNPLACED } from "../model/route";
 import type { Tree } from "../model/tree";
-import { conditionsTo } from "../model/words";
-import { addOccurrence, noOccurrences } from "../table/values/occurrences";
+import { addOccurrence, noOccurrences, type Occurrences } from "../table/values/occurrences";
 
 const DETOURS = { fallback: "default branch", shared: "shared among the branches", stopped: "stopped at this split" };
 
@@ -15,59 +12,81 @@ export function forSpreadsheet(condition: string): string {
   return plain.startsWith("-") ? `(${plain})` : plain;
 }
 
-export class RouteReport {
-  readonly bySurrogate = noOccurrences();
-  /** The features that some split or surrogate asks about. */
-  readonly asked = new Set<number>();
-  readonly isOneTree: boolean;
+/** A stack's top tree reads the other trees' outputs, and not the file. */
+export function treesOnColumns({ predictor }: Model): Tree[] {
+  return "parts" in predictor ? predictor.parts.flatMap(treesOf) : treesOf(predictor);
+}
+
+function surrogateColumns({ details }: Tree): number[] {
+  return [...details.values()].flatMap(({ surrogates = [] }) => surrogates.map(({ column }) => column));
+}
+
+/** The features that some split or surrogate asks about. */
+export function askedFeatures(model: Model): Set<number> {
+  const asked = new Set<number>();
+  for (const tree of treesOnColumns(model)) {
+    for (const column of tree.column) if (column >= 0) asked.add(column);
+    for (const column of surrogateColumns(tree)) asked.add(column);
+  }
+  return asked;
+}
+
+/** The leaf of a row whose own values decide every turn, or else -1. */
+function directLeaf(tree: Tree, inputs: Inputs, row: number): number {
+  let id = 0;
+  while (tree.column[id] >= 0) {
+    const value = inputs[tree.column[id]][row];
+    const threshold = tree.threshold[id];
+    let branch = +(value > threshold);
+    if (branch + +(value <= threshold) !== 1) {
+      branch = answer({ threshold, levels: tree.details.get(id)?.levels }, value);
+      if (branch === UNPLACED) return -1;
+    }
+    id = tree.children[tree.childStart[id] + branch];
+  }
+  return id;
+}
+
+export interface Routes {
+  /** The rows that a surrogate routes in any tree. */
+  bySurrogate: Occurrences;
+  /** For a single tree: the node at which each row ends, and by row the detours of those that took any. */
+  ends?: Int32Array;
+  detours: Map<number, { text: string; isShared: boolean }>;
+}
+
+export class Router {
   private readonly trees: Tree[];
   private readonly hasSurrogates: boolean;
-  /** The saved number of each node of the loaded tree. */
-  private readonly ids: number[];
-  private readonly parents: Int32Array;
-  private readonly rules = new Map<number, string>();
 
-  constructor(
-    private readonly saved: SavedModel,
-    private readonly model: Model,
-  ) {
-    const { predictor } = model;
-    this.isOneTree = predictor.method === "tree";
-    // A stack's top tree reads the other trees' outputs, and not the file.
-    this.trees = "parts" in predictor ? predictor.parts.flatMap(treesOf) : treesOf(predictor);
-    const standIns = new Set<number>();
-    for (const tree of this.trees) {
-      for (const column of tree.column) if (column >= 0) this.asked.add(column);
-      for (const { surrogates = [] } of tree.details.values())
-        for (const { column } of surrogates) standIns.add(column);
-    }
-    for (const column of standIns) this.asked.add(column);
-    this.hasSurrogates = standIns.size > 0;
-    this.ids = depthFirst(saved.nodes);
-    this.parents = parentsOf(saved.nodes);
+  constructor(private readonly model: Model) {
+    this.trees = treesOnColumns(model);
+    this.hasSurrogates = this.trees.some((tree) => surrogateColumns(tree).length > 0);
   }
 
-  /** Counts the row if a surrogate routes it in any tree. */
-  count(inputs: Inputs, row: number, line: number): void {
-    // In an ensemble, nearly every row of a category column misses some split's lists, so only gaps are followed up.
-    if (!this.hasSurrogates || (!this.isOneTree && !this.hasGap(inputs, row))) return;
-    const usesOne = (tree: Tree): boolean => traceRow(tree, inputs, row).steps.some(({ by }) => by === "surrogate");
-    if (this.trees.some(usesOne)) addOccurrence(this.bySurrogate, line, "");
-  }
-
-  /** The leaf, rule and routing of one row in a single tree. */
-  describe(inputs: Inputs, row: number): { leaf: number; rule: string; routing: string } {
-    const { steps, end } = traceRow(this.trees[0], inputs, row);
-    const leaf = this.ids[end];
-    let rule = this.rules.get(leaf);
-    if (rule === undefined) {
-      rule =
-        conditionsTo(this.saved.nodes, leaf, this.saved.columns, this.parents).map(forSpreadsheet).join(" and ") ||
-        "all rows";
-      this.rules.set(leaf, rule);
+  /** `lines` has the line of each row. */
+  follow(inputs: Inputs, lines: Int32Array, checkCancelled: () => void): Routes {
+    const ends = this.model.predictor.method === "tree" ? new Int32Array(lines.length) : undefined;
+    const routes: Routes = { bySurrogate: noOccurrences(), ends, detours: new Map() };
+    const hasSurrogate = (steps: Step[]): boolean => steps.some(({ by }) => by === "surrogate");
+    for (let row = 0; row < lines.length && (ends || this.hasSurrogates); row++) {
+      if (row % 256 === 0) checkCancelled();
+      if (!ends) {
+        // In an ensemble, nearly every row of a category column misses some split's lists, so only gaps are followed up.
+        if (this.hasGap(inputs, row) && this.trees.some((tree) => hasSurrogate(traceRow(tree, inputs, row).steps)))
+          addOccurrence(routes.bySurrogate, lines[row], "");
+        continue;
+      }
+      ends[row] = directLeaf(this.trees[0], inputs, row);
+      if (ends[row] >= 0) continue;
+      const { steps, end } = traceRow(this.trees[0], inputs, row);
+      ends[row] = end;
+      if (hasSurrogate(steps)) addOccurrence(routes.bySurrogate, lines[row], "");
+      const detours = steps.filter(({ by }) => by !== "value").map((step) => this.detour(step));
+      const text = detours.length === 1 ? detours[0] : [...new Set(detours)].join("; ");
+      routes.detours.set(row, { text, isShared: steps.some(({ by }) => by === "shared") });
     }
-    const detours = steps.filter(({ by }) => by !== "value").map((step) => this.detour(step));
-    return { leaf, rule, routing: detours.length > 0 ? [...new Set(detours)].join("; ") : "" };
+    return routes;
   }
 
   private detour({ node, by, surrogate }: Step): string {

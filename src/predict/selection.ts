@@ -21,7 +21,6 @@ export class Selection {
   private readonly weights?: string;
   private readonly hasFilter: boolean;
   private absent: ReadonlySet<string> = new Set();
-  private readonly counts = { all: 0, passed: 0 };
 
   /** A prediction's scores count each row once, where those of a check are weighted `asTrained`. */
   constructor(
@@ -66,8 +65,6 @@ export class Selection {
     let rows = allRows(rowCount);
     if (filter?.type === "category") rows = rows.filter((row) => filter.levels[filter.codes[row]] === "true");
     const passed = rows;
-    this.counts.all += rowCount;
-    this.counts.passed += rows.length;
     const { exposure } = this.saved;
     if (exposure === undefined && this.weights === undefined) return { data, rows, passed };
     const [exposures, weights] = [named(exposure), named(this.weights)].map((column) =>
@@ -85,9 +82,8 @@ export class Selection {
     return { data: { ...data, targets }, rows, passed, rowWeights };
   }
 
-  /** What a check of `table` should say of all this. */
-  notices(table: string): Notice[] {
-    const { all, passed } = this.counts;
+  /** What a check of `table` should say of all this, when `passed` of `all` its rows pass the filter. */
+  notices(table: string, all: number, passed: number): Notice[] {
     const effects = [
       [this.hasFilter ? FILTER_NAME : undefined, "the model's filter is not applied"],
       [this.weights, "every row has the same weight"],

@@ -91,22 +91,4 @@ export interface ExpectedColumn extends ColumnChoices {
 /** Some rows of a stream. `columns` are the expected ones, and a category's levels are its cells as written. */
 export interface RowBatch extends Pick<Table, "rowCount" | "columns"> {
   text: Pick<TableText, "lines">;
-  /** Each row as it is written, with a cell for each of the stream's `names`. */
-  cells(row: number): string[];
-}
-
-/** A table that is read a batch at a time, and not kept. */
-export interface TableStream {
-  /** All the file's columns: by their unique names, and as its header spells them. */
-  names: string[];
-  header: string[];
-  /** For each expected column, whether the file has it. */
-  isFound: boolean[];
-  /** The most rows that there can be. */
-  capacity: number;
-  /** How a CSV that is made from this file is best written. */
-  dialect: { delimiter: string; hasDecimalComma: boolean; needsByteOrderMark: boolean };
-  batches(verb: string): Iterable<RowBatch>;
-  /** What was assumed about the file. It is complete once every batch has been read. */
-  notices(): Notice[];
 }

@@ -6,12 +6,13 @@ import { toFailure } from "../../base/errors";
 import { inlineExecutor, type Job } from "../../base/executor";
 import { learningJobs } from "../../learn";
 import type { Port } from "../../platform/platform";
+import { predictBatchJob } from "../../predict/batch";
 import { tableJobs } from "../../table/csv/jobs";
 import { checkFlag, type JobMessage, type JobReply } from "./pool";
 
 function runJobs(port: Port<JobReply, JobMessage>): void {
   const jobs = new Map(
-    [...tableJobs, ...learningJobs, treeOutputsJob, ensembleOutputsJob].map((job) => [
+    [...tableJobs, ...learningJobs, predictBatchJob, treeOutputsJob, ensembleOutputsJob].map((job) => [
       job.name,
       job as Job<unknown, unknown>,
     ]),

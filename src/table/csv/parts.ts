@@ -88,6 +88,30 @@ function joinPart(pass: Pass, part: PartOutput, firstRow: number): void {
   pass.rowCount += part.rowCount;
 }
 
+/** The results of `start` for each of `count` parts, in order. */
+export async function* inOrder<Output>(
+  count: number,
+  start: (index: number) => Promise<Output>,
+  executor: Executor,
+  message: string,
+): AsyncGenerator<Output> {
+  // Enough are under way to keep every thread busy, and few enough that their results do not pile up.
+  const ahead = executor.size === 1 ? 1 : executor.size * 3;
+  const running: Promise<Output>[] = [];
+  for (let index = 0; index < count; index++) {
+    while (running.length < Math.min(ahead, count - index)) {
+      const output = start(index + running.length);
+      // A failure is met when its turn comes, or never if an earlier part fails.
+      output.catch(() => {});
+      running.push(output);
+    }
+    executor.report({ message, share: index / count });
+    const output = await (running.shift() as Promise<Output>);
+    executor.checkCancelled();
+    yield output;
+  }
+}
+
 /** Reads the given fields of every row, each by its plan. */
 export async function readFields(file: FileBlocks, fields: number[], plans: Plan[], executor: Executor): Promise<Pass> {
   const { source, dialect, shape } = file;
@@ -103,30 +127,18 @@ export async function readFields(file: FileBlocks, fields: number[], plans: Plan
   const pass: Pass = { rowCount: 0, lines, extraLines, rows: noRowFindings(), columns };
 
   const parts = groupBlocks(file);
-  const running: Promise<PartOutput>[] = [];
-  const start = (index: number): void => {
-    if (index >= parts.length) return;
+  const start = async (index: number): Promise<PartOutput> => {
     const input = { source, dialect, shape, targets, lines, extraLines, ...parts[index] };
     // A lone part is done sooner than another thread could be told of it.
-    const output =
-      parts.length === 1 ? Promise.resolve(readPartJob.run(input, executor)) : executor.run(readPartJob, input);
-    // A failure is met when its turn comes, or never if an earlier part fails.
-    output.catch(() => {});
-    running.push(output);
+    return parts.length === 1 ? readPartJob.run(input, executor) : executor.run(readPartJob, input);
   };
-  // Enough are under way to keep every thread busy, and few enough that their findings do not pile up.
-  const ahead = executor.size === 1 ? 1 : executor.size * 3;
-  for (let index = 0; index < ahead; index++) start(index);
-  for (const [index, { firstRow }] of parts.entries()) {
-    executor.report({ message: `Reading ${source.name}`, share: index / parts.length });
-    const output = await (running.shift() as Promise<PartOutput>);
-    executor.checkCancelled();
-    joinPart(pass, output, firstRow);
+  let joined = 0;
+  for await (const output of inOrder(parts.length, start, executor, `Reading ${source.name}`)) {
+    joinPart(pass, output, parts[joined++].firstRow);
     checkLabels(
       source.name,
       columns.reduce((most, { spellings }) => Math.max(most, spellings?.texts.length ?? 0), 0),
     );
-    start(index + ahead);
   }
   for (const column of pass.columns) {
     if (column.spellings) column.tally = tallySpellings(column.spellings, column.plan, pass.rowCount, executor);

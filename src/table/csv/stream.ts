@@ -1,23 +1,59 @@
-// Reads a file a block at a time, as a model's own table was read, and keeps none of it.
+// Reads a file in batches, as a model's own table was read, and keeps none of it.
+// How its cells are written is guessed from its first rows. The last row may show otherwise, so a caller either has the
+// whole file looked at first (`settle`), or asks afterwards whether to read it again (`revise`).
 
+import { platform } from "#platform";
 import type { Notice } from "../../base/errors";
 import { InputError } from "../../base/errors";
 import type { Executor } from "../../base/executor";
-import { range, sum } from "../../base/numbers";
 import type { Reading } from "../../base/reading";
 import { listSome } from "../../base/text";
-import type { Bytes } from "../source";
-import type { Column, ExpectedColumn, RowBatch, TableStream } from "../types";
-import { looseName, plainSpelling, quoted } from "../values/labels";
+import { type Bytes, changedWhileRead } from "../source";
+import type { ExpectedColumn } from "../types";
+import { looseName, quoted } from "../values/labels";
 import { otherUnitNotice, valueNotices } from "../values/notices";
-import { Spellings } from "../values/spellings";
-import { type ChosenPlan, choicesFor, choosePlans, emptyTally, type Findings, noFindings } from "../values/tally";
-import { fillCodes, fillValues, tallyRows } from "./fill";
+import {
+  addFindings,
+  type Choices,
+  type ChosenPlan,
+  choicesFor,
+  choosePlans,
+  emptyTally,
+  type Findings,
+  noFindings,
+  readsOtherwise,
+  type Tally,
+} from "../values/tally";
+import { type BatchFindings, type BatchInput, tallyBatchJob } from "./batch";
+import { tallyRows } from "./fill";
 import { type FileLayout, findLayout, noRows } from "./layout/layout";
 import { rowNotices } from "./notices";
-import { type CsvRecord, parseRecords } from "./records";
-import { noRowFindings, type RowFindings, type RowShape, takeRows } from "./rows";
-import { layOutAndSurvey, type Survey } from "./survey";
+import { inOrder } from "./parts";
+import { addRowFindings, noRowFindings, type RowShape } from "./rows";
+import { type CountedBlock, layOutAndSurvey, type Survey } from "./survey";
+
+/** A batch ends with the block that takes it past either. */
+const BATCH_BYTES = 2 ** 19;
+const BATCH_ROWS = 4096;
+
+function groupBlocks(blocks: CountedBlock[]): CountedBlock[][] {
+  const batches: CountedBlock[][] = [];
+  let rows = 0;
+  for (const block of blocks) {
+    const last = batches.at(-1);
+    if (last && rows < BATCH_ROWS && block.start - last[0].start < BATCH_BYTES) last.push(block);
+    else {
+      batches.push([block]);
+      rows = 0;
+    }
+    rows += block.records;
+  }
+  return batches;
+}
+
+async function versionOf({ source }: Bytes): Promise<string> {
+  return "path" in source ? platform.fileVersion(source.path) : source.version;
+}
 
 /** The field of each name, or -1. A name that is nowhere spelled exactly may differ in case, spaces and underscores. */
 function matchNames(wanted: string[], names: string[]): number[] {
@@ -47,18 +83,24 @@ function layoutNaming(bytes: Bytes, reading: Reading, first: Reading, names: str
   return namesAny(inherited) ? inherited : own;
 }
 
-export class CsvStream implements TableStream {
+export class CsvStream {
+  /** All the file's columns: by their unique names, and as its header spells them. */
   readonly names: string[];
   readonly header: string[];
+  /** For each expected column, whether the file has it. */
   readonly isFound: boolean[];
+  private readonly version: Promise<string>;
   private readonly layout: FileLayout;
-  /** For each expected column: its field, or -1, and how it is read. */
-  private readonly fields: number[];
-  private plans: ChosenPlan[] = [];
-  private shape: RowShape;
   private readonly survey: Survey;
-  private readonly rowFindings = noRowFindings();
-  private readonly findings: Findings[];
+  private readonly shape: RowShape;
+  private readonly batches: CountedBlock[][];
+  /** For each expected column: its field, or -1, what is asked of it, how it is read, and what that showed. */
+  private readonly fields: number[];
+  private readonly choices: Choices[];
+  private plans: ChosenPlan[];
+  private findings: Findings[] = [];
+  private rowFindings = noRowFindings();
+  private isSettled = false;
 
   /**
    * `expected` are a model's features and then its target. `first` is how their own table was read, and `reading` is
@@ -68,9 +110,11 @@ export class CsvStream implements TableStream {
     private readonly bytes: Bytes,
     private readonly expected: ExpectedColumn[],
     private readonly first: Reading,
-    private readonly reading: Reading,
+    reading: Reading,
     private readonly executor: Executor,
   ) {
+    this.version = versionOf(bytes);
+    if (bytes.size > 2 * BATCH_BYTES) executor.expect?.(Math.ceil(bytes.size / BATCH_BYTES));
     const names = expected.map(({ name }) => name);
     const layOut = (choices: Reading): FileLayout => layoutNaming(bytes, choices, first, names);
     [this.layout, this.survey] = layOutAndSurvey(
@@ -81,8 +125,7 @@ export class CsvStream implements TableStream {
       layOut,
     );
     this.fields = matchNames(names, this.layout.names);
-    this.shape = { ...this.layout.shape, keepsLongRows: true };
-    this.findings = expected.map(noFindings);
+    this.batches = groupBlocks(this.survey.blocks);
     this.names = this.layout.names;
     this.header = this.layout.header ? this.layout.headerCells : this.names;
     this.isFound = this.fields.map((field) => field >= 0);
@@ -94,79 +137,96 @@ export class CsvStream implements TableStream {
       );
     }
     // With no identifier or target beside the features, nothing else could mark a row whose values are all missing.
-    this.prepare(features === this.names.length);
-  }
-
-  get dialect(): TableStream["dialect"] {
-    const hasDecimalComma = this.plans.some(({ decimal }) => decimal === ",");
-    return { delimiter: this.layout.dialect.delimiter, hasDecimalComma, needsByteOrderMark: !this.bytes.isPlainUtf8() };
-  }
-
-  get capacity(): number {
-    return this.survey.records;
-  }
-
-  /** Looks at the whole file once, since its last row may be what shows how to read the first. */
-  private prepare(keepsEmptyRows: boolean): void {
-    const { bytes, layout, expected, fields } = this;
-    this.shape = { ...this.shape, endLine: this.survey.endLine, keepsEmptyRows };
-    const names = expected.map(({ name }, at) => layout.names[fields[at]] ?? name);
-    const choices = choicesFor(names, this.reading).map((given, at) => ({
+    const keepsEmptyRows = features === this.names.length;
+    this.shape = { ...this.layout.shape, endLine: this.survey.endLine, keepsLongRows: true, keepsEmptyRows };
+    const ownNames = names.map((name, at) => this.names[this.fields[at]] ?? name);
+    this.choices = choicesFor(ownNames, reading).map((given, at) => ({
       ...given,
       type: expected[at].type,
       // Nothing in `24/01/31` could show this order again.
       dateOrder: given.dateOrder ?? (expected[at].dateOrder === "ymd" ? "ymd" : undefined),
       missingMarkers: [...(expected[at].missingMarkers ?? []), ...(given.missingMarkers ?? [])],
     }));
-    const tallies = expected.map(emptyTally);
+    const firstRows = this.layout.firstRows.filter(({ line }) => line < this.shape.endLine);
+    const tallyOf = (field: number, at: number): Tally =>
+      field < 0 || expected[at].type === "category" ? emptyTally() : tallyRows(firstRows, field, this.choices[at]);
+    this.plans = this.plansFor(this.fields.map(tallyOf));
+  }
+
+  /** How a CSV that is made from this file is best written. */
+  get dialect(): { delimiter: string; hasDecimalComma: boolean; needsByteOrderMark: boolean } {
+    const hasDecimalComma = this.plans.some(({ decimal }) => decimal === ",");
+    return { delimiter: this.layout.dialect.delimiter, hasDecimalComma, needsByteOrderMark: !this.bytes.isPlainUtf8() };
+  }
+
+  /** The most rows that there can be. */
+  get capacity(): number {
+    return this.survey.records;
+  }
+
+  /** Two batches are done sooner than other threads could start. */
+  get isReadInPlace(): boolean {
+    return this.executor.size === 1 || this.batches.length <= 2;
+  }
+
+  /** What `run` makes of each batch, in the order of the file. */
+  async *read<Output extends { found: BatchFindings }>(
+    verb: string,
+    run: (input: BatchInput) => Promise<Output>,
+  ): AsyncGenerator<Output> {
+    const { bytes, expected, fields, shape, batches } = this;
+    const { source } = bytes;
+    const present = [...fields.keys()].filter((at) => this.isFound[at]);
+    const columns = present.map((at) => ({ name: expected[at].name, field: fields[at], plan: this.plans[at] }));
+    const start = (index: number): Promise<Output> =>
+      run({ source, dialect: this.layout.dialect, shape, columns, blocks: batches[index] });
+    this.findings = expected.map(noFindings);
+    this.rowFindings = noRowFindings();
     let rowCount = 0;
-    for (const rows of this.read(noRowFindings(), "Reading")) {
-      rowCount += rows.length;
-      for (const [at, field] of fields.entries()) {
-        if (field >= 0 && choices[at].type !== "category") tallyRows(rows, field, choices[at], tallies[at]);
-      }
+    for await (const output of inOrder(batches.length, start, this.executor, `${verb} ${source.name}`)) {
+      // Each batch opens the file anew, so none of them can tell that it is no longer the one surveyed.
+      if ((await versionOf(bytes)) !== (await this.version)) throw changedWhileRead(source);
+      const { found } = output;
+      for (const [index, at] of present.entries()) addFindings(this.findings[at], found.columns[index]);
+      addRowFindings(this.rowFindings, found.rows);
+      rowCount += found.rowCount;
+      yield output;
     }
-    if (rowCount === 0) throw noRows(bytes.source.name);
+    if (rowCount === 0) throw noRows(source.name);
+  }
+
+  /** After the first whole reading: takes the ways that it showed, and says whether any cell was misread. */
+  revise(): boolean {
+    if (this.isSettled) return false;
+    this.isSettled = true;
+    const [guesses, { hasDecimalComma }] = [this.plans, this.dialect];
+    const tallies = this.findings.map(({ tally }) => tally);
+    this.plans = this.plansFor(tallies);
+    const isMisread = this.plans.some((plan, at) => readsOtherwise(guesses[at], plan, tallies[at]));
+    return isMisread || hasDecimalComma !== this.dialect.hasDecimalComma;
+  }
+
+  async settle(): Promise<void> {
+    const { executor, isReadInPlace } = this;
+    const tally = async (input: BatchInput): Promise<{ found: BatchFindings }> =>
+      isReadInPlace ? tallyBatchJob.run(input, executor) : executor.run(tallyBatchJob, input);
+    for await (const _ of this.read("Reading", tally));
+    this.revise();
+  }
+
+  private plansFor(tallies: Tally[]): ChosenPlan[] {
+    const { expected } = this;
+    const { delimiter } = this.layout.dialect;
     // A decimal mark goes with its separator, where an order of day and month goes with its writer.
-    const isAlike = layout.dialect.delimiter === this.first.delimiter;
+    const isAlike = delimiter === this.first.delimiter;
     const habits = expected.map(({ decimal, dateOrder }) => ({ decimal: isAlike ? decimal : undefined, dateOrder }));
-    this.plans = choosePlans(tallies, choices, layout.dialect.delimiter, habits).map((plan, at) => ({
+    return choosePlans(tallies, this.choices, delimiter, habits).map((plan, at) => ({
       ...plan,
       countsBooleans: expected[at].countsBooleans,
     }));
   }
 
-  *batches(verb: string): Iterable<RowBatch> {
-    const { dialect, shape } = this.layout;
-    for (const rows of this.read(this.rowFindings, verb)) {
-      const cells = (row: number): string[] => {
-        const written = rows[row].cells;
-        const fitted = range(shape.width).map((field) => written[field] ?? "");
-        // A long row's spare cells stay in its last one, so that none is lost and added ones stand under their names.
-        if (written.slice(shape.width).some(Boolean))
-          fitted[shape.width - 1] = written.slice(shape.width - 1).join(dialect.delimiter);
-        return fitted;
-      };
-      const columns = this.fields.flatMap((field, at) => (field < 0 ? [] : this.column(rows, at)));
-      yield { rowCount: rows.length, columns, text: { lines: Int32Array.from(rows, ({ line }) => line) }, cells };
-    }
-  }
-
-  private column(rows: CsvRecord[], at: number): Column {
-    const { name, type } = this.expected[at];
-    if (type !== "category") {
-      const values = new Float64Array(rows.length);
-      fillValues(rows, this.fields[at], this.plans[at], values, 0, this.findings[at]);
-      return { name, type, values, missing: values.filter(Number.isNaN).length };
-    }
-    const [spellings, codes] = [new Spellings(), new Int32Array(rows.length)];
-    fillCodes(rows, this.fields[at], codes, 0, spellings);
-    const markers = ["", ...(this.plans[at].missingMarkers ?? [])];
-    const isMissing = spellings.texts.map((text) => markers.includes(plainSpelling(text)));
-    const missing = sum(spellings.counts.filter((_, code) => isMissing[code]));
-    return { name, type, codes: codes.map((code) => (isMissing[code] ? -1 : code)), levels: spellings.texts, missing };
-  }
-
+  /** What was assumed about the file. It is complete once every batch has been read. */
   notices(): Notice[] {
     const { layout, expected, fields } = this;
     const notices = layout.notices.concat(rowNotices(this.rowFindings, this.shape));
@@ -184,14 +244,5 @@ export class CsvStream implements TableStream {
       notices.push({ kind: "matched-names", level: "info", message });
     }
     return notices;
-  }
-
-  private *read(findings: RowFindings, verb: string): Generator<CsvRecord[]> {
-    const { bytes, executor } = this;
-    for (const [index, { start, end, line }] of this.survey.blocks.entries()) {
-      executor.checkCancelled();
-      if (index % 64 === 0) executor.report({ message: `${verb} ${bytes.source.name}`, share: start / bytes.size });
-      yield takeRows(parseRecords(bytes.text(start, end), this.layout.dialect, line), this.shape, findings);
-    }
   }
 }

@@ -6,9 +6,11 @@ import type { Table } from "../types";
 import { readNumber } from "../values/numbers";
 
 /** Spreadsheets pass over leading spaces, and in East Asian locales take the full-width signs too. */
-const STARTS_FORMULA = /^[\t\r]|^\s*[-+=@＝＋－＠]/;
+const FORMULA_SIGNS = "+=@＝＋－＠-";
+const STARTS_FORMULA = new RegExp(String.raw`^[\t\r]|^\s*[${FORMULA_SIGNS}]`);
 /** Opened under another separator, the text after one of these would start a cell of its own. */
-const NEEDS_QUOTES = /[",;\t|\r\n\ufeff]|^ | $/;
+const QUOTED_FOR = '",;\t|\r\n\ufeff';
+const NEEDS_QUOTES = new RegExp(`[${QUOTED_FOR}]|^ | $`);
 
 /** Most cells, which one test then clears. */
 const PLAIN = /^(?:-\d+(?:\.\d+)?|[\w.]*)$/;
@@ -20,15 +22,25 @@ function couldRun(cell: string): boolean {
 }
 
 /** An apostrophe before a cell makes a spreadsheet show it as text. */
-function csvCell(cell: string, delimiter: string): string {
+export function csvCell(cell: string, delimiter: string): string {
   if (PLAIN.test(cell) && !cell.includes(delimiter)) return cell;
   const safe = couldRun(cell) ? `'${cell}` : cell;
   return NEEDS_QUOTES.test(safe) || safe.includes(delimiter) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
+export function csvCells(cells: readonly string[], delimiter: string): string {
+  return cells.map((cell) => csvCell(cell, delimiter)).join(delimiter);
+}
+
+/** Matches only lines in which `csvCell` would change no cell. `delimiter` is a comma, semicolon, tab or pipe. */
+export function writtenLine(delimiter: string): RegExp {
+  const cell = String.raw`(?:[^${QUOTED_FOR}\s${FORMULA_SIGNS}][^${QUOTED_FOR}]*(?<! )|-\d+(?:\.\d+)?|)`;
+  return new RegExp(`^${cell}(?:[${delimiter}]${cell})*$`);
+}
+
 /** A row as CSV, with its line end. A lone empty cell is quoted, or it would be an empty line. */
 export function csvLine(cells: readonly string[], delimiter: string = ","): string {
-  return `${cells.map((cell) => csvCell(cell, delimiter)).join(delimiter) || '""'}\n`;
+  return `${csvCells(cells, delimiter) || '""'}\n`;
 }
 
 /** Gathers text, and refuses before it outgrows a string. */

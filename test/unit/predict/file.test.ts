@@ -176,8 +176,8 @@ test("a long file goes out in pieces, each after the last was taken", async () =
     pieces.push(text);
     isBusy = false;
   };
-  const { text, rows } = await predict(tree, `kg,cm,sky\n${"1,2,rain\n".repeat(20_000)}`, { write });
-  expect([rows, pieces.join("") === text, pieces.length > 5]).toEqual([20_000, true, true]);
+  const { text, rows } = await predict(tree, `kg,cm,sky\n${"1,2,rain\n".repeat(40_000)}`, { write });
+  expect([rows, pieces.join("") === text, pieces.length > 5]).toEqual([40_000, true, true]);
 });
 
 test("the output appears whole or not at all, and never in the place of the input", async () => {
