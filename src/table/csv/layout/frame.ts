@@ -53,7 +53,7 @@ function costAsNames({ header, profile }: Body): number {
     isFilled(cells[0]) ? 0 : 0.2,
     isTitle ? 1 : 0,
     prose * 2.2,
-    filledWidth(cells) > profile.width + 1 ? 0.8 : 0,
+    filledWidth(cells) > profile.width + (isNumbering ? 0 : 1) ? 0.8 : 0,
     cells.length > 1 && profile.rows.some((row) => isProse(names, row)) ? 0.8 : 0,
     isRemark(names) ? (fitsRows && !isCommentedUnits(names) ? 0.4 : 2) : 0,
   ]);
