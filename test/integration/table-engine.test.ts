@@ -47,7 +47,7 @@ test("a saved model reads its own table as training did", async () => {
   );
 });
 
-test("worker threads read what one thread reads", async () => {
+test("worker threads read and predict what one thread does", async () => {
   const rowOf = (_, row) =>
     row % 997 === 0 ? "\n1,2,3,4,5" : `${row / 8},id${row % 5000},"a\r\n${row % 3}",2024-01-1${row % 9}`;
   const source = fileSource(`n,id,note,day\n${Array.from({ length: 20_000 }, rowOf).join("\n")}\n`);
@@ -73,4 +73,13 @@ test("worker threads read what one thread reads", async () => {
     alone.text.lines.join(),
     alone.notices,
   ]);
+
+  const model = await train("n,day,y\n1,2024-01-11,a\n900,2024-01-12,b\n2000,2024-01-17,c\n", {
+    prune: "none",
+    folds: 0,
+  });
+  const predictOn = (threads) => predictFile(model, { input: { source }, asText: true }, threads);
+  const report = await predictOn(executor);
+  expect(report.rows).toBe(20_000);
+  expect(report).toEqual(await predictOn(inlineExecutor()));
 });
