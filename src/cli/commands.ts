@@ -93,8 +93,8 @@ export const predict: Action = async (engine, [model, file], flags) => {
   tellNotices(report.notices);
   if (json) return writeJson(report);
   if (out) tell(`Wrote ${countOf(report.rows, "prediction")} to ${out}.`);
-  for (const line of report.scores ? scoreLines([[countOf(report.scores.rows, "scored row"), report.scores]]) : [])
-    tell(line);
+  const { scores, metric } = report;
+  for (const line of scores ? scoreLines([[countOf(scores.rows, "scored row"), scores]], metric) : []) tell(line);
 };
 
 export const exportTo: Action = async (engine, [model], { to = "rules", out, tree, ...flags }) => {
