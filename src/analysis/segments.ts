@@ -1,7 +1,7 @@
 // A tree's table of segments, from the tallies of each set of rows.
 import { sum } from "../base/numbers";
 import { costsOf } from "../model/costs";
-import { decideNode, decisionOf } from "../model/decision";
+import { decideCounts, decideNode, decisionOf } from "../model/decision";
 import type { SavedModel, Tally } from "../model/format/schema";
 import { classOfInterest } from "../model/interest";
 import { type BySet, type Figures, figuresOf, type Segment, type SegmentTable } from "../model/segments";
@@ -23,10 +23,13 @@ export function segmentTable(
   const sets = mapSets(tallies, (each) => figuresOf(each, positive, costs));
   const reached = new Set(Object.values(tallies).flatMap((each) => each?.map(({ node }) => node) ?? []));
   const decision = decisionOf(model);
-  const segments = nodes.flatMap(({ children, counts, value = 0 }, leaf): Segment[] => {
+  const segments = nodes.flatMap(({ children, counts, probabilities, value = 0 }, leaf): Segment[] => {
     if (children && !reached.has(leaf)) return [];
-    const prediction = classes && counts ? classes[decideNode(nodes[leaf], decision)] : value;
-    return [{ leaf, prediction, ...mapSets(sets, ({ of }) => of(leaf)) }];
+    const figures = mapSets(sets, ({ of }) => of(leaf));
+    if (!classes || !counts) return [{ leaf, prediction: value, ...figures }];
+    const label = decideNode(nodes[leaf], decision);
+    const expected = label === decideCounts(counts, decision) ? undefined : probabilities?.[positive];
+    return [{ leaf, prediction: classes[label], expected, ...figures }];
   });
   const rank = ({ table, training }: Segment): number[] =>
     [table?.rate, training.rate].map((rate) => rate ?? -Number.MAX_VALUE);

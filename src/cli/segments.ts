@@ -6,6 +6,7 @@ import {
   type Figures,
   figureColumns,
   formatInterval,
+  predictionText,
   rowSetNames,
   rowSetsOf,
   type SegmentTable,
@@ -51,7 +52,7 @@ function segmentLines(table: SegmentTable<DescribedSegment>): string[] {
   const rows = [...segments, { ...overall, leaf: "all", prediction: "", rule: "" }].flatMap((segment) =>
     sets.map((set, at) => [
       at === 0 ? String(segment.leaf) : "",
-      ...(positive === undefined ? [] : [at === 0 ? String(segment.prediction) : ""]),
+      ...(positive === undefined ? [] : [at === 0 ? predictionText(segment) : ""]),
       rowSetNames[set],
       ...cells(segment[set] as Figures),
       at === 0 ? segment.rule : "",

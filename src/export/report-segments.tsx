@@ -20,6 +20,7 @@ import {
   figureColumns,
   formatAmount,
   formatInterval,
+  predictionText,
   rowSetNames,
   rowSetsOf,
   type SegmentTable,
@@ -88,7 +89,7 @@ export function Segments({ model, table }: { model: SavedModel; table: SegmentTa
           </thead>
           {segments.slice(0, SEGMENTS_SHOWN).map((segment) => {
             const rule = conditionsAt(model, segment.leaf, undefined, true).join(" and ");
-            return lines(rule || "All rows", String(segment.prediction), segment);
+            return lines(rule || "All rows", predictionText(segment), segment);
           })}
           {segments.length > 1 && lines("All segments", "", table.overall)}
         </table>

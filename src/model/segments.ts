@@ -35,6 +35,13 @@ export interface Segment extends BySet<Figures> {
   /** A leaf; or a split with a branch for each level, for the rows whose level has none. */
   leaf: number;
   prediction: string | number;
+  /** The shrunk probability of the class of interest, where the leaf's own rows would have given another class. */
+  expected?: number;
+}
+
+/** `Yes`, or `Yes (27.3% expected)`. */
+export function predictionText({ prediction, expected }: Pick<Segment, "prediction" | "expected">): string {
+  return expected === undefined ? String(prediction) : `${prediction} (${formatPercent(expected)} expected)`;
 }
 
 export interface DescribedSegment extends Segment {
@@ -61,10 +68,22 @@ function wilsonInterval(rate: number, rows: number): [number, number] {
   return [Math.max(0, (rate + pull / 2 - reach) / (1 + pull)), Math.min(1, (rate + pull / 2 + reach) / (1 + pull))];
 }
 
+/** What takes the place of `Z` for the mean of few rows: Student's t, to 0.2% (Abramowitz and Stegun 26.7.5). */
+function studentQuantile(freedom: number): number {
+  if (freedom < 3) return freedom < 2 ? 12.7062 : 4.30265;
+  const terms = [
+    (Z ** 3 + Z) / 4,
+    (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / 96,
+    (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / 384,
+    (79 * Z ** 9 + 776 * Z ** 7 + 1482 * Z ** 5 - 1920 * Z ** 3 - 945 * Z) / 92160,
+  ];
+  return Z + sum(terms.map((term, at) => term / freedom ** (at + 1)));
+}
+
 function intervalOf({ rows, effectiveRows = rows, counts, variance }: Tally, rate: number): Figures["interval"] {
   if (counts) return wilsonInterval(rate, effectiveRows);
   if (variance === undefined || effectiveRows < 2) return undefined;
-  const reach = Z * Math.sqrt(variance / (effectiveRows - 1));
+  const reach = studentQuantile(effectiveRows - 1) * Math.sqrt(variance / (effectiveRows - 1));
   return [rate - reach, rate + reach];
 }
 

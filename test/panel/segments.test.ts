@@ -87,7 +87,7 @@ test("dragging on a curve moves the cutoff, and the confusion matrix follows", a
 });
 
 test("a tree edited by hand is scored on rows that are held back, and keeps its edit", async () => {
-  await host.train("diabetes.csv", { target: "progression", maxDepth: 3, prune: "none" });
+  await host.train("diabetes.csv", { target: "progression", maxDepth: 6, prune: "none" });
   const { nodes } = (await host.ask("train")).model;
   await panel.part('[role="treeitem"][data-node="1"]').click();
   await panel.button("Prune this branch").click();
@@ -101,6 +101,11 @@ test("a tree edited by hand is scored on rows that are held back, and keeps its 
   await panel.expectSound();
   await panel.open("Segments");
   await expect.poll(async () => (await panel.cells("Segments")()).at(-1).slice(0, 2)).toEqual(["held out", "133"]);
+  await panel.part(".all-segments").scrollIntoViewIfNeeded();
+  const [area, headings] = await Promise.all(
+    ["#view", ".segments thead"].map((part) => panel.part(part).boundingBox()),
+  );
+  expect(headings.y).toBeGreaterThanOrEqual(area.y - 1);
   await panel.expectSound();
 });
 

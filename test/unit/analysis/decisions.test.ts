@@ -3,6 +3,7 @@ import { errorCurves } from "../../../src/analysis/curves";
 import { cutoffFor } from "../../../src/model/costs";
 import { decide } from "../../../src/model/decision";
 import { parseModel } from "../../../src/model/format/parse";
+import { figuresOf, predictionText } from "../../../src/model/segments";
 import { engine, predict, sampleTable, subjectOf, textSource, train } from "../../support/engine";
 
 /** Four plans of 100 customers each, of whom 5, 20, 40 and 70 leave. */
@@ -157,6 +158,16 @@ test("the rows to act on come likeliest first, and take in those whose outcome i
   expect(await engine.call("describeActed", { subject, form: "sql" })).toBe(`"plan" IN ('c', 'd')`);
 });
 
+test("a shrunk estimate decides a segment, which then says what it expects", async () => {
+  const model = await train(csv, offer);
+  const leaf = model.nodes.find(({ counts }) => counts[1] === 20);
+  leaf.probabilities = [0.73, 0.27];
+  const { segments } = await segmentsOf(saved(model));
+  expect(segments.map(predictionText)).toEqual(["yes", "yes", "yes (27% expected)", "no"]);
+  const condition = await engine.call("describeActed", { subject: saved(model), form: "sql" });
+  expect(condition).toContain("'b'");
+});
+
 test("derived columns that double at each step are refused as a condition", async () => {
   const derive = Array.from({ length: 30 }, (_, at) => `x${at + 1} = x${at} + x${at}`);
   const subject = subjectOf("x0,y\n1,a\n2,b\n", { derive, target: "y", features: ["x30"] });
@@ -170,6 +181,18 @@ test("a number's segments have the mean and total of their rows, whatever the le
     [101, 107, 321],
     [2, 4, 12],
   ]);
+});
+
+// SciPy's t.ppf(0.975, rows - 1).
+test.each([
+  [2, 12.7062],
+  [3, 4.30265],
+  [4, 3.18245],
+  [10, 2.26216],
+  [100, 1.98422],
+])("the mean of %i rows has Student's interval", (rows, quantile) => {
+  const { interval } = figuresOf([{ node: 0, rows, weight: rows, mean: 0, variance: rows - 1 }], 0).of(0);
+  expect(Math.abs(interval[1] / quantile - 1)).toBeLessThan(0.002);
 });
 
 test("errors are grouped by prediction, with equal predictions together", () => {

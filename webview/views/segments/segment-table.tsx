@@ -15,6 +15,7 @@ import {
   type Segment,
   type SegmentTable,
 } from "../../../src/model/segments";
+import { formatPercent } from "../../../src/model/words";
 import { Icon, LinkButton } from "../../controls";
 import { CopyAs } from "../../detail/copy-as";
 import { ClassName } from "../../parts";
@@ -98,7 +99,7 @@ function SegmentRows({
   model,
   scene,
 }: Omit<TableProps, "table"> & { segment: Segment; layout: Layout }): VNode {
-  const { leaf, prediction } = segment;
+  const { leaf, prediction, expected } = segment;
   const stops = model.nodes[leaf].split !== undefined;
   const conditions = conditionsAt(model, leaf, scene.parents, stops);
   const isSelected = selected.value === leaf;
@@ -126,6 +127,15 @@ function SegmentRows({
               <span class="segment-class">
                 <span class="visually-hidden"> predicts </span>
                 <ClassName index={scene.classes.indexOf(prediction)} name={prediction} />
+                {expected !== undefined && (
+                  <span
+                    class="segment-expected"
+                    title="A small leaf's rate is drawn towards that of the nodes above it."
+                  >
+                    {" "}
+                    {formatPercent(expected)} expected
+                  </span>
+                )}
               </span>
             )}
           </button>
