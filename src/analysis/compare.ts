@@ -6,19 +6,15 @@ import { formatCount } from "../base/text";
 import {
   ensembleMethods,
   type Fold,
-  fitModel,
+  fitForScoring,
   metricFor,
   resolveOptions,
   type Trainer,
   trainingSetOptions,
 } from "../learn";
 import { algorithms } from "../model/algorithms";
-import { batchOf } from "../model/bound-table";
 import { formatScore, leadOver, metrics, namedScore, scoreBy } from "../model/metrics";
-import { type Predictor, treesOf } from "../model/model";
-import { isEnsemble, type Options } from "../model/options";
-import { predictOutputs } from "../model/predict";
-import { leafCount } from "../model/tree";
+import { isEnsemble, type Options, type ResolvedOptions } from "../model/options";
 import type { Comparison, Contender } from "../model/views";
 import { formatMeasure, modelNames } from "../model/words";
 import { baselineOutputs, HeldOutScorer, scoringPlan } from "./evaluate";
@@ -26,6 +22,7 @@ import { baselineOutputs, HeldOutScorer, scoringPlan } from "./evaluate";
 type Result = NonNullable<Contender["result"]>;
 type ScoredContender = Contender & { result: Result };
 
+const QUICKEST_ENSEMBLE = "hist-boosting";
 const COMBINATIONS = ["blend", "weighted-blend", "stack"] as const;
 
 function contendersFor(current: Options, shared: Options, hasEdits: boolean): Contender[] {
@@ -46,11 +43,6 @@ function contendersFor(current: Options, shared: Options, hasEdits: boolean): Co
   ];
 }
 
-function sizeOf(predictor: Predictor): Pick<Result, "trees" | "leaves"> {
-  const trees = treesOf(predictor);
-  return { trees: trees.length, leaves: sum(trees.map(leafCount)) };
-}
-
 /** A single tree's size is that of the tree that opens; an ensemble's is that of its last fold. */
 async function measure(
   trainer: Trainer,
@@ -67,14 +59,13 @@ async function measure(
     const [options] = resolveOptions(asked, trainingSet);
     await trainer.inOrder(
       folds,
-      ({ training }) => fitModel(trainer, training, options),
-      ({ predictor }, fold) => {
-        foldScores.push(board.add(fold, (rows) => predictOutputs(predictor, batchOf(trainer, rows))));
-        size = sizeOf(predictor);
+      ({ training }) => fitForScoring(trainer, training, options),
+      (fit, fold) => {
+        foldScores.push(board.add(fold, fit.outputsFor));
+        size = fit;
       },
     );
-    if (!isEnsemble(options))
-      size = sizeOf((await fitModel(trainer, trainer.foldSplitter.main(options).training, options)).predictor);
+    if (!isEnsemble(options)) size = await fitForScoring(trainer, trainer.foldSplitter.main(options).training, options);
   } else {
     for (const fold of folds) {
       const outputsFor = baselineOutputs(trainingSet, fold.training);
@@ -86,7 +77,8 @@ async function measure(
     score: scoreBy(metric, scores),
     standardError: scores.metricError ?? 0,
     foldScores,
-    ...size,
+    trees: size.trees,
+    leaves: size.leaves,
     ms: performance.now() - started,
   };
 }
@@ -121,6 +113,34 @@ function verdictOf({ contenders, metric }: Comparison): string {
   return `${yours} (${show(score)}) gives up ${lost} to ${theBest}.`;
 }
 
+/** There is something to say once the user's model has another beside it. */
+function verdictSoFar(comparison: Comparison): string | undefined {
+  const scored = comparison.contenders.filter(({ options, result }) => options && result);
+  const own = scored.find(({ id }) => id === "current");
+  if (!own || scored.every(({ result }) => result === own.result)) return undefined;
+  return `So far, ${verdictOf(comparison).replace(/^./, (first) => first.toLowerCase())}`;
+}
+
+/** The contender that is the user's model under another name, and so is scored for both. */
+function twinOf(
+  own: ResolvedOptions,
+  { contenders, method }: Comparison,
+  { trainingSet }: Trainer,
+): Contender | undefined {
+  const namesake = contenders.find(({ id }) => id === (isEnsemble(own) ? own.ensemble : own.algorithm));
+  const spelled = (options: Options): string => JSON.stringify(resolveOptions(options, trainingSet)[0]);
+  return namesake?.options && spelled(namesake.options) === spelled({ folds: method.folds, ...own })
+    ? namesake
+    : undefined;
+}
+
+/** The trees, then the ensemble that gives most for its time, then the rest. A blend follows its parts. */
+function turnOf({ id, options = {} }: Contender): number {
+  if (!isEnsemble(options)) return id === "id3" || id === "c45" ? 1 : 0;
+  if (id === QUICKEST_ENSEMBLE) return 2;
+  return id === "current" ? 3 : 4;
+}
+
 export interface ComparisonRequest {
   options: Options;
   hasEdits: boolean;
@@ -148,19 +168,16 @@ export async function compareModels(
   const ownTimes = new Map<string, number>();
   // Nothing that was grown before may shorten the times.
   const trainer = given.withEmptyCache();
-  for (const [at, contender] of contenders.entries()) {
-    onPartial(comparison);
-    const progress = { message: `Scoring ${contender.label}`, share: at / contenders.length };
-    executor.report(progress);
-    const { id } = contender;
-    if (resolved.task === "regression" && algorithms[contender.options?.algorithm ?? "cart"].criterion) {
+  const score = async (contender: Contender): Promise<void> => {
+    const { id, options: asked } = contender;
+    if (resolved.task === "regression" && algorithms[asked?.algorithm ?? "cart"].criterion) {
       contender.skipped = "It predicts only classes.";
-      continue;
+      return;
     }
     try {
       const scorer = (id === "current" ? given.withEmptyCache() : trainer).withoutProgress();
-      const result = await recall(JSON.stringify([id, metric, contender.options ?? shared]), () =>
-        measure(scorer, folds, comparison, contender.options),
+      const result = await recall(JSON.stringify([id, metric, asked ?? shared]), () =>
+        measure(scorer, folds, comparison, asked),
       );
       ownTimes.set(id, result.ms);
       contender.result = {
@@ -171,6 +188,15 @@ export async function compareModels(
       if (!(error instanceof InputError || error instanceof UsageError)) throw error;
       contender.skipped = error.message;
     }
+  };
+  const own = contenders.find(({ id }) => id === "current") as Contender;
+  const twin = twinOf(resolved, comparison, given);
+  const turns = contenders.filter((each) => each !== own || !twin).sort((a, b) => turnOf(a) - turnOf(b));
+  for (const [at, contender] of turns.entries()) {
+    onPartial({ ...comparison, verdict: verdictSoFar(comparison) });
+    executor.report({ message: `Scoring ${contender.label}`, share: at / turns.length });
+    await score(contender);
+    if (contender === twin) Object.assign(own, { result: twin.result, skipped: twin.skipped });
   }
   return { ...comparison, verdict: verdictOf(comparison) };
 }

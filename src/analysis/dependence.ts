@@ -3,12 +3,20 @@
 import type { Notice } from "../base/errors";
 import { LruCache } from "../base/lru-cache";
 import { countOf } from "../base/text";
-import { groupedBy, orderedBy, resolveOptions, structureOf, Trainer, type TrainingSet, thinnedTo } from "../learn";
+import {
+  FEW_COPIES,
+  groupedBy,
+  orderedBy,
+  resolveOptions,
+  structureOf,
+  Trainer,
+  type TrainingSet,
+  thinnedTo,
+} from "../learn";
 import { formatScore, metrics } from "../model/metrics";
 import type { ResolvedOptions } from "../model/options";
 import { formatPercent } from "../model/words";
 import { quoted } from "../table/values/labels";
-import { FEW_COPIES } from "./evaluate";
 import { runTrial, type Trial } from "./trial";
 
 /** A trial needs the first number of rows to say anything, and takes about the second of a larger table. */

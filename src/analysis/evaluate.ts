@@ -2,7 +2,7 @@
 
 import { concatenate, gather } from "../base/numbers";
 import {
-  bootstrapCounts,
+  canUseOutOfBag,
   type Fold,
   fitModel,
   metricFor,
@@ -10,23 +10,21 @@ import {
   summarizeSample,
   type Trainer,
   type TrainingSet,
+  undrawn,
 } from "../learn";
 import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table";
 import { type Decision, decide } from "../model/decision";
-import { traitsOf } from "../model/ensembles";
 import type { Evaluation, Scores, ScoringMethod } from "../model/format/schema";
 import { numberLoss } from "../model/metrics";
 import type { Ensemble, Predictor } from "../model/model";
 import type { Metric, ResolvedOptions } from "../model/options";
-import { Aggregator, allRows, predictOutputs, treeOutputs, widthOf } from "../model/predict";
+import { Aggregator, predictOutputs, treeOutputs, widthOf } from "../model/predict";
 import { addTrees, ensembleOutputs } from "./ensemble-outputs";
 import { PermutationImportances } from "./importances";
 import { Scorer } from "./scores";
 
 /** Outputs are made for so many numbers at a time, however many classes there are. */
 const OUTPUTS_AT_ONCE = 2 ** 20;
-/** Copies below this share of the rows hardly move a score. */
-export const FEW_COPIES = 0.05;
 
 /** A fold's held-out answers, kept so that another cutoff trains nothing again. */
 export interface FoldOutputs {
@@ -187,19 +185,14 @@ export function scoringPlan(trainer: Trainer, options: ResolvedOptions): [Fold[]
   return [folds, foldSplitter.method(options, folds.length)];
 }
 
-/**
- * Bagged trees each leave out a third of the rows, which serve unless a way of scoring was asked for. Too few trees
- * leave out a whole group, or all that is later, or all of many copies.
- */
+/** The rows that bagged trees leave out serve unless a way of scoring was asked for. */
 export function isScoredOutOfBag(
   trainer: Trainer,
   predictor: Predictor,
   options: ResolvedOptions,
 ): predictor is Ensemble {
-  const { groups, times, rows } = trainer.trainingSet;
-  const isAsked = options.folds !== undefined || options.holdout || groups || times;
-  if (isAsked || traitsOf(predictor.method).learnsFrom !== "bootstrap") return false;
-  return (trainer.foldSplitter.copies(options)?.count ?? 0) < FEW_COPIES * rows.length;
+  const isAsked = options.folds !== undefined || options.holdout;
+  return !isAsked && "trees" in predictor && canUseOutOfBag(trainer, options);
 }
 
 /** For a tree, the positions among the training set's rows of those that it drew no copy of. */
@@ -207,16 +200,7 @@ export function outOfBag(
   { trainingSet, foldSplitter }: Trainer,
   options: ResolvedOptions,
 ): (tree: number) => Int32Array {
-  const { rows, data } = trainingSet;
-  const positions = allRows(rows.length);
-  const originals = foldSplitter.copies(options)?.originals;
-  return (tree) => {
-    const counts = bootstrapCounts(rows.length, options.seed, tree);
-    if (!originals) return positions.filter((at) => counts[at] === 0);
-    const draws = new Int32Array(data.rowCount);
-    for (let at = 0; at < rows.length; at++) draws[originals[rows[at]]] += counts[at];
-    return positions.filter((at) => draws[originals[rows[at]]] === 0);
-  };
+  return (tree) => undrawn(trainingSet.rows, options.seed, tree, foldSplitter.copies(options)?.originals);
 }
 
 /** The aggregator's answers for the rows that some tree has not seen. */

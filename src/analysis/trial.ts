@@ -1,9 +1,7 @@
 // A model that is scored only to decide what to tell the user, and is never shown.
 
-import { fitModel, type Trainer } from "../learn";
-import { batchOf } from "../model/bound-table";
+import { fitForScoring, type Trainer } from "../learn";
 import type { Metric, ResolvedOptions } from "../model/options";
-import { predictOutputs } from "../model/predict";
 import { addScores, chunksOf, scoringPlan } from "./evaluate";
 import { Scorer } from "./scores";
 
@@ -19,10 +17,9 @@ export async function runTrial(given: Trainer, options: ResolvedOptions, metric:
   const scorer = new Scorer(classCount, metric, true);
   await trainer.inOrder(
     scoringPlan(trainer, options)[0],
-    ({ training }) => fitModel(trainer, training, options),
-    ({ predictor }, { heldOut }) => {
-      for (const rows of chunksOf(heldOut, classCount))
-        addScores(scorer, trainer.trainingSet, rows, predictOutputs(predictor, batchOf(trainer, rows)));
+    ({ training }) => fitForScoring(trainer, training, options),
+    ({ outputsFor }, { heldOut }) => {
+      for (const rows of chunksOf(heldOut, classCount)) addScores(scorer, trainer.trainingSet, rows, outputsFor(rows));
     },
   );
   return { metric, score: scorer.score(), error: scorer.standardError() };

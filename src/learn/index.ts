@@ -9,7 +9,7 @@ export { eachNodeSample, sampleAt } from "./data/samples";
 export { type TrainingSet, trainingSetOptions } from "./data/training-set";
 export { choosesSize, ensembleMethods, metricFor, resolveOptions, THIN_LEVEL_ROWS, treeParams } from "./defaults";
 export { boostedWeights } from "./ensemble/adaboost";
-export { bootstrapCounts } from "./ensemble/bagging";
+export { canUseOutOfBag, FEW_COPIES, undrawn } from "./ensemble/out-of-bag";
 export { describeColumn } from "./explain/column-detail";
 export { rankColumns, trySplit } from "./explain/ranking";
 export {
@@ -19,7 +19,7 @@ export {
   type TrainedModel,
   trainedModel,
 } from "./explain/search-input";
-export { fitModel } from "./fit";
+export { fitForScoring, fitModel } from "./fit";
 export { learningJobs } from "./jobs";
 export { distinctCount, sortColumns } from "./presort/presort";
 export { chooseSize, errorsOfSizes, growthOptions, leafLimit, pruneAutomatically, sizeMetric } from "./prune/auto";

@@ -2,6 +2,7 @@
 import { adaBoostJob } from "./ensemble/adaboost";
 import { bagJob } from "./ensemble/bagging";
 import { boostingJob } from "./ensemble/gradient-boosting";
+import { votingJob } from "./ensemble/unseen";
 import { binJob } from "./histogram/binning";
 import { histogramBoostingJob, stoppingJob } from "./histogram/boosting";
 import { followJob, leadJob } from "./histogram/rounds";
@@ -25,6 +26,7 @@ export const learningJobs = [
   growJob,
   pessimisticJob,
   bagJob,
+  votingJob,
   adaBoostJob,
   boostingJob,
   histogramBoostingJob,

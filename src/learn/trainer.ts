@@ -26,6 +26,14 @@ export interface EnsembleFit {
   notices: Notice[];
 }
 
+/** What an ensemble answers for the rows that it did not learn from, and its size. */
+export interface Unseen {
+  /** By table row; NaN for a row that it learned from, unless some bagged trees did not. */
+  byRow: Float64Array;
+  trees: number;
+  leaves: number;
+}
+
 function numbersIn({ size, width, details }: Tree): number {
   return size * (width + 8) + details.size * 60;
 }
@@ -38,7 +46,7 @@ class TrainerCache {
   readonly ensembles = new LruCache<EnsembleFit>(REMEMBERED_NUMBERS, ({ ensemble }) =>
     sum(ensemble.trees.map(({ tree }) => numbersIn(tree))),
   );
-  readonly outputs = new LruCache<Float64Array>(REMEMBERED_NUMBERS / 3, ({ length }) => length);
+  readonly unseen = new LruCache<Unseen>(REMEMBERED_NUMBERS, ({ byRow }) => byRow.length);
 }
 
 /** What growing with this depth limit would have given. */

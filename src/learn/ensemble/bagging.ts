@@ -1,7 +1,7 @@
 // Bagging and random forests: each tree grows on rows drawn with replacement.
 
 import { InputError } from "../../base/errors";
-import { batches, type Job, joinAll } from "../../base/executor";
+import { batches, type Executor, type Job, joinAll } from "../../base/executor";
 import { range } from "../../base/numbers";
 import { deriveSeed, Random } from "../../base/random";
 import { formatCount } from "../../base/text";
@@ -39,24 +39,26 @@ export function drawnSample({ rows, weights }: Sample, counts: Int32Array): Samp
   return { rows: drawn.rows.subarray(0, size), weights: drawn.weights.subarray(0, size) };
 }
 
-interface Bag {
+export interface Bag {
   data: Dataset;
   sample: Sample;
   params: TreeParams;
   columnsPerSplit: number;
   seed: number;
-  indexes: number[];
 }
 
-export const bagJob: Job<Bag, Tree[]> = {
+export function growMember(bag: Bag, index: number, executor: Executor): Promise<Tree> {
+  const { data, sample, params, columnsPerSplit, seed } = bag;
+  const drawn = drawnSample(sample, bootstrapCounts(sample.rows.length, seed, index));
+  const draw = { columns: columnsPerSplit, seed: deriveSeed(seed, 2 * index + 2) };
+  return growTree(data, drawn, { ...params, draw }, executor);
+}
+
+export const bagJob: Job<Bag & { indexes: number[] }, Tree[]> = {
   name: "bag",
-  async run({ data, sample, params, columnsPerSplit, seed, indexes }, executor) {
+  async run(bag, executor) {
     const trees: Tree[] = [];
-    for (const index of indexes) {
-      const drawn = drawnSample(sample, bootstrapCounts(sample.rows.length, seed, index));
-      const draw = { columns: columnsPerSplit, seed: deriveSeed(seed, 2 * index + 2) };
-      trees.push(await growTree(data, drawn, { ...params, draw }, executor));
-    }
+    for (const index of bag.indexes) trees.push(await growMember(bag, index, executor));
     return trees;
   },
 };
@@ -66,23 +68,27 @@ function forestColumns({ inputs, classCount }: Dataset): number {
   return Math.max(1, Math.floor(classCount > 0 ? Math.sqrt(inputs.length) : inputs.length / 3));
 }
 
-export async function fitBagged(trainer: Trainer, sample: Sample, options: ResolvedOptions): Promise<EnsembleFit> {
-  const { executor, trainingSet } = trainer;
-  const { data } = trainingSet;
-  const { trees: count = 1, seed } = options;
-  const method = options.ensemble as Ensemble["method"];
-  const columnsPerSplit = traitsOf(method).drawsColumns ? forestColumns(data) : data.inputs.length;
-  const bag = {
+export function bagOf({ data }: Trainer, sample: Sample, options: ResolvedOptions): Bag {
+  return {
     data,
     sample: shareSample(sample),
     params: treeParams(options, sample.rows.length),
-    columnsPerSplit,
-    seed,
+    columnsPerSplit: traitsOf(options.ensemble).drawsColumns ? forestColumns(data) : data.inputs.length,
+    seed: options.seed,
   };
-  const queue = batches(
-    range(count),
-    Math.max(executor.size, (count * sample.rows.length * data.inputs.length) / CELLS_PER_JOB),
-  );
+}
+
+/** The trees that each job grows. */
+export function jobsOfBag(trees: number, cellsPerTree: number, executor: Executor): number[][] {
+  return batches(range(trees), Math.max(executor.size, (trees * cellsPerTree) / CELLS_PER_JOB));
+}
+
+export async function fitBagged(trainer: Trainer, sample: Sample, options: ResolvedOptions): Promise<EnsembleFit> {
+  const { executor, data } = trainer;
+  const { trees: count = 1 } = options;
+  const method = options.ensemble as Ensemble["method"];
+  const bag = bagOf(trainer, sample, options);
+  const queue = jobsOfBag(count, sample.rows.length * data.inputs.length, executor);
   const trees: Tree[] = [];
   let [done, numbers] = [0, 0];
   const lanes = range(executor.size).map(async () => {

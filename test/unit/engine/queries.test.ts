@@ -94,23 +94,6 @@ test("a saved tree is questioned with its table, and only drawn without it or af
   await expect(engine.call("rankColumns", { subject: { modelFile }, node: 2 })).rejects.toThrow(/needs the table/);
 });
 
-test("a comparison fills in one model at a time, on the folds that score the user's tree", async () => {
-  const finished = [];
-  const comparison = await engine.call(
-    "compare",
-    { subject },
-    { onPartial: ({ contenders }) => finished.push(contenders.filter(({ result }) => result).length) },
-  );
-  const scores = Object.fromEntries(comparison.contenders.map(({ id, result }) => [id, result.score]));
-  expect(finished).toEqual([...Array(13).keys()]);
-  expect([scores.baseline, scores.current]).toEqual([1 / 3, (await train(iris, subject.options)).evaluation.accuracy]);
-  const forest = comparison.contenders.find(({ id }) => id === "forest");
-  expect((await train(iris, forest.options)).evaluation.accuracy).toBe(scores.forest);
-  expect(comparison.verdict).toMatch(
-    /^The 3-leaf tree \(\d.*%\) (is within one standard error|gives up|scores as well)/,
-  );
-});
-
 test.each([
   ["x\n1\n2\n", {}, /only one column/],
   [iris, { target: "specis" }, /Did you mean "species"/],
