@@ -126,21 +126,31 @@ const accumulators: Record<Criterion, (classCount: number, centre: number) => Ac
 
 /** Adds up a workspace's entries. Numbers are measured from `centre`, which keeps their sums small. */
 export class RunningCost {
-  private readonly accumulator: Accumulator;
+  /** Absent for two classes, whose cost follows from their two weights at less than the cost of a call for each row. */
+  private readonly accumulator?: Accumulator;
+  private first = 0;
+  private second = 0;
 
   constructor(
     private readonly outcomes: Outcomes,
-    criterion: Criterion,
+    private readonly criterion: Criterion,
     private readonly centre: number,
   ) {
-    this.accumulator = accumulators[criterion](outcomes.data.classCount, centre);
+    const { classCount } = outcomes.data;
+    this.accumulator = classCount === 2 ? undefined : accumulators[criterion](classCount, centre);
   }
 
   add(entry: number): void {
     const { labels, targets, weights } = this.outcomes;
     const instance = entry >> ROW_SHIFT;
-    const target = labels.length > 0 ? labels[instance] & CLASS_MASK : targets[instance] - this.centre;
-    this.accumulator.add(target, weights ? weights[instance] : 1);
+    const weight = weights ? weights[instance] : 1;
+    if (this.accumulator) {
+      this.accumulator.add(labels.length > 0 ? labels[instance] & CLASS_MASK : targets[instance] - this.centre, weight);
+      return;
+    }
+    const ofSecond = weight * (labels[instance] & 1);
+    this.first += weight - ofSecond;
+    this.second += ofSecond;
   }
 
   addAll({ entries, from, to }: EntryRange): this {
@@ -149,6 +159,10 @@ export class RunningCost {
   }
 
   cost(): number {
-    return this.accumulator.cost();
+    const { accumulator, criterion, first, second } = this;
+    if (accumulator) return accumulator.cost();
+    if (criterion === "error") return Math.min(first, second);
+    if (criterion === "entropy") return xLog2X(first + second) - xLog2X(first) - xLog2X(second);
+    return first + second > 0 ? (2 * first * second) / (first + second) : 0;
   }
 }

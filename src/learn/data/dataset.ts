@@ -44,6 +44,8 @@ export interface Sample {
   weights?: Float64Array;
   /** How much of each row is here, once rows with a missing value have been shared out. `weights` includes it. */
   shares?: Float64Array;
+  /** Each column's order of just these rows, by their positions here. It spares many trees of one sample finding it. */
+  orders?: Int32Array[];
 }
 
 /** How a tree grows. A limit of Infinity is none. */

@@ -16,6 +16,7 @@ import type { Dataset, Sample } from "../data/dataset";
 import { treeParams } from "../defaults";
 import type { EnsembleFit } from "../trainer";
 import { growTree } from "../tree/builder";
+import { ordersOf } from "../workspace/workspace";
 import { drawnSample } from "./bagging";
 
 export interface BoostingInput {
@@ -100,9 +101,11 @@ export const adaBoostJob: Job<BoostingInput, EnsembleFit> = {
     const trees: Ensemble["trees"] = [];
     const ensemble: Ensemble = { method: "adaboost", ...combiningOf("adaboost", data.classCount), learningRate, trees };
     let weights = boostedWeights(boosting, trees);
+    // For a number, each round draws other rows.
+    const orders = data.classCount > 0 ? ordersOf(data, sample.rows, executor) : undefined;
     for (let round = 0; round < rounds; round++) {
       executor.report({ message: `Round ${round + 1} of ${rounds}`, share: round / rounds });
-      const tree = await growTree(data, boostedSample(boosting, trees, weights), params, executor);
+      const tree = await growTree(data, { ...boostedSample(boosting, trees, weights), orders }, params, executor);
       const losses = lossesOf(data, tree, sample.rows);
       const error = sum(losses.map((loss, at) => loss * weights[at])) / sum(weights);
       if (error === 0) {

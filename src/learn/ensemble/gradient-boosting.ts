@@ -16,7 +16,7 @@ import type { Dataset, Sample } from "../data/dataset";
 import { treeParams } from "../defaults";
 import type { EnsembleFit } from "../trainer";
 import { growTree } from "../tree/builder";
-import { shareSample } from "../workspace/workspace";
+import { ordersOf, shareSample } from "../workspace/workspace";
 import { type BoostingInput, endedEarly } from "./adaboost";
 
 /** Past this the scores are running away, and soon their squares would overflow. */
@@ -102,7 +102,10 @@ export function whyBoostingEnds(latest: Tree[], hasRoundsLeft: boolean): string 
 export const boostingJob: Job<BoostingInput, EnsembleFit> = {
   name: "gradient-boosting",
   async run({ data, sample: given, options }, executor) {
-    const sample = executor.size > 1 ? shareSample(given) : given;
+    const sample = {
+      ...(executor.size > 1 ? shareSample(given) : given),
+      orders: ordersOf(data, given.rows, executor),
+    };
     const { rows } = sample;
     const { classCount } = data;
     const { trees: rounds = 1, learningRate = 1 } = options;

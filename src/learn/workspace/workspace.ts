@@ -118,12 +118,15 @@ function filterOrder(order: Int32Array, instanceOf: Int32Array, entries: Int32Ar
   }
 }
 
-export const fillJob: Job<{ span: Span; columns: number[]; instanceOf?: Int32Array }, never[]> = {
+export const fillJob: Job<
+  { span: Span; columns: number[]; orders: readonly Int32Array[]; instanceOf?: Int32Array },
+  never[]
+> = {
   name: "fill-workspace",
-  run({ span: { space, end }, columns, instanceOf }, executor) {
+  run({ span: { space, end }, columns, orders, instanceOf }, executor) {
     for (const column of columns) {
       executor.checkCancelled();
-      const order = space.data.orders[column];
+      const order = orders[column];
       const from = orderStart(end, column);
       if (instanceOf) filterOrder(order, instanceOf, space.entries, from, from + end);
       else space.entries.set(order, from);
@@ -140,6 +143,18 @@ function instancesByRow({ rowCount }: Dataset, rows: Int32Array, isShared: boole
   const instanceOf = newArray(Int32Array, rowCount, isShared).fill(-1);
   for (let instance = 0; instance < rows.length; instance++) instanceOf[rows[instance]] = instance;
   return instanceOf;
+}
+
+/** The `orders` of a sample of these rows; undefined where they are the dataset's own. */
+export function ordersOf(data: Dataset, rows: Int32Array, executor: Executor): Int32Array[] | undefined {
+  const instanceOf = instancesByRow(data, rows, false);
+  if (!instanceOf) return undefined;
+  return data.orders.map((order) => {
+    executor.checkCancelled();
+    const own = newArray(Int32Array, rows.length, executor.size > 1);
+    filterOrder(order, instanceOf, own, 0, rows.length);
+    return own;
+  });
 }
 
 /** The sample in memory that jobs read without a copy. */
@@ -173,8 +188,8 @@ export async function withWorkspace<Result>(
     const space = newWorkspace(data, isShared ? shareSample(sample) : sample, arena, isShared);
     const span = { space, start: 0, end: sample.rows.length };
     for (let instance = 0; instance < span.end; instance++) arena.entries[instance] = instance << ROW_SHIFT;
-    const instanceOf = instancesByRow(data, sample.rows, isShared);
-    await acrossColumns(fillJob, { span, columns, instanceOf }, executor);
+    const instanceOf = sample.orders ? undefined : instancesByRow(data, sample.rows, isShared);
+    await acrossColumns(fillJob, { span, columns, orders: sample.orders ?? data.orders, instanceOf }, executor);
     return await use(span);
   } finally {
     arena.giveBack();
