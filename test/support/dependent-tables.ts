@@ -62,7 +62,7 @@ export function claims({ seed = 1, count = 1500, rate = 0.1, young = 5 } = {}) {
   return table(["age", "zone", "power", "years", "claims"], rows);
 }
 
-async function trainerOf(csv, asked) {
+export async function trainerOf(csv, asked) {
   const executor = inlineExecutor();
   const read = await readTable(textSource(csv), {}, executor);
   const trainingSet = await prepareTrainingSet(read, trainingSetOptions(asked), executor);

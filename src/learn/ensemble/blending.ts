@@ -37,9 +37,11 @@ function blendingFolds({ foldSplitter }: Trainer, part: Subset, options: Resolve
 
 async function outOfFold(trainer: Trainer, part: Subset, folds: Fold[], parts: ResolvedOptions[]): Promise<OutOfFold> {
   const { classCount } = trainer.data;
-  // A named pruning always gives the blends that were saved with it.
+  // A named pruning always gives the blends that were saved with it. On few rows, bagged parts would win by having
+  // learned from more of them than a fold's boosted ones.
+  const mayBeOutOfBag = parts[0].prune === "auto" && part.rows.length >= ENOUGH_ROWS;
   const isOutOfBag = (options: ResolvedOptions): boolean =>
-    options.prune === "auto" && (options.trees ?? 0) >= TREES_FOR_OUT_OF_BAG && canUseOutOfBag(trainer, options);
+    mayBeOutOfBag && (options.trees ?? 0) >= TREES_FOR_OUT_OF_BAG && canUseOutOfBag(trainer, options);
   const answers = await trainer.each(parts, (options) =>
     trainer.each(folds, ({ training }) => askEnsemble(trainer, isOutOfBag(options) ? part : training, options)),
   );

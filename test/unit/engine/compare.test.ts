@@ -43,8 +43,8 @@ const manyRows = toCsv(
 );
 
 test.each([
-  ["out of bag", iris, { ensemble: "weighted-blend", trees: 30 }],
-  ["on neighbouring folds", manyRows, { ensemble: "weighted-blend", trees: 2 }],
+  ["on every other fold", iris, { ensemble: "weighted-blend", trees: 5 }],
+  ["out of bag and on neighbouring folds", manyRows, { ensemble: "weighted-blend", trees: 30 }],
   ["on groups", visits({ customers: 20 }).csv, { ensemble: "stack", trees: 5, group: "customer" }],
 ])("a blend that learns %s is scored as it is fitted, and sees no held-out target", async (_, csv, asked) => {
   const { trainer, options } = await trainerOf(csv, asked);
