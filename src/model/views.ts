@@ -226,7 +226,7 @@ export interface Comparison {
   metric: Metric;
   method: ScoringMethod;
   contenders: Contender[];
-  /** Present once all have finished. */
+  /** Until all have finished, it says that it is the verdict so far. */
   verdict?: string;
 }
 

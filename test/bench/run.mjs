@@ -203,6 +203,17 @@ async function histograms(rows, turns) {
   for (const shape of ["regression", "mixed", "numeric"]) await histogram(shape, rows, turns);
 }
 
+function comparison() {
+  const file = table("customers", 7000);
+  const runs = Array.from({ length: 2 }, () => [
+    measure(process.execPath, [join(root, "dist/cli.js"), "compare", file, "--timings", "--threads", "2"]),
+    measure(ensurePython(), [here("peer-folds.py"), file]),
+  ]);
+  const [ours, theirs] = [0, 1].map((side) => Math.min(...runs.map((turn) => turn[side].fitMs)));
+  const times = `${seconds(ours)}, five folds of scikit-learn's forest ${seconds(theirs)}, ${(ours / theirs).toFixed(1)}× its time`;
+  report("Compare, 7,000 rows of mostly categories", times, "6×", ours <= 6 * theirs);
+}
+
 function reportTimes(prefix, rows) {
   for (const { name, ms, targetMs } of rows) {
     report(`${prefix}, ${name}`, `${Math.round(ms)} ms`, targetMs && `${targetMs} ms`, ms <= targetMs);
@@ -220,6 +231,7 @@ const sections = {
   boosting: () => ensemble("boosting", "regression", 5),
   histogram: () => histograms(100_000, 3),
   "histogram-large": () => histograms(1_000_000, 1),
+  compare: comparison,
   editor: async () => reportTimes("100,000 rows in the editor", await (await import("./editor.mjs")).benchEditor()),
   drawing: async () => reportTimes("30,001 nodes", await (await import("./drawing.mjs")).benchDrawing()),
 };
