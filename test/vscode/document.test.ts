@@ -135,12 +135,14 @@ test("unsaved changes come back after a hot exit, with or without a file, and ca
   await expect.poll(nodeCount).toBe(grown);
 });
 
-test("after a hot exit, Save All saves a tree that has not been shown again", async () => {
+test("after a hot exit, a tree that has not been shown again still asks on closing, and is saved", async () => {
   await openAndCut("kept.tree.json");
   await vscode.openFile("iris.csv");
   await vscode.reload();
   await expect.poll(vscode.unsavedTabs).toEqual(["kept.tree.json"]);
-  await vscode.command("File: Save All Files");
+  await vscode.tab("kept.tree.json").click({ button: "middle" });
+  await expect.poll(nodeCount, { timeout: 90_000 }).toBe(3);
+  await vscode.answer(/save the changes/, "Save");
   await expect.poll(() => savedDepth("kept.tree.json")).toBe(1);
   await expect.poll(vscode.unsavedTabs).toEqual([]);
 });
