@@ -20,6 +20,7 @@ afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 
 async function openAndCut(name: string) {
   await vscode.openFile(name);
+  await vscode.nodes.first().waitFor();
   await expect.poll(nodeCount).toBe(5);
   await panel.type("Maximum depth", "1");
   await expect.poll(nodeCount).toBe(3);

@@ -20,7 +20,12 @@ afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 
 test("when the target is renamed, another can be chosen", async () => {
   await vscode.train("renamed.csv", "kind");
-  vscode.write("renamed.csv", sizes.replace("kind", "grade").replaceAll("low", "small"));
+  // In a window's first moments nothing watches files.
+  const isNoticed = () => {
+    vscode.write("renamed.csv", sizes.replace("kind", "grade").replaceAll("low", "small"));
+    return panel.button("Choose a target").isVisible();
+  };
+  await expect.poll(isNoticed, { interval: 1500 }).toBe(true);
   await panel.button("Choose a target").click();
   await vscode.panel.getByRole("option", { name: "grade", exact: true }).click();
   await expect.poll(async () => (await panel.labels())[1]).toMatch(/^Predicts small/);
