@@ -29,13 +29,13 @@ async function timeRedraw(workbench, depth) {
     window.redrawn = new Promise((resolve) => {
       let start;
       addEventListener("keydown", ({ timeStamp }) => (start = timeStamp), { once: true, capture: true });
-      const app = document.querySelector(".app");
+      const view = document.querySelector("#view");
       const observer = new MutationObserver(() => {
-        if (app.getAttribute("aria-busy") === "true") return;
+        if (view.classList.contains("outdated")) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
       });
-      observer.observe(app, { attributeFilter: ["aria-busy"] });
+      observer.observe(view, { attributeFilter: ["class"] });
     });
   });
   await field.press("Enter");

@@ -232,6 +232,7 @@ const sections = {
   histogram: () => histograms(100_000, 3),
   "histogram-large": () => histograms(1_000_000, 1),
   compare: comparison,
+  "first-tree": async () => reportTimes("In the editor", await (await import("./first-tree.mjs")).benchFirstTree()),
   editor: async () => reportTimes("100,000 rows in the editor", await (await import("./editor.mjs")).benchEditor()),
   drawing: async () => reportTimes("30,001 nodes", await (await import("./drawing.mjs")).benchDrawing()),
 };
