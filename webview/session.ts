@@ -2,7 +2,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
-import type { TableSummary, TreeView } from "../src/model/views";
+import type { TableSummary, TreeScores, TreeView } from "../src/model/views";
 import { withMendedTarget } from "../src/protocol/change-option";
 import type { Recipe, ToPanel } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
@@ -14,7 +14,7 @@ import * as state from "./state";
 import { inspect, resetTreeView } from "./tree/tree-state";
 import { showOtherFile } from "./views/check/other-file";
 
-/** Undefined when the tree on show is the one asked for. */
+/** Undefined when the tree on show is the one asked for, with its scores. */
 export const training = signal<{ progress?: Progress; failure?: Failure } | undefined>(undefined);
 const attempt = signal(0);
 let stopTraining: (() => void) | undefined;
@@ -35,17 +35,30 @@ function selectAwaited(): void {
   awaitedNode = undefined;
 }
 
+/** Whether the camera and the selection of one tree mean anything in the other. */
+function isAlike(before: TreeView, next: TreeView): boolean {
+  const kindOf = ({ model, ensemble }: TreeView): string =>
+    JSON.stringify([model.target, model.options?.where, ensemble?.method]);
+  return kindOf(before) === kindOf(next);
+}
+
 function show(next: state.Shown): void {
-  const before = state.view.value;
+  const [before, scored] = [state.view.value, state.lastScored.value];
+  const continues = before && isAlike(before, next.view);
   batch(() => {
-    const isAnotherModel =
-      before?.model.target !== next.view.model.target || before.ensemble?.method !== next.view.ensemble?.method;
-    const hasOtherRows = before?.model.options?.where !== next.view.model.options?.where;
-    if (before && (isAnotherModel || hasOtherRows)) resetTreeView();
-    state.shown.value = next;
-    training.value = undefined;
-    selectAwaited();
+    if (before && !continues) resetTreeView();
+    state.shown.value = { ...next, earlier: continues && next.view.stage ? scored : undefined };
+    if (!next.view.stage) training.value = undefined;
+    if (next.view.stage !== "top") selectAwaited();
   });
+}
+
+/** A tree of the same target and rows says more, until the new one comes, than the new one's top would. */
+function wantsTop(asked: Recipe | null): boolean {
+  const { view, recipe } = state.shown.peek() ?? {};
+  if (!view || view.stage === "top") return true;
+  const { target, where } = recipe?.options ?? view.model.options ?? {};
+  return target !== asked?.options.target || where !== asked?.options.where;
 }
 
 function mendTarget(failed: Recipe): void {
@@ -61,22 +74,34 @@ function train(): (() => void) | undefined {
   attempt.value;
   const asked = { recipe: state.recipe.value, member: state.member.value, revision: state.revision.value };
   training.value = {};
+  const watching = {
+    onFailure(failure: Failure): void {
+      training.value = { failure };
+      if (failure.remedy === "choose-target" && asked.recipe) mendTarget(asked.recipe);
+    },
+    onProgress(progress: Progress): void {
+      training.value = { progress };
+    },
+  };
+  const showAndScore = (view: TreeView): void => {
+    show({ view, ...asked });
+    if (!view.stage) return;
+    const onReply = (scores: TreeScores): void =>
+      batch(() => {
+        state.shown.value = { view, scores, ...asked };
+        training.value = undefined;
+      });
+    stopTraining = call("score", asked.recipe, {}, { ...watching, onReply });
+  };
+  // The other views are mostly scores, so they keep the previous ones until there are new.
+  const isEarly = state.tab.peek() === "tree";
   stopTraining = call(
     "train",
     asked.recipe,
-    { member: asked.member },
-    {
-      onReply: (view: TreeView) => show({ view, ...asked }),
-      onFailure: (failure) => {
-        training.value = { failure };
-        if (failure.remedy === "choose-target" && asked.recipe) mendTarget(asked.recipe);
-      },
-      onProgress: (progress) => {
-        training.value = { progress };
-      },
-    },
+    { member: asked.member, isEarly, withTop: isEarly && wantsTop(asked.recipe) },
+    { ...watching, onPartial: (view) => show({ view, ...asked }), onReply: showAndScore },
   );
-  return stopTraining;
+  return () => stopTraining?.();
 }
 
 function reportShowing(): void {

@@ -1,7 +1,7 @@
 // What the whole panel shares: the recipe, the tree on show, and the selection.
 import { batch, computed, signal } from "@preact/signals";
 import { sceneOf } from "../src/drawing/scene";
-import type { RowExplanation, RowFilter, TreeView } from "../src/model/views";
+import type { RowExplanation, RowFilter, TreeScores, TreeView } from "../src/model/views";
 import type { DocumentState, Recipe } from "../src/protocol/messages";
 import { isSameRecipe, recipeOf } from "../src/protocol/recipe";
 import { host } from "./host";
@@ -25,6 +25,10 @@ export const tab = persisted("tab", "tree");
 
 export interface Shown {
   view: TreeView;
+  /** Those that followed an unscored `view`. */
+  scores?: TreeScores;
+  /** Until they do: the last scored tree, if it was of the same kind. */
+  earlier?: TreeView;
   recipe: Recipe | null;
   member: number;
   revision: number;
@@ -32,16 +36,25 @@ export interface Shown {
 
 /** The last tree that arrived, with what it answers. It lags behind `recipe` while training, and after a failure. */
 export const shown = signal<Shown | undefined>(undefined);
-export const view = computed(() => shown.value?.view);
+export const view = computed((): TreeView | undefined => {
+  const { view: tree, scores } = shown.value ?? {};
+  if (!tree || !scores) return tree;
+  return { ...tree, model: { ...tree.model, ...scores.head }, notices: scores.notices, stage: undefined };
+});
+/** For messages and controls that rest on the scores, which would else vanish and come back at every change. */
+export const lastScored = computed(() => shown.value?.earlier ?? view.value);
+/** The same before and after its scores arrive, so that they disturb nothing that the user is doing in the tree. */
+const arrived = computed(() => shown.value?.view);
 export const scene = computed(() => {
-  if (!view.value) return undefined;
-  const { model, criterion, heldOut, ensemble } = view.value;
+  if (!arrived.value) return undefined;
+  const { model, criterion, heldOut, ensemble } = arrived.value;
   // A cutoff applies to the whole ensemble, and not to the member on show.
   const own = ensemble && { isCorrection: ensemble.members[ensemble.member].isCorrection, decision: undefined };
   return sceneOf({ ...model, ...own }, criterion, heldOut);
 });
 export const isCurrent = computed(() => {
   const tree = shown.value;
+  if (tree?.view.stage === "top") return false;
   return tree?.recipe === recipe.value && tree.member === member.value && tree.revision === revision.value;
 });
 

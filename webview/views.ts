@@ -21,12 +21,14 @@ export interface Tab {
   holds?: string;
   /** `view` is undefined before the first tree, and when it could not be trained. */
   isOffered(view: TreeView | undefined): boolean;
+  /** It has something to show while the tree is still growing or being scored. */
+  isEarly?: boolean;
   /** It fills an area that scrolls. It reads what it needs from state.ts and `useQuery`. */
   Content: ComponentType;
 }
 
 export const tabs: Tab[] = [
-  { id: "tree", label: "Tree", isOffered: () => true, Content: TreeTab },
+  { id: "tree", label: "Tree", isOffered: () => true, isEarly: true, Content: TreeTab },
   {
     id: "scores",
     label: "Scores",
@@ -42,8 +44,20 @@ export const tabs: Tab[] = [
   },
   { id: "regions", label: "Regions", isOffered: (view) => !!view?.ensemble && !!view.table, Content: RegionsTab },
   // Also when there is no tree, since how the file is read may be why.
-  { id: "data", label: "Data", isOffered: (view) => !view || view.table !== undefined, Content: DataTab },
-  { id: "compare", label: "Compare", isOffered: (view) => view?.table !== undefined, Content: CompareTab },
+  {
+    id: "data",
+    label: "Data",
+    isOffered: (view) => !view || view.table !== undefined,
+    isEarly: true,
+    Content: DataTab,
+  },
+  {
+    id: "compare",
+    label: "Compare",
+    isOffered: (view) => view?.table !== undefined,
+    isEarly: true,
+    Content: CompareTab,
+  },
   { id: "ensemble", label: "Ensemble", isOffered: (view) => view?.ensemble !== undefined, Content: EnsembleTab },
   { id: "check", label: "Check", isOffered: () => otherFile.value?.method === "check", Content: CheckTab },
   { id: "diff", label: "Changes", isOffered: () => otherFile.value?.method === "diff", Content: ChangesTab },

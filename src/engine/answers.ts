@@ -10,6 +10,10 @@ export class Answers {
     this.cache = new LruCache(count);
   }
 
+  peek<Answer>(key: unknown[]): Answer | undefined {
+    return this.cache.peek(JSON.stringify(key)) as Answer | undefined;
+  }
+
   get<Answer>(key: unknown[], executor: Executor, compute: () => MaybePromise<Answer>): Promise<Answer> {
     return this.cache.get(JSON.stringify(key), executor, compute) as Promise<Answer>;
   }

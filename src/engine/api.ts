@@ -93,7 +93,13 @@ export interface Methods {
 
   /** What reading the table and choosing its columns had to say. Nothing is trained. */
   prepare(request: Training): Notice[];
-  train(request: OfTree): View.TreeView;
+  /** Fits a tree that is likely to be asked for. */
+  trainAhead(request: { subject: Subject }): void;
+  /**
+   * If it `isEarly`, the reply may be unscored. `withTop`, a tree that is slow to grow sends its top as a partial result.
+   */
+  train(request: OfTree & { isEarly?: boolean; withTop?: boolean }): View.TreeView;
+  score(request: { subject: Subject }): View.TreeScores;
   /** A single tree in full, or an ensemble without its trees. */
   outline(request: { subject: Subject }): {
     model: SavedModel;

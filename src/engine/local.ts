@@ -9,13 +9,21 @@ import { handlersFor } from "./methods";
 import { ModelCache } from "./model-cache";
 import { checkFlag, ThreadPool } from "./threads/pool";
 
+const SMALL_TABLE_CELLS = 1_000_000;
+
 /** Answers calls, each cancelled through a flag that every thread can read. */
 export class Dispatcher {
   private readonly models = new ModelCache();
   readonly pool: ThreadPool;
 
   constructor({ workerFile, threads }: EngineSettings) {
-    this.pool = new ThreadPool(workerFile, Math.min(threads, platform.mostThreads()), releaseScratch);
+    const { tables } = this.models;
+    const onIdle = (): void => {
+      tables.largestOpened = 0;
+      releaseScratch();
+    };
+    const holdsLittle = (): boolean => tables.largestOpened <= SMALL_TABLE_CELLS;
+    this.pool = new ThreadPool(workerFile, Math.min(threads, platform.mostThreads()), onIdle, holdsLittle);
   }
 
   async answer(

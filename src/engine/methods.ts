@@ -59,11 +59,12 @@ export function handlersFor(
   const queried = async (request: TableQuestion): Promise<CachedTable> =>
     (await tableOf(request)).withWhatApplies(request.options ?? {}, executor);
   const modelOf = (subject: Subject): Promise<CachedModel> => models.of(subject, executor);
+  const fitted = (subject: Subject): Promise<CachedModel> => models.fitted(subject, executor);
   const textOf = async (request: TableRequest): Promise<TableText | undefined> => (await tableOf(request)).table.text;
   const splits = (request: Request<"rankColumns">): Promise<SplitQueries> =>
     SplitQueries.about(models, request, executor);
-  const segments = async ({ subject, member }: { subject: Subject; member?: number }): Promise<SegmentQueries> =>
-    new SegmentQueries(await modelOf(subject), executor, member);
+  const segments = async ({ subject }: { subject: Subject }): Promise<SegmentQueries> =>
+    new SegmentQueries(await modelOf(subject), executor);
   return {
     warmUp: async ({ threads }) => executor.expect?.(threads),
     load: async (request) => void (await tableOf(request)),
@@ -84,7 +85,19 @@ export function handlersFor(
       const { cachedTable, trainer, notices } = await models.trainingSource(request, executor);
       return [...cachedTable.table.notices, ...trainer.trainingSet.notices, ...notices];
     },
-    train: async ({ subject, member }) => treeView(await modelOf(subject), member, executor),
+    async trainAhead({ subject }) {
+      await models.top(subject, executor);
+      await fitted(subject);
+    },
+    async train({ subject, member, isEarly, withTop }) {
+      const top = withTop && (await models.top(subject, executor));
+      if (top) await onPartial(await treeView(top, 0, executor));
+      return treeView(await (isEarly ? fitted(subject) : modelOf(subject)), member, executor);
+    },
+    async score({ subject }) {
+      const { head, notices } = await modelOf(subject);
+      return { head, notices };
+    },
     async outline({ subject }) {
       const cached = await modelOf(subject);
       const { notices, scoreMs = 0 } = cached;
@@ -99,21 +112,21 @@ export function handlersFor(
       const { derive } = request.subject.options;
       return tryExpression(await queried({ ...request.subject, options: { derive } }), request, executor);
     },
-    nodeFilter: async (request) => nodeFilter(await modelOf(request.subject), request, executor),
+    nodeFilter: async (request) => nodeFilter(await fitted(request.subject), request, executor),
     async sizeCurve({ subject }) {
       const { trainer, options, answers } = await models.trainingSource(subject, executor);
       const key = ["sizes", { ...options, prune: choosesSize(options), ccpAlpha: undefined, leaves: undefined }];
       return answers.get(key, executor, () => sizeCurve(trainer.on(executor), options));
     },
-    regions: async (request) => regionsOf(trainedModelOf(await modelOf(request.subject), executor), request),
-    listRows: async (request) => listRows(await modelOf(request.subject), request, executor),
-    rowLines: async (request) => rowLines(await modelOf(request.subject), request, executor),
+    regions: async (request) => regionsOf(trainedModelOf(await fitted(request.subject), executor), request),
+    listRows: async (request) => listRows(await fitted(request.subject), request, executor),
+    rowLines: async (request) => rowLines(await fitted(request.subject), request, executor),
     async rowsAsCsv(request) {
-      const { table, rows } = await rowsOf(await modelOf(request.subject), request, executor);
+      const { table, rows } = await rowsOf(await fitted(request.subject), request, executor);
       return rowsAsCsv(table, rows);
     },
     async explainRow({ subject, member, line }) {
-      const bound = trainedModelOf(await modelOf(subject), executor);
+      const bound = trainedModelOf(await fitted(subject), executor);
       const row = bound.table.text && rowAtLine(bound.table.text, line);
       return row === undefined ? null : explainRow(bound, member, row);
     },
@@ -121,7 +134,8 @@ export function handlersFor(
     segments: async (request) => (await segments(request)).table(request),
     describeSegments: async (request) => (await segments(request)).described(request),
     segmentsAsCsv: async (request) => (await segments(request)).csv(request),
-    describeNode: async (request) => (await segments(request)).describeNode(request),
+    describeNode: async (request) =>
+      new SegmentQueries(await fitted(request.subject), executor, request.member).describeNode(request),
     describeActed: async (request) => (await segments(request)).describeActed(request),
     async heldOutPoints({ subject }) {
       const cached = await modelOf(subject);

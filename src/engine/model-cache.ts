@@ -1,129 +1,43 @@
 // A model ready to be shown and questioned, whether just trained or opened from a file.
-import { type Evaluated, evaluate, scoreRows } from "../analysis/evaluate";
-import { byName, gainShares } from "../analysis/importances";
 import { findWarnings } from "../analysis/warnings";
 import { InputError, type Notice, UsageError } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { LruCache } from "../base/lru-cache";
 import type { Source } from "../base/reading";
-import {
-  applyEdits,
-  fitModel,
-  growthOptions,
-  metricFor,
-  resolveOptions,
-  type TrainedModel,
-  type TrainingSet,
-  trainedModel,
-} from "../learn";
+import { growTop, growthOptions, resolveOptions, type TrainedModel, type TrainingSet, trainedModel } from "../learn";
 import { type DecisionOptions, splitOptions } from "../model/costs";
 import { loadModel } from "../model/format/load";
 import { parseModel } from "../model/format/parse";
 import { saveSignature } from "../model/format/save";
-import type { Edit, SavedModel } from "../model/format/schema";
+import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
-import { type Options, parseOptions, type ResolvedOptions } from "../model/options";
-import type { TreeView } from "../model/views";
+import { isEnsemble, type Options, parseOptions } from "../model/options";
 import { hashSource, readText } from "../table/source";
-import { Answers } from "./answers";
 import type { Saved, Subject, Training } from "./api";
 import { decidedModel } from "./decided-model";
+import {
+  addScores,
+  type CachedModel,
+  fitUnscored,
+  noAnswers,
+  noticesOfData,
+  type TrainingSource,
+  unscoredModel,
+} from "./fitting";
 import { passOverGoneColumns } from "./gone-columns";
 import { checkRoomToOpen } from "./model-size";
-import { type CachedTable, type CachedTrainingSet, TableCache, versionOf } from "./table-cache";
+import { TableCache, versionOf } from "./table-cache";
 
-/** The table, training set and options behind a model. */
-export interface TrainingSource extends CachedTrainingSet {
-  cachedTable: CachedTable;
-  options: ResolvedOptions;
-}
+export type { CachedModel, TrainingSource };
 
-export interface CachedModel {
-  model: Model;
-  /** The saved model without its trees. */
-  head: Omit<SavedModel, "nodes" | "ensemble">;
-  notices: Notice[];
-  editsApplied: boolean[];
-  trainedOn?: TrainingSource;
-  evaluated?: Evaluated;
-  /** For a model from a file: the file's own content, and how its table has fared. */
-  saved?: SavedModel;
-  sourceState?: TreeView["sourceState"];
-  /** How long it took to score, once it was fitted. */
-  scoreMs?: number;
-  answers: Answers;
-  /** Lists of rows, which may be long, so that few are kept. */
-  rowLists: Answers;
-  /** The same model with other cutoffs or costs. */
-  decided: Answers;
-}
+/** Up to so many cells a tree is scored so soon that showing it first would only flicker. */
+const INSTANT_CELLS = 5000;
+/** From so many cells a tree takes long enough for its top to be worth showing. */
+const SLOW_CELLS = 200_000;
 
-const noAnswers = (): Pick<CachedModel, "answers" | "rowLists" | "decided"> => ({
-  answers: new Answers(),
-  rowLists: new Answers(3),
-  decided: new Answers(2),
-});
-
-async function train(
-  trainedOn: TrainingSource,
-  edits: Edit[],
-  notices: Notice[],
-  executor: Executor,
-): Promise<CachedModel> {
-  const { cachedTable, options } = trainedOn;
-  const trainer = trainedOn.trainer.on(executor);
-  const { trainingSet } = trainer;
-  const { training } = trainer.foldSplitter.main(options);
-  executor.report({ message: "Growing" });
-  const { pruning, ...fitted } = await fitModel(trainer, training, options);
-  let { predictor } = fitted;
-  let editsApplied = edits.map(() => false);
-  if (predictor.method === "tree") {
-    const { tree, applied } = await applyEdits(
-      trainer,
-      training,
-      growthOptions(options, trainingSet, pruning?.minLeaf),
-      { tree: predictor.tree, pruning },
-      edits,
-    );
-    [predictor, editsApplied] = [{ method: "tree", tree }, applied];
-  }
-  const fittedAt = performance.now();
-
-  executor.report({ message: "Scoring" });
-  const evaluated = await evaluate(trainer, options, predictor);
-  const applied = edits.filter((_, at) => editsApplied[at]);
-  if (evaluated && applied.length > 0 && evaluated.evaluation.method !== "holdout")
-    evaluated.evaluation.excludesEdits = true;
-  const { signature, table } = trainingSet;
-  const model = { ...signature, predictor };
-  const metric = metricFor(options, trainingSet);
-  const head = {
-    ...saveSignature(signature),
-    options,
-    edits: applied.length > 0 ? applied : undefined,
-    reading: table.reading,
-    pruning,
-    metric,
-    training: await scoreRows(trainedModel(trainer, options, model), training.rows, metric),
-    evaluation: evaluated?.evaluation,
-    importances: byName(signature.features, gainShares(predictor, signature.features.length).entries()),
-  };
-  const ofData = [...cachedTable.table.notices, ...trainingSet.notices];
-  const ofModel = [...fitted.notices, ...(await findWarnings(trainer, options, head, predictor))];
-  const warnings = [...ofData, ...ofModel]
-    .filter(({ level }) => level === "warning")
-    .map(({ kind, message, column }) => ({ kind, message, column }));
-  return {
-    model,
-    ...noAnswers(),
-    head: { ...head, warnings },
-    notices: [...ofData, ...notices, ...ofModel],
-    editsApplied,
-    trainedOn,
-    evaluated,
-    scoreMs: performance.now() - fittedAt,
-  };
+async function decided(plain: CachedModel, deciding: DecisionOptions, executor: Executor): Promise<CachedModel> {
+  const { options } = trainingSourceOf(plain);
+  return { ...(await decidedModel(plain, trainedModelOf(plain, executor), options, deciding)), ...noAnswers() };
 }
 
 /** A file that records no warnings is looked over again, if its table is there. */
@@ -135,8 +49,8 @@ async function noticesOfSaved(
 ): Promise<Notice[]> {
   const recorded = saved.warnings?.map((warning): Notice => ({ ...warning, level: "warning" }));
   if (!trainedOn) return recorded ?? [];
-  const { cachedTable, trainer, options } = trainedOn;
-  const ofData = [...cachedTable.table.notices, ...trainer.trainingSet.notices];
+  const { trainer, options } = trainedOn;
+  const ofData = noticesOfData(trainedOn);
   const others = recorded ?? (await findWarnings(trainer.on(executor), options, saved, predictor));
   const isRepeat = ({ kind, column }: Notice): boolean =>
     ofData.some((own) => own.kind === kind && own.column === column);
@@ -157,7 +71,28 @@ export class ModelCache {
   private readonly files = new LruCache<SavedModel>(2);
 
   of(subject: Subject, executor: Executor): Promise<CachedModel> {
-    return "modelFile" in subject ? this.open(subject, executor) : this.train(subject, executor);
+    return "modelFile" in subject ? this.open(subject, executor) : this.train(subject, true, executor);
+  }
+
+  /** The model as soon as it is fitted, for drawing and for questions that need no score. */
+  fitted(subject: Subject, executor: Executor): Promise<CachedModel> {
+    return "modelFile" in subject ? this.open(subject, executor) : this.train(subject, false, executor);
+  }
+
+  /** The top of a tree, if the whole would be a while coming. Edits by hand could make it another tree's. */
+  async top(subject: Subject, executor: Executor): Promise<CachedModel | undefined> {
+    if ("modelFile" in subject || subject.edits?.length) return undefined;
+    const { notices, deciding = {}, ...trainedOn } = await this.trainingSource(subject, executor);
+    const { trainer, options, models } = trainedOn;
+    if (trainer.cells < SLOW_CELLS || models.peek([options, [], notices])) return undefined;
+    executor.report({ message: "Growing" });
+    const tree = await growTop(trainer.on(executor), options);
+    if (!tree) return undefined;
+    return decided(
+      { ...unscoredModel(trainedOn, { method: "tree", tree }, notices), stage: "top" },
+      deciding,
+      executor,
+    );
   }
 
   /** The table, training set and options, with nothing trained. */
@@ -186,16 +121,18 @@ export class ModelCache {
     });
   }
 
-  private async train(training: Training, executor: Executor): Promise<CachedModel> {
+  private async train(training: Training, needsScores: boolean, executor: Executor): Promise<CachedModel> {
     const { notices, deciding = {}, ...trainedOn } = await this.trainingSource(training, executor);
+    const { trainer, options, models } = trainedOn;
     const { edits = [] } = training;
-    const plain = await trainedOn.models.get([trainedOn.options, edits, notices], executor, () =>
-      train(trainedOn, edits, notices, executor),
+    const fitted = await models.get([options, edits, notices], executor, () =>
+      fitUnscored(trainedOn, edits, notices, executor),
     );
-    return plain.decided.get([deciding], executor, async () => ({
-      ...(await decidedModel(plain, trainedModelOf(plain, executor), trainedOn.options, deciding)),
-      ...noAnswers(),
-    }));
+    const plain =
+      needsScores || (trainer.cells <= INSTANT_CELLS && !isEnsemble(options))
+        ? await fitted.scored.get([], executor, () => addScores(fitted, executor))
+        : (fitted.scored.peek<CachedModel>([]) ?? fitted.unscored);
+    return plain.decided.get([deciding], executor, () => decided(plain, deciding, executor));
   }
 
   private async open({ modelFile, source }: Saved, executor: Executor): Promise<CachedModel> {

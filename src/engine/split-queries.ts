@@ -33,7 +33,7 @@ export class SplitQueries {
     executor: Executor,
   ): Promise<SplitQueries> {
     if (node !== undefined) {
-      const cached = await models.of(subject, executor);
+      const cached = await models.fitted(subject, executor);
       const input = (): SearchInput => nodeSearchInput(trainedModelOf(cached, executor), member, node);
       return new SplitQueries(trainingSourceOf(cached), cached.answers, [member ?? 0, node], input, executor);
     }

@@ -150,6 +150,8 @@ export class CachedTable {
 }
 
 export class TableCache {
+  /** In cells, since it was last reset. */
+  largestOpened = 0;
   private readonly tables = new LruCache<CachedTable>(Math.min(platform.memory().total / 4, 2 ** 31), ({ table }) =>
     Math.max(LEAST_BYTES, table.rowCount * table.columns.length * BYTES_PER_CELL),
   );
@@ -158,10 +160,12 @@ export class TableCache {
     const version = await versionOf(source);
     const given = Object.entries(reading).filter(([, value]) => value !== undefined);
     const key = JSON.stringify([source.id, version, given.sort(([a], [b]) => (a < b ? -1 : 1))]);
-    return this.tables.get(key, executor, async () => {
+    const opened = await this.tables.get(key, executor, async () => {
       this.tables.forget((_, cachedTable) => cachedTable.source.id === source.id && cachedTable.version !== version);
       executor.report({ message: `Reading ${source.name}` });
       return new CachedTable(source, version, await readTable(source, reading, executor));
     });
+    this.largestOpened = Math.max(this.largestOpened, opened.table.rowCount * opened.table.columns.length);
+    return opened;
   }
 }

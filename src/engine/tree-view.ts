@@ -9,7 +9,7 @@ import { type CachedModel, trainedModelOf } from "./model-cache";
 import { outlineOf } from "./saved-form";
 
 export async function treeView(cached: CachedModel, asked: number | undefined, executor: Executor): Promise<TreeView> {
-  const { model, head, trainedOn, notices, editsApplied, sourceState } = cached;
+  const { model, head, trainedOn, notices, editsApplied, sourceState, stage } = cached;
   const { method } = model.predictor;
   const member = memberIndex(model, asked);
   const { tree, signature } = allMembers(model)[member];
@@ -27,6 +27,7 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
     notices,
     editsApplied,
     sourceState,
+    stage,
   };
   if (method !== "tree") {
     const members = allMembers(model).map(({ tree, signature: _, ...shown }) => ({

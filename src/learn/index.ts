@@ -32,6 +32,7 @@ export { Trainer } from "./trainer";
 export { growTree } from "./tree/builder";
 export { applyEdits } from "./tree/edits";
 export { trySizes } from "./tree/fit-tree";
+export { growTop } from "./tree/top";
 export type { Fold, Subset } from "./validate/folds";
 export { groupedBy, orderedBy, structureOf, thinnedTo } from "./validate/structure";
 export { releaseScratch } from "./workspace/scratch";

@@ -156,7 +156,7 @@ export class Trainer {
     });
   }
 
-  private get cells(): number {
+  get cells(): number {
     return this.trainingSet.rows.length * this.trainingSet.data.inputs.length;
   }
 }

@@ -143,6 +143,12 @@ export interface Member {
   drawsColumns?: boolean;
 }
 
+/** What scoring adds to a tree that is on show. */
+export interface TreeScores {
+  head: Omit<SavedModel, "nodes" | "ensemble">;
+  notices: Notice[];
+}
+
 export interface TreeView {
   /** For an ensemble, `nodes` holds the member asked for and `ensemble` is left out. */
   model: SavedModel;
@@ -153,6 +159,8 @@ export interface TreeView {
   table?: TableSummary;
   /** The reader's and the learner's. */
   notices: Notice[];
+  /** What is still to come: all but the `top` of the tree, or the held-out scores and the warnings. */
+  stage?: "top" | "unscored";
   /** With a holdout: the held-out rows that reach each node. */
   heldOut?: Group[];
   /** For each edit asked for, whether it still applies. */

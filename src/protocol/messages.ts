@@ -23,6 +23,7 @@ export const queryMethods = [
   "describeTable",
   "distributions",
   "train",
+  "score",
   "rankColumns",
   "describeColumn",
   "trySplit",

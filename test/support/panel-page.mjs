@@ -33,6 +33,8 @@ class PanelPage {
   /** What the panel has asked the editor to do, and the last that it said it shows. */
   actions = [];
   showing = {};
+  /** The replies to these methods wait until the promise settles, so that a test can look at the page meanwhile. */
+  delays = {};
   #running = new Map();
   #visits = 0;
   /** The document: its recipes, the place of the present one among them, and how many changes the page has sent. */
@@ -88,7 +90,7 @@ class PanelPage {
     this.actions = [];
     await this.page.setViewportSize({ width, height });
     await this.page.goto(`${ORIGIN}/?theme=${theme}&visit=${++this.#visits}`);
-    if (awaitsTree) await this.nodes.first().waitFor();
+    if (awaitsTree) await this.page.locator('.app[aria-busy="false"]').getByRole("treeitem").first().waitFor();
   }
 
   reload() {
@@ -125,7 +127,10 @@ class PanelPage {
       onProgress: (progress) => post("progress", { progress }),
       onPartial: (partial) => post("partial", { json: JSON.stringify(partial) }),
     }).then(
-      (reply) => post("reply", { json: JSON.stringify(reply) }),
+      async (reply) => {
+        await this.delays[method];
+        post("reply", { json: JSON.stringify(reply) });
+      },
       (error) => post("failure", { failure: toFailure(error) }),
     );
     this.#running.delete(id);

@@ -221,7 +221,7 @@ export class Workbench {
     await this.openFile(name);
     await this.command("Train Decision Tree");
     await this.chooseTarget(target);
-    await this.nodes.first().waitFor();
+    await this.panel.locator('.app[aria-busy="false"]').getByRole("treeitem").first().waitFor();
     return this.panel;
   }
 

@@ -86,7 +86,11 @@ export function App(): VNode | null {
         aria-labelledby={`tab-${open.id}`}
       >
         <h2 class="visually-hidden">{open.label}</h2>
-        <Contained key={`${open.id} ${visits.value}`} Content={open.Content} />
+        {view.value?.stage && !open.isEarly ? (
+          <p class="note padded">This view follows once the tree is scored.</p>
+        ) : (
+          <Contained key={`${open.id} ${visits.value}`} Content={open.Content} />
+        )}
       </div>
       <Summary />
     </main>

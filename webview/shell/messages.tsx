@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import type { Failure } from "../../src/base/errors";
 import { nextSampleRows } from "../../src/base/reading";
 import { countOf, formatCount, listSome } from "../../src/base/text";
+import type { TreeView } from "../../src/model/views";
 import { withEditsBack } from "../../src/protocol/recipe";
 import { LinkButton } from "../controls";
 import { act } from "../host";
@@ -15,6 +16,7 @@ import {
   changeRecipe,
   isCurrent,
   isStale,
+  lastScored,
   recipe,
   setRecipe,
   tableMovedTo,
@@ -34,6 +36,11 @@ function focusTarget(): void {
   dropdown?.focus();
   // After this click has run its course, which would close the list again.
   setTimeout(() => dropdown?.click());
+}
+
+function whatIsBelow({ stage }: TreeView): string {
+  if (stage === "top") return "Below is only the top of a tree.";
+  return stage && isCurrent.value ? "The tree below has no held-out score." : "The tree below is the previous one.";
 }
 
 function FailureMessage({ kind, message, remedy, line, settings = [], place }: Failure): VNode {
@@ -60,8 +67,10 @@ function FailureMessage({ kind, message, remedy, line, settings = [], place }: F
   );
   return (
     <Message level={kind === "cancelled" ? "info" : "error"} actions={actions}>
-      {kind === "cancelled" ? "Training was cancelled." : message}
-      {view.value && " The tree below is the previous one."}
+      {kind === "cancelled"
+        ? `${isCurrent.value && view.value?.stage ? "Scoring" : "Training"} was cancelled.`
+        : message}
+      {view.value && ` ${whatIsBelow(view.value)}`}
     </Message>
   );
 }
@@ -135,12 +144,19 @@ function EditsSetAside(): VNode | null {
 export function Messages(): VNode {
   const failure = training.value?.failure;
   return (
-    <section class="messages" aria-label="Messages" aria-live="polite">
+    <section
+      class={lastScored.value === view.value ? "messages" : "messages earlier"}
+      aria-label="Messages"
+      aria-live="polite"
+    >
       {failure && <FailureMessage {...failure} />}
       <SourceMessage />
       {view.value && <LapsedEdits applied={view.value.editsApplied} />}
       <EditsSetAside />
-      {view.value && !failure && <Notices notices={view.value.notices} />}
+      {view.value?.stage === "top" && !failure && (
+        <Message level="info">This is the top of the tree, before any pruning. The rest is still growing.</Message>
+      )}
+      {lastScored.value && !failure && <Notices notices={lastScored.value.notices} />}
     </section>
   );
 }

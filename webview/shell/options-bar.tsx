@@ -8,7 +8,7 @@ import { IconButton, LinkButton } from "../controls";
 import { persisted } from "../persist";
 import { FilterInForce, QueryButton, QueryFields } from "../query/query-bar";
 import { training } from "../session";
-import { baseRecipe, changeRecipe, view } from "../state";
+import { baseRecipe, changeRecipe, lastScored, view } from "../state";
 import { useQuery } from "../use-query";
 import { inEffect, OptionField } from "./option-field";
 
@@ -69,7 +69,7 @@ const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   confidence: ({ prune }) => prune === "pessimistic",
   mergeLeaves: (options) => !isEnsemble(options) && options.task !== "regression",
   surrogates: ({ missing = "surrogate" }) => missing === "surrogate",
-  splitCopies: () => view.value?.model.evaluation?.copies !== undefined,
+  splitCopies: () => lastScored.value?.model.evaluation?.copies !== undefined,
   classWeight: ({ task }) => task !== "regression",
   // Their place is beside the segments and the curves.
   ...Object.fromEntries(decisionOptionNames.map((name) => [name, () => false])),

@@ -12,12 +12,13 @@ import { Busy } from "../parts";
 import { cancelTraining, training } from "../session";
 import { view } from "../state";
 
-function Facts({ model, ensemble }: TreeView): VNode {
+function Facts({ model, ensemble, stage }: TreeView): VNode {
   const { nodes, training: fit, evaluation, decision } = model;
   const size = useMemo(() => `${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`, [nodes]);
   const metric = metricOf(model);
   const { name } = metrics[metric];
   const scoreOf = (scores: Scores): string => formatScore(metric, scoreBy(metric, scores));
+  if (stage === "top") return <span>The top of the tree</span>;
   return (
     <>
       {ensemble && (
@@ -31,6 +32,7 @@ function Facts({ model, ensemble }: TreeView): VNode {
           training {name} <b>{scoreOf(fit)}</b>
         </span>
       )}{" "}
+      {stage && <span>no held-out score yet</span>}
       {evaluation && (
         <span
           title={`The ${name} on rows that it did not learn from. Doing nothing scores ${scoreOf(evaluation.baseline)}.`}

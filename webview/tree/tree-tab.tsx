@@ -20,7 +20,9 @@ export function TreeTab(): VNode {
   const element = useRef<HTMLDivElement | null>(null);
   const side = useSize(element).width >= WIDE ? "beside" : "below";
   const [tree, node, ensemble] = [scene.value, selected.value, view.value?.ensemble];
-  const hasDetail = !tool.value && node !== undefined;
+  // The top's nodes are not numbered as the whole tree's will be, so nothing can be asked about them.
+  const hasDrawer = view.value?.stage !== "top";
+  const hasDetail = hasDrawer && !tool.value && node !== undefined;
   return (
     <div class={`tree-tab ${side}`} ref={element} style={{ "--drawer": `${drawerShares.value[side]}%` }}>
       {tree && (
@@ -33,8 +35,8 @@ export function TreeTab(): VNode {
           </div>
           {hasDetail && <Sash side={side} room={element} />}
           {hasDetail && <NodeDetail scene={tree} id={node} />}
-          {tool.value === "size" && <SizeTool scene={tree} />}
-          {tool.value === "growth" && <GrowthTool scene={tree} />}
+          {hasDrawer && tool.value === "size" && <SizeTool scene={tree} />}
+          {hasDrawer && tool.value === "growth" && <GrowthTool scene={tree} />}
         </>
       )}
     </div>

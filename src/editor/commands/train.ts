@@ -21,6 +21,7 @@ import { panelOf, panelOfTable, panels } from "../panel/registry";
 import { rememberRecipe, startingRecipe, withOptions } from "../recipes";
 import { findTable } from "./pick-file";
 import { pickTarget } from "./pick-target";
+import { TrainingAhead } from "./train-ahead";
 import { findTree, showComparison } from "./trees";
 
 export async function readTable(
@@ -93,21 +94,26 @@ function tellIfInherited(uri: vscode.Uri): void {
 }
 
 export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
+  const ahead = new TrainingAhead(uri);
   try {
     await recognize(uri);
     const panel = await draftOf(uri);
     const shown = panel?.document.recipe;
     const { table, reading, size } = await readTable(uri, shown?.reading, shown?.options);
+    if (!shown) ahead.start(startingRecipe(uri, table, reading));
     const recipe = await askForRecipe(uri, table, reading, shown);
+    if (!shown) ahead.start(recipe);
     const isInView = tabsOf(uri).some(({ isActive }) => isActive);
     if (!isInView && size <= SMALL_FILE_BYTES) {
       const inTheWay = panel ?? panels.find(({ view }) => view.active);
       await showFile(uri, { beside: inTheWay?.view.viewColumn });
     }
     const opened = await openPanel(uri, recipe);
+    opened.queries.adopt(ahead.controller);
     if (tab) opened.showComparison();
     if (!panel) tellIfInherited(uri);
   } catch (error) {
+    ahead.controller.abort();
     reportFailure(
       error,
       remediesFor(error, uri, () => train(uri, tab)),

@@ -28,7 +28,7 @@ export class TreePanel {
   readonly files: TreeFilesWatcher;
   showing: { recipe: Recipe | null; member?: number; node?: number; highlight?: RowFilter };
 
-  private readonly queries: Queries;
+  readonly queries: Queries;
   private drawnKey?: string;
   private isLoaded = false;
   private isDisposed = false;

@@ -10,6 +10,9 @@ import type { TreeFilesWatcher } from "../files/watcher";
 
 export type QueryMessage = Extract<FromPanel, { type: "query" }>;
 
+/** No query of a page has this id. */
+const AHEAD = 0;
+
 export class Queries {
   private readonly running = new Map<number, { controller: AbortController; isOrphan?: boolean }>();
 
@@ -48,6 +51,12 @@ export class Queries {
   /** The page was replaced. Its work goes on, since the new page will ask the same, until that one cancels anything. */
   orphanAll(): void {
     for (const query of this.running.values()) query.isOrphan = true;
+  }
+
+  /** Work that was begun before the page, which will ask the same. */
+  adopt(controller: AbortController): void {
+    this.running.get(AHEAD)?.controller.abort();
+    this.running.set(AHEAD, { controller, isOrphan: true });
   }
 
   cancel(cancelled: number): void {

@@ -6,6 +6,8 @@ import type { Executor, Job, Progress } from "../../base/executor";
 import type { Thread } from "../../platform/platform";
 
 const IDLE_MS = 20_000;
+/** A new thread is slow until it has compiled its code, so those that hold little memory wait for the next change. */
+const LONG_IDLE_MS = 300_000;
 
 /** Nonzero once a call is cancelled. Every thread working on the call reads the same one. */
 export type CancelFlag = Int32Array;
@@ -40,6 +42,7 @@ export class ThreadPool {
     private readonly workerFile: string,
     private readonly size: number,
     private readonly onIdle: () => void,
+    private readonly holdsLittle: () => boolean = () => false,
   ) {}
 
   /** With one thread there is nobody to hand work to, so it is done in place. */
@@ -88,7 +91,7 @@ export class ThreadPool {
       thread.post(job.message);
     }
     if (this.isClosed || [...this.threads.values()].some(Boolean)) return;
-    this.idleTimer = setTimeout(() => this.endThreads().then(this.onIdle), IDLE_MS);
+    this.idleTimer = setTimeout(() => this.endThreads().then(this.onIdle), this.holdsLittle() ? LONG_IDLE_MS : IDLE_MS);
   }
 
   private start(): JobThread {
