@@ -21,11 +21,12 @@ afterEach(() => expect(vscode.consoleErrors).toEqual([]));
 test("when the target is renamed, another can be chosen", async () => {
   await vscode.train("renamed.csv", "kind");
   // In a window's first moments nothing watches files.
-  const isNoticed = () => {
+  const isNoticed = async () => {
+    if (await panel.button("Choose a target").isVisible()) return true;
     vscode.write("renamed.csv", sizes.replace("kind", "grade").replaceAll("low", "small"));
-    return panel.button("Choose a target").isVisible();
+    return false;
   };
-  await expect.poll(isNoticed, { interval: 1500 }).toBe(true);
+  await expect.poll(isNoticed, { interval: 3000 }).toBe(true);
   await panel.button("Choose a target").click();
   await vscode.panel.getByRole("option", { name: "grade", exact: true }).click();
   await expect.poll(async () => (await panel.labels())[1]).toMatch(/^Predicts small/);
