@@ -1,6 +1,6 @@
 // `npm run bench [SECTION ...]`: times dtree beside its peers in one run, and says which targets are met.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { loaders } from "../../scripts/loaders.mjs";
@@ -214,6 +214,35 @@ function comparison() {
   report("Compare, 7,000 rows of mostly categories", times, "6×", ours <= 6 * theirs);
 }
 
+/** The whole command, with a default tree and a CSV as its output, against the reading that training starts with. */
+function predicting() {
+  const [model, out] = ["predicting.tree.json", "predictions.csv"].map((name) => join(folder, name));
+  const predict = (file) => {
+    rmSync(out, { force: true });
+    const cli = ["--require", here("peak-memory.cjs"), join(root, "dist/cli.js")];
+    return measure(process.execPath, [...cli, "predict", model, file, "--out", out, "--threads", "2"]);
+  };
+  for (const shape of ["numeric", "mixed"]) {
+    const [file, name] = [table(shape, 1_000_000), `predicting 1,000,000 ${shape} rows`];
+    dtree(table(shape, 20_000), ["--out", model]);
+    const read = () => dtree(file, ["--max-depth", "0", "--prune", "none", "--folds", "0"]).readMs;
+    const turns = [1, 2].map(() => ({ ...predict(file), readMs: read() }));
+    const [ms, readMs, peakMb] = ["wallMs", "readMs", "peakMb"].map((field) =>
+      Math.min(...turns.map((turn) => turn[field])),
+    );
+    report(
+      name,
+      `${seconds(ms)}, ${(ms / readMs).toFixed(1)}× the ${seconds(readMs)} of reading them`,
+      "3×",
+      ms <= 3 * readMs,
+    );
+    const quarter = predict(table(shape, 250_000)).peakMb;
+    const memory = `${megabytes(peakMb)}, ${(peakMb / quarter).toFixed(2)}× the ${megabytes(quarter)} of 250,000 rows`;
+    report(`${name}, peak memory`, memory, "1.25×", peakMb <= 1.25 * quarter);
+  }
+  rmSync(out);
+}
+
 function reportTimes(prefix, rows) {
   for (const { name, ms, targetMs } of rows) {
     report(`${prefix}, ${name}`, `${Math.round(ms)} ms`, targetMs && `${targetMs} ms`, ms <= targetMs);
@@ -227,6 +256,7 @@ const sections = {
   huge,
   rpart,
   filter,
+  predicting,
   forest: () => ensemble("forest", "numeric", 2),
   boosting: () => ensemble("boosting", "regression", 5),
   histogram: () => histograms(100_000, 3),
