@@ -115,6 +115,8 @@ describe("dtree", () => {
     "large.csv --algorithm id3 --min-leaf 500 --folds 0",
     "large.csv --max-leaves 30 --missing learned --class-weight balanced --folds 0",
     "large.csv --target c --ensemble boosting --trees 3 --folds 0",
+    "large.csv --target c --ensemble hist-boosting --trees 3 --folds 0",
+    "large.csv --ensemble hist-boosting --trees 2 --max-leaves 200 --class-weight balanced --early-stopping --folds 0",
     "large.csv --ensemble forest --trees 5 --max-depth 5",
     "penguins.csv --target species --ensemble stack --trees 10 --folds 2",
   ])("any number of threads gives the same bytes: %s", (line) => {

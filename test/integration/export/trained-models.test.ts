@@ -35,9 +35,8 @@ const treeOptions = [
   { algorithm: "id3" },
   { algorithm: "c45" },
 ];
-const ensembleOptions = ["bagging", "forest", "adaboost", "boosting", "blend", "weighted-blend", "stack"].map(
-  (ensemble) => ({ ensemble, trees: 3, maxDepth: 3 }),
-);
+const methods = ["bagging", "forest", "adaboost", "boosting", "hist-boosting", "blend", "weighted-blend", "stack"];
+const ensembleOptions = methods.map((ensemble) => ({ ensemble, trees: 3, maxDepth: 3 }));
 const regressionOptions = [{}, { prune: "none" }, { criterion: "mae" }, { missing: "fractional", maxDepth: 4 }];
 
 function trainings() {
@@ -47,7 +46,7 @@ function trainings() {
   return [
     ["iris", sampleTable("iris"), {}, [...treeOptions, ...ensembleOptions]],
     ["penguins", sampleTable("penguins"), { target: "species" }, [...treeOptions, ...ensembleOptions]],
-    ["penguins", sampleTable("penguins"), { target: "sex" }, ensembleOptions.slice(2, 5)],
+    ["penguins", sampleTable("penguins"), { target: "sex" }, ensembleOptions.slice(2, 6)],
     ["diabetes", sampleTable("diabetes"), {}, [...regressionOptions, ...ensembleOptions]],
     ["odd classes", first.csv, about(first, 5), [...treeOptions, ...ensembleOptions, ...mixed]],
     ["odd numbers", second.csv, about(second, 6), [...regressionOptions, ...ensembleOptions]],
