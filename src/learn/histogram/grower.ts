@@ -151,6 +151,8 @@ class Grower {
         node.impurity += (weight / node.weight) * (impurity + (outputs[0] - node.outputs[0]) ** 2);
       }
     }
+    // The first root's mean is nothing but rounding.
+    for (const { outputs, impurity } of this.splits) if (outputs[0] ** 2 < 1e-18 * impurity) outputs[0] = 0;
     for (const { leaf, shown } of leaves) shown.outputs[0] = values[leaf];
   }
 }

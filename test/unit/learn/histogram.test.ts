@@ -187,6 +187,11 @@ test.each([1e-60, 1e60])("the target's scale, at %d, does not change the splits"
   expect(await asked(scaled)).toEqual(await asked(csv));
 });
 
+test("the first root's mean residual is 0, and not its rounding error", async () => {
+  const { ensemble } = await train(sampleTable("breast_cancer"), { ...HISTOGRAM, trees: 1 });
+  expect(ensemble.trees[0].nodes[0].value).toBe(0);
+});
+
 test("classes that are told apart for certain keep finite scores", async () => {
   const model = await train(sampleTable("iris"), { ...HISTOGRAM, trees: 150, learningRate: 1, minLeaf: 1 });
   expect(JSON.stringify(model.ensemble)).not.toContain("null");
