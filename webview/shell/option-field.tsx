@@ -65,6 +65,7 @@ function fits(name: OptionName, choice: string, table: TableSummary): boolean {
   if (choice === "auto") return algorithm === "cart";
   if (choice === "pessimistic") return task !== "regression";
   if (choice === "fractional") return ensemble === "none";
+  if (choice === "surrogate") return !traitsOf(ensemble).isBinned;
   if (choice === "regression")
     return table.columns.some((column) => column.name === target && column.type === "number");
   return true;

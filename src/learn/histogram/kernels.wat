@@ -84,6 +84,21 @@
       (br_if $row (i32.lt_u (local.tee $from (i32.add (local.get $from) (i32.const 16))) (local.get $to))))
     (v128.store (local.get $total) (local.get $all)))
 
+  ;; Brings scattered rows' sums and bins into the cache. In a loop this short, many more of the waits overlap.
+  ;; The result means nothing, but without it the reads could be left out.
+  (func (export "fetch") (param $from i32) (param $to i32) (param $sums i32) (param $bins i32) (param $stride i32)
+    (result i32)
+    (local $row i32) (local $at i32) (local $all i32)
+    (loop $next
+      (local.set $row (i32.load16_u (local.get $from)))
+      (local.set $at (i32.add (local.get $bins) (i32.mul (local.get $row) (local.get $stride))))
+      (local.set $all
+        (i32.or
+          (i32.or (local.get $all) (i32.load8_u (i32.add (local.get $sums) (i32.shl (local.get $row) (i32.const 4)))))
+          (i32.or (i32.load8_u (local.get $at)) (i32.load8_u (i32.add (local.get $at) (local.get $stride))))))
+      (br_if $next (i32.lt_u (local.tee $from (i32.add (local.get $from) (i32.const 2))) (local.get $to))))
+    (local.get $all))
+
   ;; Adds rows to four columns of a histogram, which start at $a to $d and together fit the fastest cache.
   ;; A row's four bins are side by side, and the rows $stride apart.
   (func (export "fillFour")

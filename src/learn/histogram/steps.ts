@@ -203,12 +203,14 @@ export class Steps {
     const sums = at.sums + SUM * first;
     const partial = at.partials + lane * histogramBytes;
     const spare = binStarts.length - 1;
+    const bins = at.byRow + first * stride;
+    if (depth > 0) store.kernels.fetch(from, to, sums, bins, stride);
     for (let place = 0; place < stride; place += 4) {
       store.kernels.fillFour(
         from,
         to,
         sums,
-        at.byRow + first * stride + place,
+        bins + place,
         stride,
         partial + binStarts[narrow[place]],
         partial + binStarts[place + 1 < narrow.length ? narrow[place + 1] : spare],

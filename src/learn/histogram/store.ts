@@ -9,6 +9,7 @@ interface Kernels {
   logistic(from: number, to: number, shift: number): void;
   softmax(from: number, to: number, shift: number, stride: number): void;
   quantize(from: number, to: number, perGradient: number, perHessian: number, total: number): void;
+  fetch(from: number, to: number, sums: number, bins: number, stride: number): number;
   fillFour(from: number, to: number, sums: number, bins: number, stride: number, ...columns: number[]): void;
   fillWide(from: number, to: number, sums: number, bins: number, column: number): void;
   collect(from: number, to: number, lanes: number, stride: number, target: number): void;
