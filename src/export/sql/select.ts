@@ -68,7 +68,9 @@ function expectations({ inputs, allowsForSingles, spacedLevel }: Conditions, { d
   const hasDates = [...inputs.values()].some(({ kind }) => kind === "date");
   return [
     `For ${dialect.engines}. Numbers must be in numeric columns, and missing values must be NULL.`,
-    ...(hasDates ? ["Dates may be dates, timestamps or ISO text. Those with no time zone are taken as UTC."] : []),
+    ...(hasDates
+      ? ["Dates may be dates, timestamps or text such as 2024-01-31 09:30. Those with no time zone are taken as UTC."]
+      : []),
     ...(spacedLevel ? ["Levels are compared exactly, spacing included."] : []),
     ...(allowsForSingles
       ? [`${dialect.asStoredForm} rounds a number as its column would, should that be single precision.`]
