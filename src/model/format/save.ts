@@ -70,7 +70,10 @@ export function stackSignature(
 }
 
 export function saveNodes(tree: Tree, signature: Pick<Signature, "task" | "features">): SavedNode[] {
-  return Array.from({ length: tree.size }, (_, id) => saveNode(tree, id, signature));
+  const nodes = Array.from({ length: tree.size }, (_, id) => saveNode(tree, id, signature));
+  // A weighted tree gives every node's weight, even one that happens to equal its rows, as a balanced root's does.
+  if (nodes.some(({ weight }) => weight !== undefined)) for (const node of nodes) node.weight ??= node.rows;
+  return nodes;
 }
 
 export function saveNode(tree: Tree, id: number, { task, features }: Pick<Signature, "task" | "features">): SavedNode {
