@@ -17,6 +17,8 @@ const MAX_LEAVES = 64;
 const TOLERANCE = 0.002;
 /** On a small table, whose scores are rough, so is one within this share of a standard error. */
 const TOLERATED_ERRORS = 0.1;
+/** What using every leaf allowed must gain, so that a long, flat rise in the score does not fill the picture. */
+const PRICE_OF_LIMIT = 0.007;
 /** AUC ranks every class at every size, which takes too long for more classes than this. */
 const MAX_RANKED_CLASSES = 20;
 /** A lead over the root of so many of its own standard errors is not chance. */
@@ -150,9 +152,14 @@ export async function chooseSize(trainer: Trainer, subset: Subset, options: Reso
   // real lead shows only row by row.
   const chance = Math.min(ROOT_ERRORS * best.standardError, LEAD_ERRORS * (best.leadError ?? Infinity));
   if (best.rootError - best.error <= chance) return choices[0];
-  const metric = sizeMetric(options, trainingSet);
-  const tolerance = Math.max(TOLERANCE * errorScale(metric, best.rootError), TOLERATED_ERRORS * best.standardError);
-  return choices.find(({ error }) => error <= best.error + tolerance) ?? best;
+  const scale = errorScale(sizeMetric(options, trainingSet), best.rootError);
+  const tolerance = Math.max(TOLERANCE * scale, TOLERATED_ERRORS * best.standardError);
+  const good = choices.find(({ error }) => error <= best.error + tolerance) ?? best;
+  const leafPrice = (PRICE_OF_LIMIT * scale) / leafLimit(options, trainingSet);
+  const priced = ({ error, leaves }: SizeChoice): number => error + leafPrice * leaves;
+  return choices
+    .filter(({ leaves }) => leaves > 1 && leaves < good.leaves)
+    .reduce((least, choice) => (priced(choice) < priced(least) ? choice : least), good);
 }
 
 /** The grown tree, and the alpha, least leaf and shrinkage that automatic pruning gives it. */
