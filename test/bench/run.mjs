@@ -1,62 +1,16 @@
 // `npm run bench [SECTION ...]`: times dtree beside its peers in one run, and says which targets are met.
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { loaders } from "../../scripts/loaders.mjs";
-import { cacheFolder, ensurePython, ensureR } from "../../scripts/programs.mjs";
+import { ensurePython, ensureR } from "../../scripts/programs.mjs";
 import { npm, root, run } from "../../scripts/run.mjs";
+import { dtree, folder, here, measure, megabytes, python, race, report, seconds, table, typical } from "./measure.mjs";
+import { comparison, defaultTree, predicting } from "./waits.mjs";
 
-const folder = join(cacheFolder, "bench");
-const here = (name) => join(root, "test/bench", name);
 const RELEASE = "4c50c08";
 const PLAIN = ["--max-depth", "8", "--prune", "none", "--folds", "0"];
 const LIKE_SCIKIT_LEARN = [...PLAIN, "--surrogates", "0"];
-
-/** Returns the output, the wall time, and the fields of every line of JSON that was printed. */
-function measure(program, parameters) {
-  const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, parameters, { encoding: "utf8", maxBuffer: 2 ** 28 });
-  if (status !== 0) throw new Error(`${program} ${parameters.join(" ")} failed:\n${stderr}`);
-  const reports = `${stdout}\n${stderr}`.split("\n").filter((line) => line.startsWith('{"'));
-  return Object.assign({ stdout, wallMs: performance.now() - started }, ...reports.map((line) => JSON.parse(line)));
-}
-
-function table(shape, rows, { copies = 1 } = {}) {
-  const path = join(folder, `${shape}-${rows}-${copies}.csv`);
-  if (existsSync(path)) return path;
-  mkdirSync(folder, { recursive: true });
-  measure(process.execPath, [here("make-data.mjs"), shape, `${rows}`, `${path}.part`, "1", `${copies}`]);
-  renameSync(`${path}.part`, path);
-  return path;
-}
-
-function dtree(file, flags, project = root) {
-  const cli = ["--require", here("peak-memory.cjs"), join(project, "dist/cli.js")];
-  return measure(process.execPath, [...cli, "train", file, "--timings", "--threads", "2", ...flags]);
-}
-
-function python(model, ...files) {
-  return measure(ensurePython(), [here("peer.py"), model, ...files]);
-}
-
-/** The run with the middle time, of three. */
-function typical(once) {
-  return [once(), once(), once()].sort((a, b) => a.fitMs - b.fitMs)[1];
-}
-
-const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
-const megabytes = (size) => `${Math.round(size)} MB`;
-
-function report(name, result, target, isMet) {
-  console.log(`${name}: ${result}${target ? ` (target ${target}: ${isMet ? "met" : "MISSED"})` : ""}`);
-  if (target && !isMet) process.exitCode = 1;
-}
-
-function race(name, ours, peer, theirs, times) {
-  const result = `${seconds(ours)}, ${peer} ${seconds(theirs)}, ${(theirs / ours).toFixed(1)}× as fast`;
-  report(name, result, times && `${times}×`, theirs / ours >= times);
-}
 
 /** The last release, built once from this repository's history. */
 function release() {
@@ -97,7 +51,13 @@ function largeFit() {
     raceRelease(`${name}, depth 8`, file, LIKE_SCIKIT_LEARN);
     const memory = `${megabytes(ours.peakMb)}, pandas + scikit-learn ${megabytes(theirs.peakMb)}`;
     report(`${name}, peak memory`, memory, "no more", ours.peakMb <= theirs.peakMb);
-    race(`${name}, default options from file`, dtree(file, []).wallMs, "scikit-learn's depth-8 fit", theirs.fitMs, 1);
+    race(
+      `${name}, default options from file`,
+      dtree(file, []).wallMs,
+      "pandas + scikit-learn at depth 8",
+      theirs.wallMs,
+      4,
+    );
   }
 }
 
@@ -203,46 +163,6 @@ async function histograms(rows, turns) {
   for (const shape of ["regression", "mixed", "numeric"]) await histogram(shape, rows, turns);
 }
 
-function comparison() {
-  const file = table("customers", 7000);
-  const runs = Array.from({ length: 2 }, () => [
-    measure(process.execPath, [join(root, "dist/cli.js"), "compare", file, "--timings", "--threads", "2"]),
-    measure(ensurePython(), [here("peer-folds.py"), file]),
-  ]);
-  const [ours, theirs] = [0, 1].map((side) => Math.min(...runs.map((turn) => turn[side].fitMs)));
-  const times = `${seconds(ours)}, five folds of scikit-learn's forest ${seconds(theirs)}, ${(ours / theirs).toFixed(1)}× its time`;
-  report("Compare, 7,000 rows of mostly categories", times, "6×", ours <= 6 * theirs);
-}
-
-/** The whole command, with a default tree and a CSV as its output, against the reading that training starts with. */
-function predicting() {
-  const [model, out] = ["predicting.tree.json", "predictions.csv"].map((name) => join(folder, name));
-  const predict = (file) => {
-    rmSync(out, { force: true });
-    const cli = ["--require", here("peak-memory.cjs"), join(root, "dist/cli.js")];
-    return measure(process.execPath, [...cli, "predict", model, file, "--out", out, "--threads", "2"]);
-  };
-  for (const shape of ["numeric", "mixed"]) {
-    const [file, name] = [table(shape, 1_000_000), `predicting 1,000,000 ${shape} rows`];
-    dtree(table(shape, 20_000), ["--out", model]);
-    const read = () => dtree(file, ["--max-depth", "0", "--prune", "none", "--folds", "0"]).readMs;
-    const turns = [1, 2].map(() => ({ ...predict(file), readMs: read() }));
-    const [ms, readMs, peakMb] = ["wallMs", "readMs", "peakMb"].map((field) =>
-      Math.min(...turns.map((turn) => turn[field])),
-    );
-    report(
-      name,
-      `${seconds(ms)}, ${(ms / readMs).toFixed(1)}× the ${seconds(readMs)} of reading them`,
-      "3×",
-      ms <= 3 * readMs,
-    );
-    const quarter = predict(table(shape, 250_000)).peakMb;
-    const memory = `${megabytes(peakMb)}, ${(peakMb / quarter).toFixed(2)}× the ${megabytes(quarter)} of 250,000 rows`;
-    report(`${name}, peak memory`, memory, "1.25×", peakMb <= 1.25 * quarter);
-  }
-  rmSync(out);
-}
-
 function reportTimes(prefix, rows) {
   for (const { name, ms, targetMs } of rows) {
     report(`${prefix}, ${name}`, `${Math.round(ms)} ms`, targetMs && `${targetMs} ms`, ms <= targetMs);
@@ -250,6 +170,7 @@ function reportTimes(prefix, rows) {
 }
 
 const sections = {
+  default: defaultTree,
   small: smallFit,
   large: largeFit,
   scaling,
