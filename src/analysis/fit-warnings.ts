@@ -62,7 +62,9 @@ function scoreWarnings(options: ResolvedOptions, results: Results, predictor: Pr
   }
   // An ensemble fits its training rows by design, and a size that cross-validation chose would score worse if cut.
   const largeGap = LARGE_GAP * (metrics[metric].isLoss ? doingNothing : 1);
-  if (isTree && !isChosen && leadOver(metric, trained, heldOut) >= Math.max(largeGap, chance)) {
+  // Trees cut back under automatic pruning are spared too, or simplifying one would bring on the warning.
+  const isCutBack = isTree && options.prune === "auto" && leafCount(predictor.tree) < (pruning?.grownLeaves ?? 0);
+  if (isTree && !isChosen && !isCutBack && leadOver(metric, trained, heldOut) >= Math.max(largeGap, chance)) {
     const message = `The tree scores ${show(trained)} on its training rows but ${show(heldOut)} on held-out rows: it overfits, having learned their noise. Trust the held-out score.`;
     warnings.push(warning("overfit", message));
   }

@@ -136,6 +136,7 @@ test("the simplest tree within one standard error is one click away, and one Und
   await button("Simplest tree").click();
   await expect.poll(leaves).toBe(steps[simplest].leaves);
   expect(await text(region("Size"))()).toContain("within one standard error of the best has this size");
+  expect(await text(region("Messages"))()).toBe("");
   await button(/^Undo$/).click();
   await expect.poll(leaves).toBe(steps[recommended].leaves);
 });
