@@ -20,6 +20,7 @@ writeFileSync(
 </fontconfig>`,
 );
 
+const viewport = { width: 1280, height: 960 };
 const vscode = new Workbench();
 const { button, node, open, part, region, setOptions, settled, slider, table, type } = drive(vscode);
 
@@ -51,13 +52,16 @@ const toggleSideBar = () => vscode.command("View: Toggle Primary Side Bar Visibi
 /** Each sets up a picture in an empty window. One that is not of the panel alone returns its file. */
 const scenes = {
   async overview() {
+    // Wide enough for the detail to stand beside the tree.
+    await vscode.page.setViewportSize({ width: 1600, height: 860 });
     await train("dark", "iris.csv", "species");
     await toggleSideBar();
-    await vscode.setPanelWidth(640);
+    await vscode.setPanelWidth(980);
     await explainRoot();
     await vscode.hover("iris.csv", "sepal_length");
     const taken = await vscode.screenshot("overview");
     await toggleSideBar();
+    await vscode.page.setViewportSize(viewport);
     return taken;
   },
   async hover() {
@@ -68,7 +72,7 @@ const scenes = {
     const { x, y } = await vscode.editor("iris.csv").boundingBox();
     const hover = await vscode.hoverWidget.boundingBox();
     const path = join(root, "test-results/hover.png");
-    await vscode.page.screenshot({ path, clip: { x, y, width: 580, height: hover.y + hover.height + 8 - y } });
+    await vscode.page.screenshot({ path, clip: { x, y, width: 580, height: hover.y + hover.height + 2 - y } });
     return path;
   },
   async split() {
@@ -78,11 +82,12 @@ const scenes = {
   },
   async outline() {
     await train("light", "diabetes.csv");
-    await setOptions({ Leaves: 14 });
     await part(".tree-outline").waitFor();
   },
   async "what-if"() {
     await train("dark", "iris.csv", "species");
+    await type("Maximum depth", "2");
+    await settled();
     await explainRoot();
     await type("Threshold", "4.75");
     await region("Tried split").getByText("gain").waitFor();
@@ -171,7 +176,7 @@ try {
       "subscribers.csv": readFileSync(join(root, "media/samples/subscribers.csv")),
     },
     settings: { "editor.minimap.enabled": false, "breadcrumbs.enabled": false },
-    viewport: { width: 1280, height: 960 },
+    viewport,
     scale: 1.5,
   });
   for (const name of names) {
