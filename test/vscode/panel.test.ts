@@ -20,8 +20,7 @@ test("keeps its zoom, folds and selection when the table is edited, the panel hi
   vscode.write("edited.csv", vscode.read("iris.csv"));
   await vscode.train("edited.csv", "species");
   await setOptions({ Pruning: "None", "Maximum depth": 3 });
-  await button("Show as a diagram").click();
-  await button("Unfold all").click();
+  await vscode.nodes.first().press("*");
   await node(/^petal_length ≤ 4.85/).hover();
   await node(/^petal_length ≤ 4.85/)
     .locator(".fold")
