@@ -126,6 +126,7 @@ const scenes = {
   async "views-scores"() {
     await train("dark", "penguins.csv", "species");
     await open("Scores");
+    await button("Where to act").click();
     await vscode.panel.getByRole("gridcell").nth(1).click();
     await table("Rows of the cell").waitFor();
   },
