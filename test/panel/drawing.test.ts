@@ -82,6 +82,7 @@ test("offers every option for some model", async () => {
   const offered = new Set();
   for (const [label, choice] of [
     ["Ensemble", "AdaBoost"],
+    ["Ensemble", "Histogram boosting"],
     ["Ensemble", "None"],
     ["Algorithm", "C4.5"],
     ["Algorithm", "CART"],

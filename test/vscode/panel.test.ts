@@ -45,6 +45,7 @@ test("keeps its zoom, folds and selection when the table is edited, the panel hi
   expect(await look()).toEqual(before);
 
   await vscode.reload();
+  await vscode.nodes.first().waitFor();
   await expect.poll(summary).toMatch(/^5 leaves, depth 3/);
   expect(await look()).toEqual(before);
 });
