@@ -5,7 +5,7 @@ import { drive } from "../support/panel-driver.mjs";
 import { useVsCode } from "../support/vscode.mjs";
 
 const swapped = sampleTable("iris").replace("sepal_width,petal_length", "petal_length,sepal_width");
-const vscode = useVsCode({ files: { "swapped.csv": swapped } });
+const vscode = useVsCode({ files: { "swapped.csv": swapped }, settings: { "git.enabled": true } });
 const panel = drive(vscode);
 const verdict = () => panel.text(panel.part(".finding"))();
 const save = (depth) =>
