@@ -146,7 +146,10 @@ export const stopReasons: Record<StopReason, { short: string; long: string }> = 
   pure: { short: "pure", long: "All its rows have the same target." },
   identical: { short: "identical rows", long: "No column tells its rows apart." },
   "max-depth": { short: "depth limit", long: "It is at the maximum depth." },
-  "max-leaves": { short: "leaf limit", long: "The tree has reached its maximum number of leaves." },
+  "max-leaves": {
+    short: "leaf limit",
+    long: "The tree grew to its maximum number of leaves, before any pruning, without coming to this split.",
+  },
   "min-split": { short: "too few rows", long: "It has too few rows to be split." },
   "min-leaf": { short: "leaf too small", long: "Every split would leave too few rows on a side." },
   "no-gain": { short: "no gain", long: "No split gains enough information." },
