@@ -47,7 +47,7 @@ function watch() {
 async function sinceEnter(workbench, pressedIn) {
   await workbench.nodes.first().waitFor();
   const frame = await workbench.panelFrame();
-  await frame.waitForFunction("times.score", undefined, { polling: 200 });
+  await frame.waitForFunction(() => globalThis.times.score, undefined, { polling: 200 });
   const [enter, times] = [await (pressedIn ?? frame).evaluate("times.enter"), await frame.evaluate("times")];
   return Object.fromEntries(Object.entries(times).map(([stage, time]) => [stage, time - enter]));
 }
