@@ -131,6 +131,7 @@ test("an edit retrains, in an untitled document too, and so does a change on dis
   await vscode.command("View: Revert and Close Editor");
   await vscode.command("File: New Untitled Text File");
   await vscode.editor("Untitled-1").waitFor();
+  await vscode.tab("Tree: Untitled-1").click();
   await panel.button("Export").click();
   await vscode.pick("Rules");
   await expect.poll(panel.text(vscode.editor("Untitled-1-rules.txt"))).toContain("size ≤ 8");
