@@ -20,27 +20,40 @@ const TABLES = [
 /** Runs in every frame. Notes when Enter was pressed, and the frames that first showed each stage after it. */
 function watch() {
   const stages = {
-    page: '.app[aria-busy="true"]',
+    page: '.app[aria-busy="true"], .app:not([data-seen])',
     top: '[role="treeitem"]',
     tree: '#view:not(.outdated) [role="treeitem"]',
     score: '[aria-busy="false"] #view:not(.outdated) [role="treeitem"]',
   };
   globalThis.times = {};
   const noteEnter = ({ key }) => {
-    if (key === "Enter") globalThis.times = { enter: Date.now() };
+    if (key !== "Enter") return;
+    globalThis.times = { enter: Date.now() };
+    document.querySelector(".app")?.setAttribute("data-seen", "");
   };
-  new MutationObserver(() => {
-    // A webview's page is written over an empty one, which drops its listeners.
-    addEventListener("keydown", noteEnter, true);
+  const look = () => {
     const { times } = globalThis;
-    for (const [stage, selector] of window === top ? [] : Object.entries(stages)) {
+    for (const [stage, selector] of Object.entries(stages)) {
       if (stage in times) continue;
       // The stages come in order, so the tree from before the key is never taken for the new one.
       if (!document.querySelector(selector)) break;
       times[stage] = undefined;
       requestAnimationFrame(() => globalThis.setTimeout(() => Object.assign(times, { [stage]: Date.now() })));
     }
-  }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy", "class"] });
+  };
+  // A webview's page is written over an empty one, which drops what was watching that.
+  let watched;
+  setInterval(() => {
+    if (!document.documentElement || watched === document.documentElement) return;
+    watched = document.documentElement;
+    addEventListener("keydown", noteEnter, true);
+    new MutationObserver(look).observe(watched, {
+      subtree: true,
+      childList: true,
+      attributeFilter: ["aria-busy", "class"],
+    });
+    look();
+  }, 10);
 }
 
 /** `pressedIn` is the frame that had the key, if not the panel's. */
@@ -54,8 +67,9 @@ async function sinceEnter(workbench, pressedIn) {
 
 async function timeTable(workbench, { name, file, target, isLarge }) {
   const { page, panel } = workbench;
-  await workbench.openFile(file);
-  await workbench.command("Train Decision Tree");
+  // A large table is left closed, so that VS Code's opening of its text is not timed.
+  await (isLarge ? workbench.command("Refresh Explorer") : workbench.openFile(file));
+  await workbench.contextMenu(workbench.explorerItem(file), "Train Decision Tree");
   await workbench.quickInput.getByPlaceholder(/column to predict/).fill(target);
   await setTimeout(LOOK_MS);
   await page.keyboard.press("Enter");
