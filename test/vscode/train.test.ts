@@ -101,7 +101,8 @@ test("the hover's link changes the target, which is remembered", async () => {
 test("markup in names and labels stays text, and links carry an odd file name", async () => {
   const name = "100% (odd) #1.csv";
   await vscode.openFile(name);
-  expect(await vscode.hover(name, "8,")).toContain(markup.slice(0, 39));
+  // A long name is shortened in its middle.
+  expect(await vscode.hover(name, "8,")).toContain("[a](command:x) <b>$(zap)|*….example.com* ≤ 5");
   expect(await vscode.hoverWidget.innerText()).toMatch(/&lt;.*`b`/);
   expect(await vscode.hoverWidget.locator("a").allInnerTexts()).toEqual(["Change", "Train"]);
   await vscode.hoverWidget.getByText("Train").click();
