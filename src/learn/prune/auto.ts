@@ -27,8 +27,12 @@ const MAX_SIZES = 100;
 /** The least lead over the root that counts, in standard errors of the score. */
 const ROOT_ERRORS = 0.5;
 const SHRINKAGES = [0, 10, 40, 160];
+/** A loss this share of the root's above the least comes from leaves that have learned noise. */
+const CLEARLY_WORSE = 0.01;
 /** The smaller least leaf, as a share of the usual one. */
 const SMALL_LEAF = 0.3;
+/** As a share of the root's error. */
+const LITTLE_NOISE = 0.1;
 /** From here on a readable tree's leaves are so large that neither shrinking nor a smaller least leaf changes much. */
 const ROWS_FOR_PLAIN_LEAVES = 50_000;
 
@@ -102,14 +106,19 @@ function errorsOn(
   return errorsAt(trainer.data, trials, sizeMetric(options, trainer.trainingSet), shrinkage);
 }
 
-/** AUC and accuracy cannot tell whether probabilities are too bold or too timid, so the Brier score stands in. */
-function chooseShrinkage({ data }: Trainer, trials: Trial[], metric: Metric): number {
-  if (trials.length === 0) return 0;
+/**
+ * The best shrinkage, and the first of the sizes, largest first, whose answers are not clearly worse than a smaller
+ * one's. AUC and accuracy cannot tell that probabilities are too bold, so the Brier score stands in for them.
+ */
+function calibrate({ data }: Trainer, trials: Trial[], metric: Metric): { shrinkage: number; firstSize: number } {
   const loss: Loss = data.classCount > 0 && metric !== "log-loss" ? "brier" : metric;
-  const leastErrors = SHRINKAGES.map((shrinkage) =>
-    Math.min(...errorsAt(data, trials, loss, shrinkage).map(({ error }) => error)),
-  );
-  return SHRINKAGES[leastErrors.indexOf(Math.min(...leastErrors))];
+  const tried = SHRINKAGES.map((shrinkage) => {
+    const errors = errorsAt(data, trials, loss, shrinkage).map(({ error }) => error);
+    return { shrinkage, errors, least: Math.min(...errors) };
+  });
+  const { shrinkage, errors, least } = tried.reduce((best, other) => (other.least < best.least ? other : best));
+  const bar = least + CLEARLY_WORSE * errors[errors.length - 1];
+  return { shrinkage, firstSize: errors.findIndex((error) => error <= bar) };
 }
 
 export interface SizeChoice extends StepError {
@@ -120,7 +129,7 @@ export interface SizeChoice extends StepError {
   rootError: number;
 }
 
-/** Every size's error with one least leaf, and the shrinkage that suits it. */
+/** The sizes worth choosing from with one least leaf, and the shrinkage that suits it. */
 async function choicesWith(
   trainer: Trainer,
   subset: Subset,
@@ -133,18 +142,26 @@ async function choicesWith(
   // Evenly spaced in their logarithm, the sizes leave out none of the small ones.
   const sizes = [...new Set(range(MAX_SIZES).map((at) => Math.round(limit ** (1 - at / (MAX_SIZES - 1)))))];
   const trials = await trialsOfSizes(trainer, subset, options, sizes);
-  const isPlain = trainingSet.rows.length >= ROWS_FOR_PLAIN_LEAVES;
-  const shrinkage = isPlain ? 0 : chooseShrinkage(trainer, trials, sizeMetric(options, trainingSet));
+  const isPlain = trials.length === 0 || trainingSet.rows.length >= ROWS_FOR_PLAIN_LEAVES;
+  const { shrinkage, firstSize } = isPlain
+    ? { shrinkage: 0, firstSize: 0 }
+    : calibrate(trainer, trials, sizeMetric(options, trainingSet));
   const errors = errorsOn(trainer, trials, options, sizes, shrinkage);
   const rootError = errors[sizes.length - 1].error;
-  return errors.map((error, at) => ({ ...error, minLeaf, shrinkage, leaves: sizes[at], rootError }));
+  return errors
+    .map((error, at) => ({ ...error, minLeaf, shrinkage, leaves: sizes[at], rootError }))
+    .slice(Math.max(0, firstSize));
+}
+
+/** Then a few rows can show a real rule, and smaller leaves may do better. */
+function hasLittleNoise(choices: SizeChoice[]): boolean {
+  return choices.some(({ shrinkage, error, rootError }) => shrinkage === 0 && error < LITTLE_NOISE * rootError);
 }
 
 export async function chooseSize(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<SizeChoice> {
   const { trainingSet } = trainer;
   const choices = await choicesWith(trainer, subset, options, options.minLeaf ?? usualLeaf(trainingSet));
-  // Leaves that need no shrinking hold little noise, so smaller ones may do better.
-  if (options.minLeaf === undefined && choices[0].shrinkage === 0 && trainingSet.rows.length < ROWS_FOR_PLAIN_LEAVES)
+  if (options.minLeaf === undefined && trainingSet.rows.length < ROWS_FOR_PLAIN_LEAVES && hasLittleNoise(choices))
     choices.push(...(await choicesWith(trainer, subset, options, usualLeaf(trainingSet, SMALL_LEAF))));
   choices.sort((a, b) => a.leaves - b.leaves || a.error - b.error);
   const best = choices.reduce((least, choice) => (choice.error < least.error ? choice : least));
