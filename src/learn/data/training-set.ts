@@ -15,6 +15,7 @@ import type { Dataset } from "./dataset";
 import { chooseFeatures } from "./features";
 import { fewValues, inferTask, MAX_CLASSES } from "./roles";
 import { checkDivides, findRowColumns, readAmounts, readGroups, readTimes } from "./row-columns";
+import { targetNotices } from "./target-notices";
 
 /** Past this, sums of squares overflow. */
 const MAX_MAGNITUDE = 1e100;
@@ -173,14 +174,6 @@ function usableRows(table: Table, all: Need[]): [Int32Array, Notice[]] {
   ];
 }
 
-function targetNotices(target: Column, { task, classes }: Signature, asked: Task | undefined): Notice[] {
-  if (asked || task === "regression" || target.type !== "number") return [];
-  const message = `"${target.name}" holds only ${countOf(classes.length, "whole number")}, so they are predicted as classes. For amounts, set the task to regression.`;
-  return classes.length > 2
-    ? [{ kind: "inferred-task", settings: ["task"], level: "info", message, column: target.name }]
-    : [];
-}
-
 export async function prepareTrainingSet(
   table: Table,
   options: TrainingSetOptions,
@@ -250,6 +243,6 @@ export async function prepareTrainingSet(
     times,
     hasUnplaceableRows: read.some(({ type, missing }) => type === "category" || missing > 0),
     isAuto,
-    notices: [...targetNotices(target, signature, asked), ...rowNotices, ...columnNotices],
+    notices: [...(asked ? [] : targetNotices(target, classes.length, chosen)), ...rowNotices, ...columnNotices],
   };
 }

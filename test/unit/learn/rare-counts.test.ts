@@ -20,3 +20,14 @@ test.each([1, 2, 3])("the same claims dealt out at random give one leaf (seed %i
   const { leaves, notices } = await outline(toCsv(header, shuffled));
   expect([leaves, notices.map(({ kind }) => kind)]).toEqual([1, ["no-better-than-baseline"]]);
 });
+
+test("counts beside a column named as their exposure are pointed out, and the offer predicts their rate", async () => {
+  const noticesOf = async (names, options) =>
+    (await engine.call("outline", { subject: subjectOf(toCsv(names, rows), { folds: 0, maxDepth: 1, ...options }) }))
+      .notices;
+  const offersOf = (notices) => notices.filter(({ kind }) => kind === "counts").map(({ offer }) => offer.options);
+  const named = header.with(3, "PolicyYears");
+  expect(offersOf(await noticesOf(named))).toEqual([{ exposure: "PolicyYears" }]);
+  expect(offersOf(await noticesOf(named, { exposure: "PolicyYears" }))).toEqual([]);
+  expect(offersOf(await noticesOf(header.with(3, "height")))).toEqual([]);
+});
