@@ -13,7 +13,7 @@ import {
   undrawn,
 } from "../learn";
 import { type BoundModel, type BoundTable, batchOf } from "../model/bound-table";
-import { type Decision, decide } from "../model/decision";
+import { type Decision, decide } from "../model/decisions/decision";
 import type { Evaluation, Scores, ScoringMethod } from "../model/format/schema";
 import { numberLoss } from "../model/metrics";
 import type { Ensemble, Predictor } from "../model/model";

@@ -4,7 +4,7 @@ import { InputError } from "../base/errors";
 import { commonest, gather, range, spread } from "../base/numbers";
 import { formatValue } from "../base/text";
 import type { BoundModel } from "../model/bound-table";
-import { decide } from "../model/decision";
+import { decide } from "../model/decisions/decision";
 import { isStackTop, memberAt } from "../model/members";
 import { type Model, treesOf } from "../model/model";
 import { allRows, predictOutputs } from "../model/predict";

@@ -4,7 +4,7 @@ import { concatenate, gather } from "../base/numbers";
 import { formatValue } from "../base/text";
 import { sampleAt, summarizeSample, type TrainedModel } from "../learn";
 import { type BoundModel, batchOf, memberInputs } from "../model/bound-table";
-import { decide } from "../model/decision";
+import { decide } from "../model/decisions/decision";
 import { saveGroup } from "../model/format/save";
 import { checkNode, memberAt } from "../model/members";
 import type { Feature, Inputs, Model } from "../model/model";

@@ -1,6 +1,6 @@
 // How well outputs match the truth. Rows can be added a batch at a time.
 import { range, sum } from "../base/numbers";
-import { decideClass } from "../model/decision";
+import { decideClass } from "../model/decisions/decision";
 import type { Scores } from "../model/format/schema";
 import { AreaUnderCurve, logLoss, meanArea, metrics, poissonDeviance, rankedClasses, scoreBy } from "../model/metrics";
 import type { Metric } from "../model/options";

@@ -1,10 +1,10 @@
 // A tree's table of segments, from the tallies of each set of rows.
 import { sum } from "../base/numbers";
-import { costsOf } from "../model/costs";
-import { decideCounts, decideNode, decisionOf } from "../model/decision";
+import { costsOf } from "../model/decisions/costs";
+import { decideCounts, decideNode, decisionOf } from "../model/decisions/decision";
+import { classOfInterest } from "../model/decisions/interest";
+import { type BySet, type Figures, figuresOf, type Segment, type SegmentTable } from "../model/decisions/segments";
 import type { SavedModel, Tally } from "../model/format/schema";
-import { classOfInterest } from "../model/interest";
-import { type BySet, type Figures, figuresOf, type Segment, type SegmentTable } from "../model/segments";
 
 function mapSets<From, To>(sets: BySet<From>, map: (each: From) => To): BySet<To> {
   return Object.fromEntries(

@@ -4,7 +4,7 @@ import type { Notice } from "../base/errors";
 import { gather, largestAt, sum } from "../base/numbers";
 import { countOf, listSome } from "../base/text";
 import { growTree, onlyColumn, summarizeSample, type Trainer, type TrainingSet, treeParams } from "../learn";
-import { decideClass } from "../model/decision";
+import { decideClass } from "../model/decisions/decision";
 import type { SavedModel } from "../model/format/schema";
 import { scoreBy, usualMetric } from "../model/metrics";
 import type { Predictor } from "../model/model";

@@ -2,7 +2,7 @@
 
 import { countOf, formatCount, listSome } from "../base/text";
 import { criterionOf } from "../model/algorithms";
-import { outcomeWords, plainText, ruleWords } from "../model/decision-words";
+import { outcomeWords, plainText, ruleWords } from "../model/decisions/decision-words";
 import type { SavedModel, SavedNode, Scores } from "../model/format/schema";
 import { answerOf, headlineOf, type TreeFacts, treeFacts } from "../model/headline";
 import { formatScore, metrics } from "../model/metrics";

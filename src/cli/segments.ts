@@ -10,7 +10,7 @@ import {
   rowSetNames,
   rowSetsOf,
   type SegmentTable,
-} from "../model/segments";
+} from "../model/decisions/segments";
 import type { Action } from "./commands";
 import { readingFrom, sourceAt } from "./flags";
 import { refuseToReplaceModel, refuseToReplaceTable } from "./output";

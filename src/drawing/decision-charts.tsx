@@ -2,7 +2,7 @@
 import { max } from "d3-array";
 import type { VNode } from "preact";
 import { countOf } from "../base/text";
-import { actedShare, type Costs, type Outcome, precision, recall, savingOf } from "../model/costs";
+import { actedShare, type Costs, type Outcome, precision, recall, savingOf } from "../model/decisions/costs";
 import type { ClassCurves, ErrorCurves } from "../model/format/schema";
 import { formatMeasure, formatPercent } from "../model/words";
 import { type Axis, Chart, domainOf, type Frame, frameOf, linePath } from "./chart";

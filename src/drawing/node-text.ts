@@ -2,7 +2,7 @@
 import { sum } from "d3-array";
 import { shorten } from "../base/shorten";
 import { countOf, formatCount } from "../base/text";
-import { decideClass } from "../model/decision";
+import { decideClass } from "../model/decisions/decision";
 import type { SavedSplit } from "../model/format/schema";
 import { answerOf, formatMean, headlineOf } from "../model/headline";
 import { type Branch, shortLabel } from "../model/short-conditions";

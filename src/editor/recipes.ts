@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { UsageError } from "../base/errors";
 import type { Reading } from "../base/reading";
-import { decisionOptionNames } from "../model/costs";
+import { decisionOptionNames } from "../model/decisions/costs";
 import {
   type OptionName,
   type Options,

@@ -5,7 +5,7 @@ import { type Evaluated, scoreRows, withDecision } from "../analysis/evaluate";
 import { LeafCounter } from "../analysis/tallies";
 import type { Notice } from "../base/errors";
 import type { TrainedModel } from "../learn";
-import type { DecisionOptions } from "../model/costs";
+import type { DecisionOptions } from "../model/decisions/costs";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import type { ResolvedOptions } from "../model/options";

@@ -5,7 +5,7 @@ import type { Executor } from "../base/executor";
 import { LruCache } from "../base/lru-cache";
 import type { Source } from "../base/reading";
 import { growTop, growthOptions, resolveOptions, type TrainedModel, type TrainingSet, trainedModel } from "../learn";
-import { type DecisionOptions, splitOptions } from "../model/costs";
+import { type DecisionOptions, splitOptions } from "../model/decisions/costs";
 import { loadModel } from "../model/format/load";
 import { parseModel } from "../model/format/parse";
 import { saveSignature } from "../model/format/save";

@@ -8,13 +8,8 @@ import { spread } from "../base/numbers";
 import { capitalized } from "../base/text";
 import { type KnownTable, NodeConditions } from "../export/where";
 import { placesOf } from "../export/where/steps";
-import { decideNode, decisionOf } from "../model/decision";
-import { loadModel } from "../model/format/load";
-import type { SavedModel, Tally } from "../model/format/schema";
-import { classOfInterest } from "../model/interest";
-import { checkNode, isStackTop, memberAt, savedMember } from "../model/members";
-import { depthFirst, parentsOf } from "../model/nodes";
-import { allRows } from "../model/predict";
+import { decideNode, decisionOf } from "../model/decisions/decision";
+import { classOfInterest } from "../model/decisions/interest";
 import {
   type BySet,
   conditionsAt,
@@ -24,7 +19,12 @@ import {
   rowSetsOf,
   type SegmentTable,
   segmentSentence,
-} from "../model/segments";
+} from "../model/decisions/segments";
+import { loadModel } from "../model/format/load";
+import type { SavedModel, Tally } from "../model/format/schema";
+import { checkNode, isStackTop, memberAt, savedMember } from "../model/members";
+import { depthFirst, parentsOf } from "../model/nodes";
+import { allRows } from "../model/predict";
 import { predictFile, type Visit } from "../predict/file";
 import { forSpreadsheet } from "../predict/routes";
 import { csvLine, TextCollector } from "../table/csv/write";

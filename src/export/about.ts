@@ -1,7 +1,7 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
 import { capitalized, countOf } from "../base/text";
-import { type Decision, decideNode } from "../model/decision";
+import { type Decision, decideNode } from "../model/decisions/decision";
 import type { SavedModel, SavedNode } from "../model/format/schema";
 import { metricOf, metrics, namedScore, usualMetric } from "../model/metrics";
 import { countLeaves, fallbackOf, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";

@@ -1,6 +1,6 @@
 // A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
 import { largestAt, sum } from "../base/numbers";
-import { type Decision, decideClass } from "../model/decision";
+import { type Decision, decideClass } from "../model/decisions/decision";
 import type { Rule, SavedNode } from "../model/format/schema";
 import { depthFirst, fallbackOf, weightOf } from "../model/nodes";
 import { type ExportedColumn, type ExportedColumns, levelValue, thresholdValue, type Value } from "./inputs";

@@ -11,9 +11,8 @@ import {
   ResidualChart,
 } from "../drawing/decision-charts";
 import { inks } from "../drawing/ink";
-import { costsOf } from "../model/costs";
-import { outcomeNow, outcomeWords, plainText, ruleWords } from "../model/decision-words";
-import type { ClassCurves, SavedModel } from "../model/format/schema";
+import { costsOf } from "../model/decisions/costs";
+import { outcomeNow, outcomeWords, plainText, ruleWords } from "../model/decisions/decision-words";
 import {
   conditionsAt,
   type Figures,
@@ -24,7 +23,8 @@ import {
   rowSetNames,
   rowSetsOf,
   type SegmentTable,
-} from "../model/segments";
+} from "../model/decisions/segments";
+import type { ClassCurves, SavedModel } from "../model/format/schema";
 import { evaluationName } from "../model/words";
 
 const SEGMENTS_SHOWN = 100;

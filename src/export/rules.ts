@@ -1,7 +1,7 @@
 // A model as plain rules: one for each leaf, and then what to do where a value is missing.
 import { sum } from "../base/numbers";
 import { countOf } from "../base/text";
-import { type Decision, decisionOf } from "../model/decision";
+import { type Decision, decisionOf } from "../model/decisions/decision";
 import { combiningOf } from "../model/ensembles";
 import type { SavedColumn, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
 import { ensemblesOf, fallbackOf, parentsOf, weightOf } from "../model/nodes";

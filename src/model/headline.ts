@@ -1,9 +1,9 @@
 // What a person asks first about a node: `69% Churn, 15% of rows`.
 import { extent } from "d3-array";
 import { sum } from "../base/numbers";
-import { type Decision, decideCounts, decideNode, decisionOf } from "./decision";
+import { type Decision, decideCounts, decideNode, decisionOf } from "./decisions/decision";
+import { classOfInterest } from "./decisions/interest";
 import type { SavedModel, SavedNode } from "./format/schema";
-import { classOfInterest } from "./interest";
 import type { Criterion } from "./options";
 import { formatMeasure, formatPercent, formatShare, valueName } from "./words";
 

@@ -1,7 +1,7 @@
 // A trained model in memory. Columns and levels are numbers here; save.ts and load.ts give and take their names.
 
 import type { Formula } from "../base/formula";
-import type { Decision } from "./decision";
+import type { Decision } from "./decisions/decision";
 import type { Combining } from "./ensembles";
 import type { SavedColumn, SavedEnsemble, SavedMetaEnsemble } from "./format/schema";
 import type { Task } from "./options";

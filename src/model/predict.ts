@@ -1,7 +1,7 @@
 // A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format/schema.ts.
 
 import { gather, largestAt, sum } from "../base/numbers";
-import { decideClass } from "./decision";
+import { decideClass } from "./decisions/decision";
 import type { Link } from "./ensembles";
 import type { Ensemble, Inputs, Predictor } from "./model";
 import { branchAt, descend, descendAll, ROWS_AT_ONCE } from "./route";

@@ -1,7 +1,7 @@
 // A tree in memory. `Tree` is flat arrays, which route rows quickly and cross threads cheaply. `TreeNode` is the
 // linked form in which one is pruned or edited; it never leaves its thread.
 
-import { type Decision, decideClass, decideCounts } from "./decision";
+import { type Decision, decideClass, decideCounts } from "./decisions/decision";
 import type { StopReason } from "./format/schema";
 import { stopReasons } from "./words";
 

@@ -1,7 +1,7 @@
 // Predicts one batch of a file's rows. This is the part of a prediction that runs on every thread.
 import type { Executor, Job } from "../base/executor";
 import { batchOf } from "../model/bound-table";
-import { decide } from "../model/decision";
+import { decide } from "../model/decisions/decision";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import { allRows, predictOutputs } from "../model/predict";

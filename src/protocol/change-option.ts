@@ -1,7 +1,7 @@
 // What else must give way when one option changes, so that a single choice never leads to a refusal.
 
 import type { Notice } from "../base/errors";
-import { decisionOptionNames } from "../model/costs";
+import { decisionOptionNames } from "../model/decisions/costs";
 import { isEnsemble, type OptionName, type Options } from "../model/options";
 import type { TableSummary } from "../model/views";
 import type { Recipe } from "./messages";

@@ -1,7 +1,7 @@
 // The drawing and its frame: the camera, options, messages, big trees and keys.
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { decisionOptionNames } from "../../src/model/costs";
+import { decisionOptionNames } from "../../src/model/decisions/costs";
 import { optionSpecs } from "../../src/model/options";
 import { makeTree } from "../bench/make-tree.mjs";
 import { drive } from "../support/panel-driver.mjs";

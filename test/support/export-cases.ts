@@ -1,6 +1,6 @@
 // A case is a saved model with rows to predict. What the product predicts for them is what an export must.
 import { Random } from "../../src/base/random";
-import { decide } from "../../src/model/decision";
+import { decide } from "../../src/model/decisions/decision";
 import { loadModel } from "../../src/model/format/load";
 import { depthFirst, savedTrees } from "../../src/model/nodes";
 import { allRows, predictOutputs } from "../../src/model/predict";

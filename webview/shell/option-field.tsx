@@ -3,8 +3,8 @@ import type { VNode } from "preact";
 import { UsageError } from "../../src/base/errors";
 import { capitalized } from "../../src/base/text";
 import { algorithms } from "../../src/model/algorithms";
+import { classOfInterest } from "../../src/model/decisions/interest";
 import { traitsOf } from "../../src/model/ensembles";
-import { classOfInterest } from "../../src/model/interest";
 import { metrics } from "../../src/model/metrics";
 import {
   isForNumbers,

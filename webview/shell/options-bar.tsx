@@ -1,6 +1,6 @@
 // The three options that are always in view, and all the others behind one button.
 import type { VNode } from "preact";
-import { decisionOptionNames } from "../../src/model/costs";
+import { decisionOptionNames } from "../../src/model/decisions/costs";
 import { traitsOf } from "../../src/model/ensembles";
 import { isEnsemble, type OptionName, type Options } from "../../src/model/options";
 import type { TableSummary } from "../../src/model/views";

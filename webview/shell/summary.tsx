@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { countOf } from "../../src/base/text";
-import { plainText, ruleWords } from "../../src/model/decision-words";
+import { plainText, ruleWords } from "../../src/model/decisions/decision-words";
 import type { Scores } from "../../src/model/format/schema";
 import { formatScore, metricOf, metrics, scoreBy } from "../../src/model/metrics";
 import { countLeaves, treeDepth } from "../../src/model/nodes";

@@ -1,8 +1,8 @@
 // What a column's hover says, as Markdown.
 import { countOf, formatCount, formatValue } from "../../base/text";
-import { decideClass } from "../../model/decision";
+import { decideClass } from "../../model/decisions/decision";
+import { rarestClass } from "../../model/decisions/interest";
 import { classPhrase } from "../../model/headline";
-import { rarestClass } from "../../model/interest";
 import { shortLabel } from "../../model/short-conditions";
 import type { ColumnDetail, Group, RankedCandidate, TableSummary } from "../../model/views";
 import {

@@ -1,6 +1,6 @@
 // A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
 
-import { decisionOf } from "../../model/decision";
+import { decisionOf } from "../../model/decisions/decision";
 import { combiningOf } from "../../model/ensembles";
 import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
 import { ensemblesOf } from "../../model/nodes";

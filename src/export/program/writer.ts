@@ -1,5 +1,5 @@
 // Writes statements and trees in one language, and remembers which helper functions they call.
-import type { Decision } from "../../model/decision";
+import type { Decision } from "../../model/decisions/decision";
 import type { SavedNode } from "../../model/format/schema";
 import { sharesRows, support } from "../about";
 import { type Branch, classOf, depthFirstRanks, stepsOf, type Test } from "../branches";

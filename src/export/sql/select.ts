@@ -2,7 +2,7 @@
 
 import { type Notice, UsageError } from "../../base/errors";
 import { sum } from "../../base/numbers";
-import { type Decision, decisionOf } from "../../model/decision";
+import { type Decision, decisionOf } from "../../model/decisions/decision";
 import { combiningOf, type Link } from "../../model/ensembles";
 import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
 import { codeHeading, sharesRows } from "../about";

@@ -1,5 +1,5 @@
 // One tree in SQL: a CASE for the rows that take one way down, and a sum over the leaves for those shared out.
-import type { Decision } from "../../model/decision";
+import type { Decision } from "../../model/decisions/decision";
 import type { SavedNode } from "../../model/format/schema";
 import { countLeaves, treeDepth } from "../../model/nodes";
 import { sharesRows, support } from "../about";

@@ -6,7 +6,7 @@ import type { Job } from "../../base/executor";
 import { firstWhere, sum } from "../../base/numbers";
 import { deriveSeed, Random } from "../../base/random";
 import { countOf } from "../../base/text";
-import { decide } from "../../model/decision";
+import { decide } from "../../model/decisions/decision";
 import { combiningOf } from "../../model/ensembles";
 import type { Ensemble } from "../../model/model";
 import type { ResolvedOptions } from "../../model/options";

@@ -1,6 +1,6 @@
 // Removes splits that change no answer, or mend no training error.
 
-import { decideClass } from "../../model/decision";
+import { decideClass } from "../../model/decisions/decision";
 import { linkedNodes, makeLeaf, type Summary, type TreeNode } from "../../model/tree";
 
 export function misclassified({ weight, outputs }: Pick<Summary, "weight" | "outputs">): number {

@@ -1,6 +1,6 @@
 // From the saved format, once parse.ts has checked it, to a model in memory.
 import { compareCodePoints } from "../../base/text";
-import { decisionOf } from "../decision";
+import { decisionOf } from "../decisions/decision";
 import { combiningOf } from "../ensembles";
 import type { Ensemble, Feature, Model, Predictor, Signature } from "../model";
 import { fallbackOf, savedTrees, weightOf } from "../nodes";

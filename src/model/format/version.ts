@@ -1,5 +1,5 @@
 // A model is written as the lowest version whose readers predict rightly from it, so older releases keep opening it.
-import { decideClass } from "../decision";
+import { decideClass } from "../decisions/decision";
 import { savedTrees } from "../nodes";
 import type { SavedModel } from "./schema";
 

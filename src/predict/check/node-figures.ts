@@ -2,9 +2,9 @@
 
 import { criterionOf } from "../../model/algorithms";
 import type { CheckedNode, NodeFigures } from "../../model/checks";
+import { recordedTallies } from "../../model/decisions/segments";
 import type { SavedModel, Tally } from "../../model/format/schema";
 import { predictedClass, treeFacts } from "../../model/headline";
-import { recordedTallies } from "../../model/segments";
 import { talliesByNode } from "./node-tally";
 import { type Part, surprise, surpriseNeeded } from "./surprise";
 

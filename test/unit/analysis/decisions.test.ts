@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { errorCurves } from "../../../src/analysis/curves";
-import { cutoffFor } from "../../../src/model/costs";
-import { decide } from "../../../src/model/decision";
+import { cutoffFor } from "../../../src/model/decisions/costs";
+import { decide } from "../../../src/model/decisions/decision";
+import { figuresOf, predictionText } from "../../../src/model/decisions/segments";
 import { parseModel } from "../../../src/model/format/parse";
-import { figuresOf, predictionText } from "../../../src/model/segments";
 import { engine, predict, sampleTable, subjectOf, textSource, train } from "../../support/engine";
 
 /** Four plans of 100 customers each, of whom 5, 20, 40 and 70 leave. */

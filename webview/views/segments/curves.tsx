@@ -11,8 +11,8 @@ import {
   plotFrame,
   ResidualChart,
 } from "../../../src/drawing/decision-charts";
-import { costsOf, cutoffFor } from "../../../src/model/costs";
-import { outcomeNow } from "../../../src/model/decision-words";
+import { costsOf, cutoffFor } from "../../../src/model/decisions/costs";
+import { outcomeNow } from "../../../src/model/decisions/decision-words";
 import type { ClassCurves, ErrorCurves, SavedModel } from "../../../src/model/format/schema";
 import type { TableSummary } from "../../../src/model/views";
 import { evaluationName, formatPercent } from "../../../src/model/words";

@@ -1,9 +1,9 @@
 // The class of interest, the cutoff and the costs, and in a sentence what they come to.
 import "./segments.css";
 import type { VNode } from "preact";
-import { costsOf, decisionOptionNames } from "../../../src/model/costs";
-import { outcomeWords, type Phrase, ruleWords } from "../../../src/model/decision-words";
-import { classOfInterest } from "../../../src/model/interest";
+import { costsOf, decisionOptionNames } from "../../../src/model/decisions/costs";
+import { outcomeWords, type Phrase, ruleWords } from "../../../src/model/decisions/decision-words";
+import { classOfInterest } from "../../../src/model/decisions/interest";
 import type { TableSummary } from "../../../src/model/views";
 import { withOption } from "../../../src/protocol/change-option";
 import { LinkButton } from "../../controls";

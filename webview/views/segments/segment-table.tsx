@@ -2,7 +2,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Scene } from "../../../src/drawing/scene";
-import type { SavedModel } from "../../../src/model/format/schema";
 import {
   conditionsAt,
   type FigureColumn,
@@ -14,7 +13,8 @@ import {
   rowSetsOf,
   type Segment,
   type SegmentTable,
-} from "../../../src/model/segments";
+} from "../../../src/model/decisions/segments";
+import type { SavedModel } from "../../../src/model/format/schema";
 import { formatPercent } from "../../../src/model/words";
 import { Icon, LinkButton } from "../../controls";
 import { CopyAs } from "../../detail/copy-as";

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { countOf, formatCount } from "../../../src/base/text";
-import type { SegmentTable } from "../../../src/model/segments";
+import type { SegmentTable } from "../../../src/model/decisions/segments";
 import type { TreeView } from "../../../src/model/views";
 import { IconButton } from "../../controls";
 import { CopyActed } from "../../detail/copy-as";

@@ -1,10 +1,10 @@
 // Where a model acts and what that comes to, in sentences that the panel, dtree and the report share.
-import { capitalized, formatCount } from "../base/text";
+import { capitalized, formatCount } from "../../base/text";
+import type { SavedModel } from "../format/schema";
+import { evaluationName, formatPercent } from "../words";
 import { actedShare, breakEven, costsOf, type Outcome, outcomeOf, precision, recall, savingOf } from "./costs";
-import type { SavedModel } from "./format/schema";
 import { classOfInterest } from "./interest";
 import { formatAmount } from "./segments";
-import { evaluationName, formatPercent } from "./words";
 
 /** Text in pieces, of which some stand out. */
 export type Phrase = (string | { strong: string })[];

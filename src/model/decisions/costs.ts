@@ -1,6 +1,6 @@
 // From what acting and each kind of mistake cost to a cutoff, and from a confusion matrix to what acting is worth.
-import { sum } from "../base/numbers";
-import type { Options } from "./options";
+import { sum } from "../../base/numbers";
+import type { Options } from "../options";
 
 /** These say what to do with a model's answers, so changing one trains nothing again. */
 export const decisionOptionNames = ["positive", "cutoff", "actionCost", "falseAlarmCost", "missCost"] as const;

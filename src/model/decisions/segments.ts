@@ -1,10 +1,10 @@
 // A tree's leaves as segments: how large each is, and how its rate of one class, or its mean, compares with the whole.
-import { sum } from "../base/numbers";
-import { countOf, formatCount } from "../base/text";
+import { sum } from "../../base/numbers";
+import { countOf, formatCount } from "../../base/text";
+import type { SavedModel, Tally } from "../format/schema";
+import { weightOf } from "../nodes";
+import { conditionsTo, formatMeasure, formatPercent } from "../words";
 import { type Costs, savingOf } from "./costs";
-import type { SavedModel, Tally } from "./format/schema";
-import { weightOf } from "./nodes";
-import { conditionsTo, formatMeasure, formatPercent } from "./words";
 
 /** Standard deviations on each side of a 95% interval. */
 const Z = 1.959963984540054;

@@ -1,6 +1,6 @@
 // The one decision rule: which class is predicted, given class counts or shares.
-import { largestAt, sum } from "../base/numbers";
-import type { SavedModel, SavedNode } from "./format/schema";
+import { largestAt, sum } from "../../base/numbers";
+import type { SavedModel, SavedNode } from "../format/schema";
 
 /** The class `positive` is predicted where its share is at least `cutoff`, and elsewhere the likeliest of the others. */
 export interface Decision {

@@ -1,6 +1,6 @@
 // Which class a rate is about.
-import { sum } from "../base/numbers";
-import type { SavedModel } from "./format/schema";
+import { sum } from "../../base/numbers";
+import type { SavedModel } from "../format/schema";
 
 /** The rarest class that has any rows, the last of equals. */
 export function rarestClass(counts: readonly number[]): number {
