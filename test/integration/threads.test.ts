@@ -50,7 +50,7 @@ describe("dtree", () => {
     expect(stdout).toContain(
       "├─ petal_length ≤ 2.45 → setosa  (100% setosa, 33% of rows; 50 rows [50, 0, 0], gini 0, pure)",
     );
-    expect(stdout).toMatch(/training +5-fold cross-validation +baseline\naccuracy +96% +9\d.*% +33.3%/);
+    expect(stdout).toMatch(/training +5-fold cross-validation +baseline\naccuracy +97.3% +9\d.*% +33.3%/);
     expect(JSON.parse(stderr)).toMatchObject({ readMs: expect.any(Number), fitMs: expect.any(Number) });
     expect(dtree("splits iris.csv").stdout).toMatch(/3 +sepal_length ≤ 5.45 +0.228 +0.439 +52 \| 98/);
     expect(JSON.parse(dtree("splits iris.csv --json").stdout).splits[0]).toMatchObject({
