@@ -49,9 +49,14 @@ export function leafLimit({ maxLeaves, leaves = 0 }: ResolvedOptions, { data }: 
   return maxLeaves ?? Math.max(MAX_LEAVES, 2 * data.classCount, leaves);
 }
 
-/** A share's noise falls with the root of its rows, so the least leaf grows with that. A mean needs half as many. */
-function usualLeaf({ rows, data }: TrainingSet, factor: number = 1): number {
-  return Math.max(1, Math.round(factor * Math.sqrt(rows.length) * (data.classCount > 0 ? 0.4 : 0.2)));
+/**
+ * A share's noise falls with the root of its rows, so the least leaf grows with that. A mean needs half as many. Among
+ * many classes, a leaf must be small enough for what a fold holds of one class.
+ */
+function usualLeaf({ rows, data: { classCount } }: TrainingSet, factor: number = 1): number {
+  const root = Math.sqrt(rows.length);
+  const leaf = classCount > 0 ? Math.min(0.4 * root, rows.length / classCount / 3) : 0.2 * root;
+  return Math.max(1, Math.round(factor * leaf));
 }
 
 /** The options with what automatic pruning chose, or else its usual least leaf, filled in. Every search at a node uses these. */

@@ -194,3 +194,8 @@ test("a table without noise is not shrunk, and may have smaller leaves", async (
   expect([pruning.shrinkage, pruning.minLeaf, nodes.some(({ probabilities }) => probabilities)]).toEqual([0, 6, false]);
   expect(training.accuracy).toBeGreaterThan((await train(exact, { folds: 0, minLeaf: 20 })).training.accuracy);
 });
+
+test("many small classes each get a leaf", async () => {
+  const model = await train(table(["code", "kind"], 400, ({ at }) => [at % 50, `kind ${at % 50}`]));
+  expect([leavesOf(model), model.evaluation.accuracy]).toEqual([50, 1]);
+});
