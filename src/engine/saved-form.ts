@@ -4,7 +4,7 @@ import { filterFormula } from "../expression/filter";
 import { FILTER_NAME, formulasFor } from "../expression/formulas";
 import { profileOf } from "../learn";
 import { loadModel } from "../model/format/load";
-import { saveNodes, savePredictor } from "../model/format/save";
+import { savePredictor, saveSingleTree } from "../model/format/save";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import type { Subject } from "./api";
@@ -16,7 +16,7 @@ import { withRowCounts } from "./row-counts";
 export function outlineOf({ saved, head, model, trainedOn }: CachedModel): SavedModel {
   const { predictor } = model;
   if (saved || predictor.method !== "tree") return { ...head, nodes: saved?.nodes ?? [] };
-  const nodes = saveNodes(predictor.tree, model);
+  const nodes = saveSingleTree(predictor.tree, model);
   return { ...head, nodes: trainedOn ? withRowCounts(nodes, predictor.tree, trainedOn) : nodes };
 }
 

@@ -42,7 +42,7 @@ export function savePredictor(model: Model, checkCancelled: () => void): Pick<Sa
     });
     return { method: ensemble.method, trees, initial: ensemble.initial, learningRate: ensemble.learningRate };
   };
-  if (predictor.method === "tree") return { nodes: saveNodes(predictor.tree, model) };
+  if (predictor.method === "tree") return { nodes: saveSingleTree(predictor.tree, model) };
   if ("trees" in predictor) return { nodes: [], ensemble: saveEnsemble(predictor) };
   const { method, weights, top } = predictor;
   const stacked = stackSignature(predictor, model);
@@ -70,8 +70,12 @@ export function stackSignature(
 }
 
 export function saveNodes(tree: Tree, signature: Pick<Signature, "task" | "features">): SavedNode[] {
-  const nodes = Array.from({ length: tree.size }, (_, id) => saveNode(tree, id, signature));
-  // A weighted tree gives every node's weight, even one that happens to equal its rows, as a balanced root's does.
+  return Array.from({ length: tree.size }, (_, id) => saveNode(tree, id, signature));
+}
+
+/** A weighted tree gives every node's weight, even one that happens to equal its rows, as a balanced root's does. */
+export function saveSingleTree(tree: Tree, signature: Signature): SavedNode[] {
+  const nodes = saveNodes(tree, signature);
   if (nodes.some(({ weight }) => weight !== undefined)) for (const node of nodes) node.weight ??= node.rows;
   return nodes;
 }
