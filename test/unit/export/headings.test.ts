@@ -16,5 +16,5 @@ test.each([
   const { metricError, standardError } = model.evaluation;
   const [, stated] = text.split(`the standard error of that ${name} is `);
   expect(Number.parseFloat(stated)).toBeCloseTo(metricError ?? standardError, 2);
-  expect(/<th scope="row">([^<]*)/.exec(text)[1].toLowerCase()).toBe(name.toLowerCase());
+  expect(/<th scope="row">([^<]*)/.exec(text.split("<h2>Scores</h2>")[1])[1].toLowerCase()).toBe(name.toLowerCase());
 });
