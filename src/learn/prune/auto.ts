@@ -10,7 +10,7 @@ import type { Subset } from "../validate/folds";
 import type { GrownTree } from "./cost-complexity";
 import { errorScale, errorsAt, type Loss, type StepError } from "./size-errors";
 import { alphaForSize } from "./size-selection";
-import { type Trial, trialOf } from "./trial";
+import { leavesOfTrial, type Trial, trialOf } from "./trial";
 
 const MAX_LEAVES = 64;
 /** A tree is as good as the best if its error is within this of it: in AUC or accuracy, or as a share of the root's loss. */
@@ -153,8 +153,11 @@ async function choicesWith(
     : calibrate(trainer, trials, sizeMetric(options, trainingSet));
   const errors = errorsOn(trainer, trials, options, sizes, shrinkage);
   const rootError = errors[sizes.length - 1].error;
+  // Where the folds' paths all jump past a size, the trees that were scored had more leaves than it.
+  const leavesAt = (at: number): number =>
+    Math.max(sizes[at], trials.length > 0 ? Math.min(...trials.map((trial) => leavesOfTrial(trial, at))) : 0);
   return errors
-    .map((error, at) => ({ ...error, minLeaf, shrinkage, leaves: sizes[at], rootError }))
+    .map((error, at) => ({ ...error, minLeaf, shrinkage, leaves: leavesAt(at), rootError }))
     .slice(Math.max(0, firstSize));
 }
 

@@ -67,3 +67,9 @@ export function trialOf(data: Dataset, { tree, path }: GrownTree, alphas: number
   }
   return { tree, parents, alphas, from, to, rowCount: sample.rows.length, ...arrivalsOf(tree, data, sample) };
 }
+
+export function leavesOfTrial({ from, to }: Trial, step: number): number {
+  let leaves = 0;
+  for (let id = 0; id < from.length; id++) if (from[id] <= step && step < to[id]) leaves++;
+  return leaves;
+}
