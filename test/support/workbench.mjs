@@ -300,8 +300,16 @@ export class Workbench {
   /** Closes every editor and notification, and drops unsaved edits. */
   async reset() {
     const unsaved = this.page.locator(".tabs-container .tab.dirty");
-    for (let left = await unsaved.count(); left > 0; left--) {
-      await unsaved.first().click();
+    for (let left = await unsaved.count(); left > 0; left = await unsaved.count()) {
+      // A tab that is being saved or closed loses its mark by itself.
+      const isChosen = await unsaved
+        .first()
+        .click({ timeout: 3000 })
+        .then(
+          () => true,
+          () => false,
+        );
+      if (!isChosen) continue;
       await this.command("View: Revert and Close Editor");
       await unsaved.nth(left - 1).waitFor({ state: "detached" });
     }
