@@ -200,11 +200,21 @@ export class Workbench {
 
   /** Right-clicks something and picks an item of its menu. */
   async contextMenu(locator, item) {
-    await locator.click({ button: "right" });
     const entry = this.page.getByRole("menuitem", { name: item });
-    // A menu ignores clicks in its first moments.
-    await entry.hover();
-    await this.page.waitForTimeout(250);
+    // An editor that takes the focus late closes the menu.
+    for (let triesLeft = 3; ; triesLeft--) {
+      await locator.click({ button: "right" });
+      try {
+        // A menu ignores clicks in its first moments.
+        await entry.hover({ timeout: triesLeft > 0 ? 5000 : undefined });
+        await this.page.waitForTimeout(250);
+        await entry.waitFor({ timeout: 1000 });
+        break;
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        if (await this.page.getByRole("menu").count()) await this.page.keyboard.press("Escape");
+      }
+    }
     await entry.click();
   }
 
