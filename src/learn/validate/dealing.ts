@@ -34,20 +34,20 @@ export function byShare(share: number): Dealer {
   };
 }
 
-function dealtAmong(all: Int32Array, parts: Int16Array, count: number): Int32Array {
-  const rows = new Int32Array(count);
-  for (let at = 0, place = 0; place < count; at++) {
-    rows[place] = all[at];
-    place += +(parts[all[at]] === 0);
+/** Fills `picked` with the rows that have a mark, in their order. `marks` is by table row. */
+export function pick(rows: Int32Array, marks: ArrayLike<number>, mark: number, picked: Int32Array): Int32Array {
+  for (let at = 0, place = 0; place < picked.length; at++) {
+    picked[place] = rows[at];
+    place += +(marks[rows[at]] === mark);
   }
-  return rows;
+  return picked;
 }
 
 /** By table row: the part of each of `members`. */
 export function deal({ rows: all, owners }: Deck, members: Int32Array, rowCount: number, dealer: Dealer): Int16Array {
   const parts = new Int16Array(rowCount).fill(-1);
   for (let at = 0; at < members.length; at++) parts[members[at]] = 0;
-  const rows = members.length === all.length ? all : dealtAmong(all, parts, members.length);
+  const rows = members.length === all.length ? all : pick(all, parts, 0, new Int32Array(members.length));
   for (let from = 0, to = 1; from < rows.length; from = to++) {
     while (owners && to < rows.length && owners[rows[to]] === owners[rows[from]]) to++;
     const part = dealer(to - from);

@@ -7,7 +7,7 @@ import type { ResolvedOptions } from "../../model/options";
 import { sharedArray } from "../../platform/shared-memory";
 import type { TrainingSet } from "../data/training-set";
 import { type Copies, findCopies, hashRows } from "./copies";
-import { bundle, byShare, type Dealer, type Deck, deal, evenly, periodStarts, startTimes } from "./dealing";
+import { bundle, byShare, type Dealer, type Deck, deal, evenly, periodStarts, pick, startTimes } from "./dealing";
 import { distinctHashes, groupDeck, stratifiedOrder } from "./decks";
 
 /** From here on one validation split is as telling as cross-validation, and far quicker. */
@@ -197,13 +197,4 @@ export class FoldSplitter {
     this.known = { hashes: distinctHashes(trainingSet, featureHashes), copies: findCopies(trainingSet, featureHashes) };
     return this.known;
   }
-}
-
-/** Fills `picked` with the rows that have a role, in their order. */
-function pick(rows: Int32Array, roles: Uint8Array, role: Role, picked: Int32Array): Int32Array {
-  for (let at = 0, place = 0; place < picked.length; at++) {
-    picked[place] = rows[at];
-    place += +(roles[rows[at]] === role);
-  }
-  return picked;
 }
