@@ -93,7 +93,7 @@ function meanLosses(trials: Trial[], metric: Loss): StepError[] {
   const changes = new Float64Array((stepCount + 1) * MOMENTS);
   for (const trial of trials) addChanges(changes, trial, momentsByNode(trial, metric));
   const rows = sum(trials.map(({ rowCount }) => rowCount));
-  const weight = sum(trials.map(({ ends, weights }) => sum(weights.subarray(0, ends.length))));
+  const weight = sum(trials.map(({ weights }) => sum(weights)));
   let [loss, squares, leads] = [0, 0, 0];
   return range(stepCount).map((at) => {
     loss += changes[at * MOMENTS];

@@ -7,7 +7,7 @@ import type { Dataset, Sample } from "../data/dataset";
 import { type GrownTree, isUnsplitAt } from "./cost-complexity";
 
 /** Where rows ended, and their targets. Rows of one class that end at one node are one entry. */
-export interface Arrivals {
+interface Arrivals {
   ends: Int32Array;
   targets: Float64Array;
   weights: Float64Array;
@@ -55,7 +55,12 @@ function arrivalsOf(tree: Tree, data: Dataset, { rows, weights: given }: Sample)
     weights[entry] += weight;
     squaredWeights[entry] += weight * weight;
   }
-  return { ends: ends.subarray(0, count), targets, weights, squaredWeights };
+  return {
+    ends: ends.subarray(0, count),
+    targets: targets.subarray(0, count),
+    weights: weights.subarray(0, count),
+    squaredWeights: squaredWeights.subarray(0, count),
+  };
 }
 
 export function trialOf(data: Dataset, { tree, path }: GrownTree, alphas: number[], sample: Sample): Trial {
