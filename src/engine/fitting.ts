@@ -118,7 +118,7 @@ export async function fitUnscored(
 }
 
 /** Adds the held-out scores, and the warnings, many of which rest on them. */
-export async function addScores({ trainedOn, unscored, ofModel }: Fitted, executor: Executor): Promise<CachedModel> {
+export async function scoreFitted({ trainedOn, unscored, ofModel }: Fitted, executor: Executor): Promise<CachedModel> {
   const started = performance.now();
   const [trainer, { options }, { predictor }] = [trainedOn.trainer.on(executor), trainedOn, unscored.model];
   executor.report({ message: "Scoring" });

@@ -16,11 +16,11 @@ import { hashSource, readText } from "../table/source";
 import type { Saved, Subject, Training } from "./api";
 import { decidedModel } from "./decided-model";
 import {
-  addScores,
   type CachedModel,
   fitUnscored,
   noAnswers,
   noticesOfData,
+  scoreFitted,
   type TrainingSource,
   unscoredModel,
 } from "./fitting";
@@ -130,7 +130,7 @@ export class ModelCache {
     );
     const plain =
       needsScores || (trainer.cells <= INSTANT_CELLS && !isEnsemble(options))
-        ? await fitted.scored.get([], executor, () => addScores(fitted, executor))
+        ? await fitted.scored.get([], executor, () => scoreFitted(fitted, executor))
         : (fitted.scored.peek<CachedModel>([]) ?? fitted.unscored);
     return plain.decided.get([deciding], executor, () => decided(plain, deciding, executor));
   }

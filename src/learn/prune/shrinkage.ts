@@ -12,14 +12,14 @@ export function shrinkOutputs(tree: Tree, shrinkage: number, hasClasses: boolean
   const { size, width, rows, weight } = tree;
   const parents = parentsIn(tree);
   const totalAt = (id: number): number => (hasClasses ? weight[id] : 1);
-  const answerAt = (outputs: Float64Array, id: number, at: number): number => outputs[id * width + at] / totalAt(id);
+  const outputAt = (outputs: Float64Array, id: number, at: number): number => outputs[id * width + at] / totalAt(id);
   const outputs = tree.outputs.slice();
   for (let id = 1; id < size; id++) {
     const parent = parents[id];
     const kept = rows[parent] / (rows[parent] + shrinkage);
     for (let at = 0; at < width; at++) {
-      const step = answerAt(tree.outputs, id, at) - answerAt(tree.outputs, parent, at);
-      outputs[id * width + at] = (answerAt(outputs, parent, at) + kept * step) * totalAt(id);
+      const step = outputAt(tree.outputs, id, at) - outputAt(tree.outputs, parent, at);
+      outputs[id * width + at] = (outputAt(outputs, parent, at) + kept * step) * totalAt(id);
     }
   }
   return { ...tree, outputs };
