@@ -1,7 +1,8 @@
 // Bundles each runtime's entry point into dist/. `--watch` keeps rebuilding, with source maps, for debugging.
-import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { spawnSync } from "node:child_process";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { bundles } from "./bundles.mjs";
 import { install } from "./install.mjs";
 import { loaders } from "./loaders.mjs";
 import { noticesFor } from "./notices.mjs";
@@ -12,50 +13,21 @@ const { context } = await import("esbuild");
 
 const watch = process.argv.includes("--watch");
 const debug = watch || process.argv.includes("--debug");
-// minifySyntax writes constants into the loops that use them, which would otherwise load each from a variable.
-const node = {
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  minifySyntax: true,
-  assetNames: "encodings/[name]",
-};
 
-/** iconv-lite's tables for East Asian encodings stay files, read on first use: every thread would parse 400 KB of them. */
-const encodingTables = {
-  name: "encoding-tables",
-  setup: (build) =>
-    build.onLoad({ filter: /iconv-lite.*\.json$/ }, async ({ path }) => ({
-      contents: await readFile(path),
-      loader: "copy",
-    })),
-};
-
-const bundles = [
-  { name: "cli", entry: "src/cli/main.ts", ...node, banner: { js: "#!/usr/bin/env node" } },
-  { name: "coordinator", entry: "src/engine/threads/coordinator.ts", ...node },
-  { name: "worker", entry: "src/engine/threads/worker.ts", ...node },
-  { name: "extension", entry: "src/editor/extension.ts", ...node, external: ["vscode"], minify: !debug },
-  {
-    name: "webview",
-    entry: "webview/main.tsx",
-    target: "es2022",
-    minify: !debug,
-    loader: { ".ttf": "file" },
-    assetNames: "[name]",
-  },
-].filter(({ entry }) => existsSync(join(root, entry)));
-
-async function build({ name, entry, ...options }) {
+async function build({ name, entry, plugins = [], ...options }) {
   const builder = await context({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
     outdir: "dist",
     bundle: true,
     metafile: true,
+    // This writes constants into the loops that use them, which would otherwise load each from a variable.
+    minifySyntax: true,
+    minifyWhitespace: !debug,
+    minifyIdentifiers: !debug,
     sourcemap: debug && "inline",
     logLevel: "warning",
-    plugins: [loaders.esbuild, encodingTables],
+    plugins: [loaders.esbuild, ...plugins],
     ...options,
   });
   try {
@@ -70,5 +42,12 @@ async function build({ name, entry, ...options }) {
   }
 }
 
+// V8 knows a source only by its length, so an earlier build's bytecode must go first.
+await mkdir(join(root, "dist"), { recursive: true });
+await writeFile(join(root, "dist/cli.cache"), "");
 const inputs = (await Promise.all(bundles.map(build))).flat();
 await writeFile(join(root, "dist/THIRD-PARTY-NOTICES.txt"), noticesFor(inputs));
+if (!debug) {
+  const parameters = ["scripts/keep-bytecode.cjs", "train", "media/samples/penguins.csv"];
+  spawnSync(process.execPath, parameters, { cwd: root, stdio: "ignore" });
+}

@@ -8,7 +8,7 @@ import { ensureCodeServer } from "./programs.mjs";
 import { run } from "./run.mjs";
 
 /** User settings that keep the window clear. */
-const quietSettings = {
+export const quietSettings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,

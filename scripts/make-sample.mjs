@@ -38,7 +38,7 @@ function subscriber(number) {
     autopay: autopay ? "yes" : "no",
     support_calls: calls,
     logins: random() < 0.03 ? "" : logins,
-    outcome: random() < 1 / (1 + Math.exp(-logOdds)) ? "left" : "stayed",
+    outcome: random() < 1 / (1 + Math.exp(-logOdds)) ? "churned" : "stayed",
   };
 }
 

@@ -59,17 +59,23 @@ export function ensureCodeServer() {
 
 let python;
 
-/** Python with scikit-learn, pandas and LightGBM. With no conda, the one on the PATH serves if it has them. */
+/** Python with the peers, and writers of Parquet and workbooks. With no conda, the one on the PATH serves if it has them. */
 export function ensurePython() {
-  const probe = "import importlib.util as u; assert all(map(u.find_spec, ['sklearn', 'pandas', 'lightgbm']))";
+  const libraries = ["pandas", "lightgbm", "pyarrow", "openpyxl"];
+  const modules = JSON.stringify(["sklearn", "xgboost", ...libraries]);
+  const probe = `import importlib.util as u; assert all(map(u.find_spec, ${modules}))`;
+  const packages = ["python", "scikit-learn", "py-xgboost=3.*=cpu*", ...libraries];
   const isComplete = (path) => succeeds(path, ["-c", probe]);
   try {
-    python ??= fromCondaForge("python", ["python", "scikit-learn", "pandas", "lightgbm"], "python", isComplete);
+    python ??= fromCondaForge("python", packages, "python", isComplete);
   } catch (error) {
     if (!(error instanceof MissingProgram)) throw error;
     python = [which("python3"), which("python")].find((path) => path && isComplete(path));
     if (!python)
-      throw new MissingProgram("Python", "Install micromamba, or run: pip install scikit-learn pandas lightgbm");
+      throw new MissingProgram(
+        "Python",
+        `Install micromamba, or run: pip install scikit-learn xgboost ${libraries.join(" ")}`,
+      );
   }
   return python;
 }
@@ -77,6 +83,11 @@ export function ensurePython() {
 /** Python with scikit-learn 1.3, the first to take missing values. */
 export function ensureOldPython() {
   return fromCondaForge("scikit-learn-1.3", ["python=3.11", "scikit-learn=1.3", "pandas"], "python");
+}
+
+/** Python with XGBoost 2, whose files differ from those of XGBoost 3. */
+export function ensureOldXgboost() {
+  return fromCondaForge("xgboost-2", ["python", "py-xgboost-cpu=2", "pandas"], "python");
 }
 
 /** The folder that holds `mysqld` and `mysql`. */

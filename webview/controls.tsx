@@ -87,7 +87,12 @@ interface Input<Value> {
   disabled?: boolean;
 }
 
-type DropdownProps<Value> = Input<Value> & { choices: readonly Choice<Value>[] };
+interface Foreseen<Value> {
+  /** Hears of each value that Enter or a click would choose. */
+  onLook?(value: Value): void;
+}
+
+type DropdownProps<Value> = Input<Value> & Foreseen<Value> & { choices: readonly Choice<Value>[] };
 
 /** The toolkit makes a component of each choice, which takes seconds for thousands of columns. */
 const MAX_TOOLKIT_CHOICES = 100;
@@ -111,7 +116,7 @@ export function Dropdown<Value>(props: DropdownProps<Value>): VNode {
   );
 }
 
-function ToolkitDropdown<Value>({ label, value, choices, onChange, disabled }: DropdownProps<Value>): VNode {
+function ToolkitDropdown<Value>({ label, value, choices, onChange, onLook, disabled }: DropdownProps<Value>): VNode {
   const element = useRef<(HTMLElement & { selectedIndex: number }) | null>(null);
   const index = choices.findIndex((choice) => choice.value === value);
   // The toolkit loses track of options that change under it, so other choices get a new element.
@@ -131,12 +136,18 @@ function ToolkitDropdown<Value>({ label, value, choices, onChange, disabled }: D
   const onKeyDownCapture = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && element.current) element.current.selectedIndex = index;
   };
-  const options = choices.map((choice, at) =>
-    h("vscode-option", { value: String(at), defaultSelected: at === index, title: choice.label }, choice.label),
+  const lookAt = (at: number = -1): void => (choices[at] && at !== index ? onLook?.(choices[at].value) : undefined);
+  const onKeyUp = (): void => lookAt(element.current?.selectedIndex);
+  const options = choices.map(({ label: title }, at) =>
+    h(
+      "vscode-option",
+      { value: String(at), defaultSelected: at === index, title, onPointerEnter: () => lookAt(at) },
+      title,
+    ),
   );
   return h(
     "vscode-dropdown",
-    { key, ref: element, "aria-label": label, disabled: !!disabled, onChange: pick, onKeyDownCapture },
+    { key, ref: element, "aria-label": label, disabled: !!disabled, onChange: pick, onKeyDownCapture, onKeyUp },
     options,
   ) as VNode;
 }
@@ -174,26 +185,33 @@ export function TextField({
   return h("vscode-text-field", props, <span class="visually-hidden">{label}</span>) as VNode;
 }
 
-interface NumberFieldProps extends Input<number | undefined> {
+interface NumberFieldProps extends Input<number | undefined>, Foreseen<number | undefined> {
   placeholder?: string;
   /** What is wrong with a number, if anything. NaN stands for text that is no number. */
   check?(value: number): string | undefined;
 }
 
 /** A field whose value is undefined when it is empty. A wrong entry stays in the field, with the reason below it. */
-export function NumberField({ value, onChange, check, ...rest }: NumberFieldProps): VNode {
+export function NumberField({ value, onChange, onLook, check, ...rest }: NumberFieldProps): VNode {
   const [problem, setProblem] = useState<string | undefined>(undefined);
   useEffect(() => setProblem(undefined), [value]);
+  const read = (text: string): { number?: number; wrong?: string } => {
+    if (!text.trim()) return {};
+    const number = Number(text);
+    return { number, wrong: check?.(number) ?? (Number.isFinite(number) ? undefined : "Type a number.") };
+  };
+  const look = (text: string): void => {
+    const { number, wrong } = read(text);
+    if (!wrong && number !== value) onLook?.(number);
+  };
   const commit = (text: string): void => {
-    const number = text.trim() ? Number(text) : undefined;
-    const wrong =
-      number === undefined ? undefined : (check?.(number) ?? (Number.isFinite(number) ? undefined : "Type a number."));
+    const { number, wrong } = read(text);
     setProblem(wrong);
     if (!wrong && number !== value) onChange(number);
   };
   return (
     <span class="checked-field">
-      <TextField {...rest} value={value === undefined ? "" : String(value)} onChange={commit} />
+      <TextField {...rest} value={value === undefined ? "" : String(value)} onChange={commit} onInput={look} />
       {problem && (
         <span class="field-problem" role="alert">
           {problem}
@@ -247,10 +265,18 @@ export function Slider({
   );
 }
 
+interface FieldProps {
+  label: string;
+  hint?: string;
+  /** It takes two columns of a grid. */
+  isWide?: boolean;
+  children: ComponentChildren;
+}
+
 /** A control under its caption. The control carries the same words as its accessible name. */
-export function Field({ label, hint, children }: { label: string; hint?: string; children: ComponentChildren }): VNode {
+export function Field({ label, hint, isWide, children }: FieldProps): VNode {
   return (
-    <div class="field" title={hint}>
+    <div class={isWide ? "field wide" : "field"} title={hint}>
       <span class="caption" aria-hidden="true">
         {label}
       </span>

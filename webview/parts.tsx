@@ -1,6 +1,6 @@
 // The building blocks that views share: sections, class names, messages, and the states of a query.
-import type { ComponentChildren, RefObject, VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { Progress } from "../src/base/executor";
 import { ClassBar, ClassMark } from "../src/drawing/marks";
 import { valueColor } from "../src/drawing/palette";
@@ -8,6 +8,7 @@ import { formatMeasure } from "../src/model/words";
 import { Icon, LinkButton } from "./controls";
 import { persisted } from "./persist";
 import type { Query } from "./use-query";
+import { useSize } from "./use-size";
 
 const openSections = persisted<Record<string, boolean>>("sections", {});
 
@@ -68,13 +69,20 @@ export function MixBar({ counts, width = 48 }: { counts: readonly number[]; widt
   );
 }
 
-export function ClassLegend({ classes }: { classes: readonly string[] }): VNode {
+/** A legend of more classes scrolls. */
+const CLASSES_IN_VIEW = 8;
+
+/** In a long legend, the classes that `lead` come first. */
+export function ClassLegend({ classes, lead }: { classes: readonly string[]; lead?: ReadonlySet<number> }): VNode {
+  const isLong = classes.length > CLASSES_IN_VIEW;
+  const order = [...classes.keys()];
+  if (isLong && lead) order.sort((a, b) => +lead.has(b) - +lead.has(a));
   return (
-    // A long legend scrolls, and then the keyboard must reach it.
-    <ul class="legend" aria-label="Classes" tabIndex={classes.length > 8 ? 0 : undefined}>
-      {classes.map((name, index) => (
+    // The keyboard must reach what scrolls.
+    <ul class="legend" aria-label="Classes" tabIndex={isLong ? 0 : undefined}>
+      {order.map((index) => (
         <li key={index}>
-          <ClassName index={index} name={name} />
+          <ClassName index={index} name={classes[index]} />
         </li>
       ))}
     </ul>
@@ -96,24 +104,6 @@ export function RampLegend({ name, range: [low, high] }: { name: string; range: 
       {formatMeasure(high)}
     </p>
   );
-}
-
-/** An element's size in whole pixels; zero until it has been measured. */
-export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number } {
-  const [size, setSize] = useState({ width: 0, height: 0 });
-  useLayoutEffect(() => {
-    const target = element.current;
-    if (!target) return undefined;
-    const measure = (): void => {
-      const { clientWidth: width, clientHeight: height } = target;
-      setSize((before) => (before.width === width && before.height === height ? before : { width, height }));
-    };
-    measure();
-    const observer = new ResizeObserver(measure);
-    observer.observe(target);
-    return () => observer.disconnect();
-  }, []);
-  return size;
 }
 
 /** Gives a chart the width at hand, up to `max`. */

@@ -16,6 +16,7 @@ import { showOtherFile } from "./views/check/other-file";
 
 /** Undefined when the tree on show is the one asked for, with its scores. */
 export const training = signal<{ progress?: Progress; failure?: Failure } | undefined>(undefined);
+export const isAwaitingTarget = signal(false);
 const attempt = signal(0);
 let stopTraining: (() => void) | undefined;
 /** The node to select once its tree is on show. */
@@ -115,6 +116,7 @@ function reportShowing(): void {
 
 function receive(message: ToPanel): void {
   if (message.type === "document") state.takeDocument(message);
+  if (message.type === "awaitingTarget") isAwaitingTarget.value = true;
   if (message.type === "view") restoreView(message.view);
   if (message.type === "retry" && training.value?.failure) retryTraining();
   if (message.type === "compare") {

@@ -1,12 +1,12 @@
 // What the whole panel shares: the recipe, the tree on show, and the selection.
 import { batch, computed, signal } from "@preact/signals";
-import { sceneOf } from "../src/drawing/scene";
 import type { RowExplanation, RowFilter, TreeScores, TreeView } from "../src/model/views";
 import type { DocumentState, Recipe } from "../src/protocol/messages";
 import { isSameRecipe, recipeOf } from "../src/protocol/recipe";
 import { host } from "./host";
 import { persisted } from "./persist";
 import { nodeAt, routeTo } from "./tree/routes";
+import { sceneOfView } from "./tree/view-scene";
 
 /** The file's name. Undefined until the editor has said what to show. */
 export const fileName = signal<string | undefined>(undefined);
@@ -19,6 +19,8 @@ export const revision = signal(0);
 /** A large table was edited, and the tree has not taken that up. */
 export const isStale = signal(false);
 export const tableMovedTo = signal<string | undefined>(undefined);
+/** The name of the table that a saved model was given. */
+export const givenTable = signal<string | undefined>(undefined);
 /** Goes up when a command asks for the open view afresh. */
 export const visits = signal(0);
 export const tab = persisted("tab", "tree");
@@ -47,10 +49,7 @@ export const lastScored = computed(() => shown.value?.earlier ?? view.value);
 const arrived = computed(() => shown.value?.view);
 export const scene = computed(() => {
   if (!arrived.value) return undefined;
-  const { model, criterion, heldOut, ensemble } = arrived.value;
-  // A cutoff applies to the whole ensemble, and not to the member on show.
-  const own = ensemble && { isCorrection: ensemble.members[ensemble.member].isCorrection, decision: undefined };
-  return sceneOf({ ...model, ...own }, criterion, heldOut);
+  return sceneOfView(arrived.value);
 });
 export const isCurrent = computed(() => {
   const tree = shown.value;
@@ -128,6 +127,7 @@ export function takeDocument(given: DocumentState): void {
   canUndo.value = given.canUndo;
   canRedo.value = given.canRedo;
   tableMovedTo.value = given.tableMovedTo;
+  givenTable.value = given.givenTable;
 }
 
 const selectedRoute = persisted<string | null>("selection", null);

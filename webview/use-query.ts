@@ -5,7 +5,7 @@ import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
 import type { Reply, TableQuestion } from "../src/engine/api";
 import { isForNumbers } from "../src/model/options";
-import type { QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
+import { isAboutTable, type QueryArguments, type QueryMethod, type Recipe } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
 import { baseRecipe, recipe, revision, shown } from "./state";
 
@@ -23,6 +23,16 @@ export interface Query<Data> {
 }
 
 type Outcome<Data> = Pick<Query<Data>, "data" | "failure" | "progress"> & { key?: string; done?: boolean };
+
+/** Their answers are the same whichever of an ensemble's trees is on show. */
+const ABOUT_WHOLE_MODEL: QueryMethod[] = [
+  "compare",
+  "describeEnsemble",
+  "sizeCurve",
+  "waterfall",
+  "contributionSummary",
+  "partialDependence",
+];
 
 /** The options that a table's description depends on. The target matters only to derived columns. */
 function tableOptions(asked: Recipe | null): TableQuestion["options"] {
@@ -54,17 +64,18 @@ export function useQuery<Name extends QueryMethod>(
   args: QueryArguments<Name> | null,
   options: { recipe?: Recipe | null } = {},
 ): Query<Reply<Name>> {
-  const isAboutTable = method === "describeTable" || method === "distributions";
-  const isAboutWhole = isAboutTable || method === "compare" || method === "describeEnsemble" || method === "sizeCurve";
+  const isAboutWhole = isAboutTable(method) || ABOUT_WHOLE_MODEL.includes(method);
   const isAboutAllRows = (method === "rankColumns" || method === "describeColumn") && !(args && "node" in args);
   const about =
-    isAboutTable || isAboutAllRows ? { recipe: recipe.value, revision: revision.value, member: 0 } : shown.value;
+    isAboutTable(method) || isAboutAllRows
+      ? { recipe: recipe.value, revision: revision.value, member: 0 }
+      : shown.value;
   const asked = options.recipe === undefined ? (about?.recipe ?? null) : options.recipe;
-  const added = isAboutTable ? { options: tableOptions(asked) } : isAboutWhole ? {} : { member: about?.member };
+  const added = isAboutTable(method) ? { options: tableOptions(asked) } : isAboutWhole ? {} : { member: about?.member };
   const fullArgs = args && { ...added, ...args };
 
   const [attempt, setAttempt] = useState(0);
-  const subject = isAboutTable ? asked?.reading : asked;
+  const subject = isAboutTable(method) ? asked?.reading : asked;
   const key = fullArgs && about ? JSON.stringify([method, fullArgs, subject, about.revision, attempt]) : undefined;
   const [outcome, setOutcome] = useState<Outcome<Reply<Name>>>({});
   const latest = useRef<Reply<Name> | undefined>(undefined);

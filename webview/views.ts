@@ -32,14 +32,14 @@ export const tabs: Tab[] = [
   {
     id: "scores",
     label: "Scores",
-    isOffered: (view) => (view?.model.training ?? view?.model.importances) !== undefined,
+    isOffered: (view) => (view?.model.training ?? view?.model.importances ?? view?.given) !== undefined,
     Content: ScoresTab,
   },
   {
     id: "segments",
     label: "Segments",
     holds: "regions",
-    isOffered: (view) => view !== undefined && !view.ensemble,
+    isOffered: (view) => view !== undefined && (!view.ensemble || view.given !== undefined),
     Content: SegmentsTab,
   },
   { id: "regions", label: "Regions", isOffered: (view) => !!view?.ensemble && !!view.table, Content: RegionsTab },

@@ -3,7 +3,7 @@ import { type Notice, UsageError } from "../base/errors";
 import { concatenate, gather, spread, sum } from "../base/numbers";
 import { listSome } from "../base/text";
 import type { TrainedModel } from "../learn";
-import type { BoundModel, BoundTable } from "../model/bound-table";
+import { type BoundModel, type BoundTable, classSizes } from "../model/bound-table";
 import { breakEven, costsOf, type DecisionOptions, decisionOptionNames } from "../model/decisions/costs";
 import type { Decision } from "../model/decisions/decision";
 import { rarestClass } from "../model/decisions/interest";
@@ -51,12 +51,7 @@ export function decisionFor(
   { model, data, rowWeights, trainingRows, options }: TrainedModel,
   asked: DecisionOptions,
 ): { positive: number; decision?: Decision; notices: Notice[] } {
-  const [rows, weights] = [model.classes.map(() => 0), model.classes.map(() => 0)];
-  for (const row of rows.length > 0 ? trainingRows : []) {
-    rows[data.targets[row]]++;
-    weights[data.targets[row]] += rowWeights ? rowWeights[row] : 1;
-  }
-  const positive = namedClass(model, asked) ?? rarestClass(rows);
+  const positive = namedClass(model, asked) ?? rarestClass(classSizes(data, trainingRows));
   const costs = costsOf(asked);
   const notices: Notice[] = [];
   if (!costs && (asked.actionCost ?? asked.falseAlarmCost ?? asked.missCost) !== undefined) {
@@ -69,7 +64,9 @@ export function decisionFor(
   if (asked.cutoff !== undefined) return { positive, decision: { positive, cutoff: asked.cutoff }, notices };
   if (!costs) return { positive, notices };
   const cutoff =
-    options.classWeight === "balanced" ? onBalancedScale(breakEven(costs), weights, positive) : breakEven(costs);
+    options.classWeight === "balanced"
+      ? onBalancedScale(breakEven(costs), classSizes(data, trainingRows, rowWeights), positive)
+      : breakEven(costs);
   return { positive, decision: { positive, cutoff: Number(cutoff.toPrecision(12)) }, notices };
 }
 

@@ -3,6 +3,7 @@
 import { concatenate, gather } from "../base/numbers";
 import {
   canUseOutOfBag,
+  choosesSize,
   type Fold,
   fitModel,
   metricFor,
@@ -19,6 +20,7 @@ import { numberLoss } from "../model/metrics";
 import type { Ensemble, Predictor } from "../model/model";
 import type { Metric, ResolvedOptions } from "../model/options";
 import { Aggregator, predictOutputs, treeOutputs, widthOf } from "../model/predict";
+import { alikeRows } from "./alike-rows";
 import { addTrees, ensembleOutputs } from "./ensemble-outputs";
 import { PermutationImportances } from "./importances";
 import { Scorer } from "./scores";
@@ -56,7 +58,7 @@ export function* chunksOf(rows: Int32Array, classCount: number): Iterable<Int32A
   for (let from = 0; from < rows.length; from += length) yield rows.subarray(from, from + length);
 }
 
-async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Array> {
+export async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Array> {
   const { predictor } = bound.model;
   const batch = batchOf(bound, rows);
   return "trees" in predictor ? ensembleOutputs(predictor, batch, bound.executor) : predictOutputs(predictor, batch);
@@ -64,9 +66,22 @@ async function outputsOf(bound: BoundModel, rows: Int32Array): Promise<Float64Ar
 
 export async function scoreRows(bound: BoundModel, rows: Int32Array, metric?: Metric): Promise<Scores> {
   const { classCount } = bound.data;
+  const { predictor, decision } = bound.model;
   const scorer = new Scorer(classCount, metric);
-  for (const chunk of chunksOf(rows, classCount))
-    addScores(scorer, bound, chunk, await outputsOf(bound, chunk), bound.model.decision);
+  const isMostlyAlike =
+    predictor.method === "tree" &&
+    classCount > 0 &&
+    predictor.tree.size * classCount <= Math.min(rows.length, OUTPUTS_AT_ONCE / classCount);
+  for (const chunk of chunksOf(rows, classCount)) {
+    if (!isMostlyAlike) {
+      addScores(scorer, bound, chunk, await outputsOf(bound, chunk), decision);
+      continue;
+    }
+    const { rows: kinds, counts, weights } = alikeRows(predictor.tree, bound, chunk, bound.executor.checkCancelled);
+    const outputs = await outputsOf(bound, Int32Array.from(kinds));
+    const actual = kinds.map((row) => bound.data.targets[row]);
+    scorer.add(outputs, actual, weights, decide(outputs, classCount, decision), counts);
+  }
   return scorer.scores();
 }
 
@@ -182,7 +197,8 @@ export function scoringPlan(trainer: Trainer, options: ResolvedOptions): [Fold[]
   const { training, heldOut } = foldSplitter.main(options);
   if (heldOut) return [[{ training, heldOut }], foldSplitter.method(options, "holdout")];
   const folds = foldSplitter.scoringFolds(training, options);
-  return [folds, foldSplitter.method(options, folds.length)];
+  const method = foldSplitter.method(options, folds.length);
+  return [choosesSize(options) ? foldSplitter.crossFitted(folds, options) : folds, method];
 }
 
 /** The rows that bagged trees leave out serve unless a way of scoring was asked for. */

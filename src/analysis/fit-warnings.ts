@@ -4,10 +4,11 @@ import type { Notice } from "../base/errors";
 import { formatCount } from "../base/text";
 import {
   chooseSize,
-  choosesSize,
   errorScale,
   FEW_LEVELS,
+  LARGER_TIMES,
   leafLimit,
+  mayOfferLarger,
   resolveOptions,
   scoreOfError,
   sizeMetric,
@@ -26,8 +27,8 @@ import { runTrial } from "./trial";
 
 /** A gap between training and held-out scores of this much, or of this share of the baseline's loss, is overfitting. */
 const LARGE_GAP = 0.15;
-/** A larger tree is tried once the chosen one has this share of the leaves allowed, and it may have so many times more. */
-const LARGER = { fromShare: 0.6, times: 8, leastLead: 0.01 };
+/** A larger tree is tried once the chosen one has this share of the leaves allowed. */
+const LARGER = { fromShare: 0.6, leastLead: 0.01 };
 /** A column of thin levels is pointed out once it has this share of the gain. */
 const THIN_SHARE = 0.5;
 const ROUNDING = 1e-9;
@@ -118,12 +119,11 @@ export async function fitWarnings(
 
 /** Automatic pruning stops at a size that can be read. This says so where that costs a clear part of the score. */
 async function largerTreeOffer(trainer: Trainer, options: ResolvedOptions, predictor: Predictor): Promise<Notice[]> {
-  if (predictor.method !== "tree" || !choosesSize(options) || (options.leaves ?? options.maxLeaves) !== undefined)
-    return [];
+  if (predictor.method !== "tree" || !mayOfferLarger(options)) return [];
   const limit = leafLimit(options, trainer.trainingSet);
-  if (options.folds === 0 || leafCount(predictor.tree) < LARGER.fromShare * limit) return [];
+  if (leafCount(predictor.tree) < LARGER.fromShare * limit) return [];
   const { training } = trainer.foldSplitter.main(options);
-  const maxLeaves = LARGER.times * limit;
+  const maxLeaves = LARGER_TIMES * limit;
   const [usual, larger] = [
     await chooseSize(trainer, training, options),
     await chooseSize(trainer, training, { ...options, maxLeaves }),

@@ -24,9 +24,11 @@ function weightedSum(lists: number[][], weightOf: (at: number) => number): numbe
   return lists[0].map((_, column) => sum(lists.map((list, at) => weightOf(at) * list[column])));
 }
 
-/** Adds each split's weight times gain to its column. With `share`, they are first scaled to total that. */
+/** Adds each split's loss reduction, or else its weight times gain, to its column. With `share`, they are first scaled to total that. */
 function addGains(byColumn: number[], tree: Tree, share?: number): void {
-  const gains = tree.weight.map((weight, id) => (tree.column[id] < 0 ? 0 : weight * gainAt(tree, id)));
+  const gains = tree.weight.map((weight, id) =>
+    tree.column[id] < 0 ? 0 : (tree.details.get(id)?.lossReduction ?? weight * gainAt(tree, id)),
+  );
   const scale = share === undefined ? 1 : share / (sum(gains) || 1);
   for (let id = 0; id < tree.size; id++) if (tree.column[id] >= 0) byColumn[tree.column[id]] += scale * gains[id];
 }

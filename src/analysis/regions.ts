@@ -12,6 +12,7 @@ import { nextNode } from "../model/route";
 import { answersOf, childrenOf, classAt, type Tree } from "../model/tree";
 import type { Regions } from "../model/views";
 import { findColumn } from "../table/columns";
+import { unrounded } from "./rows";
 
 const MAX_POINTS = 2000;
 const GRID_CELLS = 48;
@@ -137,7 +138,7 @@ export function regionsOf(
       row,
       x: x.values[row],
       y: y.values[row],
-      target: bound.data.targets[row],
+      target: Number.isNaN(bound.data.targets[row]) ? undefined : bound.data.targets[row],
     })),
     boxes: isWhole
       ? gridBoxes(model, plane, axes, held)
@@ -150,7 +151,7 @@ export function regionsOf(
         ? levels[held[column]]
         : Number.isNaN(held[column])
           ? undefined
-          : formatValue(held[column], type);
+          : formatValue(model.precision && type === "number" ? unrounded(held[column]) : held[column], type);
       return [{ column: name, value: value ?? "missing" }];
     }),
   };

@@ -7,12 +7,12 @@ import { type BoundModel, batchOf, memberInputs } from "../model/bound-table";
 import { decide } from "../model/decisions/decision";
 import { saveGroup } from "../model/format/save";
 import { checkNode, memberAt } from "../model/members";
-import type { Feature, Inputs, Model } from "../model/model";
+import type { Inputs, Model, Signature } from "../model/model";
 import { allRows, predictOutputs } from "../model/predict";
 import { nextNode, type Step, traceRow } from "../model/route";
-import { childrenOf, type Question, splitAt, type Tree } from "../model/tree";
+import { childrenOf, type Question, type Split, splitAt, type Tree } from "../model/tree";
 import type { Group, RowExplanation, RowFilter } from "../model/views";
-import { formatMeasure } from "../model/words";
+import { boundOf, formatMeasure } from "../model/words";
 import { lineOf } from "../table/rows";
 import { chunksOf, type Evaluated, predictRows } from "./evaluate";
 
@@ -45,7 +45,8 @@ function rowsPassing(bound: BoundModel, member: number | undefined, node: number
 function rowsAtNode(bound: BoundModel, member: number | undefined, node: number): Int32Array {
   const { model, data, trainingRows, heldOutRows } = bound;
   checkNode(memberAt(model, member), node);
-  if (model.predictor.method !== "tree") return rowsPassing(bound, member, node, bound.rows);
+  if (model.predictor.method !== "tree" || trainingRows.length === 0)
+    return rowsPassing(bound, member, node, bound.rows);
   const { rows } = sampleAt(data, model.predictor.tree, node, { rows: trainingRows });
   return concatenate(Int32Array, [rows, rowsPassing(bound, member, node, heldOutRows)]).sort();
 }
@@ -77,30 +78,42 @@ export function filterRows(
     const rows = rowsAtNode(bound, member, filter.node);
     if (!filter.wrongOnly || classCount === 0) return rows;
     const predicted = predictRows(bound, rows);
-    return rows.filter((row, at) => predicted[at] !== targets[row]);
+    return rows.filter((row, at) => predicted[at] !== targets[row] && !Number.isNaN(targets[row]));
   }
   const isOfClass = (row: number): boolean => targets[row] === filter.actual;
   if (filter.scores === "evaluation") {
     return bound.rows.filter((row) => isOfClass(row) && evaluated?.predicted[row] === filter.predicted);
   }
-  const rows = bound.trainingRows.filter(isOfClass);
+  const rows = (filter.scores === "table" ? bound.rows : bound.trainingRows).filter(isOfClass);
   const predicted = predictRows(bound, rows);
   return rows.filter((_, at) => predicted[at] === filter.predicted);
 }
 
-function valueText({ levels, type }: Feature, value: number): string | undefined {
-  if (levels) return levels[value];
-  return Number.isNaN(value) ? undefined : formatValue(value, type);
+/** The shortest number that rounds to a float32, which is how the table most likely spells it. */
+export function unrounded(value: number): number {
+  for (let digits = 1; digits < 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return Number(value.toPrecision(9));
 }
 
 /** `petal_length 4.7 > 2.45`, `island is Dream`. */
-function answerTo({ column, threshold }: Question, features: Feature[], inputs: Inputs, row: number): string {
-  const feature = features[column];
+function answerTo(
+  question: Question & Pick<Split, "details">,
+  signature: Signature,
+  inputs: Inputs,
+  row: number,
+): string {
+  const { column, threshold, details } = question;
+  const { name, type, levels, zeroIsMissing } = signature.features[column];
   const value = inputs[column][row];
-  const text = valueText(feature, value);
-  if (text === undefined) return `${feature.name} is missing`;
-  if (!Number.isFinite(threshold)) return `${feature.name} is ${text}`;
-  return `${feature.name} ${text} ${value <= threshold ? "≤" : ">"} ${formatValue(threshold, feature.type)}`;
+  if (levels) return `${name} is ${value < 0 ? "missing" : (levels[value] ?? "a new level")}`;
+  if (Number.isNaN(value)) return `${name} is ${zeroIsMissing ? "0 or " : ""}missing`;
+  const text = formatValue(signature.precision && type === "number" ? unrounded(value) : value, type);
+  if (!Number.isFinite(threshold)) return `${name} is ${text}`;
+  const bound = boundOf({ column: name, threshold, stated: details?.stated }, +(value > threshold), type);
+  return `${name} ${text} ${bound.join(" ")}`;
 }
 
 function reasonFor(
@@ -111,7 +124,7 @@ function reasonFor(
 ): string {
   const own = describe(splitAt(tree, node));
   if (by === "value") return own;
-  const gap = own.endsWith(" is missing") ? own : `${own}, which this node never saw`;
+  const gap = / is (0 or )?missing$/.test(own) ? own : `${own}, which this node never saw`;
   if (surrogate) return `${gap}; its surrogate says ${describe(surrogate)}`;
   if (by === "stopped") return `${gap}, so the row stops here`;
   if (by === "shared") return `${gap}, so the row is shared among the branches`;
@@ -129,7 +142,7 @@ export function explainRow(bound: BoundModel, member: number | undefined, tableR
   const outputs = predictOutputs(model.predictor, batchOf(bound, only));
   const answer = decide(outputs, data.classCount, model.decision)[0];
   const actual = data.targets[tableRow];
-  const describe = (question: Question): string => answerTo(question, signature.features, inputs, rows[0]);
+  const describe = (question: Question): string => answerTo(question, signature, inputs, rows[0]);
   return {
     line: lineOf(table, tableRow),
     path,

@@ -30,15 +30,21 @@ export class Scorer {
 
   /**
    * `actual` holds class indexes or numbers, in step with `outputs`. Rows where it is NaN are passed over.
-   * `decided` holds the classes predicted, which are otherwise the likeliest.
+   * `decided` holds the classes predicted, which are otherwise the likeliest. An entry stands for `counts` rows, or one.
    */
-  add(outputs: Float64Array, actual: ArrayLike<number>, weights?: ArrayLike<number>, decided?: Float64Array): this {
+  add(
+    outputs: Float64Array,
+    actual: ArrayLike<number>,
+    weights?: ArrayLike<number>,
+    decided?: Float64Array,
+    counts?: ArrayLike<number>,
+  ): this {
     const { classCount, metric, byShare } = this;
     for (let at = 0; at < actual.length; at++) {
       const truth = actual[at];
       const weight = weights ? weights[at] : 1;
       if (Number.isNaN(truth)) continue;
-      this.rows++;
+      this.rows += counts ? counts[at] : 1;
       this.weight += weight;
       if (classCount > 0) {
         const answer = decided ? decided[at] : decideClass(outputs, at * classCount, classCount);

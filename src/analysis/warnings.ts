@@ -3,8 +3,8 @@
 import type { Notice } from "../base/errors";
 import { gather, largestAt, sum } from "../base/numbers";
 import { countOf, listSome } from "../base/text";
-import { growTree, onlyColumn, summarizeSample, type Trainer, type TrainingSet, treeParams } from "../learn";
-import { decideClass } from "../model/decisions/decision";
+import { growTree, onlyColumn, rowsWithGaps, type Trainer, type TrainingSet, treeParams } from "../learn";
+import { classSizes } from "../model/bound-table";
 import type { SavedModel } from "../model/format/schema";
 import { scoreBy, usualMetric } from "../model/metrics";
 import type { Predictor } from "../model/model";
@@ -28,19 +28,20 @@ function warning(kind: string, message: string, column?: string): Notice[] {
 }
 
 function targetWarnings({ data, rows, signature: { target, classes } }: TrainingSet): Notice[] {
-  const { isPure, outputs } = summarizeSample(data, { rows }, classes.length > 0 ? "gini" : "mse");
-  if (isPure) {
-    const only = classes.length > 0 ? `one class, "${classes[decideClass(outputs)]}"` : `one value, ${outputs[0]}`;
+  const first = data.targets[rows[0]];
+  if (rows.every((row) => data.targets[row] === first)) {
+    const only = classes.length > 0 ? `one class, "${classes[first]}"` : `one value, ${first}`;
     return warning(
       "constant-target",
       `"${target}" has only ${only}, so there is nothing to tell apart. Choose another target.`,
       target,
     );
   }
+  const sizes = classSizes(data, rows);
   const even = rows.length / classes.length;
   const rare = classes.flatMap((label, at) => {
-    const isRare = outputs[at] < even / 4 && (outputs[at] < RARE.rows || outputs[at] < RARE.share * rows.length);
-    return isRare ? [`"${label}" (${countOf(outputs[at], "row")})`] : [];
+    const isRare = sizes[at] < even / 4 && (sizes[at] < RARE.rows || sizes[at] < RARE.share * rows.length);
+    return isRare ? [`"${label}" (${countOf(sizes[at], "row")})`] : [];
   });
   if (rare.length === 0) return [];
   const subject = rare.length === 1 ? "One class is rare" : `${rare.length} classes are rare`;
@@ -49,6 +50,10 @@ function targetWarnings({ data, rows, signature: { target, classes } }: Training
     `${subject}: ${listSome(rare, 3)}. There are few rows to learn from or to score on, so read the recall of each.`,
     target,
   );
+}
+
+function isSuspicious(score: number, baseline: number): boolean {
+  return score >= LEAK.score && 1 - score <= LEAK.errorLeft * (1 - baseline);
 }
 
 /** Grows a tree on the most important column alone, with leaves too large to learn rows by heart. */
@@ -78,7 +83,7 @@ async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: 
   );
   const score = addScores(new Scorer(data.classCount), trainingSet, rows, treeOutputs(tree, { ...data, rows })).score();
   const baseline = data.classCount > 0 ? Math.max(...tree.outputs.subarray(0, tree.width)) / rows.length : 0;
-  if (score < LEAK.score || 1 - score > LEAK.errorLeft * (1 - baseline) || tree.size === 1) return [];
+  if (!isSuspicious(score, baseline) || tree.size === 1) return [];
   const { name } = signature.features[column];
   const shown = data.classCount > 0 ? `accuracy ${formatPercent(score)}` : `R² ${formatMeasure(score)}`;
   return warning(
@@ -86,6 +91,29 @@ async function leakWarning(trainer: Trainer, options: ResolvedOptions, results: 
     `"${name}" alone predicts "${signature.target}" suspiciously well (${shown}). If it is derived from the target, or known only afterwards, leave it out.`,
     name,
   );
+}
+
+/**
+ * Finds the columns that are filled in for only one class, such as a cause of death. A search with surrogates skips
+ * the gaps and so never sees this, while any ensemble lives on it.
+ */
+function gapLeakWarnings({ data, rows, signature }: TrainingSet): Notice[] {
+  if (data.classCount < 2 || rows.length < LEAK.rows) return [];
+  const isUsed = new Uint8Array(data.rowCount);
+  for (let at = 0; at < rows.length; at++) isUsed[rows[at]] = 1;
+  const all = classSizes(data, rows);
+  const baseline = Math.max(...all) / rows.length;
+  return signature.features.flatMap(({ name }, column) => {
+    const gaps = new Float64Array(data.classCount);
+    for (const row of rowsWithGaps(data, column)) if (isUsed[row]) gaps[data.targets[row]]++;
+    const score = (Math.max(...gaps) + Math.max(...all.map((count, at) => count - gaps[at]))) / rows.length;
+    if (!isSuspicious(score, baseline)) return [];
+    return warning(
+      "leak",
+      `Whether "${name}" is missing predicts "${signature.target}" suspiciously well (accuracy ${formatPercent(score)}). If it is filled in only afterwards, leave it out.`,
+      name,
+    );
+  });
 }
 
 /** Warns of a few heavy rows. Kish's effective size says how many equal rows the weighted ones are worth. */
@@ -108,8 +136,11 @@ export async function findWarnings(
 ): Promise<Notice[]> {
   const ofTarget = targetWarnings(trainer.trainingSet);
   if (ofTarget[0]?.kind === "constant-target") return ofTarget;
+  const ofGaps = gapLeakWarnings(trainer.trainingSet);
+  const ofValues = await leakWarning(trainer, options, results);
   return [
-    ...(await leakWarning(trainer, options, results)),
+    ...ofGaps,
+    ...ofValues.filter(({ column }) => !ofGaps.some((other) => other.column === column)),
     ...(results.evaluation ? await structureWarnings(trainer, options) : []),
     ...(results.evaluation ? heavyRowsWarning(trainer.trainingSet) : []),
     ...(await fitWarnings(trainer, options, results, predictor)),

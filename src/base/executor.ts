@@ -15,6 +15,8 @@ export interface Progress {
 export interface Executor {
   /** How many jobs run at once. */
   readonly size: number;
+  /** The process ends with this work, so threads that start for it will never be used warm. */
+  readonly isOneOff?: boolean;
   /** Queues a job. The executor that the job itself is given has size 1. */
   run<Input, Output>(job: Job<Input, Output>, input: Input): Promise<Output>;
   /** Says that jobs are on their way, so that threads can start while the caller prepares them. */
@@ -33,6 +35,14 @@ export function inlineExecutor(parent?: Pick<Executor, "checkCancelled" | "repor
     report: (progress) => parent?.report(progress),
   };
   return executor;
+}
+
+/** A new thread must compile the code again, which for so many cells, over all threads, takes longer than it saves. */
+const COLD_CELLS = 1_200_000;
+
+/** Whether light work on a table, such as sorting it or growing small trees, ends sooner if no thread is started. */
+export function isQuickerInPlace({ isOneOff = false, size }: Executor, cells: number): boolean {
+  return isOneOff && cells * size <= COLD_CELLS;
 }
 
 /** `Promise.all` that fails only once every job has ended, so that none is still writing to memory they share. */

@@ -27,6 +27,8 @@ export type Quote = (typeof quoteNames)[number];
 
 /** Whatever is absent is found from the file. */
 export const readingSchema = v.object({
+  /** A workbook's sheet, by its name. */
+  sheet: v.optional(v.string()),
   delimiter: v.optional(v.string()),
   quote: v.optional(v.picklist(quoteNames)),
   /** The header's line, counted from 1; 0 for a file with no header. */
@@ -45,12 +47,20 @@ export const readingSchema = v.object({
 });
 export type Reading = v.InferOutput<typeof readingSchema>;
 
+/** The choices for another sheet, without those that name this one's lines or columns. */
+export function onSheet(reading: Reading, sheet: string | undefined): Reading {
+  if (sheet === reading.sheet) return reading;
+  const { missingMarkers, decimal, dateOrder, sample } = reading;
+  const kept = Object.entries({ sheet, missingMarkers, decimal, dateOrder, sample });
+  return Object.fromEntries(kept.filter(([, value]) => value !== undefined));
+}
+
 /** The sample to offer for a table that is too large: a first one, or half of the one that still was. */
 export function nextSampleRows({ sample }: Reading): number {
   return sample ? Math.ceil(sample.rows / 2) : 100_000;
 }
 
-/** Bytes to read: a file, or an editor's text as UTF-8 in shared memory. */
+/** Bytes to read: a file; or, in shared memory, a copy of a file or an editor's text as UTF-8. */
 export type Source = {
   /** Stays the same while the content changes: a URI or a path. */
   id: string;
@@ -59,6 +69,11 @@ export type Source = {
   /** An iconv-lite name, which VS Code's encoding ids are. UTF-8 by default. */
   encoding?: string;
 } & ({ path: string } | { bytes: Uint8Array /** Changes whenever the bytes do. */; version: string });
+
+/** An editor's text has been decoded already, so it alone has bytes and no encoding. */
+export function isEditorText(source: Source): boolean {
+  return "bytes" in source && source.encoding === undefined;
+}
 
 /** A stretch of text. Lines count from 1, characters in UTF-16 units from 0, and the end is exclusive. */
 export interface TextRange {

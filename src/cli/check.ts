@@ -60,7 +60,7 @@ export const check: Action = async (engine, [model, file], flags) => {
   const input = { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
   const report = await engine.call(
     "check",
-    { subject: { modelFile: sourceAt(model) }, input },
+    { subject: { modelFile: sourceAt(model), target: flags.target }, input },
     { onProgress: showProgress },
   );
   tellNotices(report.notices);
@@ -100,7 +100,7 @@ function changeLines({ summary, facts, splits = [], answers }: ModelChanges): st
     ),
     ...splits.flatMap(({ kind, rule, rows, before, after }) => [
       "",
-      `${changeNames[kind]}, in ${countOf(rows, "row")}: ${rule}`,
+      `${changeNames[kind]}${rows === undefined ? "" : `, in ${countOf(rows, "row")}`}: ${rule}`,
       `  - ${before}`,
       `  + ${after}`,
     ]),

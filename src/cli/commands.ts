@@ -8,7 +8,7 @@ import { optionsFrom, type ReadingFlags, readingFrom, sourceAt } from "./flags";
 import { recordedPath, refuseToReplaceModel, refuseToReplaceTable } from "./output";
 import { svgToPng } from "./png";
 import { comparisonLines, modelLines, rankingLines, scoreLines } from "./print";
-import { showProgress, tell, tellNotices, write, writeJson, writeLines } from "./terminal";
+import { tell, tellNotices, watched, write, writeJson, writeLines } from "./terminal";
 
 export interface Flags
   extends ReadingFlags,
@@ -21,6 +21,7 @@ export interface Flags
   to?: ExportFormat | "png";
   tree?: number;
   positive?: string;
+  target?: string;
 }
 
 export type Action = (engine: Engine, files: string[], flags: Flags) => Promise<void>;
@@ -30,8 +31,6 @@ function trainingFrom(file: string, flags: Flags): Training {
 }
 
 type Timings = { fitMs: number; scoreMs?: number };
-
-const watched = { onProgress: showProgress };
 
 /** Reads a table and asks a question about it. `ask` returns its own timings. */
 async function timed(engine: Engine, subject: Training, flags: Flags, ask: () => Promise<Timings>): Promise<void> {
@@ -82,13 +81,13 @@ export const splits: Action = question("rankColumns", rankingLines);
 export const compare: Action = question("compare", comparisonLines);
 
 export const predict: Action = async (engine, [model, file], flags) => {
-  const { out, json } = flags;
+  const { out, json, target } = flags;
   if (out) {
     await refuseToReplaceModel(engine, out, model);
     refuseToReplaceTable(out, "prediction");
   }
   const input = { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
-  const request = { subject: { modelFile: sourceAt(model) }, input, out, collect: json, stream: !json && !out };
+  const request = { subject: { modelFile: sourceAt(model), target }, input, out, collect: json, stream: !json && !out };
   const report = await engine.call("predict", request, { ...watched, onPartial: ({ text = "" }) => write(text) });
   tellNotices(report.notices);
   if (json) return writeJson(report);

@@ -7,6 +7,7 @@ import { type OptionName, type OptionSpec, type Options, optionSpecs, parseOptio
 
 export interface ReadingFlags
   extends Pick<Reading, "delimiter" | "quote" | "headerLine" | "headerRows" | "lastLine" | "decimal" | "dateOrder"> {
+  sheet?: string;
   encoding?: string;
   missingMarker?: string[];
   type?: Reading["columns"];
@@ -82,6 +83,7 @@ export function withReadingFlags(command: Command): Command {
       "--encoding <name>",
       "The text's encoding, such as windows1252. Default: as a byte-order mark says, or utf8.",
     )
+    .option("--sheet <name>", "The sheet of a workbook. Needed only if several hold tables.")
     .option("--delimiter <character>", "The separator: a character, or tab.")
     .addOption(new Option("--quote <kind>", "The quotes that enclose cells.").choices(quoteNames))
     .option("--header-line <line>", "The line that names the columns; 0 for none.", wholeFrom(0))
@@ -120,6 +122,7 @@ export function readingFrom(flags: ReadingFlags): Reading {
     seed = 0,
   } = flags;
   const reading = {
+    sheet: flags.sheet,
     delimiter,
     quote,
     headerLine,

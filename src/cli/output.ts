@@ -4,6 +4,7 @@ import path, { type PlatformPath } from "node:path";
 import Papa from "papaparse";
 import { platform } from "#platform";
 import { InputError } from "../base/errors";
+import { formatOf } from "../base/table-formats";
 import type { Engine } from "../engine/api";
 import { sourceAt } from "./flags";
 
@@ -43,8 +44,10 @@ function isRegular(lines: readonly string[], delimiter: string): boolean {
 /** Refuses a file that is named or shaped like a table, unless an `ownColumn` marks it as an earlier result. */
 export function refuseToReplaceTable(out: string, ownColumn?: string): void {
   const lines = isFile(out) ? headOf(out) : [];
-  if (lines.length < 2 || (ownColumn && lines[0].includes(ownColumn))) return;
-  if (!/\.(?:csv|tsv|tab|psv)$/i.test(out) && ![...",;\t|"].some((mark) => isRegular(lines, mark))) return;
+  const isOtherFormat = lines.length > 0 && formatOf(out) !== "csv";
+  if (!isOtherFormat && (lines.length < 2 || (ownColumn && lines[0].includes(ownColumn)))) return;
+  if (!isOtherFormat && !/\.(?:csv|tsv|tab|psv)$/i.test(out) && ![...",;\t|"].some((mark) => isRegular(lines, mark)))
+    return;
   throw new InputError(`Writing ${out} would replace a table. Choose another name, or delete that file first.`);
 }
 

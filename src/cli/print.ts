@@ -4,7 +4,7 @@ import { countOf, formatCount, listSome } from "../base/text";
 import { criterionOf } from "../model/algorithms";
 import { outcomeWords, plainText, ruleWords } from "../model/decisions/decision-words";
 import type { SavedModel, SavedNode, Scores } from "../model/format/schema";
-import { answerOf, headlineOf, type TreeFacts, treeFacts } from "../model/headline";
+import { answerOf, boosterFacts, headlineOf, sizeText, type TreeFacts, treeFacts } from "../model/headline";
 import { formatScore, metrics } from "../model/metrics";
 import { treeDepth } from "../model/nodes";
 import type { Metric } from "../model/options";
@@ -27,13 +27,14 @@ const LEVELS_SHOWN = 8;
 const MAX_INDENT = 30;
 
 function nodeFacts(tree: TreeFacts, node: SavedNode, criterion: string): string {
-  const { rows, impurity, counts, rowCounts = counts, split, stop } = node;
+  const { impurity, counts, rowCounts = counts, split, stop } = node;
   const byClass = rowCounts?.map((count) => Number(count.toFixed(2)));
   const areWeights = tree.isWeighted && !node.rowCounts;
   const details = [
-    countOf(rows, "row") + (byClass ? ` ${areWeights ? "weighing " : ""}[${listSome(byClass, LEVELS_SHOWN)}]` : ""),
-    `${criterion} ${formatMeasure(impurity)}`,
-    split && `gain ${formatMeasure(split.gain)}`,
+    sizeText(node) + (byClass ? ` ${areWeights ? "weighing " : ""}[${listSome(byClass, LEVELS_SHOWN)}]` : ""),
+    impurity !== undefined && `${criterion} ${formatMeasure(impurity)}`,
+    split?.gain !== undefined && `gain ${formatMeasure(split.gain)}`,
+    ...boosterFacts(tree, node),
     split?.gainRatio !== undefined && `gain ratio ${formatMeasure(split.gainRatio)}`,
     stop && stopReasons[stop].short,
   ];
@@ -43,7 +44,7 @@ function nodeFacts(tree: TreeFacts, node: SavedNode, criterion: string): string 
   return [headline, weighted, details.filter(Boolean).join(", ")].filter(Boolean).join("; ");
 }
 
-function* treeLines(model: SavedModel): Iterable<string> {
+export function* treeLines(model: SavedModel): Iterable<string> {
   const { nodes, columns, options, task } = model;
   const tree = treeFacts(model, criterionOf(options, task));
   const types = new Map(columns.map(({ name, type }) => [name, type]));

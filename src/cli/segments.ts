@@ -1,5 +1,6 @@
 // dtree segments: a saved tree's leaves as a table, as JSON or as CSV.
 import { platform } from "#platform";
+import { UsageError } from "../base/errors";
 import { countOf } from "../base/text";
 import {
   type DescribedSegment,
@@ -26,7 +27,7 @@ function asJson({ positive, areMedians, segments, overall }: SegmentTable<Descri
   };
   const flat = ({ table, training, heldOut }: SegmentTable["overall"]): object => ({
     ...named(table ?? training),
-    training: named(training),
+    training: table && overall.training.rows === 0 ? undefined : named(training),
     heldOut: named(heldOut),
   });
   return {
@@ -67,12 +68,14 @@ function segmentLines(table: SegmentTable<DescribedSegment>): string[] {
 }
 
 export const segments: Action = async (engine, [model, file], flags) => {
-  const { out, json, positive } = flags;
+  const { out, json, positive, target, tree } = flags;
   const input =
     file === undefined ? undefined : { source: sourceAt(file, flags.encoding), reading: readingFrom(flags) };
-  const request = { subject: { modelFile: sourceAt(model), source: input?.source }, input, positive };
+  if (!input && (target ?? tree) !== undefined) throw new UsageError("--target and --tree need a table to count on.");
+  const subject = { modelFile: sourceAt(model), source: target === undefined ? input?.source : undefined, target };
+  const request = { subject, input, positive, member: tree && tree - 1 };
   if (flags.condition) {
-    const asked = { subject: request.subject, positive, form: flags.condition };
+    const asked = { ...request, form: flags.condition };
     return write(`${await engine.call("describeActed", asked)}\n`);
   }
   if (out) {

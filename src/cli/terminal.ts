@@ -99,3 +99,6 @@ export function aligned(rows: readonly string[][]): string[] {
       .trimEnd(),
   );
 }
+
+/** The options of an engine call whose progress is shown. */
+export const watched: { onProgress: typeof showProgress } = { onProgress: showProgress };

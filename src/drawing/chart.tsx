@@ -7,6 +7,7 @@ import { renderToString } from "preact-render-to-string";
 import simplify from "simplify-js";
 import type { ColumnType } from "../base/reading";
 import { formatValue } from "../base/text";
+import { UNITS } from "../model/words";
 import { type Ink, InkContext, useInk } from "./ink";
 import { Label } from "./marks";
 import { oneLine, round, textWidth } from "./text";
@@ -58,8 +59,8 @@ export function domainOf(values: Iterable<number>): [number, number] {
 export function formatTick(value: number): string {
   const size = Math.abs(value);
   if (size >= 1e15 || (size > 0 && size < 1e-4)) return Number(value.toPrecision(12)).toExponential();
-  const [unit, suffix] = size >= 1e9 ? [1e9, "B"] : size >= 1e6 ? [1e6, "M"] : size >= 1e4 ? [1e3, "k"] : [1, ""];
-  return `${Number((value / unit).toPrecision(12))}${suffix}`;
+  const unit = size < 1e4 ? 0 : Math.floor(Math.log10(size) / 3);
+  return `${Number((value / 1000 ** unit).toPrecision(12))}${UNITS[unit]}`;
 }
 
 function scaleOf({ domain: [low, high], log, nice, type }: Axis, range: [number, number]): Frame["x"] {

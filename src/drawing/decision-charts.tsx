@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { countOf } from "../base/text";
 import { actedShare, type Costs, type Outcome, precision, recall, savingOf } from "../model/decisions/costs";
 import type { ClassCurves, ErrorCurves } from "../model/format/schema";
-import { formatMeasure, formatPercent } from "../model/words";
+import { classLabel, formatMeasure, formatPercent } from "../model/words";
 import { type Axis, Chart, domainOf, type Frame, frameOf, linePath } from "./chart";
 import { useInk } from "./ink";
 import { Dot, type Point } from "./learning-charts";
@@ -42,7 +42,7 @@ export interface CutoffPlot {
 export function cutoffPlots(curves: ClassCurves, costs?: Costs): CutoffPlot[] {
   const outcomes = outcomesOf(curves);
   const all = outcomes[outcomes.length - 1];
-  const found = `${curves.positive} found`;
+  const found = `${classLabel(curves.positive)} found`;
   const rising = (from: number, to: number): [Point, Point] => [
     [0, from],
     [1, to],
@@ -136,7 +136,7 @@ export function CalibrationChart({ width, curves: { bins, positive } }: { width:
   const ink = useInk();
   const rates = bins.flatMap(({ predicted, actual }) => [predicted, actual]);
   const frame = plotFrame(
-    { x: rateAxis("predicted probability", rates), y: rateAxis(`rate of ${positive}`, rates) },
+    { x: rateAxis("predicted probability", rates), y: rateAxis(`rate of ${classLabel(positive)}`, rates) },
     width,
   );
   const end = Math.min(frame.x.domain()[1], frame.y.domain()[1]);

@@ -14,11 +14,13 @@ export interface Growth {
 
 /** `favour` multiplies the fall in impurity that a split is ranked by. */
 export function growthOf(nodes: readonly SavedNode[], favour: (node: SavedNode) => number = () => 1): Growth {
-  const lossOf = (id: number): number => (nodes[id].impurity * weightOf(nodes[id])) / (weightOf(nodes[0]) || 1);
+  const lossOf = (id: number): number => ((nodes[id].impurity ?? 0) * weightOf(nodes[id])) / (weightOf(nodes[0]) || 1);
   const fallAt = (id: number): number => lossOf(id) - sum(nodes[id].children ?? [], lossOf);
+  // Another library's booster has no impurities, but says what each split gained.
+  const worthOf = (id: number): number => nodes[id].split?.lossReduction ?? fallAt(id);
   const ready = new FlatQueue<number>();
   const offer = (id: number): void => {
-    if (nodes[id].children) ready.push(id, -fallAt(id) * favour(nodes[id]));
+    if (nodes[id].children) ready.push(id, -worthOf(id) * favour(nodes[id]));
   };
   const growth: Growth = { order: [], totals: [lossOf(0)] };
   offer(0);

@@ -1,5 +1,6 @@
 // The small chart in a column's hover, as the text of an SVG image.
 import type { VNode } from "preact";
+import type { ModelCuts } from "../model/given";
 import type { ColumnDetail, Distribution } from "../model/views";
 import { domainOf, frameOf, Picture, svgText } from "./chart";
 import { inks } from "./ink";
@@ -62,7 +63,7 @@ function targetChart({ classes, node, type }: ColumnDetail, distribution: Distri
   return <ClassHistogram frame={frame} type={type} edges={distribution.edges} counts={counts} />;
 }
 
-function chartOf(detail: ColumnDetail): VNode | undefined {
+function chartOf(detail: ColumnDetail, marks: ModelCuts["marks"]): VNode | undefined {
   if (detail.role === "unused") return undefined;
   if (detail.role === "target") return targetChart(detail, detail.distribution);
   const { relation, curve, best, type } = detail;
@@ -77,11 +78,20 @@ function chartOf(detail: ColumnDetail): VNode | undefined {
   if (!curve?.thresholds.length) return undefined;
   const values = relation.kind === "histogram" ? relation.edges : relation.x;
   const frame = gainFrame({ curve, best }, WIDTH, HEIGHT, { domain: domainOf([...values, ...curve.thresholds]), type });
-  return <GainCurve frame={frame} type={type} curve={curve} best={best} threshold={best?.threshold ?? undefined} />;
+  return (
+    <GainCurve
+      frame={frame}
+      type={type}
+      curve={curve}
+      best={best}
+      marks={marks}
+      threshold={best?.threshold ?? undefined}
+    />
+  );
 }
 
 /** The hover's SVG. It is empty when there is nothing to draw: an unused column, or one with no threshold to try. */
-export function hoverChart(detail: ColumnDetail, theme: "light" | "dark"): string {
-  const chart = chartOf(detail);
+export function hoverChart(detail: ColumnDetail, theme: "light" | "dark", marks: ModelCuts["marks"] = []): string {
+  const chart = chartOf(detail, marks);
   return chart ? svgText(chart, inks[theme]) : "";
 }

@@ -1,11 +1,12 @@
 // What a node's box and the edge into it say, and how large that makes the box.
 import { sum } from "d3-array";
 import { shorten } from "../base/shorten";
-import { countOf, formatCount } from "../base/text";
+import { capitalized, countOf, formatCount } from "../base/text";
 import { decideClass } from "../model/decisions/decision";
-import type { SavedSplit } from "../model/format/schema";
-import { answerOf, formatMean, headlineOf } from "../model/headline";
-import { type Branch, shortLabel } from "../model/short-conditions";
+import type { SavedNode, SavedSplit } from "../model/format/schema";
+import type { TreeOnTable } from "../model/given";
+import { answerOf, boosterFacts, formatMean, gapsNote, headlineOf, sizeText } from "../model/headline";
+import { type Branch, shortLabel, withSeparators } from "../model/short-conditions";
 import type { Group } from "../model/views";
 import { branchLabel, formatMeasure, formatPercent, splitTitle, stopReasons, valueName } from "../model/words";
 import { LABEL_SIZE } from "./marks";
@@ -39,7 +40,10 @@ function formatCounts(counts: readonly number[]): string {
 }
 
 /** A group's class mix or mean, in a few characters. */
-export function mixOf(group: Group, scene: Pick<Scene, "classes" | "criterion" | "isCorrection">): string {
+export function mixOf(
+  group: Pick<SavedNode, keyof Group>,
+  scene: Pick<Scene, "classes" | "criterion" | "isCorrection" | "rawScore">,
+): string {
   const { counts } = group;
   if (!counts) return `${valueName(scene)} ${formatMean(group)}`;
   const weighted = group.weight === undefined ? "" : " weighted";
@@ -48,26 +52,40 @@ export function mixOf(group: Group, scene: Pick<Scene, "classes" | "criterion" |
   return `${formatPercent(counts[top] / (sum(counts) || 1))} ${scene.classes[top]}${weighted}`;
 }
 
+function tableLines(tree: TreeOnTable, id: number): string[] {
+  const { rows, scored, gain } = tree.nodes[id];
+  const size = `table: ${countOf(rows, "row")}`;
+  if (!scored) return [size];
+  const impurity = `table: ${tree.criterion} ${formatMeasure(scored.impurity)}`;
+  return [
+    `${size} · ${mixOf(scored, tree)}`,
+    gain === undefined ? impurity : `${impurity} · gain ${formatMeasure(gain)}`,
+  ];
+}
+
 /** `fit` may shorten a class's name. */
 function linesOf(scene: Scene, id: number, fit?: (name: string) => string): string[] {
   const node = scene.nodes[id];
   const { split, stop, counts, rowCounts = counts } = node;
   const lines: string[] = headlineOf(scene, node, fit);
-  const outcome = split ? `gain ${formatMeasure(split.gain)}` : stop && stopReasons[stop].short;
-  lines.push(`${scene.criterion} ${formatMeasure(node.impurity)}${outcome ? ` · ${outcome}` : ""}`);
+  const outcome = split?.gain !== undefined ? `gain ${formatMeasure(split.gain)}` : stop && stopReasons[stop].short;
+  const impurity = node.impurity !== undefined && `${scene.criterion} ${formatMeasure(node.impurity)}`;
+  for (const facts of [[impurity, outcome].filter(Boolean), boosterFacts(scene, node)]) {
+    if (facts.length > 0) lines.push(facts.join(" · "));
+  }
   if (split?.gainRatio !== undefined) lines.push(`gain ratio ${formatMeasure(split.gainRatio)}`);
   if (split?.splitInformation !== undefined) lines.push(`split information ${formatMeasure(split.splitInformation)}`);
-  const rows = countOf(node.rows, "row");
+  const rows = sizeText(node);
   const areWeights = scene.isWeighted && !node.rowCounts;
   const hasCounts = rowCounts && rowCounts.length <= MAX_COUNTS;
   lines.push(hasCounts ? `${rows} · ${areWeights ? "weights " : ""}${formatCounts(rowCounts)}` : rows);
   const held = scene.heldOut?.[id];
   if (held) lines.push(`${formatCount(held.rows)} held out${held.rows ? ` · ${mixOf(held, scene)}` : ""}`);
-  return lines;
+  return scene.onTable ? [...lines, ...tableLines(scene.onTable, id)] : lines;
 }
 
 /** The branch that leads to a node; undefined for the root. */
-export function branchInto({ nodes, parents, types }: Scene, id: number): Branch | undefined {
+export function branchInto({ nodes, parents, types }: Scene, id: number): (Branch & { rule: SavedSplit }) | undefined {
   const { split, children } = nodes[parents[id]] ?? {};
   return split && children && { rule: split, branch: children.indexOf(id), type: types.get(split.column) };
 }
@@ -80,7 +98,7 @@ function fittedTitle({ types, splitColumns }: Scene, split: SavedSplit, width: n
     const whole = splitTitle(split, type, MAX_LEVELS);
     return widthOf(whole) <= width ? whole : shorten(split.column, width, widthOf, splitColumns);
   }
-  const rest = splitTitle({ ...split, column: "" }, type);
+  const rest = withSeparators(splitTitle({ ...split, column: "" }, type));
   return shorten(split.column, Math.max(0.3 * width, width - widthOf(rest)), widthOf, splitColumns) + rest;
 }
 
@@ -94,7 +112,9 @@ export function nodeText(scene: Scene, id: number): NodeText {
   const fitClass = (name: string): string => fitText(name, MAX_CLASS_WIDTH, LABEL_SIZE, false, scene.classes);
   const lines = linesOf(scene, id, fitClass).map((line) => fitText(line, 1.2 * MAX_TEXT_WIDTH, LABEL_SIZE));
   const into = branchInto(scene, id);
-  const edge = into ? oneLine(shortLabel(into, MAX_EDGE_WIDTH, rulerOf(LABEL_SIZE))) : "";
+  const edge = into
+    ? oneLine(shortLabel(into, MAX_EDGE_WIDTH, rulerOf(LABEL_SIZE))) + gapsNote(scene, into.rule, into.branch)
+    : "";
   let widest = indent + textWidth(title, TITLE_SIZE, true);
   for (const line of lines) widest = Math.max(widest, textWidth(line, LABEL_SIZE));
   return {
@@ -112,7 +132,7 @@ export function nodeTitle(scene: Scene, id: number, maxLevels: number = 30): str
   const { split } = scene.nodes[id];
   return split
     ? splitTitle(split, scene.types.get(split.column), maxLevels)
-    : `Predicts ${answerOf(scene, scene.nodes[id])}`;
+    : `${capitalized(scene.rawScore?.name ?? "predicts")} ${answerOf(scene, scene.nodes[id])}`;
 }
 
 /** Everything that a box and its edge say, unshortened, for a tooltip or a screen reader. */
@@ -122,6 +142,10 @@ export function describeNode(scene: Scene, id: number): string[] {
     nodeTitle(scene, id),
     ...(scene.nodes[id].split?.manual ? ["split by hand"] : []),
     ...linesOf(scene, id),
-    ...(into ? [`reached by ${into.rule.column}: ${branchLabel(into.rule, into.branch, into.type, 30)}`] : []),
+    ...(into
+      ? [
+          `reached by ${into.rule.column}: ${branchLabel(into.rule, into.branch, into.type, 30)}${gapsNote(scene, into.rule, into.branch)}`,
+        ]
+      : []),
   ];
 }

@@ -1,7 +1,9 @@
 // A tree as indented lines, one for each node: which lines there are, and what each says.
 import { max } from "d3-array";
 import { countOf } from "../base/text";
-import { classPhrase, formatMean, rateOf, shareOfRows } from "../model/headline";
+import type { SavedNode } from "../model/format/schema";
+import type { TreeOnTable } from "../model/given";
+import { classPhrase, formatMean, gapsNote, lossReductionName, rateOf, shareOfRows, sizeName } from "../model/headline";
 import { shortCondition } from "../model/short-conditions";
 import { formatMeasure, formatShare, valueName } from "../model/words";
 import type { Listed } from "./layout";
@@ -59,15 +61,20 @@ export function outlineOf({ nodes, parents }: Scene, isFolded: (id: number) => b
 /** The condition of the branch into a node: the column's name, and what is asked of it. */
 export function rowCondition(scene: Scene, id: number, room: number): { name: string; label: string } {
   const into = branchInto(scene, id);
-  if (!into) return { name: "", label: `All ${countOf(scene.nodes[id].rows, "row")}` };
+  const { rows } = scene.nodes[id];
+  if (!into) return { name: "", label: rows === undefined ? "All rows" : `All ${countOf(rows, "row")}` };
   const widthOf = rulerOf(ROW_TEXT_SIZE);
   const joint = typeof into.rule.threshold === "number" ? " " : ": ";
-  const { name, label } = shortCondition(into, room - widthOf(joint), widthOf, scene.splitColumns);
-  return { name: oneLine(name + joint), label: oneLine(label) };
+  // Without its note, a branch would seem not to take the gaps, so the note only gets shorter.
+  const note = gapsNote(scene, into.rule, into.branch);
+  const shortNote = note.replace("missing", "gap");
+  const { name, label } = shortCondition(into, room - widthOf(joint + shortNote), widthOf, scene.splitColumns);
+  const fits = widthOf(name + joint + label + note) <= room;
+  return { name: oneLine(name + joint), label: oneLine(label + (fits ? note : shortNote)) };
 }
 
 export interface OutlineColumn {
-  kind: "amount" | "weighted" | "rows" | "impurity" | "gain";
+  kind: "amount" | "weighted" | "rows" | "impurity" | "gain" | "table-gain";
   heading: string;
   cell(id: number): string;
   /** Of its widest cell or, but for the amount's, which also spans the bar, its heading. */
@@ -99,21 +106,50 @@ function amountColumn(scene: Scene): Pick<OutlineColumn, "heading" | "cell"> {
     };
   }
   if (interest !== undefined) return { heading: fitClass(interest, MAX_HEADING_WIDTH, HEADING_SIZE), cell };
-  return { heading: classes.length ? "predicts" : isCorrection ? "residual" : valueName(scene), cell };
+  return {
+    heading: classes.length ? "predicts" : isCorrection && !scene.rawScore ? "residual" : valueName(scene),
+    cell,
+  };
+}
+
+function gainOnTable({ nodes }: TreeOnTable): Omit<OutlineColumn, "width"> {
+  const cell = (id: number): string => {
+    const { gain } = nodes[id];
+    return gain === undefined ? "" : formatCell(gain, nodes[0].gain ?? 0);
+  };
+  return { kind: "table-gain", heading: "table gain", cell };
 }
 
 /** The columns of numbers, each as wide as it must be for these nodes. */
 export function outlineColumns(scene: Scene, ids: readonly number[]): OutlineColumn[] {
-  const { nodes, criterion } = scene;
+  const { nodes, criterion, onTable } = scene;
   const weighted = (id: number): string => formatShare(rateOf(scene, nodes[id])?.weighted ?? 0);
-  const gain = (id: number): string =>
-    nodes[id].split ? formatCell(nodes[id].split.gain, nodes[0].split?.gain ?? 0) : "";
+  const measured = (kind: OutlineColumn["kind"], heading: string, of: (node: SavedNode) => number | undefined) => {
+    const cell = (id: number): string => {
+      const measure = of(nodes[id]);
+      return measure === undefined ? "" : formatCell(measure, of(nodes[0]) ?? 0);
+    };
+    return { kind, heading, cell };
+  };
+  const cover = measured("impurity", "cover", (node) => node.cover);
+  const hasOnlyCover = sizeName(nodes[0]) === "cover";
+  const share = (id: number): string => formatShare(shareOfRows(scene, nodes[id]));
+  const measures =
+    nodes[0].impurity === undefined
+      ? [
+          ...(nodes[0].cover === undefined || hasOnlyCover ? [] : [cover]),
+          measured("gain", onTable ? lossReductionName(scene) : "gain", ({ split }) => split?.lossReduction),
+        ]
+      : [
+          measured("impurity", criterion, ({ impurity }) => impurity),
+          measured("gain", "gain", ({ split }) => split?.gain),
+        ];
   const columns: Omit<OutlineColumn, "width">[] = [
     { kind: "amount", ...amountColumn(scene) },
     ...(nodes[0].rowCounts ? [{ kind: "weighted" as const, heading: "weighted", cell: weighted }] : []),
-    { kind: "rows", heading: "rows", cell: (id) => formatShare(shareOfRows(scene, nodes[id])) },
-    { kind: "impurity", heading: criterion, cell: (id) => formatCell(nodes[id].impurity, nodes[0].impurity) },
-    { kind: "gain", heading: "gain", cell: gain },
+    { ...(hasOnlyCover ? cover : { heading: sizeName(nodes[0]), cell: share }), kind: "rows" },
+    // There is no room for both impurities, and the gains say more.
+    ...(onTable?.nodes[0].scored ? [...measures.slice(-1), gainOnTable(onTable)] : measures),
   ];
   return columns.map((column) => {
     const isAmount = column.kind === "amount";

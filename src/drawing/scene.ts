@@ -2,6 +2,7 @@
 import type { ColumnType } from "../base/reading";
 import { criterionOf } from "../model/algorithms";
 import type { SavedModel, SavedNode } from "../model/format/schema";
+import type { TreeOnTable } from "../model/given";
 import { predictedClass, rateOf, type TreeFacts, treeFacts } from "../model/headline";
 import { leavesBelow, parentsOf } from "../model/nodes";
 import type { Criterion } from "../model/options";
@@ -26,6 +27,8 @@ export interface Scene extends TreeFacts {
   /** The columns that the tree splits on, whose names must stay apart when they are shortened. */
   splitColumns: string[];
   heldOut?: readonly Group[];
+  /** The tree's figures on a table that it was given. */
+  onTable?: TreeOnTable;
   /** How numbers, or the rates of one of two classes, are coloured. More classes have their own colours. */
   shading?: Shading;
   /** Each node's text, once it is measured. That is most of a layout's work, and folding does not change it. */
@@ -40,7 +43,7 @@ function amountOf(tree: TreeFacts, node: SavedNode): number {
 }
 
 export function sceneOf(
-  model: SavedModel & Pick<Scene, "isCorrection">,
+  model: SavedModel & Pick<Scene, "isCorrection" | "rawScore">,
   criterion?: Criterion,
   heldOut?: readonly Group[],
 ): Scene {

@@ -29,7 +29,7 @@ export function shadingKeyText(scene: Scene, maxWidth: number = Infinity): Shadi
   const low = `${shading.extent[0] < shading.low ? "≤ " : ""}${format(shading.low)}`;
   const high = `${shading.extent[1] > shading.high ? "≥ " : ""}${format(shading.high)}`;
   const ramp = textWidth(low + high, LABEL_SIZE) + STEPS * STEP_WIDTH + 3 * GAP;
-  const number = isCorrection ? "correction" : `${valueName(scene)} ${target}`;
+  const number = scene.rawScore?.name ?? (isCorrection ? "correction" : `${valueName(scene)} ${target}`);
   const whole = interest === undefined ? number : classPhrase(scene, interest);
   const name = fitText(whole, Math.min(160, maxWidth - ramp), LABEL_SIZE);
   return { name, low, high, width: Math.ceil(textWidth(name, LABEL_SIZE) + ramp) };

@@ -3,6 +3,7 @@ import { max, sum } from "d3-array";
 import type { VNode } from "preact";
 import type { ColumnType } from "../base/reading";
 import { countOf, formatCount, formatValue } from "../base/text";
+import type { ModelCuts } from "../model/given";
 import type { Candidate, Group } from "../model/views";
 import { formatMeasure, gainName } from "../model/words";
 import { Chart, domainOf, type Frame, frameOf, linePath, Picture } from "./chart";
@@ -111,9 +112,21 @@ export function TargetScatter({
 interface GainCurveProps extends CutChartProps {
   curve: { thresholds: number[]; gains: number[] };
   best?: { threshold?: number | null; gain: number };
+  /** Where a model cuts the column. */
+  marks?: ModelCuts["marks"];
 }
 
-export function GainCurve({ frame, type, threshold, curve, best }: GainCurveProps): VNode {
+/** The stronger a cut, the taller its mark. One beyond the table's values has no place. */
+function CutMarks({ frame, marks }: { frame: Frame; marks: ModelCuts["marks"] }): VNode {
+  const room = frame.bottom - frame.top;
+  const path = marks
+    .map(({ threshold, strength }) => ({ x: frame.x(threshold), height: room * (0.15 + 0.45 * strength) }))
+    .filter(({ x }) => x >= frame.left && x <= frame.right)
+    .map(({ x, height }) => `M${round(x)} ${frame.bottom}v${round(-height)}`);
+  return <path class="model-cuts" d={path.join("")} stroke={classColor(1)} stroke-width={2} />;
+}
+
+export function GainCurve({ frame, type, threshold, curve, best, marks = [] }: GainCurveProps): VNode {
   const ink = useInk();
   const points = curve.thresholds.map((at, index): [number, number] => [at, curve.gains[index]]);
   const path = linePath(frame, points);
@@ -125,6 +138,7 @@ export function GainCurve({ frame, type, threshold, curve, best }: GainCurveProp
       {path && <path d={`${edge}L${last} ${round(frame.y(0))}H${first}Z`} fill={ink.accent} opacity={0.12} />}
       <path d={path} fill="none" stroke={ink.accent} stroke-width={1.5} stroke-linejoin="round" />
       {threshold !== undefined && <Cut frame={frame} at={threshold} type={type} />}
+      {marks.length > 0 && <CutMarks frame={frame} marks={marks} />}
       {typeof best?.threshold === "number" && (
         <circle
           cx={round(frame.x(best.threshold))}

@@ -21,7 +21,7 @@ function estimate(glyph: string, bold: boolean): number {
   if (/\p{Emoji_Presentation}/u.test(glyph)) return 1.3;
   if (glyph === "·") return 0.34;
   if (glyph === "…" || code >= 0x2e80 || (code >= 0x1100 && code < 0x1200)) return 1.02;
-  return ((ASCII_WIDTHS[code - 32] ?? (glyph === "≤" ? 84 : 72)) / 100) * (bold ? 1.15 : 1);
+  return ((ASCII_WIDTHS[code - 32] ?? (glyph === "≤" || glyph === "≥" ? 84 : 72)) / 100) * (bold ? 1.15 : 1);
 }
 
 let measure: GlyphMeasure = estimate;

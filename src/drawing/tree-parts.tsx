@@ -1,6 +1,6 @@
 // A tree's boxes and edges at three levels of detail, and its silhouette for when they are too small to tell apart.
 import type { VNode } from "preact";
-import { predictedClass } from "../model/headline";
+import { predictedClass, shareOfRows } from "../model/headline";
 import { shortLabel } from "../model/short-conditions";
 import { useInk } from "./ink";
 import { type Direction, edgeEnds, edgeLabelBox, type Placed } from "./layout";
@@ -39,7 +39,7 @@ export function Edge({
     direction === "down"
       ? `M${x0} ${y0}C${x0} ${bend} ${x1} ${bend} ${x1} ${y1}`
       : `M${x0} ${y0}H${bend - 22}C${bend} ${y0} ${bend} ${y1} ${x1} ${y1}`;
-  const share = scene.nodes[node.id].rows / (scene.nodes[0].rows || 1);
+  const share = shareOfRows(scene, scene.nodes[node.id]);
   const label = edgeLabelBox(node, direction);
   const isCentred = direction === "down";
   return (

@@ -5,6 +5,7 @@ export const PREFIX = "decisionTreeExplorer";
 /** The plain webview in which version 0.1.0 showed a table's tree. */
 export const RELEASED_PANEL_VIEW = `${PREFIX}.panel`;
 export const TREE_VIEW = `${PREFIX}.savedTree`;
+export const NOTEBOOK_RENDERER = `${PREFIX}.notebook`;
 
 export const commandNames = [
   "train",
@@ -12,12 +13,15 @@ export const commandNames = [
   "compare",
   "chooseTarget",
   "open",
+  "openModel",
   "save",
   "predict",
   "check",
   "diff",
+  "summarise",
   "export",
   "insertScikitLearnFunction",
+  "addPythonModule",
   "reopenWithEncoding",
 ] as const;
 export type CommandName = (typeof commandNames)[number];
@@ -25,6 +29,9 @@ export type CommandName = (typeof commandNames)[number];
 export function commandId(name: CommandName): string {
   return `${PREFIX}.${name}`;
 }
+
+export const toolNames = ["rankColumns", "explainTree", "listSegments", "checkTree"] as const;
+export type ToolName = (typeof toolNames)[number];
 
 export let context: vscode.ExtensionContext;
 

@@ -1,9 +1,13 @@
 // The window's one engine, and long calls to it that the user can watch and cancel.
 import * as vscode from "vscode";
+import { host } from "#host";
 import { platform } from "#platform";
+import { Cancelled } from "../base/errors";
 import type { Progress } from "../base/executor";
 import type { Engine } from "../engine/api";
 import { threadedEngine } from "../engine/threads/client";
+import { oneWorkerEngine } from "../engine/threads/one-worker";
+import { startWorker } from "../platform/browser/worker";
 import { context } from "./context";
 import { asNotification } from "./escape";
 
@@ -12,9 +16,16 @@ const QUIET_MS = 400;
 
 let started: Engine | undefined;
 
+function readBundle(name: string): Thenable<Uint8Array> {
+  return vscode.workspace.fs.readFile(vscode.Uri.joinPath(context.extensionUri, "dist", name));
+}
+
 export function engine(): Engine {
   if (!started) {
-    started = threadedEngine({ workerFile: context.asAbsolutePath("dist/worker.js"), threads: platform.cores() });
+    started =
+      host.system === "browser"
+        ? oneWorkerEngine((onExit) => startWorker(readBundle, onExit))
+        : threadedEngine({ workerFile: context.asAbsolutePath("dist/worker.js"), threads: platform.cores() });
     context.subscriptions.push(started);
   }
   return started;
@@ -25,8 +36,15 @@ export interface Watched {
   onProgress(progress: Progress): void;
 }
 
-export async function withProgress<Result>(title: string, work: (call: Watched) => Promise<Result>): Promise<Result> {
+/** The work also stops when the `caller` is cancelled. */
+export async function withProgress<Result>(
+  title: string,
+  work: (call: Watched) => Promise<Result>,
+  caller?: vscode.CancellationToken,
+): Promise<Result> {
+  if (caller?.isCancellationRequested) throw new Cancelled();
   const controller = new AbortController();
+  const listener = caller?.onCancellationRequested(() => controller.abort());
   let bar: vscode.Progress<{ message?: string; increment?: number }> | undefined;
   let shownShare = 0;
   const result = work({
@@ -47,5 +65,8 @@ export async function withProgress<Result>(title: string, work: (call: Watched) 
       return Promise.allSettled([result]);
     });
   }, QUIET_MS);
-  return result.finally(() => clearTimeout(timer));
+  return result.finally(() => {
+    clearTimeout(timer);
+    listener?.dispose();
+  });
 }

@@ -1,7 +1,16 @@
 // Activation. It happens in every Python or JavaScript window, so it only registers: each feature is loaded, and the
 // engine started, when first used or when a long table opens.
 import * as vscode from "vscode";
-import { commandId, commandNames, RELEASED_PANEL_VIEW, setContext, TREE_VIEW } from "./context";
+import {
+  commandId,
+  commandNames,
+  NOTEBOOK_RENDERER,
+  PREFIX,
+  RELEASED_PANEL_VIEW,
+  setContext,
+  TREE_VIEW,
+  toolNames,
+} from "./context";
 import type { TreeDocument } from "./document/document";
 import { documentChanges } from "./document/events";
 import { moveStoredTables } from "./document/store";
@@ -49,6 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
   setContext(context);
   vscode.workspace.textDocuments.forEach(startEngineIfLong);
   prepareIfLookedAt(vscode.window.activeTextEditor);
+  const renderer = vscode.notebooks.createRendererMessaging(NOTEBOOK_RENDERER);
   context.subscriptions.push(
     vscode.workspace.onDidOpenTextDocument(startEngineIfLong),
     vscode.window.onDidChangeActiveTextEditor(prepareIfLookedAt),
@@ -57,6 +67,12 @@ export function activate(context: vscode.ExtensionContext): void {
         (await import("./commands")).runCommand(name, argument),
       ),
     ),
+    ...toolNames.map((name) =>
+      vscode.lm.registerTool(`${PREFIX}_${name}`, {
+        prepareInvocation: async ({ input }) => (await import("./tools")).prepareTool(name, input),
+        invoke: async (options, token) => (await import("./tools")).invokeTool(name, options, token),
+      }),
+    ),
     vscode.languages.registerHoverProvider("*", {
       async provideHover(document, position, token) {
         if (isTable(document)) return (await import("./hover/column")).columnHover(document, position, token);
@@ -64,6 +80,7 @@ export function activate(context: vscode.ExtensionContext): void {
         return name ? (await import("./hover/file")).fileHover(document, name) : undefined;
       },
     }),
+    renderer.onDidReceiveMessage(async (sent) => (await import("./notebook/outputs")).answerRenderer(renderer, sent)),
     vscode.window.registerWebviewPanelSerializer(RELEASED_PANEL_VIEW, {
       deserializeWebviewPanel: async (view, state) => (await import("./panel/open")).restoreReleasedPanel(view, state),
     }),

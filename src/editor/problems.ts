@@ -1,6 +1,7 @@
 // A trained-on table's bad cells and rows in the Problems list, kept true while the table or its tree is open.
 import * as vscode from "vscode";
 import { toFailure } from "../base/errors";
+import { isBinaryTable } from "../base/table-formats";
 import type { TableQuestion } from "../engine/api";
 import { context } from "./context";
 import { engine } from "./engine";
@@ -84,7 +85,7 @@ export function dropClosed(): void {
 
 /** The table may have been closed while its tree was being trained. */
 export function listProblems(table: Snapshot, choices: Choices): void {
-  if (!isOpen(table.uri)) return;
+  if (!isOpen(table.uri) || isBinaryTable(table.source.name)) return;
   const key = keyOf(table.uri);
   const check = checks.get(key) ?? new Check(table.uri);
   checks.set(key, check);

@@ -7,7 +7,9 @@ import type { Reading, Source } from "../base/reading";
 import type { ExportChoices, Exported } from "../export/formats";
 import type { Check, ModelChanges } from "../model/checks";
 import type { DescribedSegment, SegmentTable } from "../model/decisions/segments";
+import type * as Explained from "../model/explanations/views";
 import type { Edit, Rule, SavedModel } from "../model/format/schema";
+import type { ModelCuts, ScoresOnTable } from "../model/given";
 import type { Options } from "../model/options";
 import type * as View from "../model/views";
 import type { PredictFileRequest } from "../predict/request";
@@ -47,6 +49,10 @@ export interface Training extends TableRequest {
 export interface Saved {
   modelFile: Source;
   source?: Source;
+  /** A table to look at the model on. It is passed over while `source` is the model's own table, unchanged. */
+  given?: TableRequest;
+  /** The column of another table that the model predicts; null for none. By default its own, or the evident one. */
+  target?: string | null;
 }
 
 export type Subject = Training | Saved;
@@ -72,6 +78,8 @@ export interface ExportRequest extends OfTree, ExportChoices {
 
 export interface SegmentsRequest {
   subject: Subject;
+  /** One tree of an ensemble, whose leaves need a table to be counted on. */
+  member?: number;
   /** Another class of interest than the model's own. */
   positive?: string;
   /** A table whose rows are counted too. */
@@ -80,14 +88,43 @@ export interface SegmentsRequest {
 
 export type ConditionForm = "sql" | "pandas" | "sentence";
 
-export interface Methods {
+/** `label` is the class to explain, if not the usual one. */
+interface OfOutput {
+  subject: Subject;
+  label?: string;
+}
+
+/** `notices` say what was assumed to put a model on its given table. */
+type Noted<Answer> = Answer & { notices: Notice[] };
+
+/** Why a model answers as it does on its table. */
+export interface ExplainMethods {
+  /** Every row's SHAP values, for all classes or one. With `stream` they come as partial results, and not in the reply. */
+  contributions(request: OfOutput & { stream?: boolean }): Noted<Explained.Contributions>;
+  /** The SHAP values of the row on a line; by default, of the first row. */
+  waterfall(request: OfOutput & { line?: number }): Noted<Explained.Waterfall>;
+  contributionSummary(request: OfOutput): Noted<Explained.ContributionSummary>;
+  partialDependence(request: OfOutput & { column: string }): Noted<Explained.PartialDependence>;
+  /** A small tree fitted to the model's answers, and the `file` that it is saved as. */
+  summaryTree(request: { subject: Subject; maxLeaves?: number }): Noted<{
+    model: SavedModel;
+    file: Uint8Array;
+    fidelity: Explained.Fidelity;
+  }>;
+}
+
+export interface Methods extends ExplainMethods {
   /** Starts threads for work that is likely to come. They end again if none does. */
   warmUp(request: { threads: number }): void;
   /** Only reads a table, for the calls that follow. */
   load(request: TableRequest): void;
+  /** Those of a workbook's visible sheets that hold tables. Only their heads are read. */
+  listSheets(request: Pick<TableRequest, "source">): string[];
   describeTable(request: TableQuestion): View.TableSummary;
   /** Each column's distribution, in the order of the columns. */
   distributions(request: TableQuestion): View.Distribution[];
+  /** Each category's levels that enough rows share to be told without giving a row away. */
+  commonLevels(request: TableQuestion): [column: string, levels: string[]][];
   diagnostics(request: TableQuestion): Diagnostic[];
   locate(request: TableRequest & { line: number; character: number }): CellLocation | null;
 
@@ -95,11 +132,19 @@ export interface Methods {
   prepare(request: Training): Notice[];
   /** Fits a tree that is likely to be asked for. */
   trainAhead(request: { subject: Subject }): void;
+  /** The same for one that only may be, if a wrong guess would cost little. Says whether it did. */
+  trainIfLight(request: { subject: Subject }): boolean;
   /**
    * If it `isEarly`, the reply may be unscored. `withTop`, a tree that is slow to grow sends its top as a partial result.
    */
   train(request: OfTree & { isEarly?: boolean; withTop?: boolean }): View.TreeView;
   score(request: { subject: Subject }): View.TreeScores;
+  /** Which column of its given table a saved model is taken to predict, and all that it could. `isUnnamed`: its file names none. */
+  findTarget(request: { subject: Saved }): { target?: string; possibleTargets: string[]; isUnnamed: boolean };
+  /** A saved model's scores on its given table. Null when no row has a target. */
+  scoreOnTable(request: { subject: Subject }): ScoresOnTable | null;
+  /** Where a saved model cuts a column of its given table. Null when it has no such table. */
+  describeCuts(request: { subject: Subject; column: string }): ModelCuts | null;
   /** A single tree in full, or an ensemble without its trees. */
   outline(request: { subject: Subject }): {
     model: SavedModel;
@@ -135,7 +180,7 @@ export interface Methods {
   /** What selects a node's rows; with `stops`, those whose level has no branch there. */
   describeNode(request: OfTree & { node: number; stops?: boolean; form: ConditionForm }): string;
   /** One condition for all the segments that predict the class of interest. */
-  describeActed(request: { subject: Subject; positive?: string; form: "sql" | "pandas" }): string;
+  describeActed(request: SegmentsRequest & { form: "sql" | "pandas" }): string;
   /** Some held-out rows of a model for a number, as predicted and actual. */
   heldOutPoints(request: { subject: Subject }): [number, number][];
   /** Sends each intermediate state as a partial result. */
@@ -144,9 +189,12 @@ export interface Methods {
 
   /** The text of a `.tree.json`, as UTF-8. `sourcePath` is the table's path from where it will be saved. */
   serialize(request: { subject: Subject; sourcePath?: string }): Uint8Array;
+  /** Whether a file is another library's model, by its first bytes. `summarizeModel` says why one is `refused`. */
+  recognizeModel(request: { file: Source }): "readable" | "refused" | null;
   /** A saved model without its nodes, cheap enough for a hover or for finding its table. */
   summarizeModel(request: { modelFile: Source }): {
     model: View.TreeView["model"];
+    method?: NonNullable<SavedModel["ensemble"]>["method"];
     trees: number;
     leaves: number;
     depth: number;

@@ -2,7 +2,7 @@
 import { type Evaluated, evaluate, scoreRows } from "../analysis/evaluate";
 import { byName, gainShares } from "../analysis/importances";
 import { findWarnings } from "../analysis/warnings";
-import type { Notice } from "../base/errors";
+import type { InputError, Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { applyEdits, fitModel, growthOptions, metricFor, trainedModel } from "../learn";
 import { saveSignature } from "../model/format/save";
@@ -11,6 +11,7 @@ import type { Model, Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
 import type { TreeView } from "../model/views";
 import { Answers } from "./answers";
+import type { GivenTable } from "./given/given-table";
 import type { CachedTable, CachedTrainingSet } from "./table-cache";
 
 /** The table, training set and options behind a model. */
@@ -26,6 +27,10 @@ export interface CachedModel {
   notices: Notice[];
   editsApplied: boolean[];
   trainedOn?: TrainingSource;
+  /** In place of `trainedOn`. `model`, `head` and `saved` are then in this table's words. */
+  given?: GivenTable;
+  /** Why the table that was given is of no use. */
+  givenFault?: InputError;
   evaluated?: Evaluated;
   /** For a model from a file: the file's own content, and how its table has fared. */
   saved?: SavedModel;

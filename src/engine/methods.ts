@@ -2,20 +2,23 @@
 
 import { compareModels } from "../analysis/compare";
 import { heldOutPoints } from "../analysis/decided";
-import { distributionOf } from "../analysis/distributions";
+import { commonLevels, distributionOf } from "../analysis/distributions";
 import { describeEnsemble } from "../analysis/ensemble-detail";
 import { regionsOf } from "../analysis/regions";
 import { explainRow } from "../analysis/rows";
 import { sizeCurve } from "../analysis/size-curve";
+import type { Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { sum } from "../base/numbers";
 import { exportModel } from "../export";
 import { isPicture } from "../export/formats";
+import { recognizeModel } from "../import";
 import { choosesSize } from "../learn";
 import type { SavedModel } from "../model/format/schema";
 import { serializeModel } from "../model/format/serialize";
 import { treesOf } from "../model/model";
 import { countLeaves, savedTreesWithTop, treeDepth } from "../model/nodes";
+import { isEnsemble } from "../model/options";
 import { leafCount } from "../model/tree";
 import { splitTitle, typeOf } from "../model/words";
 import { compareVersions } from "../predict/check/changes";
@@ -24,9 +27,13 @@ import { predictFile } from "../predict/file";
 import { rowsAsCsv } from "../table/csv/write";
 import { rowAtLine } from "../table/rows";
 import type { TableText } from "../table/types";
-import type { Method, Reply, Request, Subject, TableQuestion, TableRequest } from "./api";
+import { listSheets } from "../table/workbook/sheets";
+import type { Method, Reply, Request, SegmentsRequest, Subject, TableQuestion, TableRequest } from "./api";
+import { explainHandlers } from "./explain-queries";
 import { nodeFilter, tryExpression } from "./expression-queries";
-import { type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
+import { hasUnnamedTarget } from "./given/match-target";
+import { GivenQueries } from "./given/queries";
+import { boundModelOf, type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
 import { encodeWithinLimit } from "./model-size";
 import { evaluatedOf, listRows, rowLines, rowsOf } from "./row-queries";
 import { outlineOf, portable, savedForm, savedSource } from "./saved-form";
@@ -37,16 +44,28 @@ import { treeView } from "./tree-view";
 
 export type Handlers = { [Name in Method]: (request: Request<Name>) => Promise<Reply<Name>> };
 
+const LIGHT_CELLS = 1_000_000;
+
 function summarizeModel(saved: SavedModel): Reply<"summarizeModel"> {
   const trees = savedTreesWithTop(saved);
   const split = saved.nodes[0]?.split;
   return {
     model: { ...saved, nodes: [], ensemble: undefined },
+    method: saved.ensemble?.method,
     trees: trees.length,
     leaves: sum(trees.map(countLeaves)),
     depth: trees.reduce((deepest, nodes) => Math.max(deepest, treeDepth(nodes)), 0),
     rootTitle: split && splitTitle(split, typeOf(saved.columns, split.column), 5),
   };
+}
+
+/** A saved model as its file has it. */
+function withoutGiven(subject: Subject): Subject {
+  return "modelFile" in subject ? { modelFile: subject.modelFile, source: subject.source } : subject;
+}
+
+function after<Report extends { notices: Notice[] }>(notices: Notice[], report: Report): Report {
+  return { ...report, notices: [...notices, ...report.notices] };
 }
 
 /** The methods as one call runs them, with its own cancelling and progress. */
@@ -63,11 +82,14 @@ export function handlersFor(
   const textOf = async (request: TableRequest): Promise<TableText | undefined> => (await tableOf(request)).table.text;
   const splits = (request: Request<"rankColumns">): Promise<SplitQueries> =>
     SplitQueries.about(models, request, executor);
-  const segments = async ({ subject }: { subject: Subject }): Promise<SegmentQueries> =>
-    new SegmentQueries(await modelOf(subject), executor);
+  const segments = (request: SegmentsRequest): Promise<SegmentQueries> =>
+    SegmentQueries.about(models, request, executor);
+  const onGiven = async (subject: Subject): Promise<GivenQueries | undefined> =>
+    "modelFile" in subject ? GivenQueries.about(await modelOf(subject), executor) : undefined;
   return {
     warmUp: async ({ threads }) => executor.expect?.(threads),
     load: async (request) => void (await tableOf(request)),
+    listSheets: ({ source }) => listSheets(source, executor),
     describeTable: async (request) => (await queried(request)).summary(executor, request.options),
     async distributions(request) {
       const { table, answers } = await queried(request);
@@ -78,6 +100,7 @@ export function handlersFor(
         }),
       );
     },
+    commonLevels: async (request) => commonLevels((await queried(request)).table, executor),
     diagnostics: async (request) => (await queried(request)).table.text?.diagnostics() ?? [],
     locate: async (request) => (await textOf(request))?.locate(request.line, request.character) ?? null,
 
@@ -89,6 +112,14 @@ export function handlersFor(
       await models.top(subject, executor);
       await fitted(subject);
     },
+    async trainIfLight({ subject }) {
+      // A lone thread may have to be ended to cancel its work.
+      if (executor.size === 1 || "modelFile" in subject || isEnsemble(subject.options)) return false;
+      const { table } = await tableOf(subject);
+      if (table.rowCount * table.columns.length > LIGHT_CELLS) return false;
+      await fitted(subject);
+      return true;
+    },
     async train({ subject, member, isEarly, withTop }) {
       const top = withTop && (await models.top(subject, executor));
       if (top) await onPartial(await treeView(top, 0, executor));
@@ -98,6 +129,18 @@ export function handlersFor(
       const { head, notices } = await modelOf(subject);
       return { head, notices };
     },
+    async findTarget({ subject }) {
+      const cached = await modelOf(subject);
+      if (cached.givenFault) throw cached.givenFault;
+      const { target, possibleTargets } = cached.given ?? { target: cached.head.target, possibleTargets: [] };
+      return {
+        target,
+        possibleTargets,
+        isUnnamed: hasUnnamedTarget(await models.readModel(subject.modelFile, executor)),
+      };
+    },
+    scoreOnTable: async ({ subject }) => (await onGiven(subject))?.scores() ?? null,
+    describeCuts: async ({ subject, column }) => (await onGiven(subject))?.cuts(column) ?? null,
     async outline({ subject }) {
       const cached = await modelOf(subject);
       const { notices, scoreMs = 0 } = cached;
@@ -118,7 +161,7 @@ export function handlersFor(
       const key = ["sizes", { ...options, prune: choosesSize(options), ccpAlpha: undefined, leaves: undefined }];
       return answers.get(key, executor, () => sizeCurve(trainer.on(executor), options));
     },
-    regions: async (request) => regionsOf(trainedModelOf(await fitted(request.subject), executor), request),
+    regions: async (request) => regionsOf(boundModelOf(await fitted(request.subject), executor), request),
     listRows: async (request) => listRows(await fitted(request.subject), request, executor),
     rowLines: async (request) => rowLines(await fitted(request.subject), request, executor),
     async rowsAsCsv(request) {
@@ -126,7 +169,7 @@ export function handlersFor(
       return rowsAsCsv(table, rows);
     },
     async explainRow({ subject, member, line }) {
-      const bound = trainedModelOf(await fitted(subject), executor);
+      const bound = boundModelOf(await fitted(subject), executor);
       const row = bound.table.text && rowAtLine(bound.table.text, line);
       return row === undefined ? null : explainRow(bound, member, row);
     },
@@ -160,10 +203,13 @@ export function handlersFor(
       );
     },
 
+    ...explainHandlers(models, executor, onPartial),
+
     async serialize({ subject, sourcePath }) {
-      const saved = await savedForm(await modelOf(subject), sourcePath, executor);
+      const saved = await savedForm(await modelOf(withoutGiven(subject)), sourcePath, executor);
       return encodeWithinLimit(serializeModel(saved), executor.checkCancelled);
     },
+    recognizeModel: ({ file }) => recognizeModel(file),
     summarizeModel: async ({ modelFile }) => summarizeModel(await models.readModel(modelFile, executor)),
     async export({ subject, stream, ...choices }) {
       const write = stream ? (text: string) => onPartial({ text }) : undefined;
@@ -181,16 +227,18 @@ export function handlersFor(
         ...asked,
         write: stream ? (text: string) => onPartial({ rows: 0, notices: [], text }) : undefined,
       };
-      const { saved, model } = await portable(models, subject, executor);
-      return predictFile(saved, request, executor, model);
+      const { saved, model, notices } = await portable(models, subject, executor, { ...asked, neverGuesses: true });
+      return after(notices, await predictFile(saved, request, executor, model));
     },
     async check({ subject, input }) {
-      const { saved, model } = await portable(models, subject, executor);
-      return checkFile(saved, model, input, executor);
+      const { saved, model, notices } = await portable(models, subject, executor, { input });
+      return after(notices, await checkFile(saved, model, input, executor));
     },
     async diff({ subject, older, ...asked }) {
-      const before = await portable(models, { modelFile: older }, executor);
-      return compareVersions(before, await portable(models, subject, executor), asked, executor);
+      const onInput = { input: asked.input, neverGuesses: true };
+      const before = await portable(models, { modelFile: older }, executor, onInput);
+      const newer = await portable(models, withoutGiven(subject), executor, onInput);
+      return after(newer.notices, await compareVersions(before, newer, asked, executor));
     },
   };
 }

@@ -5,15 +5,15 @@ import type { Executor } from "../base/executor";
 import { LruCache } from "../base/lru-cache";
 import type { Source } from "../base/reading";
 import { growTop, growthOptions, resolveOptions, type TrainedModel, type TrainingSet, trainedModel } from "../learn";
+import type { BoundModel } from "../model/bound-table";
 import { type DecisionOptions, splitOptions } from "../model/decisions/costs";
 import { loadModel } from "../model/format/load";
-import { parseModel } from "../model/format/parse";
 import { saveSignature } from "../model/format/save";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import { isEnsemble, type Options, parseOptions } from "../model/options";
-import { hashSource, readText } from "../table/source";
-import type { Saved, Subject, Training } from "./api";
+import { hashSource, versionOf } from "../table/source";
+import type { Saved, Subject, TableRequest, Training } from "./api";
 import { decidedModel } from "./decided-model";
 import {
   type CachedModel,
@@ -24,9 +24,11 @@ import {
   type TrainingSource,
   unscoredModel,
 } from "./fitting";
+import { giveTable } from "./given/given-table";
+import { adaptToFile } from "./given/streamed";
 import { passOverGoneColumns } from "./gone-columns";
-import { checkRoomToOpen } from "./model-size";
-import { TableCache, versionOf } from "./table-cache";
+import { readModelFile } from "./model-file";
+import { type CachedTable, TableCache } from "./table-cache";
 
 export type { CachedModel, TrainingSource };
 
@@ -40,6 +42,10 @@ async function decided(plain: CachedModel, deciding: DecisionOptions, executor: 
   return { ...(await decidedModel(plain, trainedModelOf(plain, executor), options, deciding)), ...noAnswers() };
 }
 
+function recordedWarnings({ warnings }: SavedModel): Notice[] | undefined {
+  return warnings?.map((warning) => ({ ...warning, level: "warning" }));
+}
+
 /** A file that records no warnings is looked over again, if its table is there. */
 async function noticesOfSaved(
   saved: SavedModel,
@@ -47,7 +53,7 @@ async function noticesOfSaved(
   trainedOn: TrainingSource | undefined,
   executor: Executor,
 ): Promise<Notice[]> {
-  const recorded = saved.warnings?.map((warning): Notice => ({ ...warning, level: "warning" }));
+  const recorded = recordedWarnings(saved);
   if (!trainedOn) return recorded ?? [];
   const { trainer, options } = trainedOn;
   const ofData = noticesOfData(trainedOn);
@@ -114,11 +120,7 @@ export class ModelCache {
 
   async readModel(file: Source, executor: Executor): Promise<SavedModel> {
     const key = JSON.stringify([file.id, await versionOf(file)]);
-    return this.files.get(key, executor, async () => {
-      const text = await readText(file);
-      checkRoomToOpen(text, file.name);
-      return parseModel(text, file.name);
-    });
+    return this.files.get(key, executor, () => readModelFile(file));
   }
 
   private async train(training: Training, needsScores: boolean, executor: Executor): Promise<CachedModel> {
@@ -135,22 +137,26 @@ export class ModelCache {
     return plain.decided.get([deciding], executor, () => decided(plain, deciding, executor));
   }
 
-  private async open({ modelFile, source }: Saved, executor: Executor): Promise<CachedModel> {
-    const key = JSON.stringify([
-      modelFile.id,
-      await versionOf(modelFile),
-      source && [source.id, await versionOf(source)],
-    ]);
+  private async open(subject: Saved, executor: Executor): Promise<CachedModel> {
+    const { modelFile, source, given, target } = subject;
+    const files = [modelFile, source, given?.source].map(async (file) => file && [file.id, await versionOf(file)]);
+    const key = JSON.stringify([await Promise.all(files), given && { reading: given.reading, target }]);
     return this.opened.get(key, executor, async () => {
-      const saved = await this.readModel(modelFile, executor);
+      const file = await this.readModel(modelFile, executor);
+      // One workbook holds both the sheet that a tree learned from and those that it did not.
+      const sheet = given?.reading?.sheet;
+      const isOtherSheet = sheet !== undefined && sheet !== file.reading?.sheet;
+      const trainedOn = source && !isOtherSheet ? await this.unchangedBasis(file, source, executor) : undefined;
+      const onTable = given && !trainedOn ? await this.onTable(file, { ...given, target }, executor) : {};
+      const { saved = file, model = loadModel(file, trainedOn?.trainer.trainingSet.signature.features) } = onTable;
       const { nodes: _nodes, ensemble: _ensemble, ...head } = saved;
-      const trainedOn = source && (await this.unchangedBasis(saved, source, executor));
-      const model = loadModel(saved, trainedOn?.trainer.trainingSet.signature.features);
+      const ofTable = onTable.given ? [...onTable.given.notices, ...onTable.given.cachedTable.table.notices] : [];
       return {
+        ...onTable,
         model,
         ...noAnswers(),
         head,
-        notices: await noticesOfSaved(saved, model, trainedOn, executor),
+        notices: [...ofTable, ...(await noticesOfSaved(saved, model, trainedOn, executor))],
         editsApplied: (saved.edits ?? []).map(() => true),
         trainedOn,
         saved,
@@ -159,13 +165,50 @@ export class ModelCache {
     });
   }
 
+  /** A saved model in the words of a file that it is to be applied to, with what that assumed. */
+  async adapted(
+    subject: Saved,
+    input: TableRequest | undefined,
+    neverGuesses: boolean,
+    executor: Executor,
+  ): Promise<{ saved: SavedModel; notices: Notice[] }> {
+    const onGiven = subject.given && (await this.open(subject, executor)).saved;
+    const saved = onGiven ?? (await this.readModel(subject.modelFile, executor));
+    if (!input) return { saved, notices: [] };
+    const adapted = await adaptToFile(
+      saved,
+      input,
+      { target: onGiven ? undefined : subject.target, neverGuesses },
+      this.tables,
+      executor,
+    );
+    // What a reader had to say of another library's file bears on every prediction, unlike our warnings of training.
+    const ofFile = adapted.saved.origin ? recordedWarnings(adapted.saved) : undefined;
+    return { saved: adapted.saved, notices: [...adapted.notices, ...(ofFile ?? [])] };
+  }
+
+  /** A model is still worth drawing when the table that it was given does not suit it. */
+  private async onTable(
+    saved: SavedModel,
+    request: TableRequest & Pick<Saved, "target">,
+    executor: Executor,
+  ): Promise<Partial<Pick<CachedModel, "saved" | "model" | "given" | "givenFault">>> {
+    try {
+      return await giveTable(saved, request, this.tables, executor);
+    } catch (error) {
+      if (error instanceof InputError) return { givenFault: error };
+      throw error;
+    }
+  }
+
   private async unchangedBasis(
     saved: SavedModel,
     source: Source,
     executor: Executor,
   ): Promise<TrainingSource | undefined> {
     try {
-      if (!saved.options || (await hashSource(source, executor)) !== saved.source?.sha256) return undefined;
+      if (!saved.options || !saved.source || (await hashSource(source, executor)) !== saved.source.sha256)
+        return undefined;
       const options = { ...saved.options, features: saved.columns.map(({ name }) => name) };
       const trainedOn = await this.trainingSource({ source, reading: saved.reading, options }, executor);
       const { trainingSet } = trainedOn.trainer;
@@ -189,6 +232,20 @@ export function trainingSourceOf({ trainedOn, sourceState }: CachedModel): Train
       ? "The table has changed since this tree was saved. Retrain the tree to look into its rows."
       : "This needs the table that the tree was trained on, which was not found.",
   );
+}
+
+/** The table that a model's rows are in, as its file has it: the one that it was given, or else its own. */
+export function cachedTableOf(cached: CachedModel): CachedTable {
+  if (cached.givenFault) throw cached.givenFault;
+  return (cached.given ?? trainingSourceOf(cached)).cachedTable;
+}
+
+/** A model on its rows: those of the table that it was given, or else of its own. */
+export function boundModelOf(cached: CachedModel, executor: Executor): BoundModel {
+  const { given, givenFault, model } = cached;
+  if (givenFault) throw givenFault;
+  if (!given) return trainedModelOf(cached, executor);
+  return { ...given.bound, model, executor, trainingRows: new Int32Array(), heldOutRows: new Int32Array() };
 }
 
 export function trainedModelOf(cached: CachedModel, executor: Executor): TrainedModel {

@@ -83,7 +83,15 @@ export function encodeWithinLimit(pieces: Iterable<string>, checkCancelled: () =
 export function checkRoomToOpen(text: string, name: string): void {
   let values = 0;
   for (let at = text.indexOf(","); at >= 0; at = text.indexOf(",", at + 1)) values++;
-  const shortfall = heapShortfall(text.length, values);
+  refuseToOpen(name, heapShortfall(text.length, values));
+}
+
+/** A node takes some 35 bytes of another library's file, and 450 of the heap. */
+export function checkRoomToImport(bytes: number, name: string): void {
+  refuseToOpen(name, heapShortfall(4 * bytes, 0));
+}
+
+function refuseToOpen(name: string, shortfall: string | undefined): void {
   if (!shortfall) return;
-  throw new InputError(`Opening ${name} ${shortfall}. Open it on a machine with more, or train a smaller model.`);
+  throw new InputError(`Opening ${name} ${shortfall}. Open it ${platform.largerHeap}, or train a smaller model.`);
 }

@@ -6,7 +6,7 @@ import { firstWhere } from "../base/numbers";
 import type { RowFilter, RowPage } from "../model/views";
 import { lastLineOf, lineOf, visitRows } from "../table/rows";
 import type { Table } from "../table/types";
-import { type CachedModel, trainedModelOf, trainingSourceOf } from "./model-cache";
+import { boundModelOf, type CachedModel, cachedTableOf, trainedModelOf, trainingSourceOf } from "./model-cache";
 
 interface Asked {
   member?: number;
@@ -34,15 +34,14 @@ export async function rowsOf(
   executor: Executor,
 ): Promise<{ table: Table; rows: Int32Array }> {
   const rows = await cached.rowLists.get([member, filter], executor, async () => {
-    const trained = trainedModelOf(cached, executor);
     return filterRows(
-      trained,
+      boundModelOf(cached, executor),
       member,
       filter,
       isOfEvaluation(filter) ? await evaluatedOf(cached, executor) : undefined,
     );
   });
-  return { table: trainingSourceOf(cached).cachedTable.table, rows };
+  return { table: cachedTableOf(cached).table, rows };
 }
 
 export async function listRows(
@@ -51,7 +50,7 @@ export async function listRows(
   executor: Executor,
 ): Promise<RowPage> {
   const { table, rows } = await rowsOf(cached, asked, executor);
-  const bound = trainedModelOf(cached, executor);
+  const bound = boundModelOf(cached, executor);
   const {
     model,
     trainingRows,
@@ -72,8 +71,8 @@ export async function listRows(
       line: lineOf(table, row),
       cells: cells[at],
       predicted: answerText(model, predicted[at]),
-      wrong: classCount > 0 && predicted[at] !== targets[row],
-      heldOut: unseen !== undefined || !wasTrainedOn(row),
+      wrong: classCount > 0 && predicted[at] !== targets[row] && !Number.isNaN(targets[row]),
+      heldOut: unseen !== undefined || !(cached.given || wasTrainedOn(row)),
     })),
   };
 }

@@ -1,4 +1,5 @@
 // A model in the saved format: whole, or in outline for work that need not spell out an ensemble's trees.
+import type { Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { filterFormula } from "../expression/filter";
 import { FILTER_NAME, formulasFor } from "../expression/formulas";
@@ -7,7 +8,7 @@ import { loadModel } from "../model/format/load";
 import { savePredictor, saveSingleTree } from "../model/format/save";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
-import type { Subject } from "./api";
+import type { Subject, TableRequest } from "./api";
 import type { CachedModel, ModelCache } from "./model-cache";
 import { checkSavable } from "./model-size";
 import { withRowCounts } from "./row-counts";
@@ -57,20 +58,21 @@ async function ofTrainingRows(
   return { profile, selection: selectionOf(cached) };
 }
 
-/** A model to apply to other tables. An ensemble's `saved` may lack its trees. */
+/** A model to apply to other tables, in the words of `input` if there is one. An ensemble's `saved` may lack its trees. */
 export async function portable(
   models: ModelCache,
   subject: Subject,
   executor: Executor,
-): Promise<{ saved: SavedModel; model: Model }> {
+  { input, neverGuesses = false }: { input?: TableRequest; neverGuesses?: boolean } = {},
+): Promise<{ saved: SavedModel; model: Model; notices: Notice[] }> {
   if ("modelFile" in subject) {
-    const saved = await models.readModel(subject.modelFile, executor);
-    return { saved, model: loadModel(saved) };
+    const adapted = await models.adapted(subject, input, neverGuesses, executor);
+    return { ...adapted, model: loadModel(adapted.saved) };
   }
   const cached = await models.of(subject, executor);
   const saved = { ...outlineOf(cached), ...(await ofTrainingRows(cached, executor)) };
   // A single tree is loaded from its saved form, so that it reports the same unseen levels as its file would.
-  return { saved, model: cached.model.predictor.method === "tree" ? loadModel(saved) : cached.model };
+  return { saved, model: cached.model.predictor.method === "tree" ? loadModel(saved) : cached.model, notices: [] };
 }
 
 export async function savedForm(

@@ -4,12 +4,12 @@ import { figuresWithin, segmentTable } from "../analysis/segments";
 import { addGapNeeds, LeafCounter } from "../analysis/tallies";
 import { InputError, type Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
-import { spread } from "../base/numbers";
+import { spread, sum } from "../base/numbers";
 import { capitalized } from "../base/text";
 import { type KnownTable, NodeConditions } from "../export/where";
 import { placesOf } from "../export/where/steps";
 import { decideNode, decisionOf } from "../model/decisions/decision";
-import { classOfInterest } from "../model/decisions/interest";
+import { classOfInterest, rarestClass } from "../model/decisions/interest";
 import {
   type BySet,
   conditionsAt,
@@ -22,7 +22,8 @@ import {
 } from "../model/decisions/segments";
 import { loadModel } from "../model/format/load";
 import type { SavedModel, Tally } from "../model/format/schema";
-import { checkNode, isStackTop, memberAt, savedMember } from "../model/members";
+import { checkNode, isStackTop, memberAt, memberIndex, savedMember } from "../model/members";
+import { treesOf } from "../model/model";
 import { depthFirst, parentsOf } from "../model/nodes";
 import { allRows } from "../model/predict";
 import { predictFile, type Visit } from "../predict/file";
@@ -30,7 +31,8 @@ import { forSpreadsheet } from "../predict/routes";
 import { csvLine, TextCollector } from "../table/csv/write";
 import { visitRows } from "../table/rows";
 import type { Request, SegmentsRequest, TableRequest } from "./api";
-import { type CachedModel, trainedModelOf } from "./model-cache";
+import { noAnswers } from "./fitting";
+import { boundModelOf, type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
 import { outlineOf, selectionOf } from "./saved-form";
 
 /** So many rows are looked at to see whether cells are padded. */
@@ -40,6 +42,8 @@ const MAX_CONDITION_CHARACTERS = 200_000_000;
 /** Of the paths to all the segments in one condition. */
 const MAX_STEPS = 20_000;
 
+const STACK_TOP = "A stack's top tree splits on its parts' answers, not on the table's columns.";
+
 type Asked = Omit<SegmentsRequest, "subject">;
 
 export class SegmentQueries {
@@ -48,13 +52,29 @@ export class SegmentQueries {
   constructor(
     private readonly cached: CachedModel,
     private readonly executor: Executor,
-    private readonly member: number = 0,
+    private readonly member?: number,
+    private readonly assumed: Notice[] = [],
   ) {
     const outline = outlineOf(cached);
     const isTree = cached.model.predictor.method === "tree";
     const { reading, derived } = outline;
-    const tree = isTree ? outline : savedMember(outline, cached.model, member).model;
+    const tree = isTree ? outline : savedMember(outline, cached.model, member ?? 0).model;
     this.saved = { ...tree, reading, derived, selection: selectionOf(cached) };
+  }
+
+  /** A saved model is put into the words of a table that is not its own. */
+  static async about(
+    models: ModelCache,
+    { subject, member, input }: SegmentsRequest,
+    executor: Executor,
+  ): Promise<SegmentQueries> {
+    const cached = await models.of(subject, executor);
+    if (!("modelFile" in subject) || !input || cached.trainedOn) return new SegmentQueries(cached, executor, member);
+    const { saved, notices } = await models.adapted(subject, input, false, executor);
+    const { nodes: _nodes, ensemble: _ensemble, ...head } = saved;
+    const adapted =
+      saved === cached.saved ? cached : { ...cached, ...noAnswers(), saved, head, model: loadModel(saved) };
+    return new SegmentQueries(adapted, executor, member, notices);
   }
 
   /** `input` is a table to count too, by the model's filter, weights and exposure. */
@@ -122,9 +142,7 @@ export class SegmentQueries {
   async describeNode({ node, stops, form }: Pick<Request<"describeNode">, "node" | "stops" | "form">): Promise<string> {
     const { cached, saved } = this;
     checkNode(memberAt(cached.model, this.member), node);
-    if (isStackTop(cached.model, this.member)) {
-      throw new InputError("A stack's top tree splits on its parts' answers, not on the table's columns.");
-    }
+    if (isStackTop(cached.model, this.member)) throw new InputError(STACK_TOP);
     if (form !== "sentence") return new NodeConditions(saved, await this.knownTable())[form](node, stops);
     const parents = parentsOf(saved.nodes);
     const conditions = conditionsAt(saved, node, parents, stops);
@@ -137,9 +155,10 @@ export class SegmentQueries {
     for (let id = node + 1; id < parents.length && !stops; id++) if (within.has(parents[id])) within.add(id);
     const { training, heldOut } = await this.ownTallies();
     const positive = classOfInterest(saved);
-    const figures = figuresWithin(heldOut ?? training, (id) => within.has(id), positive);
+    const given = cached.given && this.countOwn();
+    const figures = figuresWithin(given ?? heldOut ?? training, (id) => within.has(id), positive);
     const about = { ...saved, positive: saved.classes?.[positive], areMedians: this.hasOnlyMedians() };
-    return told(segmentSentence(conditions, figures, about, heldOut ? "held-out row" : "training row"));
+    return told(segmentSentence(conditions, figures, about, given ? "row" : heldOut ? "held-out row" : "training row"));
   }
 
   /** One condition for all the segments that predict the class of interest. */
@@ -169,6 +188,26 @@ export class SegmentQueries {
     });
   }
 
+  private checkMember(hasTable: boolean): void {
+    const { model } = this.cached;
+    if (!hasTable) this.checkSingleTree();
+    if (this.member === undefined && treesOf(model.predictor).length > 1) {
+      throw new InputError("An ensemble has many trees, and so no one list of segments. Choose one of them.", {
+        settings: ["tree"],
+      });
+    }
+    if (isStackTop(model, this.member)) throw new InputError(STACK_TOP);
+  }
+
+  /** The class that a boosted tree adds to, if each has its own trees; or else the rarest in the table. */
+  private classOfMember(tallies: Tally[]): number {
+    const { predictor, classes } = this.cached.model;
+    const perRound = "trees" in predictor ? (predictor.initial?.length ?? 1) : 1;
+    if (perRound > 1) return memberIndex(this.cached.model, this.member) % perRound;
+    const counts = classes.map((_, label) => sum(tallies.map(({ counts = [] }) => counts[label])));
+    return counts.some(Boolean) ? rarestClass(counts) : classes.length - 1;
+  }
+
   private hasOnlyMedians(): true | undefined {
     return (!this.cached.trainedOn && this.saved.options?.criterion === "mae") || undefined;
   }
@@ -178,13 +217,19 @@ export class SegmentQueries {
     input: TableRequest | undefined,
   ): Promise<{ table: SegmentTable; notices: Notice[]; known?: KnownTable }> {
     const { cached, saved } = this;
-    this.checkSingleTree();
-    const positive = namedClass(cached.model, { positive: named });
+    const isTree = cached.model.predictor.method === "tree";
+    if (!isTree) this.checkMember(input !== undefined || cached.given !== undefined);
     const isOther = input && input.source.id !== cached.trainedOn?.cachedTable.source.id;
     const other = input && isOther ? await this.countFile(input) : undefined;
-    const tallies = { ...(await this.ownTallies()), table: other?.tallies ?? (input && this.countOwn()) };
-    const table = { ...segmentTable(saved, tallies, positive), areMedians: this.hasOnlyMedians() };
-    return { table, notices: other?.notices ?? [], known: other?.known };
+    const onTable = other?.tallies ?? (input || cached.given ? this.countOwn() : undefined);
+    // A member learned from a draw of the rows, or from residuals, so only the table's rows have the model's rates.
+    const tallies = { ...(isTree ? await this.ownTallies() : { training: [] }), table: onTable };
+    const { classes } = cached.head;
+    const usual = isTree || !classes ? undefined : this.classOfMember(onTable ?? []);
+    const positive = namedClass(cached.model, { positive: named }) ?? usual;
+    const areMedians = tallies.training.length > 0 ? this.hasOnlyMedians() : undefined;
+    const table = { ...segmentTable({ ...saved, classes }, tallies, positive), areMedians };
+    return { table, notices: [...this.assumed, ...(other?.notices ?? [])], known: other?.known };
   }
 
   private ownTallies(): Promise<BySet<Tally[]>> {
@@ -198,16 +243,19 @@ export class SegmentQueries {
   }
 
   private countOwn(rows?: Int32Array): Tally[] {
-    const bound = trainedModelOf(this.cached, this.executor);
-    const counter = new LeafCounter(memberAt(bound.model).tree);
-    counter.add(bound, rows ?? allRows(bound.table.rowCount), this.executor.checkCancelled);
+    const bound = boundModelOf(this.cached, this.executor);
+    const counter = new LeafCounter(memberAt(bound.model, this.member).tree);
+    const all = this.cached.given ? bound.rows : allRows(bound.table.rowCount);
+    counter.add(bound, rows ?? all, this.executor.checkCancelled);
     return counter.tallies(depthFirst(this.saved.nodes));
   }
 
   private async countFile(input: TableRequest): Promise<{ tallies: Tally[]; notices: Notice[]; known: KnownTable }> {
-    const { saved, executor } = this;
-    const model = loadModel(saved);
-    const { tree } = memberAt(model);
+    const { cached, executor } = this;
+    const isTree = cached.model.predictor.method === "tree";
+    const saved = isTree ? this.saved : { ...outlineOf(cached), selection: this.saved.selection };
+    const model = isTree ? loadModel(saved) : cached.model;
+    const { tree } = memberAt(model, this.member);
     const [counter, needs] = [new LeafCounter(tree), new Int32Array(tree.size)];
     const visit: Visit = (data, { selected }) => {
       counter.add(selected, selected.passed);
@@ -215,7 +263,7 @@ export class SegmentQueries {
     };
     const { notices } = await predictFile(saved, { input, visit, asTrained: true }, executor, model);
     const known = { gapNeeds: this.bySavedNode(needs), isClean: () => false };
-    return { tallies: counter.tallies(depthFirst(saved.nodes)), notices, known };
+    return { tallies: counter.tallies(depthFirst(this.saved.nodes)), notices, known };
   }
 
   private bySavedNode(values: Int32Array): Int32Array {
@@ -227,7 +275,7 @@ export class SegmentQueries {
   private async knownTable(): Promise<KnownTable | undefined> {
     const { cached, executor, member } = this;
     if (!cached.trainedOn) return undefined;
-    return cached.answers.get(["known table", member], executor, async () => {
+    return cached.answers.get(["known table", member ?? 0], executor, async () => {
       const { table, data, model } = trainedModelOf(cached, executor);
       const { tree } = memberAt(model, member);
       const needs = addGapNeeds(new Int32Array(tree.size), tree, data.inputs, table.rowCount, executor.checkCancelled);

@@ -1,6 +1,6 @@
 // Questions about the splits of a node, or of all a table's rows.
 
-import type { Executor } from "../base/executor";
+import type { Executor, MaybePromise } from "../base/executor";
 import { hoverChart } from "../drawing/hover-chart";
 import {
   describeColumn,
@@ -13,17 +13,23 @@ import {
 } from "../learn";
 import type { Rule } from "../model/format/schema";
 import type { Candidate, ColumnDetail, Ranking } from "../model/views";
+import type { Table } from "../table/types";
 import type { Answers } from "./answers";
 import type { Request } from "./api";
+import { GivenQueries } from "./given/queries";
 import { type ModelCache, type TrainingSource, trainedModelOf, trainingSourceOf } from "./model-cache";
+
+function rowsOf({ cachedTable, options }: TrainingSource): { table: Table; weights?: string } {
+  return { table: cachedTable.table, weights: options.weights };
+}
 
 /** The rows that a question is about, and the answers that are kept about them. */
 export class SplitQueries {
   private constructor(
-    private readonly trainedOn: TrainingSource,
+    private readonly rows: { table: Table; weights?: string; given?: GivenQueries },
     private readonly answers: Answers,
     private readonly key: unknown[],
-    private readonly input: () => SearchInput,
+    private readonly input: () => MaybePromise<SearchInput>,
     private readonly executor: Executor,
   ) {}
 
@@ -32,10 +38,18 @@ export class SplitQueries {
     { subject, member, node }: Request<"rankColumns">,
     executor: Executor,
   ): Promise<SplitQueries> {
+    const opened = "modelFile" in subject && subject.given ? await models.of(subject, executor) : undefined;
+    if (opened?.givenFault) throw opened.givenFault;
+    const given = opened && GivenQueries.about(opened, executor);
+    if (opened && given) {
+      const rows = { table: given.bound.table, weights: opened.head.options?.weights, given };
+      const key = node === undefined ? ["all rows"] : [member ?? 0, node];
+      return new SplitQueries(rows, opened.answers, key, () => given.searchInput(member, node), executor);
+    }
     if (node !== undefined) {
       const cached = await models.fitted(subject, executor);
       const input = (): SearchInput => nodeSearchInput(trainedModelOf(cached, executor), member, node);
-      return new SplitQueries(trainingSourceOf(cached), cached.answers, [member ?? 0, node], input, executor);
+      return new SplitQueries(rowsOf(trainingSourceOf(cached)), cached.answers, [member ?? 0, node], input, executor);
     }
     const trainedOn = await models.trainingSource(subject, executor);
     const { trainer } = trainedOn;
@@ -44,7 +58,7 @@ export class SplitQueries {
     const input = (): SearchInput =>
       searchInputOf(trainer, options, { id: "all", rows: trainer.trainingSet.rows, isFold: false });
     return new SplitQueries(
-      trainedOn,
+      rowsOf(trainedOn),
       trainedOn.answers,
       [algorithm, criterion, missing, minLeaf, classWeight],
       input,
@@ -53,21 +67,27 @@ export class SplitQueries {
   }
 
   ranking(): Promise<Ranking> {
-    return this.remember(["ranking"], () => rankColumns(this.input(), this.executor));
+    return this.remember(["ranking"], async () => rankColumns(await this.input(), this.executor));
   }
 
-  async detail(column: string): Promise<ColumnDetail> {
-    const asked = { table: this.trainedOn.cachedTable.table, column, weights: this.trainedOn.options.weights };
+  async detail(name: string): Promise<ColumnDetail> {
+    const { given, ...rows } = this.rows;
+    const column = given?.nameInModel(name) ?? name;
     const ranking = await this.ranking();
-    return this.remember(["detail", column], () => describeColumn(this.input(), ranking, asked, this.executor));
+    const detail = await this.remember(["detail", column], async () =>
+      describeColumn(await this.input(), ranking, { ...rows, column }, this.executor),
+    );
+    return given && detail.role === "unused" ? { ...detail, reason: "The model does not read it." } : detail;
   }
 
   chart(column: string, theme: "light" | "dark"): Promise<string> {
-    return this.remember(["chart", column, theme], async () => hoverChart(await this.detail(column), theme));
+    return this.remember(["chart", column, theme], async () =>
+      hoverChart(await this.detail(column), theme, (await this.rows.given?.cuts(column))?.marks),
+    );
   }
 
-  try(rule: Rule): Promise<Candidate | null> {
-    return trySplit(this.input(), rule, this.executor);
+  async try(rule: Rule): Promise<Candidate | null> {
+    return trySplit(await this.input(), rule, this.executor);
   }
 
   private remember<Answer>(question: unknown[], compute: () => Promise<Answer>): Promise<Answer> {

@@ -14,8 +14,8 @@ import { labelledColumns, prepareWithDerived, Trainer, trainingSetOptions } from
 import { mayBeAuto, type Options, ROWS_FOR_AUTO } from "../model/options";
 import type { TableSummary } from "../model/views";
 import { withLabels } from "../table/as-labels";
-import { readTable } from "../table/csv/read";
-import { hashSource } from "../table/source";
+import { readTable } from "../table/read";
+import { hashSource, versionOf } from "../table/source";
 import type { Table } from "../table/types";
 import { Answers } from "./answers";
 import type { TableRequest } from "./api";
@@ -30,11 +30,6 @@ const MODELS_PER_TRAINING_SET = 4;
 const VARIANTS_PER_TABLE = 1.5;
 const LABELLINGS_PER_TABLE = 2;
 const SPARE_DERIVED_COLUMNS = 8;
-
-/** A text that changes whenever a source's content does. */
-export async function versionOf(source: Source): Promise<string> {
-  return "bytes" in source ? source.version : `${await platform.fileVersion(source.path)} ${source.encoding}`;
-}
 
 /** A training set with all that has been learned from it. */
 export interface CachedTrainingSet {

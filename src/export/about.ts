@@ -1,23 +1,30 @@
 // What an export says about its model.
 import { sum } from "../base/numbers";
-import { capitalized, countOf } from "../base/text";
+import { capitalized, countOf, listSome } from "../base/text";
 import { type Decision, decideNode } from "../model/decisions/decision";
 import type { SavedModel, SavedNode } from "../model/format/schema";
+import { hasOwnWeight, sizeText } from "../model/headline";
 import { metricOf, metrics, namedScore, usualMetric } from "../model/metrics";
 import { countLeaves, fallbackOf, savedTrees, savedTreesWithTop, treeDepth } from "../model/nodes";
+import { modelName, originSentence, roundedBy } from "../model/origin";
 import { evaluationName, formatPercent, modelNames } from "../model/words";
 import { quote } from "./names";
 
-/** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
-export function modelTitle(model: SavedModel): string {
-  const { ensemble, options, nodes } = model;
-  if (ensemble) return ensembleTitle(ensemble.method, savedTreesWithTop(model).length);
-  const kind = options?.algorithm ? modelNames[options.algorithm] : "Decision";
-  return `${kind} tree, ${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`;
+/** A library's words come from a file, and stand unquoted in comments, so only what a name needs is kept. */
+export function bareWords(words: string): string {
+  return words.replace(/[^\w .:+-]/g, "?");
 }
 
-export function ensembleTitle(method: keyof typeof modelNames, trees: number): string {
-  return `${modelNames[method]}, ${countOf(trees, "tree")}`;
+/** `CART tree, 3 leaves, depth 2`, `Random forest, 100 trees`. */
+export function modelTitle(model: SavedModel): string {
+  const { ensemble, options, nodes, origin } = model;
+  if (ensemble) return ensembleTitle(model, ensemble.method, savedTreesWithTop(model).length);
+  const own = `${options?.algorithm ? modelNames[options.algorithm] : "Decision"} tree`;
+  return `${origin ? bareWords(modelName(origin, "cart")) : own}, ${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`;
+}
+
+export function ensembleTitle({ origin }: SavedModel, method: keyof typeof modelNames, trees: number): string {
+  return `${bareWords(modelName(origin, method))}, ${countOf(trees, "tree")}`;
 }
 
 export function sourceName({ source }: SavedModel): string | undefined {
@@ -50,6 +57,7 @@ export function queryNotes({ options, derived = [] }: SavedModel, spell: (text: 
 export function heading(model: SavedModel): string[] {
   const { target, training } = model;
   const lines = ["Exported from Decision Tree Explorer.", "", `Predicts ${quote(target)}: ${modelTitle(model)}.`];
+  if (model.origin) lines.push(originSentence(model.origin, bareWords));
   if (model.exposure !== undefined) {
     lines.push(`The prediction is a rate: multiply it by ${quote(model.exposure)} for the expected count.`);
   }
@@ -60,6 +68,8 @@ export function heading(model: SavedModel): string[] {
   const source = sourceName(model);
   if (training) lines.push(`Trained on ${countOf(training.rows, "row")}${source ? ` of ${quote(source)}` : ""}.`);
   lines.push(...queryNotes(model, quote));
+  const zeros = model.columns.flatMap(({ name, zeroIsMissing }) => (zeroIsMissing ? quote(name) : []));
+  if (zeros.length > 0) lines.push(`A zero counts as a missing value in ${listSome(zeros, 20)}.`);
   const score = scoreSentence(model, quote);
   if (score) lines.push(score);
   return lines;
@@ -79,7 +89,8 @@ export function plainNote({ options, reading }: SavedModel): string[] {
 /** The heading, and why code may look unlike the drawing. */
 export function codeHeading(model: SavedModel, isPlain?: boolean): string[] {
   const lines = [...heading(model), ...(isPlain ? plainNote(model) : [])];
-  if (model.precision) lines.push("The thresholds allow for scikit-learn's rounding of every input to float32.");
+  if (model.precision)
+    lines.push(`The thresholds allow for ${bareWords(roundedBy(model))}'s rounding of every input to float32.`);
   if (savedTrees(model).some(sharesRows)) {
     lines.push("A row that lacks a split's value goes down every branch, and their answers are mixed.");
   }
@@ -92,11 +103,10 @@ export function sharesRows(nodes: readonly SavedNode[]): boolean {
 
 /** `54 rows, 90.7%`: the training rows behind a prediction, and the share that it gets right. Weighted shares say so. */
 export function support(node: SavedNode, decision?: Decision): string {
-  const { rows, weight, counts, rowCounts } = node;
-  if (!counts) return countOf(rows, "row");
+  const { counts, rowCounts } = node;
+  if (!counts) return sizeText(node);
   const shareIn = (all: number[]): string => formatPercent(all[decideNode(node, decision)] / (sum(all) || 1));
   const real = rowCounts ? `, ${shareIn(rowCounts)}` : "";
-  // The weight of rows that were shared out differs from their number only by rounding.
-  const isWeighted = rowCounts || Math.abs((weight ?? rows) - rows) > 1e-9 * rows;
-  return `${countOf(rows, "row")}${real}, ${shareIn(counts)}${isWeighted ? " weighted" : ""}`;
+  const isWeighted = rowCounts || hasOwnWeight(node);
+  return `${sizeText(node)}${real}, ${shareIn(counts)}${isWeighted ? " weighted" : ""}`;
 }

@@ -1,7 +1,7 @@
 // A tree as the conditions that code tests, in the order in which code tests them. It restates model/route.ts.
 import { largestAt, sum } from "../base/numbers";
 import { type Decision, decideClass } from "../model/decisions/decision";
-import type { Rule, SavedNode } from "../model/format/schema";
+import type { SavedNode, SavedSplit } from "../model/format/schema";
 import { depthFirst, fallbackOf, weightOf } from "../model/nodes";
 import { type ExportedColumn, type ExportedColumns, levelValue, thresholdValue, type Value } from "./inputs";
 
@@ -24,7 +24,7 @@ export interface Branch {
 }
 
 function testOf(
-  { column, threshold, categories, multiway, lowGoesTo = 0 }: Rule & { multiway?: boolean; lowGoesTo?: number },
+  { column, threshold, categories, multiway, otherGoesTo, lowGoesTo = 0 }: SavedSplit & { lowGoesTo?: number },
   branch: number,
   inputs: ExportedColumns,
 ): Test {
@@ -32,8 +32,10 @@ function testOf(
   if (categories) {
     const valuesOf = (levels: string[] = []): Value[] => levels.map((level) => levelValue(input, level));
     const levels = valuesOf(categories[branch]);
-    if (multiway) return { input, kind: "oneOf", levels };
-    return { input, kind: "among", levels, others: valuesOf(categories.toSpliced(branch, 1).flat()) };
+    const others = (): Value[] => valuesOf(categories.toSpliced(branch, 1).flat());
+    if (branch === otherGoesTo) return { input, kind: "noneOf", levels: others() };
+    if (multiway || otherGoesTo !== undefined) return { input, kind: "oneOf", levels };
+    return { input, kind: "among", levels, others: others() };
   }
   if (typeof threshold !== "number" || branch > 1) return { input, kind: branch ? "oneOf" : "noneOf", levels: [] };
   return { input, kind: branch === lowGoesTo ? "atMost" : "above", threshold: thresholdValue(input, threshold) };

@@ -5,7 +5,7 @@ import { nodeText } from "../drawing/node-text";
 import { nodeShade, type Scene, sceneOf } from "../drawing/scene";
 import { fitText } from "../drawing/text";
 import type { SavedModel } from "../model/format/schema";
-import { answerOf } from "../model/headline";
+import { answerOf, gapsNote, shareOfRows } from "../model/headline";
 import { branchLabel, splitTitle } from "../model/words";
 
 const MAX_LEVELS = 8;
@@ -19,12 +19,15 @@ function boxLines(scene: Scene, id: number): string[] {
   return [fitText(title, MAX_TEXT_WIDTH, 1), ...nodeText(scene, id).lines];
 }
 
-function edgesFrom({ nodes, types }: Scene, id: number): { child: number; label: string }[] {
+function edgesFrom(scene: Scene, id: number): { child: number; label: string }[] {
+  const { nodes, types } = scene;
   const { split, children = [] } = nodes[id];
   if (!split) return [];
   return children.map((child, branch) => ({
     child,
-    label: fitText(branchLabel(split, branch, types.get(split.column), MAX_LEVELS), MAX_TEXT_WIDTH, 1),
+    label:
+      fitText(branchLabel(split, branch, types.get(split.column), MAX_LEVELS), MAX_TEXT_WIDTH, 1) +
+      gapsNote(scene, split, branch),
   }));
 }
 
@@ -53,7 +56,7 @@ export function treeDot(model: SavedModel, titles: string[]): string {
     const tint = split ? "" : `, color="${leafColor(scene, id)}", fillcolor="${leafColor(scene, id)}26"`;
     statements.push(`n${id} [label=${dotText(...boxLines(scene, id))}${tint}]`);
     for (const { child, label } of edgesFrom(scene, id)) {
-      const width = 1 + (7 * scene.nodes[child].rows) / (scene.nodes[0].rows || 1);
+      const width = 1 + 7 * shareOfRows(scene, scene.nodes[child]);
       statements.push(`n${id} -> n${child} [label=${dotText(`  ${label}`)}, penwidth=${width.toFixed(1)}]`);
     }
   });
@@ -86,7 +89,7 @@ export function treeMermaid(model: SavedModel, captions: string[]): string {
     const [title, ...lines] = boxLines(scene, id);
     const color = leafColor(scene, id);
     const style = nodes[id].split ? "" : `  style n${id} fill:${color}26,stroke:${color}\n`;
-    return `  n${id}(${mermaidText(title, ...lines.flatMap((line) => line.split(/ · |, (?=\S+ of rows$|all rows$)/)), ...more)})\n${style}`;
+    return `  n${id}(${mermaidText(title, ...lines.flatMap((line) => line.split(/ · |, (?=\S+ of (?:rows|cover)$|all rows$)/)), ...more)})\n${style}`;
   };
   // Even a comment must hold nothing that could start a directive or a tag.
   const comment = (text: string): string => fitText(text, 2 * MAX_TEXT_WIDTH, 1).replace(/[%#<\u2028\u2029]/g, " ");

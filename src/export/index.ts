@@ -69,7 +69,7 @@ function drawnOf(model: SavedModel, loaded: Model | undefined, member: number): 
   if (!loaded || loaded.predictor.method === "tree") return { tree: model, title: modelTitle(model) };
   const { model: tree, label, count } = savedMember(model, loaded, member);
   const caption = `${label} (one of ${formatCount(count)} trees)`;
-  return { tree, title: ensembleTitle(loaded.predictor.method, count), caption };
+  return { tree, title: ensembleTitle(model, loaded.predictor.method, count), caption };
 }
 
 function checkChoice(what: string, given: string, known: readonly string[]): void {

@@ -6,7 +6,7 @@ import { termOfFormula } from "../expression/check";
 import { formulasFor } from "../expression/formulas";
 import { operationsIn } from "../expression/terms";
 import { algorithms } from "../model/algorithms";
-import type { Rule, SavedColumn, SavedModel, SavedNode } from "../model/format/schema";
+import type { SavedColumn, SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
 import { savedTrees } from "../model/nodes";
 
 export interface ExportedColumn {
@@ -25,6 +25,8 @@ export interface ExportedColumn {
   needsMargin?: boolean;
   /** Texts that mean "missing", where the code would otherwise treat them differently from a missing value. */
   markers: string[];
+  /** A number at zero, or all but at zero, is missing. */
+  zeroIsMissing?: boolean;
   /** The texts `true` and `false` are 1 and 0. */
   countsBooleans?: boolean;
 }
@@ -37,8 +39,6 @@ export type Value = number | string;
 
 const DAY = 86_400_000;
 
-type ExportedQuestion = Rule & { multiway?: boolean };
-
 export function inputsOf(model: SavedModel): ExportedColumns {
   const inputs = askedOf(savedTrees(model), model.columns, model.precision === "float32");
   const choices = new Map(model.reading?.columns?.map((column) => [column.name, column]));
@@ -46,8 +46,8 @@ export function inputsOf(model: SavedModel): ExportedColumns {
     inputs.map(({ input, questions }) => {
       if (model.derived?.some(({ name }) => name === input.column)) return [input.column, asDerived(input, model)];
       const markers = choices.get(input.column)?.missingMarkers ?? model.reading?.missingMarkers ?? [];
-      // A level that no list holds goes the way of a missing value, except at a split with a branch for each level.
-      const tellsApart = questions.some(({ multiway }) => multiway);
+      // A level that no list holds goes the way of a missing value, except at a split that has a way for it.
+      const tellsApart = questions.some(({ multiway, otherGoesTo }) => multiway || otherGoesTo !== undefined);
       const isLabel = input.kind === "text" || input.kind === "flag";
       const needed = markers.filter((marker) => (isLabel ? tellsApart : /\d/.test(marker)));
       const counts = input.kind === "number" && countsBooleans(choices.get(input.column));
@@ -73,8 +73,8 @@ function askedOf(
   trees: readonly SavedNode[][],
   columns: readonly SavedColumn[],
   isFloat32: boolean,
-): { input: ExportedColumn; questions: ExportedQuestion[] }[] {
-  const asked = new Map(columns.map(({ name }): [string, ExportedQuestion[]] => [name, []]));
+): { input: ExportedColumn; questions: SavedSplit[] }[] {
+  const asked = new Map(columns.map(({ name }): [string, SavedSplit[]] => [name, []]));
   for (const nodes of trees) {
     for (const { split } of nodes) {
       for (const rule of split ? [split, ...(split.surrogates ?? [])] : []) asked.get(rule.column)?.push(rule);
@@ -88,7 +88,8 @@ function askedOf(
     const moments = [...levels.map(parseMoment), ...questions.flatMap(({ threshold }) => threshold ?? [])];
     const isTimeOfDay = kind === "date" && moments.some(Boolean) && moments.every((ms) => ms >= 0 && ms < DAY);
     const hasLevels = column.type === "category";
-    return { input: { column: column.name, kind, hasLevels, isTimeOfDay, isFloat32, markers: [] }, questions };
+    const { name, zeroIsMissing } = column;
+    return { input: { column: name, kind, hasLevels, isTimeOfDay, isFloat32, zeroIsMissing, markers: [] }, questions };
   });
 }
 

@@ -10,6 +10,7 @@ import type { SegmentTable } from "../model/decisions/segments";
 import type { SavedModel, Scores } from "../model/format/schema";
 import { formatScore, metricOf, metrics, usualMetric } from "../model/metrics";
 import { type Metric, type OptionName, optionSpecs } from "../model/options";
+import { originSentence, roundedBy } from "../model/origin";
 import { evaluationName, formatMeasure, formatPercent } from "../model/words";
 import { queryNotes, scoreSentence, sourceName } from "./about";
 import { quote } from "./names";
@@ -145,8 +146,9 @@ function Messages({ messages, level }: { messages: string[]; level: Notice["leve
 }
 
 /** What the model itself records of how its table was read, which is known even without the table. */
-function readingMessages({ target, columns, derived, reading = {}, precision }: SavedModel): string[] {
-  const { delimiter, quote: quoting, headerLine, headerRows = 1, lastLine, sample } = reading;
+function readingMessages(model: SavedModel): string[] {
+  const { target, columns, derived, reading = {}, precision, origin } = model;
+  const { sheet, delimiter, quote: quoting, headerLine, headerRows = 1, lastLine, sample } = reading;
   const used = new Set([target, ...columns.map(({ name }) => name)]);
   for (const { name } of ownInputs(
     formulasFor(
@@ -161,13 +163,15 @@ function readingMessages({ target, columns, derived, reading = {}, precision }: 
       ? `the header is ${headerRows > 1 ? `${headerRows} rows from ` : ""}line ${headerLine}`
       : "there is no header";
   return [
-    delimiter && `Cells are separated by ${delimiter === "\t" ? "tabs" : quote(delimiter)}, and ${header}.`,
+    origin && originSentence(origin),
+    sheet && `The table is on the sheet ${quote(sheet)}, and ${header}.`,
+    delimiter && !sheet && `Cells are separated by ${delimiter === "\t" ? "tabs" : quote(delimiter)}, and ${header}.`,
     quoting === "single" && "Single quotes enclose cells.",
     quoting === "none" && "Quotes are ordinary text.",
     lastLine && `Nothing below line ${lastLine} was read.`,
     sample && `Only a sample of ${countOf(sample.rows, "row")} was read.`,
     others.length > 0 && `Not used as features: ${listSome(others, 30)}.`,
-    precision && `Every input is rounded to ${precision}, as scikit-learn does.`,
+    precision && `Every input is rounded to ${precision}, as ${roundedBy(model)} does.`,
   ].filter((message) => typeof message === "string");
 }
 

@@ -1,12 +1,13 @@
 // A model as plain rules: one for each leaf, and then what to do where a value is missing.
 import { sum } from "../base/numbers";
-import { countOf } from "../base/text";
 import { type Decision, decisionOf } from "../model/decisions/decision";
-import { combiningOf } from "../model/ensembles";
+import { combiningOf, savedCombining } from "../model/ensembles";
 import type { SavedColumn, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "../model/format/schema";
+import { sizeText } from "../model/headline";
 import { ensemblesOf, fallbackOf, parentsOf, weightOf } from "../model/nodes";
+import { rawScoreOf, roundedBy } from "../model/origin";
 import { condition, conditionsTo, formatPercent, modelNames, splitTitle, typeOf } from "../model/words";
-import { heading, plainNote, support } from "./about";
+import { bareWords, heading, plainNote, support } from "./about";
 import { classOf, depthFirstRanks, outputsOf } from "./branches";
 import type { ExportChoices, Exported } from "./formats";
 import { joinLines, type Line, linesOf, spaced, spellingOf } from "./lines";
@@ -30,7 +31,9 @@ function plain(text: string): string {
 
 export function exportRules(model: SavedModel, choices: ExportChoices): Exported {
   const { ensemble, precision } = model;
-  const rounding = precision ? ["Round each value to float32 before comparing it, as scikit-learn does."] : [];
+  const rounding = precision
+    ? [`Round each value to float32 before comparing it, as ${bareWords(roundedBy(model))} does.`]
+    : [];
   const blocks = [linesOf([...heading(model), ...(choices.plain ? plainNote(model) : []), ...rounding].join("\n"))];
   if (!ensemble) blocks.push(treeRules(model.nodes, { ...model, decidedBy: decisionOf(model) }));
   else if ("parts" in ensemble && ensemble.top) {
@@ -48,17 +51,15 @@ export function exportRules(model: SavedModel, choices: ExportChoices): Exported
   return joinLines(spaced([...blocks, ...ensembles]), { indent: "  ", beforeNote: "" }, model);
 }
 
-function howToCombine({ method, initial = [], learningRate }: SavedEnsemble, { classes = [] }: RuleContext): string {
-  const { aggregation, link } = combiningOf(method, classes.length);
+function howToCombine(ensemble: SavedEnsemble, { classes = [] }: RuleContext): string {
+  const { initial = [], learningRate, linkScale = 1 } = ensemble;
+  const { aggregation, link } = savedCombining(ensemble, classes.length);
   if (aggregation === "sum") {
-    const steps = `Each tree adds ${learningRate} times its step.`;
-    if (link === "identity") return `Start from ${initial[0]}. ${steps}`;
-    if (link === "logistic") {
-      const last = plain(classes[classes.length - 1]);
-      return `The score starts from ${initial[0]}. ${steps}\nThe probability of ${last} is 1 / (1 + exp(-score)).`;
-    }
-    const starts = classes.map((label, at) => `${plain(label)} ${initial[at]}`).join(", ");
-    return `The scores start from: ${starts}. ${steps}\nThe probabilities are the softmax of the scores.`;
+    const steps = `Each tree adds ${learningRate === 1 ? "" : `${learningRate} times `}its step.`;
+    if (link === "identity" && linkScale === 1) return `Start from ${initial[0]}. ${steps}`;
+    const starts = classes.map((label, at) => `${label} ${initial[at]}`).join(", ");
+    const start = initial.length > 1 ? `The scores start from: ${starts}.` : `The score starts from ${initial[0]}.`;
+    return `${plain(start)} ${steps}\n${plain(rawScoreOf({ aggregation, link, linkScale }, classes[1]).formula)}`;
   }
   if (aggregation === "mean")
     return `Take the mean of the trees' ${classes.length > 0 ? "class shares" : "predictions"}.`;
@@ -140,8 +141,11 @@ function missingRules(
     children.map((child) => `${formatPercent(weightOf(nodes[child]) / total)} of ${rulesAt(child)}`).join(", ");
   steps.push(fallback === "all" ? `mix ${mix()}` : `use ${rulesAt(children[fallback])}`);
   const lines = steps.map((step, at) => (at > 0 ? `failing that, ${step}` : step));
+  if (split.otherGoesTo !== undefined && (split.otherGoesTo !== fallback || steps.length > 1)) {
+    lines.push(`but for a level not named, use ${rulesAt(children[split.otherGoesTo])}`);
+  }
   if (split.multiway) {
-    lines.push(`but for a level not named, ${conclusion(nodes[id], subject)} (${countOf(nodes[id].rows, "row")})`);
+    lines.push(`but for a level not named, ${conclusion(nodes[id], subject)} (${sizeText(nodes[id])})`);
   }
   const title = `At ${splitTitle(split, typeOf(columns, split.column), 5)} (${rulesAt(id)})`;
   return [{ text: plain(title), depth: 1 }, ...lines.map((text) => ({ text: plain(text), depth: 2 }))];

@@ -13,7 +13,8 @@ import { type NodeText, type Scene, sceneOf } from "../drawing/scene";
 import { fitText, round, textWidth } from "../drawing/text";
 import { Edge, NodeBox } from "../drawing/tree-parts";
 import type { SavedModel } from "../model/format/schema";
-import { answerOf, classPhrase, formatMean, rateOf, shareOfRows } from "../model/headline";
+import { answerOf, classPhrase, formatMean, rateOf, shareOfRows, sizeName } from "../model/headline";
+import { sizeOf } from "../model/nodes";
 import { formatShare, valueName } from "../model/words";
 import { queryNotes, scoreSentence, sourceName } from "./about";
 
@@ -46,7 +47,11 @@ function textOf(scene: Scene, id: number): NodeText {
   const title = rate
     ? `${formatShare(rate.share)} ${fitClass(classPhrase(scene, rate.index))}`
     : `${valueName(scene)} ${formatMean(node, scene.spread)}`;
-  const lines = [id === 0 ? `all ${countOf(node.rows, "row")}` : `${formatShare(shareOfRows(scene, node))} of rows`];
+  const lines = [
+    id === 0
+      ? `all ${node.rows === undefined ? "rows" : countOf(node.rows, "row")}`
+      : `${formatShare(shareOfRows(scene, node))} of ${sizeName(node)}`,
+  ];
   // Among many classes, the one whose rate is given is often not the one predicted.
   if (!node.split && scene.classes.length > 2 && scene.interest !== undefined) {
     lines.push(`predicts ${fitClass(answerOf(scene, node))}`);
@@ -82,7 +87,7 @@ function fitted(scene: Scene, order: readonly number[], direction: Direction): L
 }
 
 function layOutSlide(scene: Scene): Layout {
-  const order = growthOf(scene.nodes, ({ rows }) => rows).order.slice(0, MOST_SPLITS);
+  const order = growthOf(scene.nodes, sizeOf).order.slice(0, MOST_SPLITS);
   for (const id of [0, ...order.flatMap((split) => scene.nodes[split].children ?? [])]) {
     scene.texts.set(id, textOf(scene, id));
   }
@@ -96,6 +101,7 @@ function subtitleOf(model: SavedModel, scene: Scene): string {
   const { target, interest, classes, isWeighted, isCorrection } = scene;
   const weighted = isWeighted && !scene.nodes[0].rowCounts ? "weighted " : "";
   const per = model.exposure ? ` per ${model.exposure}` : "";
+  if (scene.rawScore) return `What this tree adds to the score of each group. ${scene.rawScore.formula}`;
   const measure =
     classes.length === 0
       ? `The ${weighted}${valueName(scene)}${isCorrection || per ? " of" : ""} ${target}${per} in each group`

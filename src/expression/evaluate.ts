@@ -1,4 +1,5 @@
 // Turns a term into a function of a row's number, made of closures: no text is ever run as code.
+import { exp, log, log10 } from "../base/elementary";
 import { compareCodePoints } from "../base/text";
 import { constantOf, isNull, likeExpression, lowerAscii, type Operation, type Term, type Value } from "./terms";
 
@@ -65,9 +66,9 @@ const compilers: Record<Operation, Compile> = {
   trunc: ofNumbers(Math.trunc),
   round: ofNumbers((x) => Math.sign(x) * Math.floor(Math.abs(x) + 0.5)),
   sqrt: ofNumbers(Math.sqrt),
-  exp: ofNumbers(Math.exp),
-  ln: ofNumbers((x) => (x > 0 ? Math.log(x) : NaN)),
-  log10: ofNumbers((x) => (x > 0 ? Math.log10(x) : NaN)),
+  exp: ofNumbers(exp),
+  ln: ofNumbers((x) => (x > 0 ? log(x) : NaN)),
+  log10: ofNumbers((x) => (x > 0 ? log10(x) : NaN)),
   power: ofNumbers((a, b) => (Number.isNaN(a) ? NaN : a ** b)),
   indicator: ([read]) => read,
   milliseconds: ([read]) => read,

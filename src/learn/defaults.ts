@@ -4,6 +4,7 @@ import { gather, sum } from "../base/numbers";
 import { countOf } from "../base/text";
 import { spellName } from "../expression/spelling";
 import { algorithms, criterionOf } from "../model/algorithms";
+import { classSizes } from "../model/bound-table";
 import { MAX_BOOSTED_TREES, traitsOf } from "../model/ensembles";
 import { metrics } from "../model/metrics";
 import {
@@ -18,7 +19,6 @@ import {
   ROWS_FOR_AUTO,
 } from "../model/options";
 import { modelNames } from "../model/words";
-import { summarizeSample } from "./criteria/criterion";
 import type { TreeParams } from "./data/dataset";
 import type { TrainingSet } from "./data/training-set";
 
@@ -209,7 +209,7 @@ export function metricFor(
 ): Metric {
   if (metric) return metric;
   if (task === "regression") return criterion === "poisson" ? "deviance" : "r2";
-  const counts = summarizeSample(data, { rows }, "gini").outputs.filter((count) => count > 0);
+  const counts = classSizes(data, rows).filter((count) => count > 0);
   if (Math.max(...counts) >= RARE_RATIO * Math.min(...counts)) return "auc";
   return classWeight === "balanced" ? "balanced-accuracy" : "accuracy";
 }

@@ -1,10 +1,10 @@
 // All that other folders may import from the learners.
 export { summarizeSample } from "./criteria/criterion";
-export { onlyColumn } from "./data/dataset";
+export { onlyColumn, rowsWithGaps } from "./data/dataset";
 export { prepareWithDerived } from "./data/derived";
 export { labelledColumns } from "./data/labelled";
 export { profileOf } from "./data/profile";
-export { inferTask, likelyTarget, whyLeftOut } from "./data/roles";
+export { hasTargetName, inferTask, isNamedAsIdentifier, likelyTarget, whyLeftOut } from "./data/roles";
 export { eachNodeSample, sampleAt } from "./data/samples";
 export { type TrainingSet, trainingSetOptions } from "./data/training-set";
 export { choosesSize, ensembleMethods, metricFor, resolveOptions, THIN_LEVEL_ROWS, treeParams } from "./defaults";
@@ -22,7 +22,16 @@ export {
 export { fitForScoring, fitModel } from "./fit";
 export { learningJobs } from "./jobs";
 export { distinctCount, sortColumns } from "./presort/presort";
-export { chooseSize, errorsOfSizes, growthOptions, leafLimit, pruneAutomatically, sizeMetric } from "./prune/auto";
+export {
+  chooseSize,
+  errorsOfSizes,
+  growthOptions,
+  LARGER_TIMES,
+  leafLimit,
+  mayOfferLarger,
+  pruneAutomatically,
+  sizeMetric,
+} from "./prune/auto";
 export { GrownTree } from "./prune/cost-complexity";
 export { errorScale, errorsAt, type StepError, scoreOfError } from "./prune/size-errors";
 export { alphasToTry, smallestWithinOneError } from "./prune/size-selection";

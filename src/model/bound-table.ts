@@ -10,7 +10,7 @@ export interface BoundTable {
   table: Table;
   /** `targets` holds a class's index or the number for each row, and NaN where there is none. */
   data: { inputs: Inputs; targets: Float64Array; classCount: number };
-  /** The rows with a target and a weight, ascending. */
+  /** The rows with a weight, ascending. Each has a target, unless the table was given to a saved model. */
   rows: Int32Array;
   /** By table row. */
   rowWeights?: Float64Array;
@@ -20,7 +20,7 @@ export interface BoundTable {
 export interface BoundModel extends BoundTable {
   model: Model;
   executor: Executor;
-  /** Which of `rows` the model learned from, and which it did not. */
+  /** Which of `rows` the model learned from, and which it did not. Of a given table, neither is known. */
   trainingRows: Int32Array;
   heldOutRows: Int32Array;
 }
@@ -40,4 +40,16 @@ export function memberInputs(
   if (!("parts" in predictor) || !isStackTop(model, member)) return { inputs: data.inputs, rows };
   const outputs = predictor.parts.map((part) => predictOutputs(part, batchOf(bound, rows)));
   return { inputs: stackInputs(outputs, widthOf(classes.length)), rows: allRows(rows.length) };
+}
+
+/** How many of the rows each class has, or with `rowWeights` their weight. Every row must have a class. */
+export function classSizes(
+  { targets, classCount }: BoundTable["data"],
+  rows: Int32Array,
+  rowWeights?: Float64Array,
+): number[] {
+  const sizes = new Float64Array(classCount);
+  for (let at = 0; at < rows.length && classCount > 0; at++)
+    sizes[targets[rows[at]] | 0] += rowWeights ? rowWeights[rows[at]] : 1;
+  return Array.from(sizes);
 }

@@ -51,8 +51,8 @@ export interface SplitChange {
   /** The split, or for a leaf its answer. */
   before: string;
   after: string;
-  /** The training rows there, in the newer tree. */
-  rows: number;
+  /** The training rows there, in the newer tree, if it counts them. */
+  rows?: number;
 }
 
 export interface ChangedAnswers {

@@ -10,7 +10,7 @@ import type { Options } from "./options";
 export type Aggregation = "mean" | "vote" | "median" | "sum";
 
 /** What turns summed scores into outputs. */
-export type Link = "identity" | "logistic" | "softmax";
+export type Link = "identity" | "logistic" | "softmax" | NonNullable<SavedEnsemble["link"]>;
 
 export interface Combining {
   aggregation: Aggregation;
@@ -43,7 +43,13 @@ export function traitsOf(method: Options["ensemble"] | "tree" = "none"): Ensembl
   return traits[method] ?? {};
 }
 
-/** The saved format implies both by the method and the number of classes, which is 0 for regression. */
+/** A saved ensemble may name its link, or keep a score for each of two classes. */
+export function savedCombining({ method, link, initial }: Omit<SavedEnsemble, "trees">, classCount: number): Combining {
+  const usual = combiningOf(method, classCount);
+  return { ...usual, link: link ?? (initial?.length === 2 ? "softmax" : usual.link) };
+}
+
+/** What the method and the number of classes, which is 0 for regression, imply. */
 export function combiningOf(method: SavedEnsemble["method"], classCount: number): Combining {
   const { learnsFrom } = traitsOf(method);
   if (learnsFrom === "bootstrap") return { aggregation: "mean", link: "identity" };

@@ -1,11 +1,14 @@
 // What a person asks first about a node: `69% Churn, 15% of rows`.
 import { extent } from "d3-array";
 import { sum } from "../base/numbers";
+import { countOf } from "../base/text";
 import { type Decision, decideCounts, decideNode, decisionOf } from "./decisions/decision";
 import { classOfInterest } from "./decisions/interest";
-import type { SavedModel, SavedNode } from "./format/schema";
+import type { SavedModel, SavedNode, SavedSplit } from "./format/schema";
+import { sizeOf, weightOf } from "./nodes";
 import type { Criterion } from "./options";
-import { formatMeasure, formatPercent, formatShare, valueName } from "./words";
+import type { RawScore } from "./views";
+import { classLabel, formatMeasure, formatPercent, formatShare, isForGapsAlone, valueName } from "./words";
 
 /** What must be known of a whole tree to speak of one node. */
 export interface TreeFacts {
@@ -16,6 +19,12 @@ export interface TreeFacts {
   criterion: Criterion;
   /** The tree is one of gradient boosting's: it learned from residuals, not from the target. */
   isCorrection?: boolean;
+  /** In another library's booster: what the nodes' values add to. */
+  rawScore?: RawScore;
+  /** The library that fitted it, if we did not. */
+  library?: string;
+  /** The columns in which a zero counts as missing. */
+  zeroColumns: ReadonlySet<string>;
   /** The class whose rate is given: one of two, or one of more that the user named. */
   interest?: number;
   decision?: Decision;
@@ -25,8 +34,16 @@ export interface TreeFacts {
   spread: number;
 }
 
-export function treeFacts(model: SavedModel & Pick<TreeFacts, "isCorrection">, criterion: Criterion): TreeFacts {
-  const { nodes, target, isCorrection } = model;
+/** The weight of rows that were shared out differs from their number only by rounding, and a cover is no row weight. */
+export function hasOwnWeight({ rows, weight, cover }: SavedNode): boolean {
+  return rows !== undefined && weight !== undefined && cover === undefined && Math.abs(weight - rows) > 1e-9 * rows;
+}
+
+export function treeFacts(
+  model: SavedModel & Pick<TreeFacts, "isCorrection" | "rawScore">,
+  criterion: Criterion,
+): TreeFacts {
+  const { nodes, target, isCorrection, rawScore } = model;
   const [low = 0, high = 0] = extent(nodes, ({ value }) => value);
   const classCount = nodes[0]?.counts?.length ?? 0;
   const hasInterest = classCount === 2 || (classCount > 2 && (model.decision ?? model.options?.positive) !== undefined);
@@ -37,12 +54,13 @@ export function treeFacts(model: SavedModel & Pick<TreeFacts, "isCorrection">, c
     classes: (nodes[0]?.counts && model.classes) || [],
     criterion,
     isCorrection,
+    rawScore,
+    zeroColumns: new Set(model.columns.flatMap(({ name, zeroIsMissing }) => (zeroIsMissing ? name : []))),
+    library: model.origin?.library,
     interest: hasInterest ? classOfInterest(model) : undefined,
     decision: decisionOf(model),
     // With an exposure, a node's weight is that.
-    isWeighted: model.exposure
-      ? model.options?.weights !== undefined
-      : nodes.some(({ weight, rows }) => weight !== undefined && Math.abs(weight - rows) > 1e-9 * rows),
+    isWeighted: model.exposure ? model.options?.weights !== undefined : nodes.some(hasOwnWeight),
     spread: high - low,
   };
 }
@@ -55,7 +73,7 @@ export function classPhrase({ target, classes }: Pick<TreeFacts, "target" | "cla
     if (yes.test(label) && no.test(classes[1 - index])) return target;
     if (no.test(label) && yes.test(classes[1 - index])) return `not ${target}`;
   }
-  return /^-?[\d.]+$/.test(label) ? `class ${label}` : label;
+  return classLabel(label);
 }
 
 export interface Rate {
@@ -81,8 +99,10 @@ export function rateOf(tree: TreeFacts, node: SavedNode): Rate | undefined {
   return { index, share: shareIn(rowCounts), isOfWeight: false, weighted: shareIn(counts) };
 }
 
-/** Residuals average to zero but for rounding, which must not show as `-1.81e-17`. */
+/** Residuals average to zero but for rounding, which must not show as `-1.81e-17`. With no impurity, `spread` judges. */
 export function formatValue({ value = 0, impurity }: Pick<SavedNode, "value" | "impurity">, spread?: number): string {
+  if (impurity === undefined)
+    return value && Math.abs(value) < 1e-5 * (spread ?? 0) ? "≈ 0" : formatMeasure(value, spread);
   return formatMeasure(Math.abs(value) < 1e-12 * Math.min(impurity, Math.sqrt(impurity)) ? 0 : value, spread);
 }
 
@@ -91,8 +111,42 @@ export function formatMean(group: Pick<SavedNode, "value" | "observed" | "impuri
   return formatValue({ value: group.observed ?? group.value, impurity: group.impurity }, spread);
 }
 
-export function shareOfRows({ nodes }: TreeFacts, { rows }: SavedNode): number {
-  return rows / (nodes[0].rows || 1);
+/** A node's share of what `sizeName` names. */
+export function shareOfRows({ nodes }: Pick<TreeFacts, "nodes">, node: SavedNode): number {
+  return sizeOf(node) / (sizeOf(nodes[0]) || 1);
+}
+
+/** What a node's size is counted in. */
+export function sizeName({ rows, cover }: SavedNode): "rows" | "cover" | "weight" {
+  return rows !== undefined ? "rows" : cover !== undefined ? "cover" : "weight";
+}
+
+/** `54 rows`, or where none were counted `cover 13.50`. */
+export function sizeText(node: SavedNode): string {
+  const { rows, cover = weightOf(node) } = node;
+  return rows === undefined ? `${sizeName(node)} ${formatMeasure(cover)}` : countOf(rows, "row");
+}
+
+/** A booster's gain is not a fall in impurity, so it carries its library's name. */
+export function lossReductionName({ library }: Pick<TreeFacts, "library">): string {
+  return library ? `${library} gain` : "loss reduction";
+}
+
+/** What another library's booster recorded of a node, but for what `sizeText` says: `LightGBM gain 512.3`, `cover 97.40`. */
+export function boosterFacts(tree: Pick<TreeFacts, "library">, { rows, cover, split }: SavedNode): string[] {
+  return [
+    ...(split?.lossReduction === undefined ? [] : [`${lossReductionName(tree)} ${formatMeasure(split.lossReduction)}`]),
+    ...(cover === undefined || rows === undefined ? [] : [`cover ${formatMeasure(cover)}`]),
+  ];
+}
+
+/** ` or missing` on the branch that a booster keeps for gaps, as its own library draws it. Empty on any other. */
+export function gapsNote({ zeroColumns }: TreeFacts, split: SavedSplit | undefined, branch: number): string {
+  if (split?.lossReduction === undefined || split.missingGoesTo !== branch || split.threshold === null) return "";
+  if (isForGapsAlone(split, branch)) return "";
+  if (zeroColumns.has(split.column)) return ", 0 or missing";
+  // Without a comma, `not Dream or missing` would deny both.
+  return split.categories ? ", or missing" : " or missing";
 }
 
 /** The class, or the number, that a node predicts. */
@@ -109,11 +163,12 @@ export function headlineOf(
   node: SavedNode,
   shortened: (name: string) => string = (name) => name,
 ): [string] | [string, aside: string] {
-  const rows = node === tree.nodes[0] ? "all rows" : `${formatShare(shareOfRows(tree, node))} of rows`;
+  const rows = node === tree.nodes[0] ? "all rows" : `${formatShare(shareOfRows(tree, node))} of ${sizeName(node)}`;
   const rate = rateOf(tree, node);
   if (!rate) {
     const name = `${tree.isWeighted ? "weighted " : ""}${valueName(tree)}`;
     if (node.split) return [`${name} ${formatMean(node, tree.spread)}, ${rows}`];
+    if (tree.rawScore) return [`${valueName(tree)}, ${rows}`];
     return [tree.isWeighted && !tree.isCorrection ? `${name} of ${rows}` : rows];
   }
   const name = shortened(classPhrase(tree, rate.index));

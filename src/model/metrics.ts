@@ -1,5 +1,6 @@
 // The scores that a model can be judged by.
 
+import { log } from "../base/elementary";
 import { range, sum } from "../base/numbers";
 import type { SavedModel, Scores } from "./format/schema";
 import type { Metric, Task } from "./options";
@@ -102,12 +103,12 @@ export function namedScore(metric: Metric, score: number): string {
 
 /** A probability is kept this far from 0, as scikit-learn does, so that one row's loss is finite. */
 export function logLoss(probability: number): number {
-  return -Math.log(Math.max(Number.EPSILON, probability));
+  return -log(Math.max(Number.EPSILON, probability));
 }
 
 export function poissonDeviance(actual: number, predicted: number): number {
   const mean = Math.max(Number.EPSILON, predicted);
-  return 2 * ((actual > 0 ? actual * Math.log(actual / mean) : 0) - actual + mean);
+  return 2 * ((actual > 0 ? actual * log(actual / mean) : 0) - actual + mean);
 }
 
 /** What a metric for numbers loses on one row. R² and RMSE go by the squared error. */

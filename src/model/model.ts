@@ -3,9 +3,12 @@
 import type { Formula } from "../base/formula";
 import type { Decision } from "./decisions/decision";
 import type { Combining } from "./ensembles";
-import type { SavedColumn, SavedEnsemble, SavedMetaEnsemble } from "./format/schema";
+import type { SavedColumn, SavedEnsemble, SavedMetaEnsemble, SavedModel } from "./format/schema";
 import type { Task } from "./options";
 import type { Tree } from "./tree";
+
+/** How near zero a number is missing under `zeroIsMissing`: LightGBM's `kZeroThreshold`, which is a float32. */
+export const ZERO_REACH: number = Math.fround(1e-35);
 
 export interface Feature extends SavedColumn {
   /** For a category: the names of its codes. */
@@ -18,7 +21,7 @@ export interface SingleTree {
 }
 
 /** Trees that answer together, by their aggregation and link. */
-export interface Ensemble extends Omit<SavedEnsemble, "trees">, Combining {
+export interface Ensemble extends Omit<SavedEnsemble, "trees" | "link">, Combining {
   trees: { tree: Tree; vote?: number; error?: number }[];
 }
 
@@ -41,6 +44,7 @@ export interface Signature {
   features: Feature[];
   derived?: Formula[];
   precision?: "float32";
+  origin?: SavedModel["origin"];
 }
 
 export interface Model extends Signature {
@@ -52,9 +56,13 @@ export interface Model extends Signature {
 /** One array for each feature: numbers with NaN for missing, or level codes with -1 for missing. */
 export type Inputs = readonly (Float64Array | Int32Array)[];
 
-/** Every tree of a predictor, in the order in which they are shown. */
+/** What holds each tree of a predictor, in the order in which they are shown. A saved one is loaded when it is read. */
+export function holdersOf(predictor: Predictor): { readonly tree: Tree }[] {
+  if (predictor.method === "tree") return [predictor];
+  if ("trees" in predictor) return predictor.trees;
+  return [...(predictor.top ? [{ tree: predictor.top }] : []), ...predictor.parts.flatMap(holdersOf)];
+}
+
 export function treesOf(predictor: Predictor): Tree[] {
-  if (predictor.method === "tree") return [predictor.tree];
-  if ("trees" in predictor) return predictor.trees.map(({ tree }) => tree);
-  return [...(predictor.top ? [predictor.top] : []), ...predictor.parts.flatMap(treesOf)];
+  return holdersOf(predictor).map(({ tree }) => tree);
 }

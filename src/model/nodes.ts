@@ -1,9 +1,13 @@
 // Questions about the shape of saved trees. A child always comes after its parent, so none of them recurses.
 
 import { largestAt } from "../base/numbers";
-import type { Edit, SavedEnsemble, SavedModel, SavedNode } from "./format/schema";
+import type { Edit, Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit } from "./format/schema";
 
 type Shape = readonly { children?: readonly number[] }[];
+
+/** A question with all that its wording depends on. */
+export type StatedRule = Rule & Pick<SavedSplit, "stated" | "otherGoesTo">;
+export type PathStep = StatedRule & { branch: number };
 
 export function ensemblesOf({ ensemble }: SavedModel): SavedEnsemble[] {
   if (!ensemble) return [];
@@ -43,7 +47,8 @@ export function depthFirst(nodes: Shape): number[] {
   const pending = nodes.length > 0 ? [0] : [];
   for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
     order.push(id);
-    for (const child of nodes[id].children?.toReversed() ?? []) pending.push(child);
+    const { children } = nodes[id];
+    if (children) for (let at = children.length - 1; at >= 0; at--) pending.push(children[at]);
   }
   return order;
 }
@@ -57,7 +62,19 @@ export function countLeaves(nodes: Shape): number {
 }
 
 export function weightOf(node: SavedNode): number {
-  return node.weight ?? node.rows;
+  return node.weight ?? node.rows ?? node.cover ?? 0;
+}
+
+/** A node with its impurity. In a tree all have one, or none does. */
+export type MeasuredNode = SavedNode & { impurity: number };
+
+export function isMeasured(node: SavedNode): node is MeasuredNode {
+  return node.impurity !== undefined;
+}
+
+/** How large a node is beside the others of its tree: its rows, or where none were counted its weight. */
+export function sizeOf(node: SavedNode): number {
+  return node.rows ?? weightOf(node);
 }
 
 /** Where a row goes when neither the split nor a surrogate can place it. */
@@ -72,13 +89,18 @@ export function pathTo(
   id: number,
   parents: Int32Array = parentsOf(nodes),
   from: number = 0,
-): Edit["path"] {
-  const path: Edit["path"] = [];
+): PathStep[] {
+  const path: PathStep[] = [];
   for (let child = id; child !== from && parents[child] >= 0; child = parents[child]) {
     const { split, children } = nodes[parents[child]];
     if (!split || !children) break;
-    const { column, threshold, categories } = split;
-    path.push({ column, ...(categories ? { categories } : { threshold }), branch: children.indexOf(child) });
+    const { column, threshold, categories, stated, otherGoesTo } = split;
+    const step: PathStep = {
+      column,
+      ...(categories ? { categories } : { threshold }),
+      branch: children.indexOf(child),
+    };
+    path.push(stated || otherGoesTo !== undefined ? { ...step, stated, otherGoesTo } : step);
   }
   return path.reverse();
 }

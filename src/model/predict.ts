@@ -1,5 +1,6 @@
 // A model's outputs for rows: class shares or one number, `width` to a row, by the rules in format/schema.ts.
 
+import { exp } from "../base/elementary";
 import { gather, largestAt, sum } from "../base/numbers";
 import { decideClass } from "./decisions/decision";
 import type { Link } from "./ensembles";
@@ -94,7 +95,12 @@ export function predictBatch({ tree, ...batch }: TreeBatch, checkCancelled?: () 
 }
 
 /** The nodes at which the pieces of a row end, first child first. */
-function* shareOut(tree: Tree, start: number, inputs: Inputs, row: number): Iterable<{ id: number; share: number }> {
+export function* shareOut(
+  tree: Tree,
+  start: number,
+  inputs: Inputs,
+  row: number,
+): Iterable<{ id: number; share: number }> {
   const stack = [{ id: start, share: 1 }];
   for (let piece = stack.pop(); piece; piece = stack.pop()) {
     const id = descend(tree, inputs, row, piece.id);
@@ -164,7 +170,7 @@ export class Aggregator {
 
   outputs(): Float64Array {
     const { ensemble, batch, width, sums, votes } = this;
-    if (ensemble.aggregation === "sum") return applyLink(ensemble.link, sums, batch.classCount);
+    if (ensemble.aggregation === "sum") return applyLink(ensemble.link, sums, batch.classCount, ensemble.linkScale);
     if (this.answers.length > 0) return sums.map((_, at) => this.votedMedian(at));
     return sums.map((total, at) => total / votes[Math.floor(at / width)]);
   }
@@ -184,20 +190,32 @@ export class Aggregator {
   }
 }
 
+const logistic = (score: number): number => 1 / (1 + exp(-score));
+
+/** The links that make one output of each score. */
+const plainLinks: Record<Exclude<Link, "identity" | "logistic" | "softmax">, (score: number) => number> = {
+  log: exp,
+  "square-root": (score) => score * Math.abs(score),
+  logit: logistic,
+  "one-vs-rest": logistic,
+};
+
 /** Summed scores as outputs. The logistic function makes two class shares of one score. */
-export function applyLink(link: Link, scores: Float64Array, classCount: number): Float64Array {
+export function applyLink(link: Link, sums: Float64Array, classCount: number, scale: number = 1): Float64Array {
+  const scores = scale === 1 ? sums : sums.map((score) => scale * score);
   if (link === "identity") return scores.slice();
+  if (link !== "logistic" && link !== "softmax") return scores.map(plainLinks[link]);
   const outputs = new Float64Array(link === "logistic" ? scores.length * 2 : scores.length);
   for (let from = 0; from < outputs.length; from += classCount) {
     if (link === "logistic") {
-      outputs[from + 1] = 1 / (1 + Math.exp(-scores[from / 2]));
+      outputs[from + 1] = logistic(scores[from / 2]);
       outputs[from] = 1 - outputs[from + 1];
       continue;
     }
     const largest = scores[from + largestAt(scores, from, classCount)];
     let total = 0;
     for (let at = from; at < from + classCount; at++) {
-      outputs[at] = Math.exp(scores[at] - largest);
+      outputs[at] = exp(scores[at] - largest);
       total += outputs[at];
     }
     for (let at = from; at < from + classCount; at++) outputs[at] /= total;

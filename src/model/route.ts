@@ -7,7 +7,7 @@ import { ALL_BRANCHES, childrenOf, type Question, type Split, type Surrogate, sp
 /** In place of a branch: the question cannot place the row. */
 export const UNPLACED = -2;
 
-/** The branch that a value takes, or `UNPLACED` if it is missing or a level that is not listed. */
+/** The branch that a value takes, or `UNPLACED` if it is missing or a level that has no branch. */
 export function answer({ threshold, levels }: Omit<Question, "column">, value: number): number {
   if (!levels) return value <= threshold ? 0 : value > threshold ? 1 : UNPLACED;
   const { codes } = levels;
@@ -17,7 +17,8 @@ export function answer({ threshold, levels }: Omit<Question, "column">, value: n
     if (codes[middle] < value) low = middle + 1;
     else high = middle;
   }
-  return low < codes.length && codes[low] === value ? levels.branches[low] : UNPLACED;
+  if (low < codes.length && codes[low] === value) return levels.branches[low];
+  return value >= 0 ? (levels.other ?? UNPLACED) : UNPLACED;
 }
 
 function surrogateAnswer(surrogate: Surrogate, inputs: Inputs, row: number): number {
@@ -104,7 +105,7 @@ const MAX_LISTED_CODE = 4094;
 /** Two lists of positions in a batch. Dividing a stretch of one fills that stretch of the other, from both ends. */
 const lists = new Int32Array(2 * ROWS_AT_ONCE);
 /** By a level's code plus one: its branch. The first is for the missing. */
-const levelBranches = new Uint8Array(MAX_LISTED_CODE + 2);
+const levelBranches = new Uint8Array(MAX_LISTED_CODE + 3);
 
 /** Returns how many rows go first. Each is written to both ends, which leaves no branch to guess. */
 function divideNumbers(values: Inputs[number], rows: Int32Array, from: number, to: number, split: Split): number {
@@ -124,7 +125,7 @@ function divideNumbers(values: Inputs[number], rows: Int32Array, from: number, t
   return low - start;
 }
 
-/** The same by `levelBranches`, of which the first `length` are set. */
+/** The same by `levelBranches`, of which the first `length` are set, and then one for all later codes. */
 function divideLevels(values: Inputs[number], rows: Int32Array, from: number, to: number, length: number): number {
   const start = from ^ ROWS_AT_ONCE;
   let low = start;
@@ -132,7 +133,7 @@ function divideLevels(values: Inputs[number], rows: Int32Array, from: number, to
   for (let place = from; place < to; place++) {
     const at = lists[place];
     const slot = (values[rows[at]] + 1) | 0;
-    const branch = levelBranches[slot & -+(slot >>> 0 < length)];
+    const branch = levelBranches[length + ((slot - length) & -+(slot >>> 0 < length))];
     lists[low] = at;
     lists[high] = at;
     low += 1 - branch;
@@ -151,7 +152,8 @@ function divide(tree: Tree, id: number, inputs: Inputs, rows: Int32Array, from: 
   const { codes, branches } = levels;
   const last = codes[codes.length - 1];
   if (!(last <= MAX_LISTED_CODE) || codes.length > to - from) return -1;
-  levelBranches.fill(split.fallback, 0, last + 2);
+  levelBranches.fill(levels.other ?? split.fallback, 1, last + 3);
+  levelBranches[0] = split.fallback;
   for (let level = 0; level < codes.length; level++) levelBranches[codes[level] + 1] = branches[level];
   return divideLevels(inputs[split.column], rows, from, to, last + 2);
 }

@@ -2,7 +2,7 @@
 // linked form in which one is pruned or edited; it never leaves its thread.
 
 import { type Decision, decideClass, decideCounts } from "./decisions/decision";
-import type { StopReason } from "./format/schema";
+import type { SavedSplit, StopReason } from "./format/schema";
 import { stopReasons } from "./words";
 
 /** In place of a branch: the row is shared out among all the children. */
@@ -12,6 +12,8 @@ export const ALL_BRANCHES = -1;
 export interface LevelBranches {
   codes: number[];
   branches: number[];
+  /** The branch of a present level that is not listed, if it has one. */
+  other?: number;
 }
 
 export interface Question {
@@ -39,6 +41,8 @@ export interface SplitDetails {
   splitInformation?: number;
   tiedWith?: number[];
   manual?: boolean;
+  stated?: SavedSplit["stated"];
+  lossReduction?: number;
 }
 
 export interface Split {
@@ -75,9 +79,11 @@ export interface Tree {
   /** Node i's children are `children[childStart[i]]` up to `children[childStart[i + 1]]`. */
   childStart: Int32Array;
   children: Int32Array;
+  /** These and `impurity` are NaN where another library kept none. */
   rows: Float64Array;
   weight: Float64Array;
   impurity: Float64Array;
+  cover?: Float64Array;
   outputs: Float64Array;
   /** Where leaves do not answer by `outputs`, which are what their rows showed: a copy with the leaves' answers. */
   estimates?: Float64Array;

@@ -1,13 +1,14 @@
 // What the engine tells about a table or a tree: plain JSON data (no NaN, Map or typed array), ready to draw.
 
-import type { Notice } from "../base/errors";
+import type { Failure, Notice } from "../base/errors";
 import type { ColumnType, Reading } from "../base/reading";
 import type { LeftOutReason, Table } from "../table/types";
 import type { Rule, SavedModel, SavedNode, ScoringMethod } from "./format/schema";
+import type { TreeOnTable } from "./given";
 import type { Criterion, EnsembleMethod, Metric, Options, ResolvedOptions, Task } from "./options";
 
 /** Some rows, summed up as a node is. */
-export type Group = Pick<SavedNode, "rows" | "weight" | "impurity" | "counts" | "value">;
+export type Group = Pick<SavedNode, "weight" | "counts" | "value"> & { rows: number; impurity: number };
 
 export type Distribution =
   /** Bin i holds values above `edges[i]` up to `edges[i + 1]`; the first also holds its lower edge. */
@@ -130,6 +131,14 @@ export type ColumnDetail = NodeContext & { column: string; type: ColumnType } & 
       }
   );
 
+/** What a booster's trees add up to, and how that becomes the prediction. */
+export interface RawScore {
+  /** What a node's value is called. */
+  name: string;
+  /** `The prediction is exp(score).` */
+  formula: string;
+}
+
 /** One tree of an ensemble. */
 export interface Member {
   label: string;
@@ -139,6 +148,8 @@ export interface Member {
   error?: number;
   /** Gradient boosting's trees learn what earlier ones left unexplained, and not the target. */
   isCorrection?: boolean;
+  /** In another library's booster: what the nodes' values add to. */
+  rawScore?: RawScore;
   /** A forest's trees search only some of the columns at each node. */
   drawsColumns?: boolean;
 }
@@ -149,14 +160,25 @@ export interface TreeScores {
   notices: Notice[];
 }
 
+export interface GivenView {
+  table: TableSummary;
+  /** The column that holds the target, and all that could. */
+  target?: string;
+  possibleTargets: string[];
+  tree: TreeOnTable;
+}
+
 export interface TreeView {
   /** For an ensemble, `nodes` holds the member asked for and `ensemble` is left out. */
   model: SavedModel;
   /** Every default filled in; absent for a tree from elsewhere. */
   options?: ResolvedOptions;
   criterion: Criterion;
-  /** Absent for a saved tree without its table, which can be drawn but not questioned. */
+  /** The table that it learns from. Absent for a saved tree without its own table, which cannot be retrained. */
   table?: TableSummary;
+  /** In its place: a table that the saved model was given, or why that is of no use. */
+  given?: GivenView;
+  givenFault?: Failure;
   /** The reader's and the learner's. */
   notices: Notice[];
   /** What is still to come: all but the `top` of the tree, or the held-out scores and the warnings. */
@@ -184,8 +206,8 @@ export interface SizeCurve {
 export interface Regions {
   x: { column: string; type: ColumnType; min: number; max: number };
   y: Regions["x"];
-  /** At most 2,000 evenly chosen rows. `target` is a class's index, or the number. */
-  points: { row: number; x: number; y: number; target: number }[];
+  /** At most 2,000 evenly chosen rows. `target` is a class's index, or the number, if the row has one. */
+  points: { row: number; x: number; y: number; target?: number }[];
   /** They tile the plane. `prediction` is like `target`; `node` is absent for an ensemble, which gives a grid. */
   boxes: { x0: number; x1: number; y0: number; y1: number; prediction: number; node?: number }[];
   /** The other columns that the model uses, held at their median or commonest level. Empty when exact. */
@@ -194,8 +216,8 @@ export interface Regions {
 
 export type RowFilter =
   | { node: number; wrongOnly?: boolean }
-  /** A cell of the confusion matrix: of the evaluation, or of the training scores. */
-  | { actual: number; predicted: number; scores: "evaluation" | "training" }
+  /** A cell of the confusion matrix: of the evaluation, of the training scores, or of those on a given table. */
+  | { actual: number; predicted: number; scores: "evaluation" | "training" | "table" }
   /** All that get this class, likeliest first, even those whose own class is not known. */
   | { predictedAs: number }
   | { rows: number[] };

@@ -2,12 +2,12 @@
 
 import type { ColumnType } from "../base/reading";
 import { formatCount, formatValue, listSome } from "../base/text";
-import type { Edit, Rule, SavedColumn, SavedNode, ScoringMethod, StopReason } from "./format/schema";
-import { parentsOf, pathTo } from "./nodes";
+import type { SavedColumn, SavedNode, ScoringMethod, StopReason } from "./format/schema";
+import { type PathStep, parentsOf, pathTo, type StatedRule } from "./nodes";
 import type { Algorithm, Criterion, EnsembleMethod } from "./options";
 import type { ThinLevels } from "./views";
 
-const UNITS = ["", "k", "M", "B", "T"];
+export const UNITS = ["", "k", "M", "B", "T"];
 
 /** With thousands separators, and down to about a hundredth of `spread`. */
 export function formatInFull(value: number, spread: number = Math.abs(value)): string {
@@ -48,60 +48,105 @@ export function typeOf(columns: readonly SavedColumn[], name: string): ColumnTyp
   return columns.find((column) => column.name === name)?.type;
 }
 
-/** What an edge says: `≤ 2.45`, `Biscoe, Dream`, `missing`. */
-export function branchLabel(rule: Rule, branch: number, type?: ColumnType, maxLevels: number = Infinity): string {
-  if (rule.categories) return rule.categories[branch].length ? listSome(rule.categories[branch], maxLevels) : "missing";
-  if (rule.threshold === null || rule.threshold === undefined) return branch === 0 ? "present" : "missing";
-  return `${branch === 0 ? "≤" : ">"} ${formatValue(rule.threshold, type)}`;
+/** A class among figures, where `1` alone would read as one of them. */
+export function classLabel(label: string): string {
+  return /^-?[\d.]+$/.test(label) ? `class ${label}` : label;
 }
 
-/** `petal_length ≤ 2.45`, `island is Dream`, `island in {Biscoe, Dream}`, `sex is missing`. */
-export function condition(rule: Rule, branch: number, type?: ColumnType, maxLevels?: number): string {
+/** A level that negates is quoted, since `not No` would read as a slip. */
+export function negatable(level: string): string {
+  return /^no[nt]?\b/i.test(level) ? `"${level}"` : level;
+}
+
+/** The levels that a branch for any other level does not take, where naming those is the shorter way to say it. */
+export function excludedLevels({ categories, otherGoesTo }: StatedRule, branch: number): string[] | undefined {
+  if (!categories || otherGoesTo !== branch) return undefined;
+  const [own, others] = [categories[branch], categories[1 - branch]];
+  return own.length === 0 || others.length < own.length ? others : undefined;
+}
+
+/** Whether a branch of a split by levels takes none of them, and so only the rows that have none. */
+export function isForGapsAlone(rule: StatedRule, branch: number): boolean {
+  return rule.categories?.[branch].length === 0 && !excludedLevels(rule, branch);
+}
+
+/** The sign and the number that people read on a threshold's branch. */
+export function boundOf({ threshold, stated }: StatedRule, branch: number, type?: ColumnType): [string, string] {
+  const signs = stated?.strict ? ["<", "≥"] : ["≤", ">"];
+  return [signs[branch], formatValue(stated?.threshold ?? threshold ?? Infinity, type)];
+}
+
+/** What an edge says: `≤ 2.45`, `Biscoe, Dream`, `not Dream`, `missing`. */
+export function branchLabel(rule: StatedRule, branch: number, type?: ColumnType, maxLevels: number = Infinity): string {
+  const excluded = excludedLevels(rule, branch);
+  if (excluded?.length === 0) return "present";
+  if (excluded) return excluded.length > 1 ? `not {${listSome(excluded, maxLevels)}}` : `not ${negatable(excluded[0])}`;
+  if (rule.categories) return isForGapsAlone(rule, branch) ? "missing" : listSome(rule.categories[branch], maxLevels);
+  if (rule.threshold === null || rule.threshold === undefined) return branch === 0 ? "present" : "missing";
+  return boundOf(rule, branch, type).join(" ");
+}
+
+/** `petal_length ≤ 2.45`, `island is Dream`, `island in {Biscoe, Dream}`, `island is not Dream`, `sex is missing`. */
+export function condition(rule: StatedRule, branch: number, type?: ColumnType, maxLevels: number = Infinity): string {
+  const excluded = excludedLevels(rule, branch);
+  if (excluded && excluded.length > 1) return `${rule.column} not in {${listSome(excluded, maxLevels)}}`;
   const label = branchLabel(rule, branch, type, maxLevels);
   if (typeof rule.threshold === "number") return `${rule.column} ${label}`;
-  return (rule.categories?.[branch].length ?? 0) > 1 ? `${rule.column} in {${label}}` : `${rule.column} is ${label}`;
+  const isList = !excluded && (rule.categories?.[branch].length ?? 0) > 1;
+  return isList ? `${rule.column} in {${label}}` : `${rule.column} is ${label}`;
 }
 
 /** A split's title: the condition of its first branch, or only the column when it has a branch for each level. */
-export function splitTitle(rule: Rule & { multiway?: boolean }, type?: ColumnType, maxLevels?: number): string {
+export function splitTitle(rule: StatedRule & { multiway?: boolean }, type?: ColumnType, maxLevels?: number): string {
   return rule.multiway ? rule.column : condition(rule, 0, type, maxLevels);
 }
 
-/** What a path leaves of each column that it asks about. */
-type Limits = Map<string, { above?: number; upTo?: number; levels?: string[]; last: Edit["path"][number] }>;
+/** What a path leaves of each column that it asks about. `above` and `upTo` are its tightest thresholds. */
+type Limits = Map<
+  string,
+  { above?: PathStep; upTo?: PathStep; levels?: string[]; excluded?: string[]; last: PathStep }
+>;
 
-function narrowed(before: Limits | undefined, path: Edit["path"]): Limits {
+function narrowed(before: Limits | undefined, path: readonly PathStep[]): Limits {
   const limits: Limits = new Map(before);
   for (const step of path) {
     const limit = { ...limits.get(step.column), last: step };
-    if (step.categories) {
+    const excluded = excludedLevels(step, step.branch);
+    if (excluded) limit.excluded = [...new Set([...(limit.excluded ?? []), ...excluded])];
+    else if (step.categories) {
       const earlier = new Set(limit.levels ?? step.categories[step.branch]);
       limit.levels = step.categories[step.branch].filter((level) => earlier.has(level));
     } else if (typeof step.threshold === "number") {
-      if (step.branch === 0) limit.upTo = Math.min(step.threshold, limit.upTo ?? Infinity);
-      else limit.above = Math.max(step.threshold, limit.above ?? -Infinity);
+      if (step.branch === 0 && step.threshold < (limit.upTo?.threshold ?? Infinity)) limit.upTo = step;
+      if (step.branch === 1 && step.threshold > (limit.above?.threshold ?? -Infinity)) limit.above = step;
     }
     limits.set(step.column, limit);
   }
   return limits;
 }
 
-function spellLimits(limits: Limits, columns: readonly SavedColumn[]): string[] {
-  return Array.from(limits, ([column, { above, upTo, levels, last }]) => {
+function spellLimits(limits: Limits, columns: readonly SavedColumn[], maxLevels?: number): string[] {
+  return Array.from(limits, ([column, { above, upTo, levels, excluded, last }]) => {
     const type = typeOf(columns, column);
-    if (levels) return condition({ column, categories: [levels] }, 0);
-    if (last.threshold === null && last.branch === 1) return condition(last, 1);
-    if (upTo !== undefined) {
-      const upper = condition({ column, threshold: upTo }, 0, type);
-      return above === undefined ? upper : `${formatValue(above, type)} < ${upper}`;
+    if (levels) {
+      const isExcluded = new Set(excluded);
+      return condition({ column, categories: [levels.filter((level) => !isExcluded.has(level))] }, 0, type, maxLevels);
     }
-    return above === undefined ? condition(last, 0) : condition({ column, threshold: above }, 1, type);
+    if (excluded) return condition({ column, categories: [[], excluded], otherGoesTo: 0 }, 0, type, maxLevels);
+    if (last.threshold === null && last.branch === 1) return condition(last, 1);
+    if (!upTo) return above ? condition(above, 1, type) : condition(last, 0);
+    const upper = condition(upTo, 0, type);
+    return above ? `${boundOf(above, 1, type)[1]} ${above.stated?.strict ? "≤" : "<"} ${upper}` : upper;
   });
 }
 
 /** The conditions along a path, one for each column: `2.45 < petal_length ≤ 4.95`. */
-export function mergedConditions(path: Edit["path"], columns: readonly SavedColumn[]): string[] {
-  return spellLimits(narrowed(undefined, path), columns);
+export function mergedConditions(
+  path: readonly PathStep[],
+  columns: readonly SavedColumn[],
+  maxLevels?: number,
+): string[] {
+  return spellLimits(narrowed(undefined, path), columns, maxLevels);
 }
 
 /** A long path's limits are kept at every so many steps, so that a deep tree's leaves do not each start at the root. */
@@ -114,6 +159,7 @@ export function conditionsTo(
   id: number,
   columns: readonly SavedColumn[],
   parents: Int32Array = parentsOf(nodes),
+  maxLevels?: number,
 ): string[] {
   const kept = keptLimits.get(nodes) ?? new Map<number, Limits>();
   keptLimits.set(nodes, kept);
@@ -124,7 +170,7 @@ export function conditionsTo(
     kept.set(upwards[at], narrowed(kept.get(from), pathTo(nodes, upwards[at], parents, from)));
     from = upwards[at];
   }
-  return spellLimits(narrowed(kept.get(from), pathTo(nodes, id, parents, from)), columns);
+  return spellLimits(narrowed(kept.get(from), pathTo(nodes, id, parents, from)), columns, maxLevels);
 }
 
 /** `5-fold cross-validation grouped by id`. It may name columns, which `spell` can quote. */
@@ -173,7 +219,9 @@ export const modelNames: Record<Algorithm | EnsembleMethod, string> = {
 };
 
 /** What the number that a group of rows predicts is called. */
-export function valueName({ criterion, isCorrection }: { criterion: Criterion; isCorrection?: boolean }): string {
+export function valueName(tree: { criterion: Criterion; isCorrection?: boolean; rawScore?: { name: string } }): string {
+  const { criterion, isCorrection, rawScore } = tree;
+  if (rawScore) return rawScore.name;
   if (isCorrection) return "mean residual";
   return criterion === "mae" ? "median" : criterion === "poisson" ? "rate" : "mean";
 }

@@ -1,4 +1,4 @@
-// What the product needs of its runtime. Code imports it as `#platform`, which each build maps to one implementation.
+// What the product needs of its runtime. Code imports it as `#platform`, which package.json maps to `node/` or `browser/`.
 import type { Source } from "../base/reading";
 
 /** Random access to a file. It is synchronous, since the extension host never reads through it. */
@@ -39,6 +39,8 @@ export interface Platform {
   memory(): { total: number; available: number };
   /** In bytes: the JavaScript heap of this thread. */
   heap(): { used: number; limit: number };
+  /** Where a user would find more of that, to follow "Open it". */
+  largerHeap: string;
 
   cores(): number;
   /** How many threads there is room for, counting at least the caller's own. */
@@ -52,11 +54,11 @@ export interface Platform {
 /** Imported as `#encodings`, apart from the rest, since its tables are large and the extension host never decodes. */
 export interface Encodings {
   knowsEncoding(encoding: string): boolean;
-  encode(text: string, encoding: string): Uint8Array;
+  encode(ascii: string, encoding: string): Uint8Array;
   decode(bytes: Uint8Array, encoding: string, stripsByteOrderMark: boolean): string;
   /** The encoding that a byte-order mark declares. */
   markedEncoding(start: Uint8Array): string | null;
   isUtf8(bytes: Uint8Array): boolean;
-  /** The hexadecimal SHA-256 of the texts, joined and encoded as UTF-8. */
-  sha256(texts: Iterable<string>): string;
+  /** The hexadecimal SHA-256 of the pieces, joined, with texts encoded as UTF-8. */
+  sha256(pieces: Iterable<string | Uint8Array>): string | Promise<string>;
 }

@@ -5,10 +5,12 @@ import { decide } from "../model/decisions/decision";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import { allRows, predictOutputs } from "../model/predict";
-import { type BatchFindings, type BatchInput, readBatch } from "../table/csv/batch";
+import { type BatchInput, readBatch } from "../table/jobs";
+import type { BatchFindings } from "../table/streamed";
 import type { Occurrences } from "../table/values/occurrences";
 import { Binding } from "./binding";
 import { ShiftCounter, type ShiftCounts } from "./check/shift-counts";
+import { isImported } from "./expected";
 import { LineWriter, type OutputDialect } from "./lines";
 import { Router } from "./routes";
 import { type SelectedRows, Selection } from "./selection";
@@ -43,7 +45,7 @@ export interface PredictedBatch {
 }
 
 /** A level that training met is no news, though no split lists it. Such levels come last, so the splits' codes hold. */
-function withTrainingLevels(model: Model, { profile = [] }: SavedModel): Model {
+export function withTrainingLevels(model: Model, { profile = [] }: SavedModel): Model {
   const met = new Map(profile.map(({ column, levels = [] }) => [column, levels]));
   const features = model.features.map((feature) => ({
     ...feature,
@@ -61,7 +63,7 @@ class BatchPredictor {
 
   constructor(private readonly setup: Setup) {
     const { saved, model, output } = setup;
-    this.binding = new Binding(withTrainingLevels(model, saved), !saved.reading);
+    this.binding = new Binding(withTrainingLevels(model, saved), isImported(saved));
     this.selection = new Selection(saved, setup.asTrained);
     this.selection.without(setup.absent);
     this.router = new Router(model);

@@ -2,10 +2,14 @@
 
 import { deriving } from "../expression/derive";
 import type { BoundTable } from "../model/bound-table";
-import type { Inputs, Signature } from "../model/model";
+import { type Inputs, type Signature, ZERO_REACH } from "../model/model";
 import { asCategory } from "../table/columns";
 import type { Column, RowBatch, Table } from "../table/types";
 import { LabelMatcher, UNSEEN_LEVEL } from "./labels";
+
+function zeroAsMissing(value: number): number {
+  return Math.abs(value) <= ZERO_REACH ? NaN : value;
+}
 
 export class Binding {
   /** For each feature and then the target, if it has labels. */
@@ -34,7 +38,8 @@ export class Binding {
       const [column, matcher] = [byName.get(name), this.matchers[at]];
       if (matcher) return column ? matcher.codesOf(asCategory(column), table) : new Int32Array(table.rowCount).fill(-1);
       if (!column || column.type === "category") return new Float64Array(table.rowCount).fill(NaN);
-      return precision === "float32" && at < features.length ? column.values.map(Math.fround) : column.values;
+      const values = features[at]?.zeroIsMissing ? column.values.map(zeroAsMissing) : column.values;
+      return precision === "float32" && at < features.length ? values.map(Math.fround) : values;
     };
     const isUnknown = (value: number): boolean => classes.length > 0 && (value < 0 || value === UNSEEN_LEVEL);
     return {

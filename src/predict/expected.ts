@@ -4,6 +4,11 @@ import { ownInputs } from "../expression/formulas";
 import type { SavedModel } from "../model/format/schema";
 import type { ExpectedColumn } from "../table/types";
 
+/** Whether another program read the model's table, and so wrote its labels. */
+export function isImported({ origin, reading }: SavedModel): boolean {
+  return origin !== undefined || reading === undefined;
+}
+
 /** The features and what derived columns are computed from, any `others`, then the target, each to be read as it was for training. */
 export function expectedColumns(
   saved: SavedModel,

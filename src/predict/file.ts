@@ -3,34 +3,26 @@
 
 import { platform } from "#platform";
 import { Scorer } from "../analysis/scores";
-import type { Notice } from "../base/errors";
+import { type Notice, UsageError } from "../base/errors";
 import type { Executor } from "../base/executor";
-import { countOf, listSome } from "../base/text";
+import { formatOf } from "../base/table-formats";
+import { countOf } from "../base/text";
 import { sourcesOf } from "../expression/formulas";
 import type { BoundTable } from "../model/bound-table";
 import { loadModel } from "../model/format/load";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import type { PredictionReport } from "../model/views";
-import { CsvStream } from "../table/csv/stream";
 import { TextCollector } from "../table/csv/write";
-import { withBytes } from "../table/source";
-import { quoted } from "../table/values/labels";
-import {
-  addOccurrences,
-  examplesOf,
-  firstLines,
-  noOccurrences,
-  type Occurrences,
-  onLines,
-} from "../table/values/occurrences";
+import { openStream, type TableStream } from "../table/stream";
+import { addOccurrences, firstLines, noOccurrences, type Occurrences, onLines } from "../table/values/occurrences";
 import { batchPredictor, type PredictedBatch } from "./batch";
 import { feltShifts, findShifts, shiftNotices } from "./check/shift";
 import { addShiftCounts, type ShiftCounts } from "./check/shift-counts";
 import { expectedColumns } from "./expected";
 import { headerLine } from "./lines";
+import { absentNotices, unseenNotices } from "./notices";
 import type { PredictFileRequest } from "./request";
-import { askedFeatures } from "./routes";
 import { type SelectedRows, Selection } from "./selection";
 
 /** Takes the CSV piece by piece. The next piece waits for its promise. */
@@ -69,7 +61,7 @@ class Prediction {
     private readonly saved: SavedModel,
     private readonly model: Model,
     private readonly request: Request,
-    private readonly stream: CsvStream,
+    private readonly stream: TableStream,
     private readonly selection: Selection,
   ) {
     this.absent = new Set(
@@ -83,12 +75,12 @@ class Prediction {
 
   async run(writers: Write[], executor: Executor): Promise<PredictionReport> {
     const { saved, model, stream, absent } = this;
-    const { out, visit, asTrained = false } = this.request;
-    const delimiter = delimiterFor(out, stream.dialect.delimiter);
+    const { out, textFor, visit, asTrained = false } = this.request;
+    const delimiter = delimiterFor(out ?? textFor, stream.dialect.delimiter);
     const hasDecimalComma = delimiter !== "," && stream.dialect.hasDecimalComma;
     const output = writers.length > 0 ? { delimiter, hasDecimalComma } : undefined;
     const setup = { saved, model, absent, asTrained, output, returnsRows: visit !== undefined };
-    for (const write of writers) await write(headerLine(model, stream.header, stream.names, delimiter));
+    for (const write of writers) await write(headerLine(model, stream.file.header, stream.file.names, delimiter));
     for await (const batch of stream.read("Predicting", batchPredictor(setup, executor, stream.isReadInPlace))) {
       this.add(batch);
       for (const text of batch.texts) for (const write of writers) await write(text);
@@ -127,34 +119,18 @@ class Prediction {
     }
     if (!this.scorer) return;
     const steps = MOST_SHARES / Math.max(1, classes.length - 1);
-    const isRounded = classes.length > 0 && this.stream.capacity > steps;
+    const isRounded = classes.length > 0 && this.stream.file.capacity > steps;
     const shares = isRounded ? outputs.map((share) => Math.floor(share * steps) / steps) : outputs;
     this.scorer.add(shares, scored.targets, scored.weights, decided);
   }
 
   private notices(): Notice[] {
     const { model, stream, counts } = this;
-    const asked = askedFeatures(model);
-    const notices = stream.notices();
-    const sources = model.features.map(({ name }) => sourcesOf(model.derived, name));
-    const needed = new Set(sources.filter((_, at) => asked.has(at)).flat());
-    const absent = [...new Set(sources.flat())].filter((name) => this.absent.has(name));
-    for (const matters of [true, false]) {
-      const names = absent.filter((name) => needed.has(name) === matters).map(quoted);
-      if (names.length === 0) continue;
-      const effect = matters ? "Every row is taken to have no value there" : "The model never asks for that";
-      const message = `${this.request.input.source.name} has no ${names.length === 1 ? "column" : "columns"} ${listSome(names, 20)}. ${effect}.`;
-      notices.push({ kind: "absent-columns", level: matters ? "warning" : "info", message });
-    }
-    for (const [at, unseen] of this.unseen.entries()) {
-      const isTarget = at === model.features.length;
-      if (unseen.count === 0 || !(isTarget || asked.has(at))) continue;
-      const column = model.features[at]?.name ?? model.target;
-      const what = isTarget ? "an unseen class, and no part in the scores" : "a level unseen by the model's splits";
-      const message = `In ${quoted(column)}, ${countOf(unseen.count, "row has", "rows have")} ${what}: ${examplesOf(unseen)} on ${onLines(unseen)}.`;
-      const kind = isTarget ? "unseen-classes" : "unseen-levels";
-      notices.push({ kind, level: "warning", message, column, lines: firstLines(unseen) });
-    }
+    const notices = [
+      ...stream.notices(),
+      ...absentNotices(model, this.absent, this.request.input.source.name),
+      ...unseenNotices(model, this.unseen),
+    ];
     const where = this.saved.options?.where?.trim();
     if (this.request.asTrained)
       notices.push(...this.selection.notices(this.request.input.source.name, counts.all, counts.passed));
@@ -178,41 +154,43 @@ function delimiterFor(out: string = "", own: string): string {
 }
 
 /** Given an ensemble as `model`, `saved` needs none of its trees. */
-export function predictFile(
+export async function predictFile(
   saved: SavedModel,
   request: Request,
   executor: Executor,
   model: Model = loadModel(saved),
 ): Promise<PredictionReport & { text?: string }> {
-  const { input, out, asText, write, visit } = request;
-  return withBytes(input.source, async (bytes) => {
-    const selection = new Selection(saved, request.asTrained ?? false);
-    const stream = new CsvStream(
-      bytes,
-      expectedColumns(saved, selection.columns()),
-      saved.reading ?? {},
-      input.reading ?? {},
-      executor,
-    );
-    const attempt = async (): Promise<PredictionReport & { text?: string }> => {
-      const collector = asText ? new TextCollector("Write it to a file.") : undefined;
-      const writers = [write, collector && ((text: string) => collector.add(text))].filter((to) => to !== undefined);
-      const prediction = new Prediction(saved, model, request, stream, selection);
-      const report =
-        out === undefined
-          ? await prediction.run(writers, executor)
-          : await platform.writeAtomically(
-              out,
-              async (toFile) => {
-                if (stream.dialect.needsByteOrderMark) await toFile("\ufeff");
-                return prediction.run([...writers, toFile], executor);
-              },
-              input.source,
-            );
-      return collector ? { ...report, text: collector.text } : report;
-    };
-    // What a caller has been shown cannot be taken back.
-    if (write || visit) await stream.settle();
-    return attempt().catch((error) => (error instanceof Misread ? attempt() : Promise.reject(error)));
-  });
+  const { input, out, asText, textFor, write, visit } = request;
+  if (formatOf(out ?? textFor ?? ".csv") !== "csv")
+    throw new UsageError("Predictions are written as CSV. Give their file a name that ends in .csv or .tsv.");
+  const selection = new Selection(saved, request.asTrained ?? false);
+  const stream = await openStream(
+    input.source,
+    expectedColumns(saved, selection.columns()),
+    saved.reading ?? {},
+    input.reading ?? {},
+    executor,
+  );
+  const attempt = async (): Promise<PredictionReport & { text?: string }> => {
+    const remedy = textFor ? "Predict it from a folder in desktop VS Code." : "Write it to a file.";
+    const collector = asText ? new TextCollector(remedy) : undefined;
+    if (textFor && stream.dialect.needsByteOrderMark) collector?.add("\ufeff");
+    const writers = [write, collector && ((text: string) => collector.add(text))].filter((to) => to !== undefined);
+    const prediction = new Prediction(saved, model, request, stream, selection);
+    const report =
+      out === undefined
+        ? await prediction.run(writers, executor)
+        : await platform.writeAtomically(
+            out,
+            async (toFile) => {
+              if (stream.dialect.needsByteOrderMark) await toFile("\ufeff");
+              return prediction.run([...writers, toFile], executor);
+            },
+            input.source,
+          );
+    return collector ? { ...report, text: collector.text } : report;
+  };
+  // What a caller has been shown cannot be taken back.
+  if (write || visit) await stream.settle();
+  return attempt().catch((error) => (error instanceof Misread ? attempt() : Promise.reject(error)));
 }

@@ -29,7 +29,7 @@ export class LabelMatcher {
     const labels = levels.map(plainSpelling);
     const matched = labels.map(
       (label) =>
-        this.codes.get(label) ?? this.looseCodes.get(this.loosely(label)) ?? (isUsualMarker(label) ? -1 : UNSEEN_LEVEL),
+        this.codes.get(label) ?? this.looseCodes.get(this.loosely(label)) ?? (this.isGap(label) ? -1 : UNSEEN_LEVEL),
     );
     const own = new Int32Array(codes.length);
     for (let row = 0; row < codes.length; row++) {
@@ -44,6 +44,11 @@ export class LabelMatcher {
     const { unseen } = this;
     this.unseen = noOccurrences();
     return unseen;
+  }
+
+  /** pandas reads `None` as missing, so another program's model that has no such level learned it as a gap. */
+  private isGap(label: string): boolean {
+    return isUsualMarker(label) || (this.byValue && label === "None");
   }
 
   /** Programs write one flag as `True` or `1`, and one code as `2` or `2.0`. `1.1` and `1.10` may be two codes. */

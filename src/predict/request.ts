@@ -7,6 +7,8 @@ export interface PredictFileRequest {
   out?: string;
   /** Return the CSV as `text`. */
   asText?: boolean;
+  /** The caller will save the `text` under this name, so it gets the separator and the byte-order mark of such a file. */
+  textFor?: string;
   /** Return the `predictions`, and for classes their `probabilities`. */
   collect?: boolean;
 }

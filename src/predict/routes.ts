@@ -6,9 +6,11 @@ import { addOccurrence, noOccurrences, type Occurrences } from "../table/values/
 
 const DETOURS = { fallback: "default branch", shared: "shared among the branches", stopped: "stopped at this split" };
 
-/** Excel garbles `≤` in plain UTF-8, and takes a leading minus for a formula. */
+/** Excel garbles `≤` and `≥` in plain UTF-8, and takes a leading minus for a formula. */
 export function forSpreadsheet(condition: string): string {
-  const plain = condition.replace(/ ≤ (?=[-\d][^≤]*$)/, " <= ");
+  const plain = condition
+    .replace(/ ([≤≥]) (?=[-\d][^≤≥]*$)/, (_, sign) => (sign === "≤" ? " <= " : " >= "))
+    .replace(/^([-\d][-+\d.e: ]*) ≤ /, "$1 <= ");
   return plain.startsWith("-") ? `(${plain})` : plain;
 }
 

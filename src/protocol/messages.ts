@@ -22,8 +22,11 @@ export interface Recipe {
 export const queryMethods = [
   "describeTable",
   "distributions",
+  "listSheets",
   "train",
+  "trainIfLight",
   "score",
+  "scoreOnTable",
   "rankColumns",
   "describeColumn",
   "trySplit",
@@ -38,6 +41,9 @@ export const queryMethods = [
   "heldOutPoints",
   "compare",
   "describeEnsemble",
+  "waterfall",
+  "contributionSummary",
+  "partialDependence",
   "check",
   "diff",
 ] as const satisfies Method[];
@@ -75,15 +81,22 @@ export interface DocumentState {
   changes: number;
   /** Where a saved model's table is, if not where the file says. */
   tableMovedTo?: string;
+  /** The name of the table that a saved model was given, whether or not that is still there. */
+  givenTable?: string;
 }
 
 export type PanelAction =
-  | { name: "save" | "predict" | "openSource" | "reopenWithEncoding" }
+  | { name: "save" | "predict" | "summarise" | "openSource" | "reopenWithEncoding" }
   /** With no format, the editor asks. */
   | { name: "export"; format?: ExportFormat | "png" }
   | { name: "saveSegments" }
   /** The editor asks for the file, and answers with `otherFile`. */
   | { name: OtherFile["method"] }
+  /** The editor asks for a table, unless the model is to have its `own` as that now is. It answers with `changed`. */
+  | { name: "giveTable"; own?: boolean }
+  | { name: "takeTableAway" | "sampleGivenTable" }
+  /** With no target, the editor asks. */
+  | { name: "setGivenTarget"; target?: string | null }
   | { name: "copyText"; text: string }
   | { name: "revealLine"; line: number }
   | { name: "openRows"; filter: RowFilter }
@@ -124,9 +137,16 @@ export type ToPanel =
   | { type: "changed" }
   /** A large table was edited. Queries see its old text until `refresh`. */
   | { type: "stale" }
+  /** The target is still being chosen. A `document` follows once it is. */
+  | { type: "awaitingTarget" }
   /** The cursor is on this row of the table, or on none. */
   | { type: "cursor"; explanation: RowExplanation | null }
   /** The cursor is on this node's branch in exported code. */
   | { type: "select"; member: number; node: number }
   /** Only a page can turn an SVG into a PNG, or put one on the clipboard. */
   | { type: "rasterize"; id: number; svg: string; copies: boolean };
+
+/** Whether a query is answered from the table alone, whatever the model. */
+export function isAboutTable(method: QueryMethod): boolean {
+  return method === "describeTable" || method === "distributions" || method === "listSheets";
+}

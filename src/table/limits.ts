@@ -13,6 +13,11 @@ export const limits = {
   rowBytes: 32 * 2 ** 20,
   /** Different texts in one column. */
   levels: 10_000_000,
+  /** Unpacked: a page of a Parquet file, and the XML of a sheet or of a workbook's strings. */
+  pageBytes: 2 ** 30,
+  sheetBytes: 2 * 2 ** 30,
+  /** The list of contents of either. */
+  footerBytes: 256 * 2 ** 20,
   /** Lines are numbered in an Int32Array. */
   lines: 2 ** 31 - 1,
 };
@@ -37,6 +42,11 @@ export function memoryAtHand(): number {
 export function checkFileSize(name: string, bytes: number): void {
   if (bytes <= limits.fileBytes) return;
   throw tooLarge(`${name} is ${gigabytes(bytes)}, and the limit is ${gigabytes(limits.fileBytes)}.`);
+}
+
+export function checkColumnCount(name: string, columns: number): void {
+  if (columns <= limits.columns) return;
+  throw new InputError(`${name} has more columns than the limit of ${formatCount(limits.columns)}. Remove some.`);
 }
 
 export function checkTableSize(name: string, rows: number, columns: number, memory: number): void {

@@ -4,7 +4,8 @@ import { encodings } from "#encodings";
 import { platform } from "#platform";
 import { InputError, UsageError } from "../base/errors";
 import type { Executor } from "../base/executor";
-import type { Source } from "../base/reading";
+import { isEditorText, type Source } from "../base/reading";
+import { isBinaryTable } from "../base/table-formats";
 import type { OpenFile } from "../platform/platform";
 
 /** Names that iconv-lite lacks, or for which it would guess the byte order anew in every block. */
@@ -105,7 +106,7 @@ export class Bytes {
    */
   checkDecoded(bytes: Uint8Array, text: string, firstLine: number): void {
     const at = text.indexOf("\ufffd");
-    if (at < 0 || ("path" in this.source && this.encoding === "utf8" && encodings.isUtf8(bytes))) return;
+    if (at < 0 || (!isEditorText(this.source) && this.encoding === "utf8" && encodings.isUtf8(bytes))) return;
     throw undecodable(this.source, firstLine + text.slice(0, at).split("\n").length - 1);
   }
 
@@ -117,12 +118,17 @@ export class Bytes {
 }
 
 function undecodable(source: Source, line: number): InputError {
-  const tried = "path" in source ? ` as ${source.encoding ?? "UTF-8"}` : "";
+  const tried = isEditorText(source) ? "" : ` as ${source.encoding ?? "UTF-8"}`;
   return new InputError(
     `The text on line ${line} of ${source.name} did not decode${tried}. Use "Reopen with Encoding" ` +
       "to name the encoding it was saved in, such as windows1252 or utf16le.",
     { line, remedy: "reopen-with-encoding", settings: ["encoding"] },
   );
+}
+
+/** A text that changes whenever a source's content does. */
+export async function versionOf(source: Source): Promise<string> {
+  return `${"bytes" in source ? source.version : await platform.fileVersion(source.path)} ${source.encoding}`;
 }
 
 export function changedWhileRead(source: Source): InputError {
@@ -151,7 +157,10 @@ export function readText(source: Source): Promise<string> {
   });
 }
 
-/** SHA-256 of the text as UTF-8, with line feeds and no byte-order mark, so that a file and its editor agree. */
+/**
+ * SHA-256 of the text as UTF-8, with line feeds and no byte-order mark, so that a file and its editor agree. A binary
+ * table is hashed as it is.
+ */
 export function hashSource(source: Source, executor: Pick<Executor, "checkCancelled">): Promise<string> {
   function* texts(bytes: Bytes): Iterable<string> {
     for (let start = 0, length = 2 ** 16; start < bytes.size; ) {
@@ -162,5 +171,11 @@ export function hashSource(source: Source, executor: Pick<Executor, "checkCancel
       start += lines.length;
     }
   }
-  return withBytes(source, (bytes) => encodings.sha256(texts(bytes)));
+  function* pieces(bytes: Bytes): Iterable<Uint8Array> {
+    for (let start = 0; start < bytes.size; start += 2 ** 20) {
+      executor.checkCancelled();
+      yield bytes.read(start, start + 2 ** 20);
+    }
+  }
+  return withBytes(source, (bytes) => encodings.sha256(isBinaryTable(source.name) ? pieces(bytes) : texts(bytes)));
 }

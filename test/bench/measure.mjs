@@ -32,7 +32,7 @@ export function dtree(file, flags, project = root) {
 }
 
 export function python(model, ...files) {
-  return measure(ensurePython(), [here("peer.py"), model, ...files]);
+  return measure(ensurePython(), [here("peers/fit.py"), model, ...files]);
 }
 
 /** The run with the middle time, of three. */

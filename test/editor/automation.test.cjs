@@ -126,7 +126,7 @@ exports["the scikit-learn function goes above the cursor's line, at its indentat
   await run("insertScikitLearnFunction");
   assert.match(
     document.getText(),
-    /^def main\(\):\n {4}def save_tree\(.*\n {8}"""Write.*file\.write\(f'\{\{\\n\{fields\}.*\n {4}fit\(\)\n$/s,
+    /^def main\(\):\n {4}def _tree_functions\(.*\n {8}def save_tree\(.*\n {4}save_tree, show_tree = .*\n {4}fit\(\)\n$/s,
   );
 };
 

@@ -9,6 +9,7 @@ import { parseModel } from "../../src/model/format/parse";
 import { output } from "../integration/export/runners";
 import { caseOf } from "../support/export-cases";
 import { temporaryFolder } from "../support/folder";
+import { expectSameOutputs, fitPipelines } from "../support/python/save-tree";
 
 const FIT = `
 import json, sys, warnings
@@ -46,4 +47,10 @@ test("scikit-learn 1.3", () => {
       expect(impurity).toBeCloseTo(1 - counts.reduce((sum, count) => sum + (count / rows) ** 2, 0), 12);
     }
   }
+});
+
+test("scikit-learn 1.3's forests, boosters and pipelines", async () => {
+  const fits = Object.entries(fitPipelines(ensureOldPython()));
+  expect(fits).toHaveLength(37);
+  for (const [name, fit] of fits) await expectSameOutputs(name, fit);
 });

@@ -3,7 +3,7 @@ import { test } from "vitest";
 import { expectAgreement } from "../integration/export/runners";
 import { derivedCases } from "../support/derived-cases";
 import { awkwardRows, caseOf, seededRandom } from "../support/export-cases";
-import { randomModel } from "../support/random-models";
+import { linksFor, randomModel } from "../support/random-models";
 import { decimalCases, momentCases, storedAs } from "../support/stored-cases";
 import { runMysql, runSpark } from "./runners";
 
@@ -15,13 +15,15 @@ function modelCases(refused) {
     ...["forest", "adaboost", "boosting"].flatMap((method) => [0, 2, 3].map((count) => [method, count, count === 3])),
     ["blend", 2, false],
     ["stack", 2, false],
+    ...[0, 2].flatMap((count) => linksFor(count).map((link) => ["boosting", count, false, { link }])),
   ];
   const trials = [...kinds.map((kind) => [kind]), ...kinds.slice(0, 4).map((kind) => [kind, { details: true }])];
   return trials.map(([kind, choices]) => {
     for (;;) {
       const { model, rows } = randomModel(random, ...kind);
       if (model.columns.some(({ name }) => refused.test(name))) continue;
-      return caseOf(JSON.stringify([kind, choices]), model, awkwardRows(model, rows, 30, random), choices);
+      const made = caseOf(JSON.stringify([kind, choices]), model, awkwardRows(model, rows, 30, random), choices);
+      return { ...made, usesExp: kind[3] !== undefined };
     }
   });
 }

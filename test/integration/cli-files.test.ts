@@ -1,7 +1,7 @@
 // What dtree does to the files around it, and to the terminal.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, cpSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ensurePython } from "../../scripts/programs.mjs";
@@ -99,4 +99,18 @@ test("the bundle finds the table of an East Asian encoding", () => {
   const japanese = Buffer.from([...Buffer.from("x,y\n1,"), 0x93, 0xfa, ...Buffer.from("\n2,"), 0x96, 0x7b]);
   const { dtree } = folderWith({ "iris.csv": iris, "sjis.csv": japanese });
   expect(JSON.parse(dtree("train sjis.csv --encoding shiftjis --json").stdout).classes).toEqual(["日", "本"]);
+});
+
+test("dtree starts from the build's bytecode, and also where that is not for its V8", () => {
+  const { cwd, dtree } = folderWith({ "iris.csv": iris });
+  cpSync(join(root, "dist"), join(cwd, "dist"), { recursive: true });
+  const code =
+    'process.on("exit", () => console.log(script.cachedDataRejected)); var { script } = require("./dist/cli.js");';
+  writeFileSync(join(cwd, "start.cjs"), code);
+  const start = (...flags) =>
+    spawnSync(process.execPath, [...flags, "start.cjs", "train", "iris.csv"], { cwd, encoding: "utf8" });
+  const { stdout } = dtree("train iris.csv");
+  expect(stdout).toContain("petal_length ≤ 2.45");
+  // V8 takes bytecode only from its own version with its own flags.
+  expect([start().stdout, start("--no-opt").stdout]).toEqual([`${stdout}false\n`, `${stdout}true\n`]);
 });

@@ -22,8 +22,8 @@ test("in the manual's walk-through, the condition, the segments and the predicti
   const lines = readFileSync(join(root, "docs/decisions.md"), "utf8").match(/(?<=^dtree ).*/gm);
   const [trained, table, condition, predicted] = lines.map(dtree);
   expect(predicted.status).toBe(0);
-  expect(trained.stdout).toMatch(/probability of left is at least 25%.*\n.*of 3,000 rows.*saves [\d,]+ against/);
-  expect(table.stdout).toMatch(/^\d+ segments, by their rate of left/);
+  expect(trained.stdout).toMatch(/probability of churned is at least 25%.*\n.*of 3,000 rows.*saves [\d,]+ against/);
+  expect(table.stdout).toMatch(/^\d+ segments, by their rate of churned/);
 
   const input = `CREATE TABLE data (subscriber, region, contract, months REAL, fee REAL, autopay, support_calls REAL, logins REAL, outcome);
 .import --csv --skip 1 subscribers.csv data
@@ -31,12 +31,12 @@ UPDATE data SET logins = NULL WHERE logins = '';
 SELECT json_group_array(rowid - 1) FROM data WHERE ${condition.stdout};`;
   const picked = JSON.parse(output(ensureSqlite(), ["-bail", ":memory:"], { cwd, input }));
   const { predictions } = JSON.parse(dtree("predict offer.tree.json subscribers.csv --json").stdout);
-  expect(picked).toEqual([...predictions.keys()].filter((row) => predictions[row] === "left"));
+  expect(picked).toEqual([...predictions.keys()].filter((row) => predictions[row] === "churned"));
 
-  const { segments } = JSON.parse(dtree("segments offer.tree.json subscribers.csv --positive left --json").stdout);
+  const { segments } = JSON.parse(dtree("segments offer.tree.json subscribers.csv --positive churned --json").stdout);
   const rates = segments.map(({ rate }) => rate);
   expect(rates).toEqual(rates.toSorted((a, b) => b - a));
-  const acted = segments.filter(({ prediction }) => prediction === "left");
+  const acted = segments.filter(({ prediction }) => prediction === "churned");
   expect(acted.reduce((total, { rows }) => total + rows, 0)).toBe(picked.length);
   expect(acted.some(({ rate }) => rate < 0.5)).toBe(true);
 });

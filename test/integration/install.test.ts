@@ -67,16 +67,20 @@ test("a clone with Git for Windows' line ends has the same bytes", () => {
   );
 });
 
-test("the .vsix has the extension's bundles but not dtree's, and a page with no broken picture", () => {
+test("the .vsix is under 1.5 MB, has the extension's bundles but not dtree's, and a page with no broken picture", () => {
   const vsix = join(scratch, "ours.vsix");
   pack(vsix);
+  expect(readFileSync(vsix).length).toBeLessThan(1_500_000);
   // A zip file holds its names uncompressed.
   const names = readFileSync(vsix, "latin1");
-  for (const name of ["dist/extension.js", "dist/worker.js", "media/samples/iris.csv"])
+  for (const name of ["dist/extension.js", "dist/browser/extension.js", "dist/worker.js", "media/samples/iris.csv"])
     expect(names.includes(name)).toBe(true);
-  for (const name of ["dist/cli.js", "screenshots"]) expect(names.includes(name)).toBe(false);
-  const page = forExtensionPage("![a](media/a.png)\n\nSee [this](docs/b.md) and [that](https://example.com).\n");
-  expect(page).toBe("See this and [that](https://example.com).\n");
+  for (const name of ["dist/cli", "screenshots"]) expect(names.includes(name)).toBe(false);
+  const page = forExtensionPage("![a](media/a.png)\n\nSee [this](docs/b.md) and [that](https://example.com).\n", "A\n");
+  expect(page).toBe("A\nSee this and [that](https://example.com).\n");
+  expect(forExtensionPage("![a](media/a.png) [b](#b)", "A\n", "https://example.com/tree")).toBe(
+    "![a](https://example.com/tree/media/a.png) [b](#b)",
+  );
 });
 
 test("dtree works when installed from a tarball", () => {

@@ -111,6 +111,8 @@ describe("dtree", () => {
 
   test.each([
     "large.csv --max-depth 7",
+    "large.csv --target c",
+    "large.csv --max-depth 5 --folds 0 --prune none",
     "large.csv --target c --min-leaf 500 --folds 0 --prune none",
     "large.csv --algorithm id3 --min-leaf 500 --folds 0",
     "large.csv --max-leaves 30 --missing learned --class-weight balanced --folds 0",
@@ -122,7 +124,7 @@ describe("dtree", () => {
   ])("any number of threads gives the same bytes: %s", (line) => {
     const [one, three] = [1, 3].map((threads) => dtree(`train ${line} --json --threads ${threads}`));
     expect([one.status, three.status]).toEqual([0, 0]);
-    expect(three.stdout).toBe(one.stdout);
+    expect([three.stdout, three.stderr]).toEqual([one.stdout, one.stderr]);
   });
 });
 
@@ -178,6 +180,16 @@ describe("the engine on its own threads", () => {
     expect((await engine.call("train", { subject })).ensemble.members).toHaveLength(100);
     expect(readFileSync(marks, "utf8")).toBe("xx");
     await engine.dispose();
+  });
+
+  test("a guess is trained on only for one tree of a small table, and where it can be cancelled", async () => {
+    const [one, two] = [1, 2].map((threads) => threadedEngine({ workerFile, threads }));
+    const guess = (engine, subject) => engine.call("trainIfLight", { subject });
+    expect(await guess(two, iris)).toBe(true);
+    expect(await guess(two, { ...iris, options: { ensemble: "forest" } })).toBe(false);
+    expect(await guess(two, subjectOf(large))).toBe(false);
+    expect(await guess(one, iris)).toBe(false);
+    await Promise.all([one.dispose(), two.dispose()]);
   });
 
   test("a file is read again once it changes", async () => {

@@ -92,7 +92,7 @@ test("offers every option for some model", async () => {
     for (const name of await part(".field > .caption, vscode-checkbox").allInnerTexts()) offered.add(name);
   }
   // These have their places in other views, or need a table with duplicate rows.
-  const elsewhere = [...decisionOptionNames, "where", "derive", "splitCopies"];
+  const elsewhere = [...decisionOptionNames, "where", "derive", "include", "splitCopies"];
   const wanted = Object.entries(optionSpecs).flatMap(([name, { label }]) => (elsewhere.includes(name) ? [] : label));
   expect(wanted.filter((label) => !offered.has(label))).toEqual([]);
   expect(await violations()).toEqual([]);
@@ -206,7 +206,7 @@ test("long training shows its progress and can be cancelled", async () => {
 test("30,001 nodes open folded, and only what is in view is drawn", async () => {
   await host.open("big.tree.json");
   await expect.poll(summary).toBe("15,001 leaves, depth 31");
-  expect(await messages()).toContain("names no table");
+  await button("Give It a Table").waitFor();
   await button("Show as a diagram").click();
   await settled();
   expect(await zoom()).toBeGreaterThanOrEqual(100);
@@ -249,7 +249,7 @@ test("long names and 64 classes stay readable, and markup stays text, from left 
   await host.open("names.tree.json");
   await button("Show as a diagram").click();
   await expect.poll(() => part(".legend li").count()).toBe(64);
-  expect(await part(".legend li").first().innerText()).toBe(markup);
+  expect(await part(".legend li").allInnerTexts()).toContain(markup);
   expect(await part("img").count()).toBe(0);
   expect(await part(".node > text").first().textContent()).toMatch(/^顧客の.*….*平均値 ≤ [\d.]+$/);
   expect(await part(".node > title").first().textContent()).toContain(longName);

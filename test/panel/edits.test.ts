@@ -118,5 +118,5 @@ test("a target of columns that ran together becomes the last of them", async () 
   await host.train("spent.csv", "day,amount,label");
   expect((await labels())[0]).toMatch(/^amount ≤ 12\.75/);
   expect(host.showing.recipe.options.target).toBe("label");
-  expect(await button(/^Undo$/).isDisabled()).toBe(true);
+  expect(await button(/^Undo$/).count()).toBe(0);
 });

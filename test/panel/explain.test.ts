@@ -141,6 +141,16 @@ test("the simplest tree within one standard error is one click away, and one Und
   await expect.poll(leaves).toBe(steps[recommended].leaves);
 });
 
+test.each([
+  ["a diagram", "iris.csv", "species"],
+  ["an outline", "diabetes.csv", "progression"],
+])("the first screen of %s has no more controls than the 22 of the first release", async (_, file, target) => {
+  await host.train(file, target);
+  const roles = ["button", "tab", "combobox", "textbox", "slider", "link"];
+  const counts = await Promise.all(roles.map((role) => host.panel.getByRole(role).count()));
+  expect(counts.reduce((all, count) => all + count)).toBeLessThanOrEqual(22);
+});
+
 test("growth steps and plays through the splits, best first", async () => {
   await host.train("iris.csv", { target: "species", prune: "none" });
   await expect.poll(summary).toMatch(/^9 leaves/);

@@ -53,6 +53,7 @@ test("a much larger tree that scores clearly better is offered", async () => {
   expect(await panel.text(panel.part(".quiet"))()).toMatch(/about \d+ leaves scored better: R²/);
   await panel.button("Open the larger tree").click();
   await expect.poll(leaves).toBeGreaterThan(2 * before);
+  await panel.settled();
   expect(await panel.button("Open the larger tree").count()).toBe(0);
 });
 

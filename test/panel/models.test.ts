@@ -26,6 +26,14 @@ const expectedScores = (comparison) =>
     leaves.toLocaleString("en"),
   ]);
 
+test("the longest name of an ensemble is shown whole at 500 px", async () => {
+  await host.train("iris.csv", { target: "species", ensemble: "hist-boosting", trees: 2 });
+  await panel.button("All options").click();
+  const chosen = host.panel.getByRole("combobox", { name: "Ensemble", exact: true }).locator(".selected-value");
+  await expect.poll(panel.text(chosen)).toBe("Histogram boosting");
+  expect(await chosen.evaluate((value) => value.scrollWidth - value.clientWidth)).toBe(0);
+});
+
 test("Compare scores and plots every model and gives a verdict, and a click opens one and keeps the way back", async () => {
   await host.train("iris.csv", { target: "species", maxDepth: 1 });
   await panel.open("Compare");
@@ -105,10 +113,8 @@ test("AdaBoost shows each round's error and vote and its heaviest rows, and a ro
   const { nodes } = panel.dtree("train", "iris.csv", "--ensemble", "adaboost").ensemble.trees[12];
   await panel.button("Next trees").click();
   await panel.button(/^Open \D+13$/).click();
-  await expect
-    .poll(async () => (await panel.labels())[0])
-    .toContain(`${nodes[0].split.column} ≤ ${nodes[0].split.threshold}`);
-  expect(await summary()).toContain(" 13: 2 leaves");
+  await expect.poll(summary).toContain(" 13: 2 leaves");
+  expect((await panel.labels())[0]).toContain(`${nodes[0].split.column} ≤ ${nodes[0].split.threshold}`);
 });
 
 test.each([

@@ -7,7 +7,12 @@ import { usePanelPage } from "../support/panel-page.mjs";
 const rows = Object.entries({ a: 5, b: 20, c: 40, d: 70 }).flatMap(([plan, leaving]) =>
   Array.from({ length: 100 }, (_, at) => `${plan},${at < leaving ? "yes" : "no"}`),
 );
-const host = usePanelPage({ "plans.csv": `plan,left\n${rows.join("\n")}\n` });
+/** Nine of twenty towns have a 1, and one row has a stray class. */
+const towns = Array.from({ length: 600 }, (_, at) => `t${10 + (at % 20)},${at % 20 < 9 ? 1 : 0}`);
+const host = usePanelPage({
+  "plans.csv": `plan,left\n${rows.join("\n")}\n`,
+  "towns.csv": `town,sold\n${towns.join("\n")}\nt10,7\n`,
+});
 const panel = drive(host);
 const plans = { target: "left", prune: "none", splitCopies: true };
 const rules = () => panel.part(".segment-rule").evaluateAll((all) => all.map(({ textContent }) => textContent));
@@ -45,6 +50,21 @@ test("costs decide which segments to act on, in the table and in the drawing", a
   await panel.button("Show in the tree").click();
   await expect.poll(panel.text(panel.region("Selected node"))).toMatch(/^Predicts yes.*plan is c/);
   expect(await panel.part(".summary").innerText()).toMatch(/cutoff 25%$/);
+});
+
+test("a long list of levels is cut until it is asked for, and a stray class is not the one of interest", async () => {
+  await host.train("towns.csv", { target: "sold", maxLeaves: 2, prune: "none" });
+  const [short, whole] = ["{t10, t11, t12, t13, t14, t15 and 3 more}", "{t10, t11, t12, t13, t14, t15, t16, t17, t18}"];
+  await panel.open("Segments");
+  await expect.poll(decision).toContain("finds 100% of class 1");
+  await expect.poll(async () => (await rules())[0]).toContain(short);
+  await panel.button(short).click();
+  await expect.poll(async () => (await rules())[0]).toContain(whole);
+  await panel.button("Show in the tree").click();
+  const detail = panel.text(panel.region("Selected node"));
+  await expect.poll(detail).toContain(`${short} List every level class 1 270`);
+  await panel.button("List every level").click();
+  await expect.poll(detail).toContain(`${whole} class 1 270`);
 });
 
 test("a node is copied in three forms, and the table is offered for saving", async () => {
@@ -119,4 +139,17 @@ test("a saved tree without its table keeps its segments and curves", async () =>
   await host.panel.getByRole("img", { name: /^ROC/ }).waitFor();
   expect(await decision()).toMatch(/at least 30%/);
   expect(await panel.slider("Rows acted on").count()).toBe(0);
+});
+
+test("Scores keeps the costs behind a link until one is set", async () => {
+  await host.train("iris.csv", "species");
+  await panel.open("Scores");
+  const field = host.panel.getByRole("textbox", { name: "Cost of a miss" });
+  await panel.button("Add costs").waitFor();
+  expect(await field.count()).toBe(0);
+  await panel.button("Add costs").click();
+  await panel.type("Cost of a miss", "100");
+  await panel.open("Tree");
+  await panel.open("Scores");
+  await expect.poll(() => field.inputValue()).toBe("100");
 });

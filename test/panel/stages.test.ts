@@ -73,3 +73,29 @@ test("a large table's top is on show while the rest grows, and a node chosen the
   expect(await messages()).not.toContain("top of the tree");
   expect(await summary()).toContain("validation");
 });
+
+test("an option is trained on before it is chosen, which shows nothing, and only a wrong guess is cancelled", async () => {
+  const release = delay("trainIfLight");
+  const guesses = () =>
+    host.queries
+      .filter(({ method }) => method === "trainIfLight")
+      .map(({ options, signal }) => [options.criterion ?? options.maxDepth, signal.aborted]);
+  await host.train("iris.csv", "species");
+  const before = await summary();
+  const criteria = host.panel.getByRole("combobox", { name: "Criterion" });
+  await criteria.click();
+  await criteria.getByRole("option", { name: "Entropy" }).hover();
+  await expect.poll(guesses).toEqual([["entropy", false]]);
+  await host.page.keyboard.press("Escape");
+  const depth = host.panel.getByRole("textbox", { name: "Maximum depth" });
+  await depth.fill("1");
+  await expect.poll(() => guesses().length).toBe(2);
+  expect([await summary(), host.showing.recipe.options]).toEqual([before, { target: "species" }]);
+  await depth.press("Enter");
+  await expect.poll(summary).toMatch(/^2 leaves, depth 1.*cross-validation/);
+  expect(guesses()).toEqual([
+    ["entropy", true],
+    [1, false],
+  ]);
+  release();
+});

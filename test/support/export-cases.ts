@@ -39,6 +39,7 @@ export function caseOf(name, model, rows, choices) {
     inputs,
     outputs,
     choices,
+    usesExp: model.ensemble?.link === "log" || model.ensemble?.link === "logit",
   };
 }
 

@@ -35,6 +35,8 @@ class PanelPage {
   showing = {};
   /** The replies to these methods wait until the promise settles, so that a test can look at the page meanwhile. */
   delays = {};
+  /** Each query since the page was opened, with the signal that cancels it. */
+  queries = [];
   #running = new Map();
   #visits = 0;
   /** The document: its recipes, the place of the present one among them, and how many changes the page has sent. */
@@ -80,14 +82,22 @@ class PanelPage {
     );
   }
 
+  /** Gives the saved model on show a table, as the editor does once the user has picked one. */
+  give(name, target) {
+    this.given = name && { given: { source: { id: this.path(name), name, path: this.path(name) } }, target };
+    return this.post({ type: "changed" });
+  }
+
   /** With no recipe, `name` is a saved model without its table. */
   async open(name, recipe = null, { width = 500, height = 800, theme = "light", awaitsTree = true } = {}) {
     await this.page.goto("about:blank");
     this.#cancelAll();
     this.source = { id: this.path(name), name, path: this.path(name) };
     this.showing = { recipe };
+    this.given = undefined;
     this.#history = { steps: [recipe], at: 0, changes: 0 };
     this.actions = [];
+    this.queries = [];
     await this.page.setViewportSize({ width, height });
     await this.page.goto(`${ORIGIN}/?theme=${theme}&visit=${++this.#visits}`);
     if (awaitsTree) await this.page.locator('.app[aria-busy="false"]').getByRole("treeitem").first().waitFor();
@@ -106,7 +116,7 @@ class PanelPage {
   /** The engine's answer about the tree on show. */
   ask(method, request = {}, { recipe, ...options } = this.showing) {
     const { source } = this;
-    const subject = recipe ? { source, ...recipe, mayLackColumns: true } : { modelFile: source };
+    const subject = recipe ? { source, ...recipe, mayLackColumns: true } : { modelFile: source, ...this.given };
     const other = request.other && {
       id: this.path(request.other),
       name: request.other,
@@ -121,6 +131,7 @@ class PanelPage {
     const post = (type, fields) => void this.post({ type, id, ...fields });
     const controller = new AbortController();
     this.#running.set(id, controller);
+    this.queries.push({ method, options: recipe?.options, signal: controller.signal });
     await this.ask(method, request, {
       recipe,
       signal: controller.signal,

@@ -37,7 +37,11 @@ export const oddTexts = [
 const DAY = 86_400_000;
 
 export function modelOf(fields) {
-  const model = { format: "decision-tree", version: 1, task: fields.classes ? "classification" : "regression" };
+  const model = {
+    format: "decision-tree",
+    version: fields.origin ? 2 : 1,
+    task: fields.classes ? "classification" : "regression",
+  };
   return parseModel(JSON.stringify({ ...model, target: "y", nodes: [], ...fields }), "typed.tree.json");
 }
 
@@ -48,8 +52,13 @@ export function shuffled(list, random) {
     .map(([, item]) => item);
 }
 
-/** `method` is an ensemble's, or `tree`. */
-export function randomModel(random, method, classCount, isShared) {
+/** The links that a booster may name, by the number of classes. */
+export function linksFor(classCount) {
+  return classCount ? [undefined, "one-vs-rest"] : [undefined, "log", "square-root", "logit"];
+}
+
+/** `method` is an ensemble's, or `tree`. With `foreign`, which may name a `link`, it is as another library's. */
+export function randomModel(random, method, classCount, isShared, foreign) {
   const below = (count) => Math.floor(random() * count);
   const pick = (list) => list[below(list.length)];
   const names = shuffled(oddTexts, random);
@@ -63,6 +72,7 @@ export function randomModel(random, method, classCount, isShared) {
     { type: "category", values: ["FALSE", "TRUE"] },
     { type: "category", from: "number", values: [4, 6, 8.5] },
     { type: "category", from: "date", values: [start, start + DAY, start + 1.5 * DAY] },
+    ...(foreign ? [{ type: "number", zeroIsMissing: true, values: [-1, -1e-36, 0, 1e-35, 2e-35, 2] }] : []),
   ].map((source, at) => ({ ...source, name: names[at] }));
   const classes = classCount ? shuffled(oddTexts, random).slice(0, classCount) : undefined;
 
@@ -78,6 +88,16 @@ export function randomModel(random, method, classCount, isShared) {
     const categories = Array.from({ length: branches }, () => []);
     for (const value of source.values) categories[below(branches + 0.3)]?.push(levelOf(source, value));
     return { column: source.name, categories };
+  };
+  const asForeign = (node) => {
+    const { split } = node;
+    Object.assign(node, { cover: node.rows / 4, rows: undefined, impurity: undefined });
+    if (!split) return;
+    Object.assign(split, { gain: undefined, lossReduction: 2.5 });
+    if (typeof split.threshold === "number") split.stated = { threshold: split.threshold + 1, strict: random() < 0.5 };
+    if (!split.categories || split.multiway) return;
+    split.otherGoesTo = below(2);
+    if (random() < 0.6) split.categories[split.otherGoesTo] = [];
   };
   const tree = (from, width, depth) => {
     const nodes = [];
@@ -106,15 +126,18 @@ export function randomModel(random, method, classCount, isShared) {
       return id;
     };
     grow(0);
+    if (foreign) nodes.forEach(asForeign);
     return nodes;
   };
   const ensemble = (kind) => {
-    const scores = classCount > 2 ? classCount : 1;
+    const hasScoreEach = classCount > 2 || (foreign && classCount === 2 && (foreign.link || isShared));
+    const scores = hasScoreEach ? classCount : 1;
     const trees = Array.from({ length: kind === "boosting" ? 2 * scores : 4 }, () => ({
       vote: kind === "adaboost" ? pick([1, 1, 0.7, 2.3]) : undefined,
       nodes: tree(sources, kind === "boosting" ? 0 : classCount, 2),
     }));
     const boosting = { initial: Array.from({ length: scores }, () => random() - 0.5), learningRate: 0.1 };
+    if (foreign) Object.assign(boosting, { link: foreign.link, linkScale: pick([undefined, 0.7]) });
     return { method: kind, trees, ...(kind === "boosting" && boosting) };
   };
   const combination = () => {
@@ -127,7 +150,8 @@ export function randomModel(random, method, classCount, isShared) {
   const model = modelOf({
     target: names[sources.length],
     classes,
-    columns: sources.map(({ name, type, from }) => ({ name, type, from })),
+    origin: foreign && { library: "Other" },
+    columns: sources.map(({ name, type, from, zeroIsMissing }) => ({ name, type, from, zeroIsMissing })),
     nodes: method === "tree" ? tree(sources, classCount, 5) : [],
     ensemble: method === "tree" ? undefined : /blend|stack/.test(method) ? combination() : ensemble(method),
   });

@@ -9,7 +9,7 @@ import { build, pack } from "../../scripts/package.mjs";
  * `companions` are the folders of other extensions to install. `vsix` is ours, if it is packed already.
  * With UNPACKED=1 ours is not packed, and windows load it from the working tree.
  */
-export async function startServer({ vsix: given, companions = [], restricted } = {}) {
+export async function startServer({ vsix: given, companions = [], restricted, settings } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "dtree-ui-"));
   const packed = (source, index) => {
     const file = join(folder, `${index}.vsix`);
@@ -19,7 +19,7 @@ export async function startServer({ vsix: given, companions = [], restricted } =
   if (!given) build();
   const vsix = given ?? (process.env.UNPACKED ? undefined : packed(undefined, "extension"));
   const extensions = [...(vsix ? [vsix] : []), ...companions.map(packed)];
-  const { url, stop } = await startCodeServer({ extensions, restricted });
+  const { url, stop } = await startCodeServer({ extensions, restricted, settings });
   return {
     server: { url, vsix },
     async stop() {

@@ -161,12 +161,15 @@ export class Workbench {
     await this.choices.first().waitFor();
     await this.quickInput.locator(".monaco-progress-container.active").waitFor({ state: "detached" });
     const suggested = relative(this.folder, await field.inputValue());
-    if (suggested !== name) await field.fill(this.path(name));
-    await accept.click();
-    if (replacing) {
-      await this.quickInput.getByText(/already exists/).waitFor();
-      await accept.click();
-    }
+    const question = this.quickInput.getByText(/already exists/);
+    // While the typed path is in another folder than the one listed, OK only lists that folder.
+    await this.#withRetries(async (timeout) => {
+      if (!(await accept.isVisible()) || (await question.isVisible())) return;
+      if ((await field.inputValue()) !== this.path(name)) await field.fill(this.path(name));
+      await accept.click({ timeout });
+      await (replacing ? question.waitFor({ timeout }) : accept.waitFor({ state: "hidden", timeout }));
+    });
+    if (replacing) await accept.click();
     await accept.waitFor({ state: "hidden" });
     return suggested;
   }

@@ -157,7 +157,7 @@ test("an absent table, a changed table and a damaged file are each noticed", asy
   await vscode.openFile("iris.tree.json");
   await vscode.nodes.first().waitFor();
   rmSync(vscode.path("iris.csv"));
-  await expect.poll(messages).toContain("iris.csv, was not found");
+  await expect.poll(panel.text(panel.region("Given table"))).toContain("iris.csv, was not found");
   expect(await root()).toMatch(/≤ 2\.45/);
   await vscode.command("Compare Models");
   await vscode.notification(/needs the table/).waitFor();

@@ -17,6 +17,7 @@ const vscode = useVsCode({
     "live.csv": "size,kind\n1,a\n2,a\n10,b\n",
     "100% (odd) #1.csv": `${markup},kind\n1,&lt;\n2,&lt;\n8,\`b\`\n`,
     "target.csv": iris,
+    "typed.csv": iris,
     "large.csv": `size,kind,note\n${steps(20_000, 50).replaceAll("\n", `,${"x".repeat(110)}\n`)}`,
   },
 });
@@ -26,6 +27,26 @@ const litLines = (name: string) => vscode.editor(name).locator('.view-overlays [
 
 beforeEach(() => vscode.reset());
 afterEach(() => expect(vscode.consoleErrors).toEqual([]));
+
+test("the panel loads behind the list of targets, takes no key from it, and goes again on Escape", async () => {
+  const hint = vscode.panel.getByText("Choose the column to predict");
+  await vscode.contextMenu(vscode.explorerItem("typed.csv"), "Train Decision Tree");
+  await hint.waitFor();
+  await vscode.page.keyboard.press("Escape");
+  await expect.poll(() => vscode.page.locator(".tab", { hasText: "Tree:" }).count()).toBe(0);
+
+  await vscode.reset();
+  await vscode.contextMenu(vscode.explorerItem("typed.csv"), "Train Decision Tree");
+  const box = vscode.quickInput.getByPlaceholder(/column to predict/);
+  await box.waitFor();
+  await vscode.page.keyboard.type("petal_wi", { delay: 150 });
+  await hint.waitFor();
+  expect(await box.inputValue()).toBe("petal_wi");
+  await vscode.page.keyboard.press("Enter");
+  await expect.poll(root).toMatch(/^petal_length ≤ .*mean/);
+  // The guess was no step.
+  expect(await vscode.panel.getByRole("button", { name: "Undo" }).count()).toBe(0);
+});
 
 test("from the palette, one Enter gives the tree; hovers and highlights follow it; it survives a reload", async () => {
   await vscode.openFile("iris.csv");

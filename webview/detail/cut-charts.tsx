@@ -68,7 +68,7 @@ function NumberCharts({
       ? { domain: [0, tallestBin(relation.counts)], title: "rows", whole: true }
       : {
           domain: domainOf([...relation.y, ...(sides ?? [])]),
-          title: scene.value?.isCorrection ? "residual" : detail.target,
+          title: scene.value?.isCorrection && !scene.value.onTable ? "residual" : detail.target,
           nice: true,
         };
   const frame = frameOf({ width, height: 124, left: LEFT, x, y });

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { ImpurityChart } from "../../src/drawing/learning-charts";
 import type { Scene } from "../../src/drawing/scene";
 import type { SavedNode } from "../../src/model/format/schema";
-import { weightOf } from "../../src/model/nodes";
+import { sizeOf, weightOf } from "../../src/model/nodes";
 import { Sized } from "../parts";
 
 function shareOf({ counts = [] }: SavedNode, index: number): number {
@@ -14,7 +14,7 @@ function shareOf({ counts = [] }: SavedNode, index: number): number {
 /** The curves are those of two classes, so of more it sets the one that the split moves most against the rest. */
 export function ImpurityCurves({ scene, id, isSplit }: { scene: Scene; id: number; isSplit: boolean }): VNode {
   const node = scene.nodes[id];
-  const children = (node.children ?? []).map((child) => scene.nodes[child]).filter(({ rows }) => rows > 0);
+  const children = (node.children ?? []).map((child) => scene.nodes[child]).filter((child) => sizeOf(child) > 0);
   const index = maxIndex(scene.classes, (_, at) =>
     children.length
       ? sum(children, (child) => weightOf(child) * (shareOf(child, at) - shareOf(node, at)) ** 2)

@@ -2,8 +2,7 @@
 import { sum } from "d3-array";
 import { formatCount } from "../../src/base/text";
 import { formatWeight } from "../../src/drawing/node-text";
-import type { SavedNode } from "../../src/model/format/schema";
-import { weightOf } from "../../src/model/nodes";
+import { type MeasuredNode, weightOf } from "../../src/model/nodes";
 import type { Criterion } from "../../src/model/options";
 import { formatMeasure } from "../../src/model/words";
 
@@ -24,7 +23,7 @@ export function impurityFormula(criterion: Criterion): { formula: string; where:
 }
 
 /** Spaces within a term do not break, so a long sum wraps only at its signs. */
-export function impurityTerms(criterion: Criterion, node: SavedNode): string {
+export function impurityTerms(criterion: Criterion, node: MeasuredNode): string {
   const weight = weightOf(node);
   if (!node.counts) return `${formatMeasure(node.impurity * weight)} / ${formatWeight(weight)}`;
   const total = formatWeight(sum(node.counts));

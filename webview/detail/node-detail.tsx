@@ -1,14 +1,17 @@
 // "Why this split?": all about the selected node, and the ways to change it.
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { countOf, formatCount, listSome } from "../../src/base/text";
 import { nodeTitle } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import { traitsOf } from "../../src/model/ensembles";
-import { predictedClass } from "../../src/model/headline";
+import { predictedClass, sizeText } from "../../src/model/headline";
 import type { Candidate, TreeView } from "../../src/model/views";
 import { formatMeasure, stopReasons } from "../../src/model/words";
 import { LinkButton } from "../controls";
 import { Drawer } from "../drawer/drawer";
+import { NodeOnTable } from "../given/node-on-table";
+import { rowTableOf, sceneOnTable } from "../given/rows";
 import { Answer, Section, Swatch } from "../parts";
 import { ExploreButton } from "../query/explore";
 import { isCurrent, view } from "../state";
@@ -31,7 +34,7 @@ interface NodeProps {
 
 function Title({ scene, id }: NodeProps): VNode {
   const node = scene.nodes[id];
-  const { split, counts } = node;
+  const { split, counts, rows } = node;
   return (
     <>
       {!split && counts && <Swatch index={predictedClass(scene, node)} />}
@@ -42,7 +45,7 @@ function Title({ scene, id }: NodeProps): VNode {
       </span>{" "}
       {split?.manual && <span class="badge">split by hand</span>}{" "}
       <span class="muted number">
-        {formatCount(node.rows)} of {countOf(scene.nodes[0].rows, "row")}
+        {rows === undefined ? sizeText(node) : `${formatCount(rows)} of ${sizeText(scene.nodes[0])}`}
       </span>
     </>
   );
@@ -75,13 +78,14 @@ function whyPure(ensemble: TreeView["ensemble"]): string {
 
 export function NodeDetail({ scene, id }: NodeProps): VNode {
   const { split, stop, impurity } = scene.nodes[id];
-  const { table, ensemble } = view.value ?? {};
+  const { table, ensemble, given } = view.value ?? {};
   // The first tree of a stack splits on the other trees' outputs, which are in no table.
   const isStackTop = ensemble?.method === "stack" && ensemble.member === 0;
-  const hasTable = table !== undefined && !isStackTop;
-  const canEdit = hasTable && !ensemble;
+  const hasTable = rowTableOf(view.value) !== undefined && !isStackTop;
+  const canEdit = table !== undefined && !ensemble;
+  const measured = useMemo(() => (scene.onTable ? sceneOnTable(scene, scene.onTable) : scene), [scene]);
   // No split of a pure leaf can gain anything.
-  const canQuestion = hasTable && stop !== "pure";
+  const canQuestion = hasTable && (given ? (measured.nodes[id].impurity ?? 0) > 0 : stop !== "pure");
   const trial = useTrial(scene, id, canQuestion);
   const { rule, ranking } = trial;
   return (
@@ -90,11 +94,11 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
         <Rule scene={scene} id={id} />
         <Mix key={id} scene={scene} id={id} />
         <Estimate scene={scene} id={id} />
-        {split && <WorkedGain scene={scene} id={id} split={split} searched={trial.own} />}
+        {split && <WorkedGain scene={scene} id={id} split={split} searched={given ? undefined : trial.own} />}
         {split?.tiedWith?.length ? (
           <p class="note">Tied with {listSome(split.tiedWith)}. The earlier column wins.</p>
         ) : null}
-        {!split && (
+        {!split && impurity !== undefined && (
           <p class="stop">
             A leaf with {scene.criterion} <b>{formatMeasure(impurity)}</b>.{" "}
             {stop === "pure" ? whyPure(ensemble) : stop && stopReasons[stop].long}
@@ -106,18 +110,24 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
         </div>
         {!isStackTop && <CopyAs node={id} />}
       </div>
+      {given && <NodeOnTable given={given} scene={measured} id={id} />}
       {canQuestion && rule && (
         <Section
           title="The cut"
           note={scene.types.get(rule.column) === "category" ? undefined : "drag it to try another"}
         >
-          <WhatIf scene={scene} id={id} trial={trial} rule={rule} />
+          <WhatIf scene={measured} id={id} trial={trial} rule={rule} />
         </Section>
       )}
       {/* Next after the cut for the keyboard, and held in view for the eye. */}
-      {trial.isTried && rule && <TrialBar scene={scene} id={id} trial={trial} rule={rule} canApply={canEdit} />}
+      {trial.isTried && rule && <TrialBar scene={measured} id={id} trial={trial} rule={rule} canApply={canEdit} />}
       {canQuestion && (
         <Section title="Every column's best split">
+          {given && ensemble?.members[ensemble.member].isCorrection && (
+            <p class="note">
+              These are measured by the target. This tree learned what the trees before it left unexplained.
+            </p>
+          )}
           {split && ensemble?.members[ensemble.member].drawsColumns && (
             <p class="note">
               A forest tries only a few columns at each node, drawn at random, so it can miss the best.

@@ -13,10 +13,16 @@ export function Surrogates({ scene, id, split }: { scene: Scene; id: number; spl
   const fallback = fallbackOf(scene.nodes, scene.nodes[id]);
   const lastResort =
     fallback === "all" ? "is shared among all branches, by their rows" : `goes with ${branch(fallback)}`;
+  const { column, otherGoesTo } = split;
   if (!surrogates.length)
     return (
       <p class="note">
-        A row with no {split.column} {lastResort}.
+        A row with no {column}
+        {scene.zeroColumns.has(column) && ", or with 0,"} {lastResort}.
+        {otherGoesTo !== undefined &&
+          (otherGoesTo === fallback
+            ? " So does one with a new level."
+            : ` One with a new level goes with ${branch(otherGoesTo)}.`)}
       </p>
     );
   return (

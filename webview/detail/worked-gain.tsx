@@ -6,7 +6,7 @@ import { formatWeight } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import { oneLine, rulerOf } from "../../src/drawing/text";
 import type { SavedSplit } from "../../src/model/format/schema";
-import { weightOf } from "../../src/model/nodes";
+import { isMeasured, sizeOf, weightOf } from "../../src/model/nodes";
 import { shortLabel } from "../../src/model/short-conditions";
 import type { Candidate } from "../../src/model/views";
 import { formatMeasure, formatPercent, gainName } from "../../src/model/words";
@@ -44,14 +44,17 @@ function Impurities({ scene, id, split }: Omit<WorkedGainProps, "searched">): VN
         {criterion} = {formula}, where {where}.
       </p>
       <dl class="worked" aria-label="Each impurity, worked out">
-        {[id, ...children.slice(0, MAX_TERMS)].map((node, at) => (
-          <Line
-            key={node}
-            name={at ? nameOf(at - 1) : "this node"}
-            work={impurityTerms(criterion, nodes[node])}
-            result={nodes[node].impurity}
-          />
-        ))}
+        {[id, ...children.slice(0, MAX_TERMS)]
+          .map((node) => nodes[node])
+          .filter(isMeasured)
+          .map((node, at) => (
+            <Line
+              key={at}
+              name={at ? nameOf(at - 1) : "this node"}
+              work={impurityTerms(criterion, node)}
+              result={node.impurity}
+            />
+          ))}
       </dl>
     </>
   );
@@ -86,9 +89,10 @@ interface WorkedGainProps {
   searched?: Candidate;
 }
 
-export function WorkedGain({ scene, id, split, searched }: WorkedGainProps): VNode {
+export function WorkedGain({ scene, id, split, searched }: WorkedGainProps): VNode | null {
   const node = scene.nodes[id];
-  const children = (node.children ?? []).map((child) => scene.nodes[child]);
+  if (!isMeasured(node) || split.gain === undefined) return null;
+  const children = (node.children ?? []).map((child) => scene.nodes[child]).filter(isMeasured);
   const total = weightOf(node);
   const after = sum(children, (child) => weightOf(child) * child.impurity) / total;
   const terms = children
@@ -128,7 +132,7 @@ export function WorkedGain({ scene, id, split, searched }: WorkedGainProps): VNo
       </p>
       {showsImpurities.value && <Impurities scene={scene} id={id} split={split} />}
       {correction && <p class="note">{correction.reason}</p>}
-      {Math.abs(total - node.rows) > 1e-9 * total && (
+      {Math.abs(total - sizeOf(node)) > 1e-9 * total && (
         <p class="note">The shares are of the rows' {scene.isWeighted ? "weight" : "exposure"}.</p>
       )}
     </>

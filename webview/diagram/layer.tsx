@@ -7,7 +7,7 @@ import { describeNode } from "../../src/drawing/node-text";
 import type { Scene } from "../../src/drawing/scene";
 import { round, textWidth } from "../../src/drawing/text";
 import { type Detail, Edge, NodeBox } from "../../src/drawing/tree-parts";
-import { itemAttributes, type Marks } from "../tree/marks";
+import { itemAttributes, type Marks } from "../tree/item";
 import { routeTo } from "../tree/routes";
 
 /** Up to this many nodes are all in the page, wherever the camera is, and glide when the tree changes. */

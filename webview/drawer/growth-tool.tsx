@@ -6,6 +6,8 @@ import { countOf, formatCount } from "../../src/base/text";
 import type { Growth } from "../../src/drawing/growth";
 import { LossChart, lossFrame } from "../../src/drawing/learning-charts";
 import type { Scene } from "../../src/drawing/scene";
+import { sizeText } from "../../src/model/headline";
+import { sizeOf } from "../../src/model/nodes";
 import { formatMeasure, splitTitle } from "../../src/model/words";
 import { IconButton, Slider } from "../controls";
 import { ImpurityCurves } from "../detail/impurity-curves";
@@ -22,18 +24,18 @@ function pauseBetween(steps: number): number {
 function Caption({ scene, totals, step }: { scene: Scene; totals: number[]; step: number }): VNode {
   const node = scene.nodes[latestSplit.value ?? 0];
   const total = `total ${scene.criterion}`;
-  if (!step || !node.split) {
+  if (!step || node.split?.gain === undefined) {
     return (
       <>
-        One leaf holds all {countOf(node.rows, "row")}. The {total}, which is the loss, starts at{" "}
-        <b>{formatMeasure(totals[0])}</b>.
+        One leaf holds all {sizeText(node)}. The {total}, which is the loss, starts at <b>{formatMeasure(totals[0])}</b>
+        .
       </>
     );
   }
   return (
     <>
       <b>{splitTitle(node.split, scene.types.get(node.split.column), 3)}</b> gains {formatMeasure(node.split.gain)} on{" "}
-      {formatCount(node.rows)} of {countOf(scene.nodes[0].rows, "row")}. The {total} falls from{" "}
+      {formatCount(sizeOf(node))} of {sizeText(scene.nodes[0])}. The {total} falls from{" "}
       {formatMeasure(totals[step - 1])} to <b>{formatMeasure(totals[step])}</b>.
     </>
   );

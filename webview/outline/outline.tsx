@@ -4,10 +4,10 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { type Outline, type OutlineRow, ROW_HEIGHT } from "../../src/drawing/outline";
 import type { Scene } from "../../src/drawing/scene";
 import { FoldAllButton } from "../diagram/camera-buttons";
-import { useSize } from "../parts";
 import { onKeyDown } from "../tree/keys";
 import { marks, useFollowingFocus } from "../tree/marks";
 import { inspect, outlineScroll, toggleFold, wanted } from "../tree/tree-state";
+import { useSize } from "../use-size";
 import { gridOf } from "./grid";
 import { Row } from "./row";
 import "./outline.css";

@@ -9,7 +9,7 @@ import { round, textWidth } from "../../src/drawing/text";
 import { predictedClass, shareOfRows } from "../../src/model/headline";
 import { Icon } from "../controls";
 import { MixBar } from "../parts";
-import { itemAttributes, type Marks } from "../tree/marks";
+import { itemAttributes, type Marks } from "../tree/item";
 import { type Grid, hiddenLeaves, MARK, TEXT_START } from "./grid";
 
 interface RowProps {

@@ -1,10 +1,12 @@
 // The panel's frame: tabs and actions, the options, messages, the open view and the summary line.
+
 import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { IconButton, LinkButton } from "../controls";
+import { GivenBar } from "../given/given-bar";
 import { act } from "../host";
 import { Message } from "../parts";
-import { training } from "../session";
+import { isAwaitingTarget, training } from "../session";
 import { canRedo, canUndo, fileName, isCurrent, redo, tab, undo, view, visits } from "../state";
 import { type Tab, tabs } from "../views";
 import { Messages } from "./messages";
@@ -46,8 +48,12 @@ function Actions(): VNode {
   const noTree = !view.value || training.value?.failure !== undefined;
   return (
     <div class="actions">
-      <IconButton icon="discard" label="Undo" disabled={!canUndo.value} onClick={undo} />
-      <IconButton icon="redo" label="Redo" disabled={!canRedo.value} onClick={redo} />
+      {(canUndo.value || canRedo.value) && (
+        <>
+          <IconButton icon="discard" label="Undo" disabled={!canUndo.value} onClick={undo} />
+          <IconButton icon="redo" label="Redo" disabled={!canRedo.value} onClick={redo} />
+        </>
+      )}
       <IconButton icon="save" label="Save tree" disabled={noTree} onClick={() => act({ name: "save" })} />
       <IconButton icon="run" label="Predict another table" disabled={noTree} onClick={() => act({ name: "predict" })} />
       <IconButton icon="export" label="Export" disabled={noTree} onClick={() => act({ name: "export" })} />
@@ -67,7 +73,11 @@ function Contained({ Content }: Pick<Tab, "Content">): VNode {
 }
 
 export function App(): VNode | null {
-  if (fileName.value === undefined) return null;
+  if (fileName.value === undefined) {
+    return isAwaitingTarget.value ? (
+      <p class="note padded">Choose the column to predict, and its tree appears here.</p>
+    ) : null;
+  }
   const offered = tabs.filter(({ isOffered }) => isOffered(view.value));
   const open = offered.find(({ id, holds }) => id === tab.value || holds === tab.value) ?? offered[0];
   return (
@@ -78,6 +88,7 @@ export function App(): VNode | null {
         <Actions />
       </div>
       <OptionsBar />
+      <GivenBar />
       <Messages />
       <div
         id="view"

@@ -7,6 +7,7 @@ import type { TreeView } from "../../src/model/views";
 import { withEditsBack } from "../../src/protocol/recipe";
 import { LinkButton } from "../controls";
 import { act } from "../host";
+import { lineLink } from "../line-link";
 import { Message } from "../parts";
 import { editQuery } from "../query/query-bar";
 import { retryTraining, training } from "../session";
@@ -58,9 +59,7 @@ function FailureMessage({ kind, message, remedy, line, settings = [], place }: F
       )}
       {remedy === "choose-target" && <LinkButton onClick={focusTarget}>Choose a target</LinkButton>}
       {part && <LinkButton onClick={() => editQuery(place?.text)}>Change the {part}</LinkButton>}
-      {line !== undefined && (
-        <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
-      )}
+      {lineLink(line)}
       {(kind === "cancelled" || kind === "internal") && <LinkButton onClick={retryTraining}>Train again</LinkButton>}
       {canUndo.value && <LinkButton onClick={undo}>Undo the last change</LinkButton>}
     </>
@@ -76,34 +75,36 @@ function FailureMessage({ kind, message, remedy, line, settings = [], place }: F
 }
 
 function SourceMessage(): VNode | null {
-  const { sourceState, table, model } = view.value ?? {};
+  const { sourceState, table, given, givenFault } = view.value ?? {};
   if (isStale.value) {
+    const refresh = (
+      <LinkButton onClick={() => act({ name: "refresh" })}>{given ? "Read it again" : "Retrain"}</LinkButton>
+    );
     return (
-      <Message level="warning" actions={<LinkButton onClick={() => act({ name: "refresh" })}>Retrain</LinkButton>}>
-        The table has been edited, so this tree is stale.
+      <Message level="warning" actions={refresh}>
+        The table has been edited, so {given ? "its figures here are" : "this tree is"} stale.
       </Message>
     );
   }
-  if (!model || recipe.value) return null;
+  if (recipe.value || given || givenFault) return null;
   if (sourceState === "changed") {
+    const actions = (
+      <>
+        <LinkButton onClick={() => changeRecipe({})}>Retrain</LinkButton>
+        <LinkButton onClick={() => act({ name: "giveTable", own: true })}>Show this tree on it</LinkButton>
+        <LinkButton onClick={() => act({ name: "giveTable" })}>Give it another table…</LinkButton>
+      </>
+    );
     return (
-      <Message level="warning" actions={<LinkButton onClick={() => changeRecipe({})}>Retrain</LinkButton>}>
-        {table?.name ?? "The table"} has changed since this tree was saved.
+      <Message level="warning" actions={actions}>
+        The table has changed since this tree was saved.
       </Message>
     );
   }
-  if (table) {
-    return tableMovedTo.value === undefined ? null : (
-      <Message level="info" actions={<LinkButton onClick={() => act({ name: "save" })}>Save the new place</LinkButton>}>
-        Its table has moved to {tableMovedTo.value}.
-      </Message>
-    );
-  }
-  const path = model.source?.path;
+  if (!table || tableMovedTo.value === undefined) return null;
   return (
-    <Message level="info">
-      {path ? `Its table, ${path}, was not found.` : "This tree names no table."} It can predict and be exported, but
-      not be retrained.
+    <Message level="info" actions={<LinkButton onClick={() => act({ name: "save" })}>Save the new place</LinkButton>}>
+      Its table has moved to {tableMovedTo.value}.
     </Message>
   );
 }

@@ -6,7 +6,7 @@ import { countOf, listSome } from "../../src/base/text";
 import type { OptionName, Options } from "../../src/model/options";
 import { withOffer, withOption } from "../../src/protocol/change-option";
 import { Icon, IconButton, LinkButton } from "../controls";
-import { act } from "../host";
+import { lineLink } from "../line-link";
 import { Message } from "../parts";
 import { persisted } from "../persist";
 import { baseRecipe, setRecipe, view } from "../state";
@@ -17,12 +17,22 @@ const ROUTINE = ["identifier", "free-text"];
 /** Shown under the fields that they are about, which a warning up here would move in mid-typing. */
 const SHOWN_IN_PLACE = ["lacking-cost"];
 
+/** Assumptions that change what the whole tree means. */
+const WORTH_SHOWING = [
+  "inferred-task",
+  "target-sources",
+  "assumed-positions",
+  "assumed-classes",
+  "assumed-dummies",
+  "no-target",
+];
+
 const dismissed = persisted<string[]>("dismissed", []);
 
 function remedyOf({ kind, column, lines, offer }: Notice): VNode | undefined {
   const { options } = baseRecipe.value;
   const table = view.value?.table;
-  if (!view.value || !table) return undefined;
+  if (!table) return view.value?.given && lineLink(lines?.[0]);
   const set =
     <Name extends OptionName>(name: Name, value: Options[Name]) =>
     (): void =>
@@ -54,10 +64,7 @@ function remedyOf({ kind, column, lines, offer }: Notice): VNode | undefined {
   }
   if (offer)
     return <LinkButton onClick={() => setRecipe(withOffer(baseRecipe.value, table, offer))}>{offer.label}</LinkButton>;
-  const line = lines?.[0];
-  return line === undefined ? undefined : (
-    <LinkButton onClick={() => act({ name: "revealLine", line })}>Go to line {line}</LinkButton>
-  );
+  return lineLink(lines?.[0]);
 }
 
 function Dismissable({ notice }: { notice: Notice }): VNode {
@@ -121,7 +128,7 @@ export function Notices({ notices }: { notices: Notice[] }): VNode {
     ({ kind, message }) => ![...ROUTINE, ...SHOWN_IN_PLACE].includes(kind) && !dismissed.value.includes(message),
   );
   const suggestions = others.filter(
-    ({ level, kind, offer }) => level === "info" && (offer || kind === "inferred-task" || kind === "target-sources"),
+    ({ level, kind, offer }) => level === "info" && (offer || WORTH_SHOWING.includes(kind)),
   );
   return (
     <>

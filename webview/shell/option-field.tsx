@@ -7,6 +7,7 @@ import { classOfInterest } from "../../src/model/decisions/interest";
 import { traitsOf } from "../../src/model/ensembles";
 import { metrics } from "../../src/model/metrics";
 import {
+  isEnsemble,
   isForNumbers,
   type Metric,
   type OptionName,
@@ -19,8 +20,10 @@ import {
 import type { ColumnSummary, TableSummary } from "../../src/model/views";
 import { modelNames } from "../../src/model/words";
 import { withOption } from "../../src/protocol/change-option";
+import type { Recipe } from "../../src/protocol/messages";
 import { Checkbox, type Choice, Dropdown, Field, IconButton, NumberField } from "../controls";
 import { baseRecipe, setRecipe, view } from "../state";
+import { trainAhead } from "./train-ahead";
 
 const CHOICE_NAMES: Record<string, string> = {
   ...modelNames,
@@ -139,7 +142,9 @@ function Control({ name, table, placeholder }: FieldProps): VNode {
   const spec: OptionSpec = optionSpecs[name];
   const { label } = spec;
   const value = inEffect()[name];
-  const onChange = (next: unknown): void => setRecipe(withOption(baseRecipe.value, table, name, next as never));
+  const recipeWith = (next: unknown): Recipe => withOption(baseRecipe.value, table, name, next as never);
+  const onChange = (next: unknown): void => setRecipe(recipeWith(next));
+  const onLook = (next: unknown): void => trainAhead(recipeWith(next));
   switch (spec.kind) {
     case "choice": {
       // Whatever the task, its trees fit residuals.
@@ -166,6 +171,7 @@ function Control({ name, table, placeholder }: FieldProps): VNode {
           choices={choices}
           disabled={choices.length < 2}
           onChange={onChange}
+          onLook={onLook}
         />
       );
     }
@@ -209,6 +215,7 @@ function Control({ name, table, placeholder }: FieldProps): VNode {
           placeholder={placeholder ?? inUse}
           check={(number) => problemWith(name, number)}
           onChange={onChange}
+          onLook={onLook}
         />
       );
     }
@@ -221,7 +228,7 @@ export function OptionField(props: FieldProps): VNode {
   return kind === "switch" ? (
     <div title={description}>{control}</div>
   ) : (
-    <Field label={label} hint={description}>
+    <Field label={label} hint={description} isWide={props.name === "ensemble" && isEnsemble(inEffect())}>
       {control}
     </Field>
   );

@@ -71,6 +71,8 @@ const APPLIES: Partial<Record<OptionName, (options: Options) => boolean>> = {
   surrogates: ({ missing = "surrogate" }) => missing === "surrogate",
   splitCopies: () => lastScored.value?.model.evaluation?.copies !== undefined,
   classWeight: ({ task }) => task !== "regression",
+  // It is set by "Use it anyway", or by a tick in the Data tab.
+  include: () => false,
   // Their place is beside the segments and the curves.
   ...Object.fromEntries(decisionOptionNames.map((name) => [name, () => false])),
 };

@@ -6,14 +6,28 @@ import { plainText, ruleWords } from "../../src/model/decisions/decision-words";
 import type { Scores } from "../../src/model/format/schema";
 import { formatScore, metricOf, metrics, scoreBy } from "../../src/model/metrics";
 import { countLeaves, treeDepth } from "../../src/model/nodes";
+import { modelName, originSentence } from "../../src/model/origin";
 import type { TreeView } from "../../src/model/views";
-import { evaluationName, formatPercent, modelNames } from "../../src/model/words";
+import { evaluationName, formatPercent } from "../../src/model/words";
 import { Busy } from "../parts";
 import { cancelTraining, training } from "../session";
-import { view } from "../state";
+import { recipe, view } from "../state";
+import { useQuery } from "../use-query";
 
-function Facts({ model, ensemble, stage }: TreeView): VNode {
-  const { nodes, training: fit, evaluation, decision } = model;
+function ScoreOnTable(): VNode | null {
+  const { latest } = useQuery("scoreOnTable", {});
+  if (!latest) return null;
+  const { metric, scores } = latest;
+  const { name, field } = metrics[metric];
+  return scores[field] === undefined ? null : (
+    <span title="The model may have learned from these rows, and then this flatters it.">
+      {name} on this table <b>{formatScore(metric, scoreBy(metric, scores))}</b>
+    </span>
+  );
+}
+
+function Facts({ model, ensemble, stage, given }: TreeView): VNode {
+  const { nodes, training: fit, evaluation, decision, origin } = model;
   const size = useMemo(() => `${countOf(countLeaves(nodes), "leaf", "leaves")}, depth ${treeDepth(nodes)}`, [nodes]);
   const metric = metricOf(model);
   const { name } = metrics[metric];
@@ -22,12 +36,14 @@ function Facts({ model, ensemble, stage }: TreeView): VNode {
   return (
     <>
       {ensemble && (
-        <span>
-          {modelNames[ensemble.method]} of {countOf(ensemble.members.length, "tree")}
+        <span title={origin && originSentence(origin)}>
+          {modelName(origin, ensemble.method)} of {countOf(ensemble.members.length, "tree")}
         </span>
-      )}{" "}
+      )}
+      {origin && !ensemble && <span title={originSentence(origin)}>{modelName(origin, "cart")}</span>}{" "}
       <span>{ensemble ? `${ensemble.members[ensemble.member]?.label}: ${size}` : size}</span>{" "}
-      {fit && (
+      {given && <ScoreOnTable />}{" "}
+      {fit && !given && (
         <span title="On the rows that it learned from, so it flatters the tree.">
           training {name} <b>{scoreOf(fit)}</b>
         </span>
@@ -57,7 +73,9 @@ export function Summary(): VNode {
       <p class="summary" role="status">
         {view.value && <Facts {...view.value} />}
       </p>
-      {status && !status.failure && <Busy label="Training" progress={status.progress} onCancel={cancelTraining} />}
+      {status && !status.failure && (
+        <Busy label={recipe.value ? "Training" : "Opening"} progress={status.progress} onCancel={cancelTraining} />
+      )}
     </div>
   );
 }

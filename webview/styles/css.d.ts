@@ -1,2 +1,5 @@
-// The bundler gathers imported style sheets into one file.
-declare module "*.css";
+// The panel's bundle gathers imported style sheets into one file. The notebook renderer's takes them as text.
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

@@ -3,6 +3,7 @@ import { growthOf } from "../../src/drawing/growth";
 import { type Direction, layOut } from "../../src/drawing/layout";
 import { ROW_HEIGHT } from "../../src/drawing/outline";
 import type { Scene } from "../../src/drawing/scene";
+import { sizeOf } from "../../src/model/nodes";
 import { fittingZoom } from "../diagram/camera";
 
 export type Look = "diagram" | "outline";
@@ -27,7 +28,7 @@ const MAX_NODES = 200;
 
 /** The splits by how much they lower the impurity, and by their rows: a few extreme rows would else fill the view. */
 export function byImportance({ nodes }: Scene): number[] {
-  return growthOf(nodes, ({ rows }) => rows).order;
+  return growthOf(nodes, sizeOf).order;
 }
 
 /** Opens the root, and then each split in turn that is on show and still fits. */

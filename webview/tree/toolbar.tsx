@@ -7,7 +7,7 @@ import { IconButton, TextField } from "../controls";
 import { TreeLegend } from "./legend";
 import { focusTree } from "./marks";
 import { matches, openSearch, searchRequests, searchText } from "./search-state";
-import { canResize, inspect, look, simplify, toggleLook, toggleTool, tool, visited } from "./tree-state";
+import { canGrow, canResize, inspect, look, simplify, toggleLook, toggleTool, tool, visited } from "./tree-state";
 
 function closeSearch(): void {
   searchText.value = null;
@@ -73,7 +73,7 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
           label={look.value === "outline" ? "Show as a diagram" : "Show as an outline"}
           onClick={toggleLook}
         />
-        {canResize.value && (
+        {canResize.value && (look.value === "outline" || tool.value === "size") && (
           <IconButton icon="screen-cut" label="Simplest tree within one standard error" onClick={simplify} />
         )}
         {canResize.value && (
@@ -85,13 +85,15 @@ export function Toolbar({ scene }: { scene: Scene }): VNode {
             onClick={() => toggleTool("size")}
           />
         )}
-        <IconButton
-          icon="history"
-          text="Growth"
-          label="Growth: how did the tree learn?"
-          pressed={tool.value === "growth"}
-          onClick={() => toggleTool("growth")}
-        />
+        {canGrow.value && (
+          <IconButton
+            icon="history"
+            text="Growth"
+            label="Growth: how did the tree learn?"
+            pressed={tool.value === "growth"}
+            onClick={() => toggleTool("growth")}
+          />
+        )}
       </div>
     </div>
   );

@@ -33,8 +33,10 @@ const askedTool = persisted<Tool | null>("tool", null);
 
 /** Only a single tree with its table has a pruning path. */
 export const canResize = computed(() => view.value?.table !== undefined && !view.value.ensemble);
+/** Growth follows the fall in impurity, of which another library's booster keeps no record. */
+export const canGrow = computed(() => scene.value?.nodes[0].impurity !== undefined);
 /** What the drawer shows in place of the selected node. */
-export const tool = computed(() => (askedTool.value === "size" && !canResize.value ? null : askedTool.value));
+export const tool = computed(() => ((askedTool.value === "size" ? canResize : canGrow).value ? askedTool.value : null));
 
 export const growth = computed(() => scene.value && growthOf(scene.value.nodes));
 /** How many splits have been made, while the growth is on show. */

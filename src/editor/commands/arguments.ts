@@ -1,17 +1,18 @@
-// The argument that programs give a command. docs/automation.md is the contract.
-import { isAbsolute } from "node:path";
+// The argument that programs give a command. docs/reference/automation.md is the contract.
 import * as v from "valibot";
 import * as vscode from "vscode";
+import { host } from "#host";
 import { UsageError } from "../../base/errors";
 import { readingSchema } from "../../base/reading";
 import { exportFormats, sqlDialects } from "../../engine/api";
 import { parseOptions } from "../../model/options";
 import type { CommandName } from "../context";
+import { uriOfFullPath } from "../files/disk";
 
 /** A path, from the first workspace folder if it is relative, or the text of a URI. */
 export function toUri(place: string | vscode.Uri): vscode.Uri {
   if (typeof place !== "string") return place;
-  if (isAbsolute(place)) return vscode.Uri.file(place);
+  if (host.paths.isAbsolute(place)) return uriOfFullPath(place);
   if (/^(untitled:|[a-z][a-z\d+.-]+:\/)/i.test(place)) return vscode.Uri.parse(place);
   const folder = vscode.workspace.workspaceFolders?.[0];
   if (!folder) throw new UsageError(`No folder is open, so give the full path of ${place}.`);

@@ -18,7 +18,10 @@ import { saveTree } from "./save";
 import { readTable } from "./train";
 import { savedTree, showComparison, withPanel } from "./trees";
 
-async function treeOfTable({ file, options, reading }: Arguments): Promise<CurrentTree> {
+async function treeOfTable(
+  { file, options, reading }: Arguments,
+  token?: vscode.CancellationToken,
+): Promise<CurrentTree> {
   const uri = file ?? tableAtHand();
   if (!uri) throw new UsageError('No table is open. Name one with the argument "file".');
   const read = await readTable(uri, reading);
@@ -26,14 +29,14 @@ async function treeOfTable({ file, options, reading }: Arguments): Promise<Curre
   const [inputs, recipe] = [await loadTreeFiles(origin), startingRecipe(uri, read.table, read.reading, options)];
   // A column that a program names wrongly is an error, which later questions would pass over.
   const request = { ...tableRequestOf(inputs, recipe), options: recipe.options };
-  await withProgress(`Reading ${nameOf(uri)}`, (call) => engine().call("prepare", request, call));
+  await withProgress(`Reading ${nameOf(uri)}`, (call) => engine().call("prepare", request, call), token);
   return { origin, inputs, recipe };
 }
 
-function treeOf(given: Arguments): Promise<CurrentTree> {
+export function treeOf(given: Arguments, token?: vscode.CancellationToken): Promise<CurrentTree> {
   if (given.model) return savedTree(given.model);
   const namesTable = given.file ?? given.options ?? given.reading;
-  return namesTable || panels.length === 0 ? treeOfTable(given) : panels[0].tree();
+  return namesTable || panels.length === 0 ? treeOfTable(given, token) : panels[0].tree();
 }
 
 function pathOf(uri: vscode.Uri): string {

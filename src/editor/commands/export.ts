@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Exported } from "../../engine/api";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
+import { diskOf } from "../files/disk";
 import { addressForBrowser } from "../files/paths";
 import { columnBeside, showText } from "../files/show";
 import { SMALL_FILE_BYTES } from "../files/snapshot";
@@ -89,8 +90,10 @@ export async function exportTree(tree: CurrentTree, { copies, ...choices }: Expo
   if (language && rendered.text.length <= SMALL_FILE_BYTES) return showExport(tree, rendered);
   const out = await askWhereToSave(tree.origin.uri, choices.slide ? `-slide${ending}` : ending, "Export Decision Tree");
   await writeExport(tree, choices.slide && /\.svg$/i.test(out.path) ? { ...rendered, format: "svg" } : rendered, out);
-  const isForBrowser = rendered.format === "html" && out.scheme === "file" && !vscode.env.remoteName;
-  tell("info", `Exported ${nameOf(out)}.`, {
+  const isForBrowser = rendered.format === "html" && diskOf(out) && !vscode.env.remoteName;
+  // VS Code itself shows only a page's source.
+  const advice = rendered.format === "html" && !isForBrowser ? " To read it, download it from the Explorer." : "";
+  tell("info", `Exported ${nameOf(out)}.${advice}`, {
     Open: () => (isForBrowser ? openInBrowser(out) : openExport(tree, out)),
   });
 }

@@ -11,10 +11,12 @@ import { automated } from "./automation";
 import { pickOtherFile } from "./check";
 import { exportTree } from "./export";
 import { pickFormat } from "./export-menu";
+import { openModel } from "./open-model";
 import { findTable, pickSample, pickSavedTree } from "./pick-file";
 import { predict } from "./predict";
 import { saveTree } from "./save";
-import { insertScikitLearnFunction } from "./scikit-learn";
+import { addPythonModule, insertScikitLearnFunction } from "./scikit-learn";
+import { summarise } from "./summarise";
 import { changeTarget, compareModels, train } from "./train";
 import { findTree, withPanel } from "./trees";
 
@@ -30,10 +32,12 @@ const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> =
   compare: compareModels,
   chooseTarget: async (uri) => changeTarget(uri ?? (await findTable())),
   open: async (uri) => openSavedTree(uri ?? (await pickSavedTree())),
+  openModel,
   save: async (uri) => saveTree(await findTree(uri)),
   predict: async (uri) => predict(await findTree(uri)),
   check: (uri) => holdAgainst("check", uri),
   diff: (uri) => holdAgainst("diff", uri),
+  summarise: async (uri) => summarise(await findTree(uri)),
   async export(uri) {
     const tree = await findTree(uri);
     // Asked first: a panel that is opening takes the focus, which would close the list.
@@ -41,6 +45,7 @@ const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> =
     await exportTree(await withPanel(tree), choices);
   },
   insertScikitLearnFunction,
+  addPythonModule,
   reopenWithEncoding: async (uri) => reopenWithEncoding(uri ?? (await findTable())),
 };
 

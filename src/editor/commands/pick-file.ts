@@ -1,12 +1,13 @@
 // Finds the table at hand, or asks for a file.
-import { posix } from "node:path";
 import * as vscode from "vscode";
+import { host } from "#host";
 import { Cancelled } from "../../base/errors";
 import { asLabel } from "../escape";
 import { documentOf, nameOf, uriOfTab } from "../files/addresses";
 import { hasTableEnding, isTable, tableEndings, workspaceFiles } from "../files/kinds";
 import { copyOf, samples } from "../files/samples";
 import { panels } from "../panel/registry";
+import { withPickedSheet } from "./pick-sheet";
 
 interface FileChoice extends vscode.QuickPickItem {
   resolve?(): Promise<vscode.Uri | undefined>;
@@ -43,7 +44,7 @@ function section(label: string, choices: FileChoice[]): FileChoice[] {
 }
 
 function fileChoice(uri: vscode.Uri): FileChoice {
-  const folder = posix.dirname(vscode.workspace.asRelativePath(uri).replaceAll("\\", "/"));
+  const folder = host.posix.dirname(vscode.workspace.asRelativePath(uri).replaceAll("\\", "/"));
   return { label: asLabel(nameOf(uri)), description: folder === "." ? "" : asLabel(folder), resolve: async () => uri };
 }
 
@@ -55,7 +56,7 @@ function browseChoice(filters: Record<string, string[]>): FileChoice {
 
 function sampleChoices(): FileChoice[] {
   return samples.map((sample) => ({
-    label: posix.parse(sample.name).name,
+    label: host.posix.parse(sample.name).name,
     description: sample.about,
     detail: `Data: ${sample.credit}`,
     resolve: () => copyOf(sample),
@@ -90,12 +91,16 @@ export function pickSample(): Promise<vscode.Uri> {
   return pick("Choose a sample table", sampleChoices());
 }
 
-export function pickTableToPredict(): Promise<vscode.Uri> {
-  return pick("Choose the table to make predictions for", tableChoices([]));
+export async function pickTableToPredict(): Promise<vscode.Uri> {
+  return withPickedSheet(await pick("Choose the table to make predictions for", tableChoices([])));
 }
 
-export function pickTableToCheck(): Promise<vscode.Uri> {
-  return pick("Choose the table to check the tree on", tableChoices([]));
+export async function pickTableToCheck(): Promise<vscode.Uri> {
+  return withPickedSheet(await pick("Choose the table to check the tree on", tableChoices([])));
+}
+
+export function pickTableToGive(): Promise<vscode.Uri> {
+  return pick("Choose a table with the model's columns", tableChoices([]));
 }
 
 async function savedTreeChoices(): Promise<FileChoice[]> {
@@ -112,4 +117,9 @@ export function pickOlderTree(lastCommit?: () => Promise<vscode.Uri>): Promise<v
 
 export function pickSavedTree(): Promise<vscode.Uri> {
   return pick('Choose a saved tree, or make one with "Train Decision Tree"', savedTreeChoices());
+}
+
+export function pickOtherModel(found: Promise<vscode.Uri[]>): Promise<vscode.Uri> {
+  const choices = found.then((models) => [...models.map(fileChoice), browseChoice({})]);
+  return pick("Choose a file that LightGBM's or XGBoost's save_model wrote", choices);
 }

@@ -5,6 +5,8 @@ import { handOver } from "../document/handover";
 import { writeTree } from "../document/write-tree";
 import { isSame, nameOf } from "../files/addresses";
 import { isSavedTree } from "../files/kinds";
+import { otherModelIn } from "../files/other-models";
+import { isSummary } from "../files/samples";
 import { askWhereToSave, suggestedPlace } from "../files/write";
 import { tell } from "../messages";
 import type { CurrentTree, TreePanel } from "../panel/panel";
@@ -30,9 +32,10 @@ async function replaceWithFile(panel: TreePanel, file: vscode.Uri): Promise<void
   await panel.runWhenActive("workbench.action.revertAndCloseActiveEditor");
 }
 
-/** With `out`, a copy is written, unless that is the tree's own file. */
+/** With `out`, a copy is written, unless that is the tree's own file. Another library's file, or a summary, is only ever copied. */
 export async function saveTree(tree: CurrentTree, out?: vscode.Uri): Promise<void> {
-  const { origin, panel } = tree;
+  const { origin } = tree;
+  const panel = origin.isSaved && (isSummary(origin.uri) || (await otherModelIn(origin.uri))) ? undefined : tree.panel;
   if (panel && (out ? isSame(out, panel.document.uri) : !hasOutdatedAddress(panel))) {
     const isSaved = await vscode.workspace.save(panel.document.uri);
     if (out && !isSaved) throw new Error(`${nameOf(out)} was not saved.`);

@@ -1,7 +1,8 @@
 // "Train Decision Tree", "Compare Models", and the hover's link that changes the target.
 import type * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
-import { nextSampleRows, type Reading } from "../../base/reading";
+import { nextSampleRows, onSheet, type Reading } from "../../base/reading";
+import { isBinaryTable } from "../../base/table-formats";
 import { formatCount } from "../../base/text";
 import type { Options } from "../../model/options";
 import type { TableSummary } from "../../model/views";
@@ -16,10 +17,13 @@ import { recognize } from "../files/moves";
 import { showFile } from "../files/show";
 import { SMALL_FILE_BYTES, takeSnapshot } from "../files/snapshot";
 import { type Offers, reportFailure, tell } from "../messages";
-import { draftOf, openPanel } from "../panel/open";
+import { draftOf, openAwaitingPanel, openPanel } from "../panel/open";
+import type { TreePanel } from "../panel/panel";
 import { panelOf, panelOfTable, panels } from "../panel/registry";
 import { rememberRecipe, startingRecipe, withOptions } from "../recipes";
+import { setGivenTarget } from "./give-table";
 import { findTable } from "./pick-file";
+import { pickSheet } from "./pick-sheet";
 import { pickTarget } from "./pick-target";
 import { TrainingAhead } from "./train-ahead";
 import { findTree, showComparison } from "./trees";
@@ -42,6 +46,12 @@ export async function readTable(
   });
 }
 
+/** The table to train on: of a workbook, the sheet that the user picks. */
+async function readPickedSheet(uri: vscode.Uri, shown?: Recipe | null): ReturnType<typeof readTable> {
+  const reading = shown?.reading ?? recall(uri)?.reading ?? {};
+  return readTable(uri, onSheet(reading, await pickSheet(uri, reading.sheet)), shown?.options);
+}
+
 /** The remedies for a table that could not be read, when there is no panel yet to offer them. */
 function remediesFor(error: unknown, uri: vscode.Uri, retry: () => Promise<void>): Offers {
   const { kind, remedy, line } = toFailure(error);
@@ -58,7 +68,7 @@ function remediesFor(error: unknown, uri: vscode.Uri, retry: () => Promise<void>
     const rows = nextSampleRows(reading);
     offers[`Use a Sample of ${formatCount(rows)} Rows`] = retryWith({ ...reading, sample: { rows, seed: 0 } });
   }
-  if (line !== undefined) offers[`Go to Line ${line}`] = () => showFile(uri, { line });
+  if (line !== undefined && !isBinaryTable(uri.path)) offers[`Go to Line ${line}`] = () => showFile(uri, { line });
   if (kind !== "internal" && Object.keys(reading).length > 0) offers["Forget My Reading Choices"] = retryWith({});
   return offers;
 }
@@ -69,13 +79,16 @@ async function askForRecipe(
   table: TableSummary,
   reading: Reading,
   shown?: Recipe | null,
+  onLook?: (recipe: Recipe) => void,
 ): Promise<Recipe> {
   const before = shown ?? startingRecipe(uri, table, reading);
   // A lone column leaves nothing to ask. The panel says what is wrong, and can change the separator.
   if (table.columns.length < 2) return shown ?? { ...before, options: { ...before.options, target: undefined } };
   const isThere = table.columns.some(({ name }) => name === before.options.target);
-  const target = await pickTarget(table, isThere ? before.options.target : table.likelyTarget);
-  return shown ? withOptions(shown, table, { target }) : startingRecipe(uri, table, reading, { target });
+  const recipeFor = (target: string): Recipe =>
+    shown ? withOptions(shown, table, { target }) : startingRecipe(uri, table, reading, { target });
+  const preselected = isThere ? before.options.target : table.likelyTarget;
+  return recipeFor(await pickTarget(table, preselected, (target) => onLook?.(recipeFor(target))));
 }
 
 /** Says so when a file has the choices that were made for the one that it replaced. */
@@ -93,27 +106,52 @@ function tellIfInherited(uri: vscode.Uri): void {
   });
 }
 
-export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
+/** Brings a small table into view, beside the panel that would be in its way. */
+async function showTable(uri: vscode.Uri, size: number, panel?: TreePanel): Promise<void> {
+  if (isBinaryTable(uri.path) || tabsOf(uri).some(({ isActive }) => isActive) || size > SMALL_FILE_BYTES) return;
+  const inTheWay = panel ?? panels.find(({ view }) => view.active);
+  await showFile(uri, { beside: inTheWay?.view.viewColumn, preserveFocus: true });
+}
+
+/** A table's first tree. While its target is being chosen, the panel loads and the likeliest choice is trained. */
+async function openFirstTree(uri: vscode.Uri): Promise<TreePanel> {
+  const { table, reading, size } = await readPickedSheet(uri);
+  const guess = startingRecipe(uri, table, reading);
   const ahead = new TrainingAhead(uri);
+  ahead.start(guess);
+  const asked = askForRecipe(uri, table, reading, undefined, (recipe) => ahead.startSoon(recipe));
+  const awaiting = showTable(uri, size).then(() => openAwaitingPanel(uri, guess));
+  try {
+    const recipe = await asked;
+    ahead.start(recipe);
+    await awaiting;
+    const panel = await openPanel(uri, recipe);
+    panel.queries.adopt(ahead.controller);
+    tellIfInherited(uri);
+    return panel;
+  } catch (error) {
+    ahead.stop();
+    const { document, view } = await awaiting;
+    if (document.isAwaitingTarget) view.dispose();
+    throw error;
+  }
+}
+
+async function askAgain(uri: vscode.Uri, panel: TreePanel): Promise<TreePanel> {
+  const shown = panel.document.recipe;
+  const { table, reading, size } = await readPickedSheet(uri, shown);
+  const recipe = await askForRecipe(uri, table, reading, shown && { ...shown, reading });
+  await showTable(uri, size, panel);
+  return openPanel(uri, recipe);
+}
+
+export async function train(uri: vscode.Uri, tab?: "compare"): Promise<void> {
   try {
     await recognize(uri);
     const panel = await draftOf(uri);
-    const shown = panel?.document.recipe;
-    const { table, reading, size } = await readTable(uri, shown?.reading, shown?.options);
-    if (!shown) ahead.start(startingRecipe(uri, table, reading));
-    const recipe = await askForRecipe(uri, table, reading, shown);
-    if (!shown) ahead.start(recipe);
-    const isInView = tabsOf(uri).some(({ isActive }) => isActive);
-    if (!isInView && size <= SMALL_FILE_BYTES) {
-      const inTheWay = panel ?? panels.find(({ view }) => view.active);
-      await showFile(uri, { beside: inTheWay?.view.viewColumn });
-    }
-    const opened = await openPanel(uri, recipe);
-    opened.queries.adopt(ahead.controller);
+    const opened = await (panel ? askAgain(uri, panel) : openFirstTree(uri));
     if (tab) opened.showComparison();
-    if (!panel) tellIfInherited(uri);
   } catch (error) {
-    ahead.controller.abort();
     reportFailure(
       error,
       remediesFor(error, uri, () => train(uri, tab)),
@@ -130,6 +168,7 @@ export async function compareModels(named?: vscode.Uri): Promise<void> {
 /** Changes the target of a table's hovers, and of its panel if there is one. */
 export async function changeTarget(uri: vscode.Uri): Promise<void> {
   const tree = await panelOfTable(uri)?.tree();
+  if (tree?.panel && tree.inputs.given && !tree.recipe) return setGivenTarget(tree.panel);
   const model = tree?.inputs.saved?.summary.model;
   const shown = tree?.recipe ?? (model && recipeOf(model));
   const { table, reading } = await readTable(uri, shown?.reading, shown?.options);

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { engine, withProgress } from "../engine";
 import { uriOfTab } from "../files/addresses";
 import { isSavedTree } from "../files/kinds";
+import { otherModelIn } from "../files/other-models";
 import { loadTreeFiles, subjectOf } from "../files/tree-files";
 import { openPanel, openSavedTree } from "../panel/open";
 import type { CurrentTree, TreePanel } from "../panel/panel";
@@ -19,7 +20,7 @@ export async function findTree(named?: vscode.Uri): Promise<CurrentTree> {
   const uri = named ?? uriOfTab(vscode.window.tabGroups.activeTabGroup.activeTab);
   const own = uri && panelOf(uri);
   if (own) return own.tree();
-  if (uri && isSavedTree(uri)) return savedTree(uri);
+  if (uri && (isSavedTree(uri) || (await otherModelIn(uri)))) return savedTree(uri);
   return panels[0]?.tree() ?? savedTree(await pickSavedTree());
 }
 

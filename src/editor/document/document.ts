@@ -31,6 +31,8 @@ export class TreeDocument implements vscode.CustomDocument {
   view?: ViewState;
   /** The stamp of the file as it was when nothing was unsaved. */
   savedStamp?: string;
+  /** Its recipe is only a guess, which the first change replaces. Until then nothing is shown or remembered. */
+  isAwaitingTarget = false;
 
   private current: Step;
   private saved: Step;
@@ -88,6 +90,10 @@ export class TreeDocument implements vscode.CustomDocument {
    * recipe that `isGiven` by a program can be given again.
    */
   change(recipe: Recipe | null, isGiven: boolean = false): void {
+    if (recipe && this.isAwaitingTarget) {
+      this.isAwaitingTarget = false;
+      this.amend(recipe);
+    }
     const previous = this.current;
     if (isSameRecipe(recipe, previous.recipe)) return;
     const isLossless = recipe && previous.recipe && (isGiven || !addsUnsavedWork(previous.recipe, recipe));

@@ -6,6 +6,7 @@ import type { StoredTree } from "./store";
 
 export interface Handover extends Pick<StoredTree, "unsaved"> {
   view?: ViewState;
+  isAwaitingTarget?: boolean;
 }
 
 const waiting = new Map<string, Handover>();

@@ -26,6 +26,7 @@ export function openDocument(uri: vscode.Uri, { backupId }: vscode.CustomDocumen
   const document = new TreeDocument(uri, origin, draft?.recipe ?? null, (change) => documentChanges.fire(change));
   const handed = takeOver(uri);
   document.view = handed?.view;
+  document.isAwaitingTarget = handed?.isAwaitingTarget ?? false;
   // A window that is reloaded within a second of a change has no backup yet, but its tab comes back marked.
   const wasUnsaved = backupId !== undefined || tabsOf(uri).some(({ isDirty }) => isDirty);
   replays.set(document, handed?.unsaved ?? (wasUnsaved ? unsaved : []));

@@ -1,5 +1,6 @@
 // What each open tree needs to come back after a reload or an exit. VS Code itself keeps only its address.
 import * as vscode from "vscode";
+import { host } from "#host";
 import type { Recipe } from "../../protocol/messages";
 import { context } from "../context";
 import { keyOf, tabsOf } from "../files/addresses";
@@ -36,7 +37,7 @@ export async function storeTree(uri: vscode.Uri, tree: StoredTree): Promise<void
 /** A tab that has not been shown since the window opened has no document to follow its table. */
 export function moveStoredTables(move: Move): void {
   for (const [address, { draft, unsaved }] of storedTrees()) {
-    const table = draft && !draft.isTableClosed && afterMove(draft.table, move, process.platform);
+    const table = draft && !draft.isTableClosed && afterMove(draft.table, move, host.system);
     if (table && table !== draft.table) storeTree(vscode.Uri.parse(address), { draft: { ...draft, table }, unsaved });
   }
 }

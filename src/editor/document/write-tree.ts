@@ -11,7 +11,9 @@ export async function writeTree(
   destination: vscode.Uri,
 ): Promise<void> {
   await refuseToReplace(destination, [inputs.tableUri]);
-  const request = { subject: subjectOf(inputs, recipe), sourcePath: pathToRecord(destination, inputs.tableUri) };
+  // A table that the tree was only given is none that it learned from.
+  const table = inputs.given && !recipe ? inputs.given.ownUri : inputs.tableUri;
+  const request = { subject: subjectOf(inputs, recipe), sourcePath: pathToRecord(destination, table) };
   const title = `Saving ${nameOf(destination)}`;
   await writeFile(destination, await withProgress(title, (call) => engine().call("serialize", request, call)));
 }

@@ -1,10 +1,10 @@
 // Small questions about a file's address: its name, its document, its tabs.
-import { posix } from "node:path";
 import * as vscode from "vscode";
+import { host } from "#host";
 import { addressKey } from "./paths";
 
 export function nameOf(uri: vscode.Uri): string {
-  return posix.basename(uri.path);
+  return host.posix.basename(uri.path);
 }
 
 /** `iris`, for `iris.csv` and `iris.tree.json`. */
@@ -14,12 +14,12 @@ export function stemOf(uri: vscode.Uri): string {
 
 export function folderOf(uri: vscode.Uri): vscode.Uri {
   // A query, such as a Git revision's, names the file itself.
-  return uri.with({ path: posix.dirname(uri.path), query: "", fragment: "" });
+  return uri.with({ path: host.posix.dirname(uri.path), query: "", fragment: "" });
 }
 
 /** Equal for two addresses of one file. */
 export function keyOf(address: vscode.Uri | string): string {
-  return addressKey(address.toString(), process.platform);
+  return addressKey(address.toString(), host.system);
 }
 
 export function isSame(a: vscode.Uri | undefined, b: vscode.Uri | undefined): boolean {

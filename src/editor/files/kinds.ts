@@ -1,16 +1,20 @@
 // Which files are tables and which are saved trees.
-import { posix } from "node:path";
 import * as vscode from "vscode";
+import { host } from "#host";
+import { isBinaryTable, tableEndings } from "../../base/table-formats";
 import { recall } from "./memory";
 
 const MAX_LISTED = 1000;
+const MAX_FOLDERS_WALKED = 300;
+const SKIPPED_FOLDERS = ["node_modules", "site-packages", ".git"];
 
-export const tableEndings = ["csv", "tsv"];
+export { tableEndings };
+
 /** Rainbow CSV's. Without it a table is plain text. */
 const tableLanguages = ["csv", "tsv", "csv (semicolon)", "csv (pipe)", "csv (whitespace)", "dynamic csv"];
 
 export function hasTableEnding(uri: vscode.Uri): boolean {
-  return tableEndings.includes(posix.extname(uri.path).slice(1).toLowerCase());
+  return tableEndings.includes(host.posix.extname(uri.path).slice(1).toLowerCase());
 }
 
 export function isSavedTree(uri: vscode.Uri): boolean {
@@ -19,6 +23,7 @@ export function isSavedTree(uri: vscode.Uri): boolean {
 
 /** Whatever has been trained on counts too, whatever its name. */
 export function isTable({ uri, languageId }: vscode.TextDocument): boolean {
+  if (isBinaryTable(uri.path)) return false;
   return hasTableEnding(uri) || tableLanguages.includes(languageId) || recall(uri) !== undefined;
 }
 
@@ -29,13 +34,28 @@ function globFor(endings: readonly string[]): string {
   return `**/*.{${endings.map(anyCase).join(",")}}`;
 }
 
+/** Level by level, so that a large workspace's deepest folders are the ones left out. */
+async function walk(top: vscode.Uri, endings: string[]): Promise<vscode.Uri[]> {
+  const found: vscode.Uri[] = [];
+  const folders = [top];
+  for (const folder of folders) {
+    for (const [name, type] of await vscode.workspace.fs.readDirectory(folder).then(undefined, () => [])) {
+      const uri = vscode.Uri.joinPath(folder, name);
+      if (type & vscode.FileType.Directory) {
+        if (folders.length < MAX_FOLDERS_WALKED && !SKIPPED_FOLDERS.includes(name)) folders.push(uri);
+      } else if (endings.some((ending) => name.toLowerCase().endsWith(`.${ending}`))) found.push(uri);
+    }
+  }
+  return found.slice(0, MAX_LISTED);
+}
+
 /** The nearest to the top first. */
 export async function workspaceFiles(endings: string[]): Promise<vscode.Uri[]> {
-  const found = await vscode.workspace.findFiles(
-    globFor(endings),
-    "**/{node_modules,site-packages,.git}/**",
-    MAX_LISTED,
-  );
+  const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
+  // A virtual file system need not come with a search, and `findFiles` would wait for one for ever.
+  const found = folders.some(({ scheme }) => scheme === "file" || scheme === "vscode-remote")
+    ? await vscode.workspace.findFiles(globFor(endings), `**/{${SKIPPED_FOLDERS.join(",")}}/**`, MAX_LISTED)
+    : (await Promise.all(folders.map((folder) => walk(folder, endings)))).flat();
   const depth = ({ path }: vscode.Uri): number => path.split("/").length;
   return found.sort((a, b) => depth(a) - depth(b) || a.path.localeCompare(b.path));
 }

@@ -1,10 +1,12 @@
 // What the user chose for each table, kept across windows and restarts.
 import * as vscode from "vscode";
+import { host } from "#host";
 import type { Reading } from "../../base/reading";
+import { formatOf } from "../../base/table-formats";
 import type { Options } from "../../model/options";
 import { context } from "../context";
 import { documentOf, keyOf } from "./addresses";
-import { fileId, headerHash } from "./identity";
+import { fileId } from "./disk";
 import { afterMove, type Move } from "./paths";
 
 export interface Remembered {
@@ -69,7 +71,7 @@ export function moveMemory(move: Move): void {
     return;
   }
   const entries = stored().map(([address, choices]) => ({
-    address: afterMove(address, move, process.platform),
+    address: afterMove(address, move, host.system),
     before: address,
     choices,
   }));
@@ -91,11 +93,12 @@ export async function formerAddress(uri: vscode.Uri): Promise<string | undefined
  */
 export async function checkMemory(uri: vscode.Uri): Promise<void> {
   const id = recall(uri) && (await fileId(uri));
-  const header = id && (await headerHash(uri).catch(() => undefined));
+  const header = id && (await host.disk?.headerHash(uri.fsPath).catch(() => undefined));
   const known = recall(uri);
   if (!id || !header || !known) return;
   const file = { id, header };
-  if (!known.file || known.file.id === id) remember(uri, { file });
+  // Only a CSV file starts with its header, and Excel replaces a workbook at every save.
+  if (!known.file || known.file.id === id || formatOf(uri.path) !== "csv") remember(uri, { file });
   else if (known.file.header !== header) forget(uri);
   else remember(uri, { file, reading: { ...known.reading, sample: undefined }, isInherited: true });
 }

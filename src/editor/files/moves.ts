@@ -1,8 +1,10 @@
 // Follows tables that are renamed or moved, in the editor or outside it, and untitled ones that are saved.
 import * as vscode from "vscode";
+import { host } from "#host";
 import { context } from "../context";
 import { documentOf, folderOf, isFile } from "./addresses";
-import { fileId } from "./identity";
+import { fileId } from "./disk";
+import { moveGiven } from "./given";
 import { hasTableEnding, tableEndings, workspaceFiles } from "./kinds";
 import { checkMemory, formerAddress, moveMemory, recall } from "./memory";
 import { afterMove, type Move } from "./paths";
@@ -19,13 +21,14 @@ export function recentMoves(): Move[] {
 }
 
 export function movedUri(uri: vscode.Uri, move: Move): vscode.Uri {
-  const address = afterMove(uri.toString(), move, process.platform);
+  const address = afterMove(uri.toString(), move, host.system);
   return address === uri.toString() ? uri : vscode.Uri.parse(address);
 }
 
 export function recordMove(from: vscode.Uri, to: vscode.Uri): void {
   const move = { from: from.toString(), to: to.toString() };
   moveMemory(move);
+  moveGiven(move);
   if (from.scheme !== "untitled") context.workspaceState.update(KEY, [...recentMoves(), move].slice(-MAX_MOVES));
   moves.fire(move);
 }

@@ -1,8 +1,8 @@
 // Paths and addresses as text, by the rules of a given system, so that any system's can be tested on any other.
-import type { PlatformPath } from "node:path";
+import type { PathRules } from "../../platform/host";
 
 /** Equal for two URIs of one file. Like VS Code, this takes the disks of Windows and macOS to ignore letter case. */
-export function addressKey(address: string, system: NodeJS.Platform): string {
+export function addressKey(address: string, system: string): string {
   if (!address.startsWith("file:") || (system !== "win32" && system !== "darwin")) return address;
   const text = decodeURIComponent(address).toLowerCase();
   return system === "darwin" ? text.normalize() : text;
@@ -15,7 +15,7 @@ export interface Move {
 }
 
 /** Where an address is after a move of the file itself or of a folder above it. */
-export function afterMove(address: string, { from, to }: Move, system: NodeJS.Platform): string {
+export function afterMove(address: string, { from, to }: Move, system: string): string {
   const parts = address.split("/");
   const depth = from.split("/").length;
   const isMoved = addressKey(parts.slice(0, depth).join("/"), system) === addressKey(from, system);
@@ -30,7 +30,7 @@ export function placesAfterMoves(
   tree: string,
   tableOf: (tree: string) => string,
   moves: readonly Move[],
-  system: NodeJS.Platform,
+  system: string,
 ): string[] {
   const places = new Set<string>();
   let earlier = tree;
@@ -42,12 +42,12 @@ export function placesAfterMoves(
 }
 
 /** A table's path as a saved tree records it: relative, or in full where it is on another drive or share. */
-export function recordedPath(tree: string, table: string, paths: PlatformPath): string {
+export function recordedPath(tree: string, table: string, paths: PathRules): string {
   const isNear = paths.parse(tree).root.toLowerCase() === paths.parse(table).root.toLowerCase();
   return (isNear ? paths.relative(paths.dirname(tree), table) : table).replaceAll(paths.sep, "/");
 }
 
-export function resolveRecordedPath(tree: string, recorded: string, paths: PlatformPath): string {
+export function resolveRecordedPath(tree: string, recorded: string, paths: PathRules): string {
   return paths.resolve(paths.dirname(tree), recorded);
 }
 

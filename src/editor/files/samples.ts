@@ -1,7 +1,8 @@
-// The tables that come with the extension.
+// The files in the extension's own storage: the tables that come with it, and the trees that summarise models.
 import * as vscode from "vscode";
+import { host } from "#host";
 import { context } from "../context";
-import { folderOf, isFile, isSame } from "./addresses";
+import { folderOf, isFile, isSame, stemOf } from "./addresses";
 import { recall, remember } from "./memory";
 
 export const samples = [
@@ -27,20 +28,29 @@ export const samples = [
 ];
 export type SampleTable = (typeof samples)[number];
 
-function copiesFolder(): vscode.Uri {
-  return vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), "samples");
+function ownFolder(name: "samples" | "summaries"): vscode.Uri {
+  const storage = context.globalStorageUri;
+  return vscode.Uri.joinPath(host.disk ? vscode.Uri.file(storage.fsPath) : storage, name);
 }
 
 export function isSample(uri: vscode.Uri): boolean {
-  return isSame(folderOf(uri), copiesFolder());
+  return isSame(folderOf(uri), ownFolder("samples"));
 }
 
 /** The user's own copy, which they may edit, and which outlasts an update of the extension. */
 export async function copyOf({ name, target }: SampleTable): Promise<vscode.Uri> {
-  const copy = vscode.Uri.joinPath(copiesFolder(), name);
+  const copy = vscode.Uri.joinPath(ownFolder("samples"), name);
   if (!(await isFile(copy))) {
     await vscode.workspace.fs.copy(vscode.Uri.joinPath(context.extensionUri, "media/samples", name), copy);
   }
   if (!recall(copy)) remember(copy, { options: { target } });
   return copy;
+}
+
+export function summaryPlaceFor(model: vscode.Uri): vscode.Uri {
+  return vscode.Uri.joinPath(ownFolder("summaries"), `${stemOf(model)}-summary.tree.json`);
+}
+
+export function isSummary(uri: vscode.Uri): boolean {
+  return isSame(folderOf(uri), ownFolder("summaries"));
 }

@@ -1,12 +1,14 @@
 // A file as it is now, unsaved edits included, in the form that the engine reads.
-import type { Stats } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
-import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
+import { host } from "#host";
 import { sum } from "../../base/numbers";
-import type { Source } from "../../base/reading";
-import { sharedArray } from "../../platform/shared-memory";
+import { isEditorText, type Source } from "../../base/reading";
+import { isBinaryTable } from "../../base/table-formats";
+import { encodeUtf8 } from "../../base/text";
+import type { Disk } from "../../platform/host";
+import { inSharedMemory, sharedArray } from "../../platform/shared-memory";
 import { documentOf, nameOf } from "./addresses";
+import { diskOf, hasFileSystem, readCopy, stampOf, statusOf } from "./disk";
 import { recall, remember } from "./memory";
 import { recognize } from "./moves";
 
@@ -26,31 +28,27 @@ const documentNumbers = new WeakMap<vscode.TextDocument, number>();
 let documentCount = 0;
 const copies = new WeakMap<vscode.TextDocument, Snapshot>();
 
+/** A binary table is read from its file, even if an editor has been made to show it as text. */
+function textOf(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return isBinaryTable(uri.path) ? undefined : documentOf(uri);
+}
+
 /** Versions start again at 1 when a file is reopened, so the document is numbered too. */
 function stampOfText(document: vscode.TextDocument): string {
   if (!documentNumbers.has(document)) documentNumbers.set(document, ++documentCount);
   return `${documentNumbers.get(document)}.${document.version}`;
 }
 
-/** Asked of Node, since VS Code's own file system first makes a trip to the window, and every hover comes here. */
-function statusOnDisk({ fsPath }: vscode.Uri): Promise<Stats | undefined> {
-  return stat(fsPath).catch(() => undefined);
-}
-
-function stampOfFile(status: Stats | undefined): string {
-  return `${status?.mtimeMs}.${status?.size}`;
-}
-
 /** Copies a piece at a time, to leave the host free in between. Undefined if the text changed meanwhile. */
 async function copyText(document: vscode.TextDocument): Promise<Uint8Array | undefined> {
   const { version, lineCount } = document;
-  const pieces: Buffer[] = [];
+  const pieces: Uint8Array[] = [];
   for (let line = 0, step = 1; line < lineCount; ) {
     const text = document.getText(new vscode.Range(line, 0, line + step, 0));
-    pieces.push(Buffer.from(text));
+    pieces.push(encodeUtf8(text));
     line += step;
     step = Math.ceil(step * Math.min(8, CHARACTERS_PER_TURN / text.length));
-    await setImmediate();
+    await host.nextTurn();
     if (document.version !== version) return undefined;
   }
   const bytes = sharedArray(Uint8Array, sum(pieces.map(({ length }) => length)));
@@ -58,7 +56,7 @@ async function copyText(document: vscode.TextDocument): Promise<Uint8Array | und
   for (const piece of pieces) {
     bytes.set(piece, offset);
     offset += piece.length;
-    await setImmediate();
+    await host.nextTurn();
   }
   return bytes;
 }
@@ -100,13 +98,14 @@ function chosenEncoding(uri: vscode.Uri, document: vscode.TextDocument | undefin
 
 /** Unicode's encodings need no remembering: VS Code tells them by their first bytes. */
 export function rememberEncoding({ uri, source }: Snapshot): void {
-  if (!("path" in source) || !documentOf(uri)) return;
+  if (isEditorText(source) || !textOf(uri)) return;
   const isChosen = source.encoding !== defaultEncoding(uri) && !source.encoding?.startsWith("utf");
   remember(uri, { encoding: isChosen ? source.encoding : undefined });
 }
 
 async function encodingOf(uri: vscode.Uri, size: number, known: string | undefined): Promise<string | undefined> {
-  const open = documentOf(uri);
+  if (isBinaryTable(uri.path)) return undefined;
+  const open = textOf(uri);
   if (open) return chosenEncoding(uri, open);
   if (known || size > SMALL_FILE_BYTES) return recall(uri)?.encoding ?? known ?? defaultEncoding(uri);
   // Opening it applies all of the editor's rules. Why a file will not open is for the engine to say.
@@ -116,22 +115,21 @@ async function encodingOf(uri: vscode.Uri, size: number, known: string | undefin
 
 /** `knownEncoding` serves for a file that is not open. */
 export async function takeSnapshot(uri: vscode.Uri, knownEncoding?: string): Promise<Snapshot> {
-  const document = documentOf(uri);
-  if (uri.scheme !== "file") return snapshotOfText(document ?? (await vscode.workspace.openTextDocument(uri)));
-  const [status] = await Promise.all([statusOnDisk(uri), recognize(uri)]);
+  const document = textOf(uri);
+  if (!hasFileSystem(uri)) return snapshotOfText(document ?? (await vscode.workspace.openTextDocument(uri)));
+  const [status] = await Promise.all([statusOf(uri), recognize(uri)]);
   if (document && (document.isDirty || !status)) return snapshotOfText(document);
   const size = status?.size ?? 0;
-  const encoding = await encodingOf(uri, size, knownEncoding);
-  const source = { id: uri.toString(), name: nameOf(uri), path: uri.fsPath, encoding };
-  return { uri, source, size, stamp: stampOfFile(status) };
+  const stamp = stampOf(status);
+  const content = diskOf(uri) ? { path: uri.fsPath } : { bytes: await readCopy(uri, status), version: stamp };
+  const encoding = (await encodingOf(uri, size, knownEncoding)) ?? "utf8";
+  return { uri, source: { id: uri.toString(), name: nameOf(uri), encoding, ...content }, size, stamp };
 }
 
 /** A snapshot that outlasts the file's being overwritten. */
 export async function copyOfFile({ uri, source, size, stamp }: Snapshot): Promise<Snapshot> {
-  if ("bytes" in source) return { uri, source, size, stamp };
-  const content = await readFile(source.path);
-  const bytes = sharedArray(Uint8Array, content.length);
-  bytes.set(content);
+  if ("bytes" in source) return { uri, source: { ...source, encoding: undefined }, size, stamp };
+  const bytes = inSharedMemory(await (host.disk as Disk).read(source.path));
   return { uri, source: { id: source.id, name: source.name, bytes, version: stamp }, size, stamp };
 }
 
@@ -143,14 +141,13 @@ export async function stampOnDisk(uri: vscode.Uri): Promise<string | undefined> 
 
 /** The snapshot is a file on disk that has been written since, so the engine can no longer see what it held. */
 export async function isOverwritten({ uri, source, stamp }: Snapshot): Promise<boolean> {
-  return "path" in source && stampOfFile(await statusOnDisk(uri)) !== stamp;
+  return "path" in source && stampOf(await statusOf(uri)) !== stamp;
 }
 
-export async function isOutdated(snapshot: Snapshot): Promise<boolean> {
-  const { uri, source, stamp } = snapshot;
-  const document = documentOf(uri);
+export async function isOutdated({ uri, source, stamp }: Snapshot): Promise<boolean> {
+  const document = textOf(uri);
   // The copy is all that is left of a closed untitled document.
-  if ("bytes" in source) return document ? stampOfText(document) !== stamp : uri.scheme === "file";
+  if (isEditorText(source)) return document ? stampOfText(document) !== stamp : hasFileSystem(uri);
   const encoding = chosenEncoding(uri, document) ?? source.encoding;
-  return document?.isDirty || encoding !== source.encoding || isOverwritten(snapshot);
+  return document?.isDirty || encoding !== source.encoding || stampOf(await statusOf(uri)) !== stamp;
 }

@@ -1,6 +1,7 @@
 // Holds the version of a tree's files that its questions are about, and moves on when they are edited.
 import * as vscode from "vscode";
 import { folderOf, isSame, keyOf } from "./addresses";
+import { recallGiven } from "./given";
 import { movedUri, onDidMove, searchIfMoved } from "./moves";
 import type { Move } from "./paths";
 import { isOverwritten, SMALL_FILE_BYTES } from "./snapshot";
@@ -20,7 +21,7 @@ export class TreeFilesWatcher implements vscode.Disposable {
   tableUri?: vscode.Uri;
 
   private inputs: Promise<TreeFiles>;
-  private timer?: NodeJS.Timeout;
+  private timer?: ReturnType<typeof setTimeout>;
   private edits = 0;
   private isDisposed = false;
   private readonly watchers = new Map<string, vscode.Disposable>();
@@ -99,7 +100,7 @@ export class TreeFilesWatcher implements vscode.Disposable {
   }
 
   private load(): Promise<TreeFiles> {
-    const loading = searchIfMoved(this.origin.uri).then(() => loadTreeFiles(this.origin));
+    const loading = searchIfMoved(this.origin.uri).then(() => loadTreeFiles(this.origin, recallGiven(this.origin.uri)));
     loading.then(
       ({ tableUri }) => {
         if (this.isDisposed || loading !== this.inputs) return;

@@ -2,6 +2,7 @@
 import { countOf, formatCount, formatValue } from "../../base/text";
 import { decideClass } from "../../model/decisions/decision";
 import { rarestClass } from "../../model/decisions/interest";
+import type { ModelCuts } from "../../model/given";
 import { classPhrase } from "../../model/headline";
 import { shortLabel } from "../../model/short-conditions";
 import type { ColumnDetail, Group, RankedCandidate, TableSummary } from "../../model/views";
@@ -15,6 +16,7 @@ import {
   valueName,
 } from "../../model/words";
 import { asMarkdown, inCharacters } from "../escape";
+import { cutsLine } from "./cuts-text";
 
 const MAX_NAME = 40;
 const MAX_BRANCH_NAME = 30;
@@ -161,9 +163,11 @@ interface Extras {
   /** They follow the target's name. */
   links: string[];
   chart?: string;
+  /** Where a saved model that was given this table cuts the column. */
+  cuts?: ModelCuts;
 }
 
-function allRowsText(detail: ColumnDetail, { isGuess, links, chart }: Extras): (string | undefined)[] {
+function allRowsText(detail: ColumnDetail, { isGuess, links, chart, cuts }: Extras): (string | undefined)[] {
   const name = asMarkdown(detail.column, MAX_NAME);
   const guessed = isGuess ? " (guessed)" : "";
   if (detail.role === "target")
@@ -171,14 +175,18 @@ function allRowsText(detail: ColumnDetail, { isGuess, links, chart }: Extras): (
   const target = facts(`target **${asMarkdown(detail.target, MAX_NAME)}**${guessed}`, ...links);
   if (detail.role === "unused") return [lines(`**${name}** is not used. ${asMarkdown(detail.reason, 300)}`, target)];
   const { best, ranked, criterion } = detail;
+  const own = cuts ? cutsLine(cuts) : "";
   if (!best)
-    return [lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, target), chart];
+    return [
+      lines(`**${name}** has no split: it does not vary, or a side would have too few rows.`, own, target),
+      chart,
+    ];
   const fall = `${criterion} ${formatMeasure(best.before.impurity)} → ${formatMeasure(best.after)}`;
-  const summary = lines(
-    headline(best, ranked, name),
-    facts(fall, target),
-    facts(corrections(best), isWeighted(best.branches) && "classes are weighted"),
-  );
+  const notes = facts(corrections(best), isWeighted(best.branches) && "classes are weighted");
+  // The model's cuts take the line that the notes would have, or the chart would be out of sight.
+  const summary = cuts
+    ? lines(`Best: ${headline(best, ranked, name)}`, own, facts(fall, target, notes))
+    : lines(headline(best, ranked, name), facts(fall, target), notes);
   return [summary, branchTable(best, detail), chart];
 }
 

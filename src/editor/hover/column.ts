@@ -1,7 +1,8 @@
 // The hover on a table's column: its best split against the target.
 import * as vscode from "vscode";
-import { toFailure } from "../../base/errors";
+import { InputError, toFailure } from "../../base/errors";
 import { range } from "../../base/numbers";
+import { encodeUtf8 } from "../../base/text";
 import type { Subject, TableQuestion } from "../../engine/api";
 import type { ColumnDetail, TableSummary } from "../../model/views";
 import { PREFIX, tickStep } from "../context";
@@ -15,6 +16,7 @@ import type { CurrentTree } from "../panel/panel";
 import { panelOfTable } from "../panel/registry";
 import { startingRecipe } from "../recipes";
 import { columnText } from "./column-text";
+import { cutsWithoutTarget } from "./cuts-text";
 import { commandLink, hoverOf } from "./markdown";
 
 /** VS Code cuts a hover's Markdown at 100,000 characters. */
@@ -57,7 +59,7 @@ function prepareNeighbours(
     document.uri.toString(),
     document.version,
     theme,
-    { ...subject, source: undefined, modelFile: undefined },
+    { ...subject, source: undefined, modelFile: undefined, given: undefined },
   ]);
   if (prepared.key !== key) prepared = { key, columns: new Set() };
   const mine = prepared;
@@ -80,7 +82,7 @@ function chartTheme(): "light" | "dark" {
 }
 
 function chartImage(detail: ColumnDetail, svg: string): string | undefined {
-  const data = Buffer.from(svg).toString("base64");
+  const data = btoa(Array.from(encodeUtf8(svg), (byte) => String.fromCharCode(byte)).join(""));
   if (!data || data.length > MAX_CHART_LENGTH) return undefined;
   const label = detail.role === "feature" && detail.curve ? "Gain against threshold" : "Rows by value";
   return `![${label}](data:image/svg+xml;base64,${data})`;
@@ -141,10 +143,19 @@ async function describeCell(
   if (!cell || (headerOnly && !cell.isHeader) || token.isCancellationRequested) return undefined;
   const recipe = tree ? tree.recipe : startingRecipe(uri, table, request.reading ?? {});
   const question = { subject: subjectOf(inputs, recipe), column: cell.column };
+  const cuts = inputs.given && (await engine().call("describeCuts", question, call));
+  if (cuts && !cuts.hasTarget) {
+    return hoverOf(cutsWithoutTarget(cuts, commandLink("Choose one", "chooseTarget", uri)), toRange(cell.range));
+  }
+  const askInNode = (): Promise<ColumnDetail | undefined> =>
+    engine()
+      .call("describeColumn", { ...question, member: tree?.member, node }, call)
+      // No row of a given table need reach the node.
+      .catch((error) => (cuts && error instanceof InputError ? undefined : Promise.reject(error)));
   const [detail, svg, inNode] = await Promise.all([
     engine().call("describeColumn", question, call),
     engine().call("drawColumn", { ...question, theme: chartTheme() }, call),
-    node ? engine().call("describeColumn", { ...question, member: tree?.member, node }, call) : undefined,
+    node ? askInNode() : undefined,
   ]);
 
   // Later, so that it does not compete with showing this hover.
@@ -153,7 +164,7 @@ async function describeCell(
   const isGuess = !tree && recall(uri)?.options?.target !== detail.target;
   const links = [commandLink("Change", "chooseTarget", uri), ...(tree ? [] : [commandLink("Train", "train", uri)])];
   return hoverOf(
-    columnText(detail, { table, inNode, isGuess, links, chart: chartImage(detail, svg) }),
+    columnText(detail, { table, inNode, isGuess, links, cuts: cuts ?? undefined, chart: chartImage(detail, svg) }),
     toRange(cell.range),
   );
 }

@@ -1,38 +1,34 @@
-// The hover on a string in code: a saved tree's summary, or an offer to train on a table.
-import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
+// The hover on a string in code: a model's summary, or an offer to train on a table.
 import * as vscode from "vscode";
 import { InputError } from "../../base/errors";
 import { countOf } from "../../base/text";
+import { modelName, originSentence } from "../../model/origin";
 import { evaluationName, modelNames } from "../../model/words";
 import { PREFIX } from "../context";
 import { engine } from "../engine";
 import { asMarkdown } from "../escape";
-import { folderOf, isFile, nameOf } from "../files/addresses";
-import { isSavedTree } from "../files/kinds";
+import { nameOf } from "../files/addresses";
+import { hasTableEnding, isSavedTree } from "../files/kinds";
+import { findNamedFile } from "../files/named-file";
+import { otherModelIn } from "../files/other-models";
 import { takeSnapshot } from "../files/snapshot";
 import { scoreText } from "../score-text";
 import type { FileName } from "./file-names";
 import { commandLink, hoverOf } from "./markdown";
 
-/** A program may be run from its own folder, or from the workspace's. */
-function placesFor(document: vscode.TextDocument, written: string): vscode.Uri[] {
-  // A web address or a network share: looking there would use the network.
-  if (/^(\w{2,}:|[\\/]{2})/.test(written)) return [];
-  const path = written.replace(/\\+/g, "/").replace(/^~(?=\/)/, homedir);
-  if (isAbsolute(path)) return [vscode.Uri.file(path)];
-  const { uri } = vscode.workspace.notebookDocuments.find((book) => book.uri.path === document.uri.path) ?? document;
-  const own = vscode.workspace.getWorkspaceFolder(uri);
-  const roots = (own ? [own] : (vscode.workspace.workspaceFolders ?? [])).map((folder) => folder.uri);
-  return [...(document.isUntitled ? [] : [folderOf(uri)]), ...roots].map((folder) => vscode.Uri.joinPath(folder, path));
-}
-
 async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
   const { source } = await takeSnapshot(uri, "utf8");
-  const { model, trees, leaves, depth, rootTitle } = await engine().call("summarizeModel", { modelFile: source });
+  const { model, method, trees, leaves, depth, rootTitle } = await engine().call("summarizeModel", {
+    modelFile: source,
+  });
   const { options = {}, evaluation, training, metric, importances = {} } = model;
-  const method = model.ensemble?.method ?? (options.ensemble === "none" ? undefined : options.ensemble);
-  const kind = method ? modelNames[method] : `${modelNames[options.algorithm ?? "cart"]} tree`;
+  const { origin, classes } = model;
+  const kind =
+    method || origin ? modelName(origin, method ?? "cart") : `${modelNames[options.algorithm ?? "cart"]} tree`;
+  // LightGBM's and XGBoost's files do not name their target.
+  const isUnnamed = origin && /^target_*$/.test(model.target);
+  const outcome = classes ? `one of ${countOf(classes.length, "class", "classes")}` : "a number";
+  const target = isUnnamed ? outcome : `**${asMarkdown(model.target, 60)}**`;
   const size = [...(method ? [countOf(trees, "tree")] : []), countOf(leaves, "leaf", "leaves"), `depth ${depth}`];
   const leading = Object.entries(importances)
     .filter(([, share]) => share > 0)
@@ -40,6 +36,7 @@ async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
     .slice(0, 3)
     .map(([name]) => asMarkdown(name, 40));
   const facts = [
+    origin?.objective && originSentence(origin, (text) => asMarkdown(text, 40)),
     options.where && `Learned only from rows where ${asMarkdown(options.where, 120)}`,
     rootTitle && `First split: ${asMarkdown(rootTitle, 120)}`,
     evaluation &&
@@ -48,16 +45,16 @@ async function describeSavedTree(uri: vscode.Uri): Promise<string[]> {
     leading.length > 0 && `Relies most on ${leading.join(", ")}`,
   ];
   return [
-    `${kind} that predicts **${asMarkdown(model.target, 60)}** · ${size.join(" · ")}`,
+    `${origin ? asMarkdown(kind, 80) : kind} that predicts ${target} · ${size.join(" · ")}`,
     facts.filter(Boolean).join("  \n"),
-    commandLink("Open the tree beside the code", "open", uri),
+    commandLink(`Open the ${origin && method ? "model" : "tree"} beside the code`, "open", uri),
   ];
 }
 
-async function describe(uri: vscode.Uri): Promise<string[]> {
-  if (!isSavedTree(uri)) return [`${commandLink("Train Decision Tree", "train", uri)} on ${asMarkdown(nameOf(uri))}`];
+async function describe(uri: vscode.Uri): Promise<string[] | undefined> {
+  if (hasTableEnding(uri)) return [`${commandLink("Train Decision Tree", "train", uri)} on ${asMarkdown(nameOf(uri))}`];
   try {
-    return await describeSavedTree(uri);
+    return isSavedTree(uri) || (await otherModelIn(uri)) ? await describeSavedTree(uri) : undefined;
   } catch (error) {
     if (error instanceof InputError) return [asMarkdown(error.message, 500)];
     throw error;
@@ -66,8 +63,10 @@ async function describe(uri: vscode.Uri): Promise<string[]> {
 
 export async function fileHover(document: vscode.TextDocument, name: FileName): Promise<vscode.Hover | undefined> {
   if (!vscode.workspace.getConfiguration(PREFIX, document.uri).get("hover.fileNames")) return undefined;
-  for (const uri of placesFor(document, name.path)) {
-    if (await isFile(uri)) return hoverOf(await describe(uri), name.range);
-  }
-  return undefined;
+  const notebook = vscode.workspace.notebookDocuments.find((book) =>
+    book.getCells().some((cell) => cell.document === document),
+  );
+  const uri = await findNamedFile((notebook ?? document).uri, name.path);
+  const paragraphs = uri && (await describe(uri));
+  return paragraphs && hoverOf(paragraphs, name.range);
 }

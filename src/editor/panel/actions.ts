@@ -1,13 +1,16 @@
 // What the panel's buttons ask the editor to do.
 import * as vscode from "vscode";
 import { InputError } from "../../base/errors";
+import { isBinaryTable } from "../../base/table-formats";
 import type { RowFilter } from "../../model/views";
 import type { PanelAction } from "../../protocol/messages";
 import { pickOtherFile } from "../commands/check";
 import { exportTree } from "../commands/export";
 import { pickFormat } from "../commands/export-menu";
+import { giveTable, sampleGivenTable, setGivenTarget, takeTableAway } from "../commands/give-table";
 import { predict } from "../commands/predict";
 import { saveTree } from "../commands/save";
+import { summarise } from "../commands/summarise";
 import { engine, withProgress } from "../engine";
 import { nameOf } from "../files/addresses";
 import { reopenWithEncoding } from "../files/encoding";
@@ -31,8 +34,8 @@ async function openRows({ origin, inputs, recipe, member, panel }: CurrentTree, 
   await showFile(destination, { beside });
 }
 
-async function saveSegments({ origin, inputs, recipe, panel }: CurrentTree): Promise<void> {
-  const request = { subject: subjectOf(inputs, recipe) };
+async function saveSegments({ origin, inputs, recipe, member, panel }: CurrentTree): Promise<void> {
+  const request = { subject: subjectOf(inputs, recipe), member };
   const { text } = await withProgress("Counting the segments", (call) => engine().call("segmentsAsCsv", request, call));
   const destination = await askWhereToSave(origin.uri, "-segments.csv", "Save the Segments");
   refuseToReplace(destination, [origin.uri, inputs.tableUri]);
@@ -53,6 +56,8 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
       return saveTree(await panel.tree());
     case "predict":
       return predict(await panel.tree());
+    case "summarise":
+      return summarise(await panel.tree());
     case "export":
       return exportTree(await panel.tree(), action.format ? { format: action.format } : await pickFormat());
     case "openRows":
@@ -62,11 +67,20 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
     case "check":
     case "diff":
       return panel.showOtherFile(action.name, await pickOtherFile(action.name, panel.origin));
+    case "giveTable":
+      return giveTable(panel, action.own ? panel.files.tableUri : undefined);
+    case "takeTableAway":
+      return takeTableAway(panel);
+    case "sampleGivenTable":
+      return sampleGivenTable(panel);
+    case "setGivenTarget":
+      return setGivenTarget(panel, action.target);
     case "copyText":
       return vscode.env.clipboard.writeText(action.text);
     case "openSource":
       return showFile(fileOf(panel), { beside });
     case "revealLine":
+      if (isBinaryTable(fileOf(panel).path)) return undefined;
       return showFile(fileOf(panel), { beside, line: action.line, preserveFocus: true });
     case "reopenWithEncoding":
       return (await reopenWithEncoding(fileOf(panel), beside)) && panel.files.refresh();

@@ -40,6 +40,7 @@ export function attachPanel(view: vscode.WebviewPanel, document: TreeDocument): 
 
   const rememberChoices = (): void => {
     const { origin, files } = panel;
+    if (document.isAwaitingTarget) return;
     if (document.recipe && !origin.isSaved && files.tableUri) rememberRecipe(origin.uri, document.recipe);
   };
   rememberChoices();

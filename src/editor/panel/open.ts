@@ -66,6 +66,12 @@ export async function openPanel(table: vscode.Uri, recipe: Recipe, isGiven?: boo
   return open;
 }
 
+/** A page takes longer to load than its tree to grow, so it loads behind the list of targets. `openPanel` fills it. */
+export function openAwaitingPanel(table: vscode.Uri, guess: Recipe): Promise<TreePanel> {
+  const place = { viewColumn: columnFor(table), preserveFocus: true };
+  return openDraft(table, guess, place, { unsaved: [], isAwaitingTarget: true });
+}
+
 export function openSavedTree(uri: vscode.Uri, column?: vscode.ViewColumn): Promise<TreePanel> {
   return openDocument(uri, { viewColumn: column ?? panelOf(uri)?.view.viewColumn ?? columnFor(uri) });
 }

@@ -2,12 +2,13 @@
 import * as vscode from "vscode";
 import { Cancelled, InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
-import type { FromPanel, OtherFile, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
+import type { DocumentState, FromPanel, OtherFile, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
 import { panelHtml } from "../../protocol/page";
 import { isSameRecipe } from "../../protocol/recipe";
 import { context } from "../context";
 import type { TreeDocument } from "../document/document";
 import { nameOf } from "../files/addresses";
+import { nameWithSheet } from "../files/other-file";
 import type { Origin, TreeFiles } from "../files/tree-files";
 import type { TreeFilesWatcher } from "../files/watcher";
 import { nextEvent } from "../next-event";
@@ -37,7 +38,7 @@ export class TreePanel {
   private readonly pictures = new Map<number, (picture: Picture | Error) => void>();
   private pictureCount = 0;
   private changesHeard = 0;
-  private tableMovedTo?: string;
+  private whereabouts: Pick<DocumentState, "tableMovedTo" | "givenTable"> = {};
 
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly draws = new vscode.EventEmitter<void>();
@@ -144,7 +145,7 @@ export class TreePanel {
   }
 
   showOtherFile(method: OtherFile["method"], other: vscode.Uri): void {
-    const name = other.scheme === "git" ? "the last commit" : nameOf(other);
+    const name = other.scheme === "git" ? "the last commit" : nameWithSheet(other);
     this.deliver({ type: "otherFile", file: { method, uri: other.toString(), name } });
   }
 
@@ -196,13 +197,18 @@ export class TreePanel {
 
   private postDocument(): void {
     const { recipe, canUndo, canRedo } = this.document;
-    const { changesHeard: changes, tableMovedTo } = this;
-    this.post({ type: "document", name: nameOf(this.origin.uri), recipe, canUndo, canRedo, changes, tableMovedTo });
+    const { changesHeard: changes, whereabouts } = this;
+    if (this.document.isAwaitingTarget) this.post({ type: "awaitingTarget" });
+    else
+      this.post({ type: "document", name: nameOf(this.origin.uri), recipe, canUndo, canRedo, changes, ...whereabouts });
   }
 
   private async locateTable(): Promise<void> {
-    const { isTableMoved, tableUri } = await this.files.current().catch((): TreeFiles => ({}));
-    this.tableMovedTo = isTableMoved && tableUri ? vscode.workspace.asRelativePath(tableUri) : undefined;
+    const { isTableMoved, tableUri, given } = await this.files.current().catch((): TreeFiles => ({}));
+    this.whereabouts = {
+      tableMovedTo: isTableMoved && tableUri ? vscode.workspace.asRelativePath(tableUri) : undefined,
+      givenTable: given && tableUri && nameOf(tableUri),
+    };
     this.postDocument();
   }
 

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
 import type { Request } from "../../engine/api";
-import type { FromPanel, QueryMethod, ToPanel } from "../../protocol/messages";
+import { type FromPanel, isAboutTable, type QueryMethod, type ToPanel } from "../../protocol/messages";
 import { engine } from "../engine";
 import { otherFileRequest } from "../files/other-file";
 import { subjectOf, tableRequestOf } from "../files/tree-files";
@@ -27,8 +27,7 @@ export class Queries {
     this.running.set(id, { controller });
     try {
       const inputs = await this.files.current();
-      const isAboutTable = method === "describeTable" || method === "distributions";
-      const about = isAboutTable ? tableRequestOf(inputs, recipe) : { subject: subjectOf(inputs, recipe) };
+      const about = isAboutTable(method) ? tableRequestOf(inputs, recipe) : { subject: subjectOf(inputs, recipe) };
       const { other = "" } = given as { other?: string };
       const against =
         (method === "check" || method === "diff") &&

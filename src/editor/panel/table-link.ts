@@ -1,6 +1,7 @@
 // Ties a panel to its table's editors: the cursor's row lights a path, and the selected node lights its rows.
 import * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
+import { isBinaryTable } from "../../base/table-formats";
 import { PREFIX } from "../context";
 import { engine } from "../engine";
 import { isSame } from "../files/addresses";
@@ -43,6 +44,8 @@ export function linkToTable(panel: TreePanel): vscode.Disposable {
   const [askForRows, askForPath] = [newestOnly(), newestOnly()];
   const editors = (): vscode.TextEditor[] =>
     vscode.window.visibleTextEditors.filter(({ document }) => isSame(document.uri, panel.files.tableUri));
+  /** No editor shows such a table, so a row that is clicked in the panel stands for the cursor. */
+  const isBinary = (): boolean => isBinaryTable(panel.files.tableUri?.path ?? "");
   let editorChanges = 0;
   let draws = 0;
   /** Undefined until the user moves it: a file opens with its cursor somewhere, which asks nothing. */
@@ -67,7 +70,8 @@ export function linkToTable(panel: TreePanel): vscode.Disposable {
   }
 
   function lightPath(): void {
-    const line = panel.view.visible && panel.matchesText && editors().length > 0 ? cursorLine : undefined;
+    const hasCursor = isBinary() || editors().length > 0;
+    const line = panel.view.visible && panel.matchesText && hasCursor ? cursorLine : undefined;
     askForPath([line, panel.treeKey, draws], async (signal) => {
       if (line === undefined) return panel.post({ type: "cursor", explanation: null });
       const { inputs, recipe, member } = await panel.tree();
@@ -86,6 +90,11 @@ export function linkToTable(panel: TreePanel): vscode.Disposable {
     light,
     panel.onDidDraw(() => draws++),
     panel.onDidChange(update),
+    panel.onAction((action) => {
+      if (action.name !== "revealLine" || !isBinary()) return;
+      cursorLine = action.line;
+      lightPath();
+    }),
     vscode.window.onDidChangeVisibleTextEditors(() => {
       editorChanges++;
       update();

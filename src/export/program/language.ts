@@ -12,6 +12,7 @@ export type HelperName =
   | "text"
   | "date"
   | "unless"
+  | "unlessZero"
   | "missing"
   | "atMost"
   | "above"
@@ -30,6 +31,10 @@ export type HelperName =
   | "boost"
   | "logistic"
   | "softmax"
+  | "scaled"
+  | "eachLogistic"
+  | "exponential"
+  | "signedSquare"
   | "blend"
   | "blendShares";
 

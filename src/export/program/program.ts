@@ -1,7 +1,7 @@
 // A model as a Python or JavaScript module: `predict` first, then the trees, then the helpers that they call.
 
 import { decisionOf } from "../../model/decisions/decision";
-import { combiningOf } from "../../model/ensembles";
+import { type Link, savedCombining } from "../../model/ensembles";
 import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
 import { ensemblesOf } from "../../model/nodes";
 import { modelNames } from "../../model/words";
@@ -24,6 +24,15 @@ import {
   surround,
 } from "./language";
 import { type Scope, Writer } from "./writer";
+
+const linkHelpers: Record<Exclude<Link, "identity">, AnyHelperName> = {
+  logistic: "logistic",
+  softmax: "softmax",
+  log: "exponential",
+  "square-root": "signedSquare",
+  logit: "eachLogistic",
+  "one-vs-rest": "eachLogistic",
+};
 
 export function exportProgram(model: SavedModel, language: Language, { details, plain }: ExportChoices): Exported {
   const { classes = [] } = model;
@@ -115,10 +124,10 @@ class EnsembleWriter {
   }
 
   private ensemble(name: string, prefix: string[], ensemble: SavedEnsemble): Line[] {
-    const { method, trees, initial = [], learningRate } = ensemble;
+    const { method, trees, initial = [], learningRate, linkScale = 1 } = ensemble;
     const { language, writer, isClass } = this;
     const { use } = writer;
-    const { aggregation, link } = combiningOf(method, this.model.classes?.length ?? 0);
+    const { aggregation, link } = savedCombining(ensemble, this.model.classes?.length ?? 0);
     const answer = !isClass || aggregation === "sum" ? "number" : aggregation === "vote" ? "Label" : "number[]";
     const calls = trees.map(({ nodes }, at) => {
       const tree = language.privateName([...prefix, "tree", String(at + 1)]);
@@ -127,8 +136,10 @@ class EnsembleWriter {
     });
     let code: Code;
     if (aggregation === "sum") {
-      const scores = call(use("boost"), list(initial.map(String)), String(learningRate), list(calls));
-      code = link === "identity" ? surround("", scores, "[0]") : call(use(link), scores);
+      const sums = call(use("boost"), list(initial.map(String)), String(learningRate), list(calls));
+      const scores = linkScale === 1 ? sums : call(use("scaled"), sums, String(linkScale));
+      const outputs = link === "identity" ? scores : call(use(linkHelpers[link]), scores);
+      code = link === "identity" || link === "logit" ? surround("", outputs, "[0]") : outputs;
     } else if (aggregation !== "mean") {
       const ballots = calls.map((ballot, at) => `[${ballot}, ${trees[at].vote ?? 1}]`);
       code = call(use(isClass ? "voteShares" : "votedMedian"), list(ballots));

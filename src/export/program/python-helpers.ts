@@ -1,4 +1,5 @@
 // The functions that exported Python may call. They add with loops, because `sum` rounds differently from 3.12 on.
+import { ZERO_REACH } from "../../model/model";
 import type { HelperName } from "./language";
 
 export const pythonHelpers: Record<HelperName, string> = {
@@ -40,6 +41,10 @@ export const pythonHelpers: Record<HelperName, string> = {
     """The value, or None if it is one that stands for "missing"."""
     text = _text(value)
     return None if text in markers or re.sub(r"\.0+$", "", text) in markers else value`,
+
+  unlessZero: `def _unless_zero(value):
+    """The model takes a zero for a missing value."""
+    return math.nan if abs(value) <= ${ZERO_REACH} else value`,
 
   missing: `def _missing(value):
     return value == "" if isinstance(value, str) else math.isnan(value)`,
@@ -148,6 +153,18 @@ export const pythonHelpers: Record<HelperName, string> = {
   softmax: `def _softmax(scores):
     largest = max(scores)
     return _shares([math.exp(score - largest) for score in scores])`,
+
+  scaled: `def _scaled(scores, factor):
+    return [factor * score for score in scores]`,
+
+  eachLogistic: `def _each_logistic(scores):
+    return [1 / (1 + math.exp(min(-score, 700))) for score in scores]`,
+
+  exponential: `def _exponential(scores):
+    return math.exp(scores[0])`,
+
+  signedSquare: `def _signed_square(scores):
+    return math.copysign(scores[0] * scores[0], scores[0])`,
 
   blend: `def _blend(parts):
     total = 0.0

@@ -1,4 +1,5 @@
 // The functions that exported TypeScript may call. JavaScript leaves out what stands between ‹ and ›.
+import { ZERO_REACH } from "../../model/model";
 import type { HelperName } from "./language";
 
 export const scriptHelpers: Record<Exclude<HelperName, "firstKnown">, string> = {
@@ -38,6 +39,11 @@ function date(value‹: unknown›)‹: number› {
 function unless(value‹: unknown›, markers‹: string[]›)‹: unknown› {
   const spellings = [text(value), text(value).replace(/\.0+$/, "")];
   return spellings.some((spelling) => markers.includes(spelling)) ? null : value;
+}`,
+
+  unlessZero: `/** The model takes a zero for a missing value. */
+function unlessZero(value‹: number›)‹: number› {
+  return Math.abs(value) <= ${ZERO_REACH} ? NaN : value;
 }`,
 
   missing: `function missing(value‹: number | string›)‹: boolean› {
@@ -152,6 +158,22 @@ function boost(scores‹: number[]›, learningRate‹: number›, steps‹: num
   softmax: `function softmax(scores‹: number[]›)‹: number[]› {
   const largest = Math.max(...scores);
   return shares(scores.map((score) => Math.exp(score - largest)));
+}`,
+
+  scaled: `function scaled(scores‹: number[]›, factor‹: number›)‹: number[]› {
+  return scores.map((score) => factor * score);
+}`,
+
+  eachLogistic: `function eachLogistic(scores‹: number[]›)‹: number[]› {
+  return scores.map((score) => 1 / (1 + Math.exp(-score)));
+}`,
+
+  exponential: `function exponential([score]‹: number[]›)‹: number› {
+  return Math.exp(score);
+}`,
+
+  signedSquare: `function signedSquare([score]‹: number[]›)‹: number› {
+  return score * Math.abs(score);
 }`,
 
   blend: `function blend(parts‹: [number, number][]›)‹: number› {

@@ -79,6 +79,11 @@ export class Writer {
 
   /** An input's value, from the row. */
   read(input: ExportedColumn): string {
+    const value = this.typed(input);
+    return input.zeroIsMissing ? `${this.use("unlessZero")}(${value})` : value;
+  }
+
+  private typed(input: ExportedColumn): string {
     const { column, kind, countsBooleans, isDerived } = input;
     const cell = isDerived ? `${DERIVED}.${this.derivation?.fields.get(column)}` : this.cell(input);
     if (isDerived && (kind === "number" || kind === "date")) return flat(cell);
@@ -178,14 +183,15 @@ export class Writer {
     if ("threshold" in test) {
       return orMissing(`${name} ${test.kind === "atMost" ? "<=" : ">"} ${this.literal(input, test.threshold)}`);
     }
+    const needsValue = test.kind === "noneOf" && !otherwise;
     const excludes = test.kind === "noneOf" || (test.kind === "among" && otherwise === true);
     const levels = test.kind === "among" && otherwise ? test.others : test.levels;
     if (levels.length === 0) {
-      if (test.kind === "noneOf") return operators.not + missing();
+      if (needsValue) return operators.not + missing();
       return excludes ? operators.yes : otherwise ? missing() : operators.no;
     }
     const listed = isIn(name, this.literals(input, levels), excludes);
-    if (test.kind === "noneOf") return surround(`${operators.not}${missing()} ${operators.and} `, listed);
+    if (needsValue) return surround(`${operators.not}${missing()} ${operators.and} `, listed);
     return excludes ? listed : orMissing(listed);
   }
 }

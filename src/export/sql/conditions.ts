@@ -107,7 +107,7 @@ export class Conditions {
     const [test] = tests;
     const value = this.valueFor(test.input);
     const isEmpty = "levels" in test && test.levels.length === 0;
-    if (test.kind === "noneOf" && isEmpty) return `${value} IS NOT NULL`;
+    if (test.kind === "noneOf" && isEmpty) return otherwise === true ? "1 = 1" : `${value} IS NOT NULL`;
     if (otherwise !== true) return test.kind === "among" ? this.isIn(test.input, test.levels) : this.test(test);
     if (test.kind === "oneOf" && isEmpty) return `${value} IS NULL`;
     return `(${test.kind === "among" ? this.isIn(test.input, test.others, true) : this.test(test)} OR ${value} IS NULL)`;

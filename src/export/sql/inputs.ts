@@ -1,4 +1,5 @@
 // The table's columns made ready to compare, whatever their types and the session's time zone.
+import { ZERO_REACH } from "../../model/model";
 import type { ExportedColumn, ExportedColumns } from "../inputs";
 import { asSql, type Sql } from "./expression";
 import { isBooleanName, type SqlQuery } from "./query";
@@ -60,6 +61,7 @@ function prepare(input: ExportedColumn, cell: Sql, query: SqlQuery): SqlInput {
       : query.define(`${stem} ${input.column}`, { ...asSql(value), after: cell.after }, false);
 
   let value = withoutMarkers(input, column, query);
+  if (input.zeroIsMissing) value = `CASE WHEN ABS(${value}) > ${ZERO_REACH} THEN ${value} END`;
   if (kind === "flag") {
     // SQLite and MySQL store a boolean as a number.
     value = `CASE ${asText(value)} WHEN '1' THEN 'true' WHEN '0' THEN 'false' ELSE LOWER(${asText(value)}) END`;

@@ -3,7 +3,7 @@
 import { type Notice, UsageError } from "../../base/errors";
 import { sum } from "../../base/numbers";
 import { type Decision, decisionOf } from "../../model/decisions/decision";
-import { combiningOf, type Link } from "../../model/ensembles";
+import { type Link, savedCombining } from "../../model/ensembles";
 import type { SavedEnsemble, SavedMetaEnsemble, SavedModel, SavedNode } from "../../model/format/schema";
 import { codeHeading, sharesRows } from "../about";
 import { classOf, endsOf, outputsOf } from "../branches";
@@ -22,6 +22,15 @@ import { SqlTree, whereDecided, whereLargest } from "./tree";
 
 /** PostgreSQL's EXP fails, where others give zero or infinity, a little beyond this. */
 const MAX_EXPONENT = 700;
+
+function exponential(exponent: Sql): Sql {
+  return sql`CASE WHEN ${exponent} < -${String(MAX_EXPONENT)} THEN 0 ELSE EXP(${exponent}) END`;
+}
+
+function logistic(score: Sql): Sql {
+  const limits = sql`WHEN ${score} < -${String(MAX_EXPONENT)} THEN 0 WHEN ${score} > ${String(MAX_EXPONENT)} THEN 1`;
+  return sql`CASE ${limits} ELSE 1 / (1 + EXP(-${score})) END`;
+}
 
 export function exportSql(model: SavedModel, choices: ExportChoices): Exported {
   const { dialect = "standard", table = ROWS, details, plain } = choices;
@@ -160,16 +169,18 @@ class SqlPredictor {
   }
 
   /** Class shares, or one number. */
-  private ensemble({ method, trees: saved, initial = [], learningRate = 1 }: SavedEnsemble): Sql[] {
+  private ensemble(ensemble: SavedEnsemble): Sql[] {
+    const { method, trees: saved, initial = [], learningRate = 1, linkScale = 1 } = ensemble;
     const { query, classes } = this;
     const { real, votedMedian } = query.dialect;
     const trees = saved.map(({ nodes }, at) => new SqlTree(nodes, this.conditions, query, `${method} tree ${at + 1}`));
-    const { aggregation, link } = combiningOf(method, classes.length);
+    const { aggregation, link } = savedCombining(ensemble, classes.length);
     if (aggregation === "sum") {
       const scores = initial.map((start, score) => {
         const own = trees.filter((_, at) => at % initial.length === score);
         const steps = own.map((tree) => sql`${query.double(learningRate)} * ${tree.output(0)}`);
-        return query.sum(method, steps, start);
+        const total = query.sum(method, steps, start);
+        return linkScale === 1 ? total : stacked([sql`${query.double(linkScale)} * (`, nested(total), ")"]);
       });
       return link === "identity" ? scores : this.link(link, this.defineOutputs("boosting score", scores));
     }
@@ -192,22 +203,20 @@ class SqlPredictor {
     });
   }
 
-  /** Gradient boosting's scores as class shares: the logistic function of one, or the softmax of several. */
+  /** Gradient boosting's scores as its outputs. */
   private link(link: Link, scores: Sql[]): Sql[] {
     const { query } = this;
+    if (link === "log") return scores.map(exponential);
+    if (link === "square-root") return scores.map((score) => sql`${score} * ABS(${score})`);
+    if (link === "logit" || link === "one-vs-rest") return scores.map(logistic);
     if (link === "logistic") {
-      const [score] = scores;
-      const limits = sql`WHEN ${score} < -${String(MAX_EXPONENT)} THEN 0 WHEN ${score} > ${String(MAX_EXPONENT)} THEN 1`;
-      const second = query.define("boosting logistic", sql`CASE ${limits} ELSE 1 / (1 + EXP(-${score})) END`);
+      const second = query.define("boosting logistic", logistic(scores[0]));
       return [sql`1 - ${second}`, second];
     }
     const largest = query.define("boosting largest", whereLargest(scores, scores));
     const powers = this.defineOutputs(
       "boosting power",
-      scores.map((score) => {
-        const exponent = sql`${score} - ${largest}`;
-        return sql`CASE WHEN ${exponent} < -${String(MAX_EXPONENT)} THEN 0 ELSE EXP(${exponent}) END`;
-      }),
+      scores.map((score) => exponential(sql`${score} - ${largest}`)),
     );
     const total = joined(powers.flatMap((power, at) => (at > 0 ? [" + ", power] : [power])));
     return powers.map((power) => sql`${power} / (${total})`);

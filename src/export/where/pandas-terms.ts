@@ -4,7 +4,8 @@ import { quote } from "../names";
 
 const DTYPES: Record<ValueType, string> = {
   number: "Float64",
-  text: "string",
+  // With pyarrow installed, plain "string" compares to Arrow's booleans, which fail beside these at a gap.
+  text: "string[python]",
   boolean: "boolean",
   date: "datetime64[ms, UTC]",
 };
@@ -98,13 +99,13 @@ const writers: Record<Operation, Write> = {
   concat: infix("+"),
   replace: (series) => {
     const replaced = "(x.replace(old, new) if old else x) if all(map(pd.notna, (x, old, new))) else None";
-    return `pd.Series([${replaced} for x, old, new in zip(${series.join(", ")})], df.index, "string")`;
+    return `pd.Series([${replaced} for x, old, new in zip(${series.join(", ")})], df.index, "${DTYPES.text}")`;
   },
   substring: ([text], _, args) => {
     const [, start, length] = args.map(constantOf) as number[];
     return `${text}.str.slice(${start - 1}, ${start - 1 + length})`;
   },
-  padded: ([number], [, digits]) => `${number}.astype("Int64").astype("string").str.zfill(${digits})`,
+  padded: ([number], [, digits]) => `${asType(`${number}.astype("Int64")`, "text")}.str.zfill(${digits})`,
   equal: comparison("=="),
   notEqual: comparison("!="),
   less: comparison("<"),
@@ -113,7 +114,7 @@ const writers: Record<Operation, Write> = {
   greaterOrEqual: comparison(">="),
   isIn: ([x], [, ...listed]) => `${x}.pipe(lambda x: x.isin([${listed.join(", ")}]).astype("boolean").mask(x.isna()))`,
   like: ([text], _, [, pattern]) =>
-    `${text}.astype("string[python]").str.fullmatch(${quote(`(?s)${likeExpression(constantOf(pattern) as string)}`)})`,
+    `${text}.str.fullmatch(${quote(`(?s)${likeExpression(constantOf(pattern) as string)}`)})`,
   isNull: ([x]) => asType(`${x}.isna()`, "boolean"),
   not: ([truth]) => `(~${truth})`,
   and: infix("&"),

@@ -3,6 +3,7 @@
 import { termOfFormula } from "../../expression/check";
 import type { Term, ValueType } from "../../expression/terms";
 import type { SavedModel } from "../../model/format/schema";
+import { ZERO_REACH } from "../../model/model";
 import type { Test } from "../branches";
 import { sourceColumn } from "../formulas";
 import { type ExportedColumn, spellMoment, type Value } from "../inputs";
@@ -66,6 +67,7 @@ export class PandasMask {
         const yes = this.yes(test);
         if (rest === false) return yes;
         if (rest === true && test.kind === "among") return `~${this.isIn(test.input, test.others)}`;
+        if (rest === true && test.kind === "noneOf") return `~${this.isIn(test.input, test.levels)}`;
         const unknown = rest === true ? this.unknown(test) : `${this.unknown(test)} & ${rest}`;
         return "levels" in test && test.kind !== "noneOf" && !test.levels.length
           ? `(${unknown})`
@@ -75,6 +77,11 @@ export class PandasMask {
   }
 
   private series(input: ExportedColumn): string {
+    const series = this.typed(input);
+    return input.zeroIsMissing ? `${series}.where(lambda s: s.abs() > ${ZERO_REACH})` : series;
+  }
+
+  private typed(input: ExportedColumn): string {
     const { column, kind, markers, isTimeOfDay } = input;
     if (input.isDerived) {
       const derived = this.operand(column, kind === "flag" ? "boolean" : kind);

@@ -37,8 +37,10 @@ function narrowed(first: Test, second: Test): Test | undefined {
   if ("threshold" in first && "threshold" in second) {
     return first.threshold < second.threshold === (first.kind === "atMost") ? first : second;
   }
-  if (first.kind !== "among" || second.kind !== "among") return undefined;
+  if (!("levels" in first && "levels" in second)) return undefined;
   const earlier = new Set(first.levels);
+  if (second.kind === "noneOf") return { ...second, levels: [...new Set([...earlier, ...second.levels])] };
+  if (first.kind !== "among" || second.kind !== "among") return undefined;
   return {
     ...second,
     levels: second.levels.filter((level) => earlier.has(level)),

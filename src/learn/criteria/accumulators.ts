@@ -1,6 +1,7 @@
 // The cost of a growing set of rows: its weight times its impurity. Rows are only ever added, so no subtraction can
 // lose a small weight beside a large one.
 import FlatQueue from "flatqueue";
+import { log2 } from "../../base/elementary";
 import type { Criterion } from "../../model/options";
 import { CLASS_MASK, ROW_SHIFT } from "../data/dataset";
 import type { Outcomes } from "../workspace/outcomes";
@@ -13,7 +14,7 @@ export interface Accumulator {
 }
 
 export function xLog2X(x: number): number {
-  return x > 0 ? x * Math.log2(x) : 0;
+  return x > 0 ? x * log2(x) : 0;
 }
 
 function giniAccumulator(classCount: number): Accumulator {

@@ -1,4 +1,5 @@
 // How mixed some rows are, and what they predict.
+import { log1p, log2 } from "../../base/elementary";
 import { ExactSum } from "../../base/numbers";
 import type { Criterion } from "../../model/options";
 import type { Summary } from "../../model/tree";
@@ -17,7 +18,7 @@ export function gini(counts: Counts, total: number): number {
 export function entropy(counts: Counts, total: number): number {
   let bits = 0;
   for (let label = 0; label < counts.length; label++) {
-    if (counts[label] > 0) bits -= (counts[label] / total) * Math.log2(counts[label] / total);
+    if (counts[label] > 0) bits -= (counts[label] / total) * log2(counts[label] / total);
   }
   return bits;
 }
@@ -30,7 +31,7 @@ function classificationError(counts: Counts, total: number): number {
 
 /** `y ln(y / rate) − y + rate`, for a `y` that lies at `distance` from the rate. */
 export function halfDeviance(distance: number, rate: number): number {
-  return distance > -rate ? (rate + distance) * Math.log1p(distance / rate) - distance : rate;
+  return distance > -rate ? (rate + distance) * log1p(distance / rate) - distance : rate;
 }
 
 export function classImpurity(criterion: Criterion): (counts: Counts, total: number) => number {
@@ -163,13 +164,10 @@ function summarizeNumbers(outcomes: Outcomes, range: EntryRange, criterion: Crit
 
   const isAbsolute = criterion === "mae";
   const centre = isAbsolute ? median(outcomes, range) : weightedSum(outcomes, range).total / weight;
-  if (criterion === "poisson") {
-    const impurity = poissonImpurity(centre, outcomes, range, weight);
-    return { rows, weight, impurity, outputs: [centre], isPure: false, drift: 0 };
-  }
   const loss = new ExactSum();
   const drift = measureFrom(centre, outcomes, range, isAbsolute, loss);
-  return { rows, weight, impurity: loss.total / weight, outputs: [centre], isPure: false, drift };
+  const impurity = criterion === "poisson" ? poissonImpurity(centre, outcomes, range, weight) : loss.total / weight;
+  return { rows, weight, impurity, outputs: [centre], isPure: false, drift };
 }
 
 export function summarize(outcomes: Outcomes, range: EntryRange, criterion: Criterion): NodeSummary {

@@ -82,3 +82,9 @@ export function onlyColumn(data: Dataset, column: number): Dataset {
     shortens: shortens && [shortens[column]],
   };
 }
+
+export function rowsWithGaps({ orders }: Dataset, column: number): Int32Array {
+  const order = orders[column];
+  const first = order.findLastIndex((entry) => !(entry & MISSING)) + 1;
+  return order.subarray(first).map((entry) => entry >>> ROW_SHIFT);
+}

@@ -17,7 +17,7 @@ const NEARLY_UNIQUE_REPEATS = 0.1;
 const POSTCODE_WORD = / (zip ?(code)?|post(al)? ?code|plz|postleitzahl|code postal|pin ?code|fips) /;
 const TARGET_NAMES = [
   /^(target|label|class|y|outcome|response)$/i,
-  /^(species|survived|diagnosis|churn(ed)?|result|default(ed)?|quality|(sale_?)?price)$/i,
+  /^(species|survived|died|death|diagnosis|churn(ed)?|result|default(ed)?|quality|(sale_?)?price)$/i,
   /[^a-z](target|label|outcome)$|^(target|label|outcome)[^a-z]/i,
 ];
 
@@ -46,7 +46,7 @@ export function inferTask(column: Column, rowCount: number): Task | undefined {
   return values && [...values].every(Number.isInteger) ? "classification" : "regression";
 }
 
-function isNamedAsIdentifier({ name }: Column): boolean {
+export function isNamedAsIdentifier({ name }: Column): boolean {
   return IDENTIFIER_WORD.test(name) || CAMEL_CASE_IDENTIFIER.test(name);
 }
 
@@ -103,11 +103,17 @@ export function whyLeftOut(column: Column, rowCount: number, isAuto: boolean = f
   return column.cache.isNearlyUniqueId ? "identifier" : undefined;
 }
 
-/** A column named as targets usually are, or else the last that could be one. */
+export function hasTargetName(name: string): boolean {
+  return TARGET_NAMES.some((pattern) => pattern.test(name.trim()));
+}
+
+/** A column named as targets usually are, or else the last that could be one and has a value in most rows. */
 export function likelyTarget({ columns, rowCount }: Table): string {
   const isFit = (column: Column): boolean => !whyLeftOut(column, rowCount) && inferTask(column, rowCount) !== undefined;
   const named = TARGET_NAMES.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name.trim())).reverse());
-  return (named.find(isFit) ?? columns.findLast(isFit) ?? columns[columns.length - 1]).name;
+  const isFilled = (column: Column): boolean => column.missing <= rowCount / 2 && isFit(column);
+  return (named.find(isFit) ?? columns.findLast(isFilled) ?? columns.findLast(isFit) ?? columns[columns.length - 1])
+    .name;
 }
 
 export function isPostcode({ name, type }: Column): boolean {

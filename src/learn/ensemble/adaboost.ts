@@ -1,6 +1,7 @@
 // AdaBoost: each round's tree attends to the rows that earlier ones got wrong. SAMME for classes (Zhu and others,
 // 2009), and AdaBoost.R2 with linear loss for a number (Drucker, 1997).
 
+import { exp, log } from "../../base/elementary";
 import type { Notice } from "../../base/errors";
 import type { Job } from "../../base/executor";
 import { firstWhere, sum } from "../../base/numbers";
@@ -67,7 +68,7 @@ function noBetterThanChance(round: number): Notice[] {
 
 /** Shrinking the right rows gives the same shares as swelling the wrong ones, and cannot overflow. */
 function reweigh(weights: Float64Array, losses: Float64Array, vote: number): Float64Array {
-  return normalize(weights.map((weight, at) => weight * Math.exp(vote * (losses[at] - 1))));
+  return normalize(weights.map((weight, at) => weight * exp(vote * (losses[at] - 1))));
 }
 
 /** The rows' weights once these trees have had their rounds. */
@@ -117,7 +118,7 @@ export const adaBoostJob: Job<BoostingInput, EnsembleFit> = {
         if (round === 0) trees.push({ tree, vote: 1, error });
         return { ensemble, notices: noBetterThanChance(round) };
       }
-      const vote = learningRate * Math.log((odds * (1 - error)) / error);
+      const vote = learningRate * log((odds * (1 - error)) / error);
       trees.push({ tree, vote, error });
       weights = reweigh(weights, losses, vote);
     }

@@ -1,6 +1,7 @@
 // Gradient boosting (Friedman, 2001): each round's tree is fitted to what the rounds before it left unexplained.
 // The loss is the squared error for a number, and the log loss for classes, with one Newton step in each leaf.
 
+import { log } from "../../base/elementary";
 import { InputError } from "../../base/errors";
 import type { Job } from "../../base/executor";
 import { deriveSeed } from "../../base/random";
@@ -26,7 +27,7 @@ const MAX_SCORE = 1e110;
 export function initialScores(data: Dataset, sample: Sample): number[] {
   const { outputs, weight } = summarizeSample(data, sample, data.classCount > 0 ? "gini" : "mse");
   if (data.classCount === 0) return outputs;
-  const logShares = outputs.map((count) => Math.log(Math.max(1e-15, count / weight)));
+  const logShares = outputs.map((count) => log(Math.max(1e-15, count / weight)));
   return data.classCount === 2 ? [logShares[1] - logShares[0]] : logShares;
 }
 

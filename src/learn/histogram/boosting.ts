@@ -1,5 +1,6 @@
 // Histogram boosting (Ke and others, 2017): gradient boosting with Newton steps, on columns cut into a few bins.
 
+import { log } from "../../base/elementary";
 import { InputError } from "../../base/errors";
 import type { Executor, Job } from "../../base/executor";
 import { countOf, formatCount } from "../../base/text";
@@ -72,7 +73,7 @@ function lossOf(outputs: Float64Array, { targets, classCount }: Dataset, { rows,
     const own =
       classCount === 0
         ? (target - outputs[at]) ** 2
-        : -Math.log(Math.max(Number.EPSILON, outputs[at * classCount + target]));
+        : -log(Math.max(Number.EPSILON, outputs[at * classCount + target]));
     loss += own * (weights ? weights[at] : 1);
   }
   return loss;

@@ -5,6 +5,7 @@
 
 import { InputError } from "../../base/errors";
 import { formatCount } from "../../base/text";
+import { canShareMemory } from "../../platform/shared-memory";
 import { type Dataset, MISSING, NEW_VALUE } from "../data/dataset";
 import { Scratch } from "../workspace/scratch";
 
@@ -115,7 +116,8 @@ function regionSizes(layout: Omit<Layout, "memory" | "at">) {
 // Shared memory is freed only once every thread has collected its garbage, so the largest is used again.
 const memories = new Scratch((bytes) => {
   const pages = Math.ceil(bytes / PAGE);
-  return { length: pages * PAGE, memory: new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }) };
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: canShareMemory });
+  return { length: pages * PAGE, memory };
 });
 
 function takeMemory(bytes: number): ReturnType<typeof memories.take> {

@@ -3,6 +3,7 @@
 // A Newton step is a least-squares fit to the working residuals, gradient / hessian, with the hessians as weights. So
 // each tree is an ordinary regression tree on those, and its impurities and gains mean what they always do.
 
+import { log2 } from "../../base/elementary";
 import { gather, sum } from "../../base/numbers";
 import type { Ensemble } from "../../model/model";
 import type { Dataset, Sample } from "../data/dataset";
@@ -21,7 +22,7 @@ export interface Units {
 
 /** Powers of two, so that whole weights stay exact, and as fine as lets the totals of all rows fit a sum. */
 export function unitsFor(gradients: number, hessians: number): Units {
-  const unit = (total: number, bits: number): number => 2 ** (Math.ceil(Math.log2(Math.max(total, 1e-140))) - bits);
+  const unit = (total: number, bits: number): number => 2 ** (Math.ceil(log2(Math.max(total, 1e-140))) - bits);
   return { gradient: unit(gradients, 50), hessian: unit(hessians, 37) };
 }
 

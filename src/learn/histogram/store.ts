@@ -1,7 +1,8 @@
 // One thread's view of a fit's memory: its regions as arrays, and the kernels that work on it.
 
 import { InputError } from "../../base/errors";
-import kernelBytes from "./kernels.wat";
+import { canShareMemory } from "../../platform/shared-memory";
+import kernelBytes, { withPlainMemory } from "./kernels.wat";
 import { CACHE_LINE, COMMAND_NUMBERS, type Layout, MAX_LEVELS, SUM } from "./layout";
 
 /** kernels.wat says what each does. */
@@ -41,7 +42,7 @@ let kernelModule: WebAssembly.Module | undefined;
 
 function compiledKernels(): WebAssembly.Module {
   try {
-    kernelModule ??= new WebAssembly.Module(kernelBytes);
+    kernelModule ??= new WebAssembly.Module(canShareMemory ? kernelBytes : withPlainMemory);
     return kernelModule;
   } catch {
     throw new InputError(

@@ -1,5 +1,5 @@
 // Sorts each column once. Every node of every tree then finds its rows already in order.
-import { batches, type Executor, inlineExecutor, type Job, joinAll } from "../../base/executor";
+import { batches, type Executor, inlineExecutor, isQuickerInPlace, type Job, joinAll } from "../../base/executor";
 import type { Inputs } from "../../model/model";
 import { sharedArray } from "../../platform/shared-memory";
 import { valuesOf } from "../../table/columns";
@@ -82,7 +82,8 @@ async function fillOrders<Work>(
     ...workFor(column, at),
     order: entries.subarray(at * rowCount, (at + 1) * rowCount),
   }));
-  const sorters = entries.length < PARALLEL_CELLS || rowCount < 2000 ? inlineExecutor(executor) : executor;
+  const isSmall = entries.length < PARALLEL_CELLS || rowCount < 2000 || isQuickerInPlace(executor, entries.length);
+  const sorters = isSmall ? inlineExecutor(executor) : executor;
   await joinAll(batches(work, sorters.size * 5).map((batch) => sorters.run(job, batch)));
   for (const [at, column] of columns.entries()) column.cache = { ...column.cache, order: work[at].order };
 }

@@ -1,18 +1,22 @@
 // Automatic pruning: grows best first to a size that can be read, and cross-validates how far to shrink the leaves'
 // answers and then the size. It keeps the smallest tree that is all but as good as the best.
 
+import { joinAll } from "../../base/executor";
 import { range } from "../../base/numbers";
 import type { Metric, ResolvedOptions } from "../../model/options";
+import type { TreeParams } from "../data/dataset";
 import type { TrainingSet } from "../data/training-set";
 import { choosesSize, metricFor, treeParams } from "../defaults";
 import type { Trainer } from "../trainer";
 import type { Subset } from "../validate/folds";
 import type { GrownTree } from "./cost-complexity";
-import { errorScale, errorsAt, type Loss, type StepError } from "./size-errors";
+import { errorScale, errorsAt, type Loss, type SizeChoice, type StepError } from "./size-errors";
 import { alphaForSize } from "./size-selection";
 import { leavesOfTrial, type Trial, trialOf } from "./trial";
 
 const MAX_LEAVES = 64;
+/** The larger tree that may be offered has up to so many times the leaves. */
+export const LARGER_TIMES = 8;
 /** A tree is as good as the best if its error is within this of it: in AUC or accuracy, or as a share of the root's loss. */
 const TOLERANCE = 0.002;
 /** On a small table, whose scores are rough, so is one within this share of a standard error. */
@@ -73,15 +77,44 @@ export function growthOptions(
   };
 }
 
-function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<GrownTree> {
-  const params = treeParams(options, subset.rows.length);
+function paramsFor(subset: Subset, options: ResolvedOptions): TreeParams {
   // A fold's tree is only scored, and where a column has no gaps its surrogates would place only the odd unseen level.
-  params.surrogatesOnlyForGaps = subset.isFold;
-  return trainer.grown(subset, options, params);
+  return { ...treeParams(options, subset.rows.length), surrogatesOnlyForGaps: subset.isFold };
+}
+
+function growAuto(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<GrownTree> {
+  return trainer.grown(subset, options, paramsFor(subset, options));
+}
+
+/**
+ * A large table needs two trees, its own and one fold's, and neither waits for the other. The fold's has fewer rows and
+ * no surrogates, so its thread has time to go on to the larger tree that may be offered.
+ */
+async function growAhead(given: Trainer, subset: Subset, asked: ResolvedOptions): Promise<void> {
+  const trainer = given.sideBySide();
+  if (!trainer || subset.isFold || subset.rows.length < ROWS_FOR_PLAIN_LEAVES) return;
+  const options = growthOptions(asked, trainer.trainingSet);
+  const growFold = async (): Promise<unknown> => {
+    const [fold, ...others] = trainer.foldSplitter.tuningFolds(subset, options);
+    if (!fold || others.length > 0) return undefined;
+    const params = paramsFor(fold.training, options);
+    return mayOfferLarger(asked)
+      ? trainer.growOn(fold.training, options, params, LARGER_TIMES * params.maxLeaves)
+      : trainer.grown(fold.training, options, params);
+  };
+  // The folds are dealt while the first tree grows.
+  await joinAll([growAuto(trainer, subset, options), Promise.resolve().then(growFold)]);
+}
+
+/** Whether the size was left to automatic pruning, and there is a score to judge a larger tree by. */
+export function mayOfferLarger(options: ResolvedOptions): boolean {
+  return choosesSize(options) && (options.leaves ?? options.maxLeaves) === undefined && options.folds !== 0;
 }
 
 function trialsOfSizes(trainer: Trainer, subset: Subset, options: ResolvedOptions, sizes: number[]): Promise<Trial[]> {
-  return trainer.each(trainer.foldSplitter.tuningFolds(subset, options), async ({ training, heldOut }) => {
+  const { sizedOn } = subset;
+  const folds = sizedOn ? [{ training: subset, heldOut: sizedOn }] : trainer.foldSplitter.tuningFolds(subset, options);
+  return trainer.each(folds, async ({ training, heldOut }) => {
     const grown = await growAuto(trainer, training, options);
     const alphas = sizes.map((size) => alphaForSize(grown.path, size));
     trainer.executor.checkCancelled();
@@ -111,27 +144,27 @@ function errorsOn(
   return errorsAt(trainer.data, trials, sizeMetric(options, trainer.trainingSet), shrinkage);
 }
 
+interface Calibration {
+  shrinkage: number;
+  firstSize: number;
+  /** The metric's own errors, if it was what judged. */
+  errors?: StepError[];
+}
+
 /**
  * The best shrinkage, and the first of the sizes, largest first, whose answers are not clearly worse than a smaller
  * one's. AUC and accuracy cannot tell that probabilities are too bold, so the Brier score stands in for them.
  */
-function calibrate({ data }: Trainer, trials: Trial[], metric: Metric): { shrinkage: number; firstSize: number } {
+function calibrate({ data }: Trainer, trials: Trial[], metric: Metric): Calibration {
   const loss: Loss = data.classCount > 0 && metric !== "log-loss" ? "brier" : metric;
   const tried = SHRINKAGES.map((shrinkage) => {
-    const errors = errorsAt(data, trials, loss, shrinkage).map(({ error }) => error);
-    return { shrinkage, errors, least: Math.min(...errors) };
+    const errors = errorsAt(data, trials, loss, shrinkage);
+    return { shrinkage, errors, least: Math.min(...errors.map(({ error }) => error)) };
   });
   const { shrinkage, errors, least } = tried.reduce((best, other) => (other.least < best.least ? other : best));
-  const bar = least + CLEARLY_WORSE * errors[errors.length - 1];
-  return { shrinkage, firstSize: errors.findIndex((error) => error <= bar) };
-}
-
-export interface SizeChoice extends StepError {
-  minLeaf: number;
-  shrinkage: number;
-  leaves: number;
-  /** The error of the root alone. */
-  rootError: number;
+  const bar = least + CLEARLY_WORSE * errors[errors.length - 1].error;
+  const firstSize = errors.findIndex(({ error }) => error <= bar);
+  return { shrinkage, firstSize, errors: loss === metric ? errors : undefined };
 }
 
 /** The sizes worth choosing from with one least leaf, and the shrinkage that suits it. */
@@ -148,10 +181,10 @@ async function choicesWith(
   const sizes = [...new Set(range(MAX_SIZES).map((at) => Math.round(limit ** (1 - at / (MAX_SIZES - 1)))))];
   const trials = await trialsOfSizes(trainer, subset, options, sizes);
   const isPlain = trials.length === 0 || trainingSet.rows.length >= ROWS_FOR_PLAIN_LEAVES;
-  const { shrinkage, firstSize } = isPlain
+  const calibration: Calibration = isPlain
     ? { shrinkage: 0, firstSize: 0 }
     : calibrate(trainer, trials, sizeMetric(options, trainingSet));
-  const errors = errorsOn(trainer, trials, options, sizes, shrinkage);
+  const { shrinkage, firstSize, errors = errorsOn(trainer, trials, options, sizes, shrinkage) } = calibration;
   const rootError = errors[sizes.length - 1].error;
   // Where the folds' paths all jump past a size, the trees that were scored had more leaves than it.
   const leavesAt = (at: number): number =>
@@ -166,7 +199,14 @@ function hasLittleNoise(choices: SizeChoice[]): boolean {
   return choices.some(({ shrinkage, error, rootError }) => shrinkage === 0 && error < LITTLE_NOISE * rootError);
 }
 
-export async function chooseSize(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<SizeChoice> {
+/** The size for the tree on show is remembered, since the offer of a larger tree asks for it again. */
+export function chooseSize(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<SizeChoice> {
+  const choose = (): Promise<SizeChoice> => bestSize(trainer, subset, options);
+  if (subset.isFold) return choose();
+  return trainer.cache.sizes.get(JSON.stringify([subset.id, options]), trainer.executor, choose);
+}
+
+async function bestSize(trainer: Trainer, subset: Subset, options: ResolvedOptions): Promise<SizeChoice> {
   const { trainingSet } = trainer;
   const choices = await choicesWith(trainer, subset, options, options.minLeaf ?? usualLeaf(trainingSet));
   if (options.minLeaf === undefined && trainingSet.rows.length < ROWS_FOR_PLAIN_LEAVES && hasLittleNoise(choices))
@@ -193,7 +233,14 @@ export async function pruneAutomatically(
   subset: Subset,
   options: ResolvedOptions,
 ): Promise<{ grown: GrownTree; alpha: number; minLeaf: number; shrinkage: number }> {
-  const { minLeaf, shrinkage, leaves } = await chooseSize(trainer, subset, options);
-  const grown = await growAuto(trainer, subset, growthOptions(options, trainer.trainingSet, minLeaf));
+  await growAhead(trainer, subset, options);
+  // The usual least leaf nearly always wins, so its tree does not wait for the folds that choose.
+  const { trainingSet } = trainer;
+  const growsMeanwhile = !subset.isFold && trainer.growsTreesAtOnce;
+  const usual = growsMeanwhile && growAuto(trainer, subset, growthOptions(options, trainingSet));
+  const choice = chooseSize(trainer, subset, options);
+  await joinAll<unknown>([Promise.resolve(usual), choice]);
+  const { minLeaf, shrinkage, leaves } = await choice;
+  const grown = await growAuto(trainer, subset, growthOptions(options, trainingSet, minLeaf));
   return { grown, alpha: alphaForSize(grown.path, options.leaves ?? leaves), minLeaf, shrinkage };
 }

@@ -1,4 +1,5 @@
 // C4.5's pessimistic pruning with subtree raising, as Weka's J48 does it.
+import { exp, log } from "../../base/elementary";
 import type { Executor } from "../../base/executor";
 import { sum } from "../../base/numbers";
 import type { Criterion } from "../../model/options";
@@ -20,7 +21,7 @@ export function upperQuantile(tail: number): number {
   for (let iteration = 0; iteration < 60; iteration++) {
     let series = 0;
     for (let term = z, odd = 3; term > series * 1e-17; term *= (z * z) / odd, odd += 2) series += term;
-    z += (0.5 - tail) * Math.sqrt(2 * Math.PI) * Math.exp((z * z) / 2) - series;
+    z += (0.5 - tail) * Math.sqrt(2 * Math.PI) * exp((z * z) / 2) - series;
   }
   return z;
 }
@@ -29,7 +30,7 @@ export function upperQuantile(tail: number): number {
 export function estimatedErrors(weight: number, errors: number, confidence: number, z: number): number {
   if (weight < C45_MARGIN) return 0;
   if (errors < 1) {
-    const ifNone = weight * (1 - confidence ** (1 / weight));
+    const ifNone = weight * (1 - exp(log(confidence) / weight));
     // Below a weight of 1, the limit for one error is that error.
     return errors <= 0 ? ifNone : (1 - errors) * ifNone + errors * estimatedErrors(weight, 1, confidence, z);
   }

@@ -11,15 +11,15 @@ export function shrinkOutputs(tree: Tree, shrinkage: number, hasClasses: boolean
   if (shrinkage === 0) return tree;
   const { size, width, rows, weight } = tree;
   const parents = parentsIn(tree);
-  const totalAt = (id: number): number => (hasClasses ? weight[id] : 1);
-  const outputAt = (outputs: Float64Array, id: number, at: number): number => outputs[id * width + at] / totalAt(id);
   const outputs = tree.outputs.slice();
   for (let id = 1; id < size; id++) {
     const parent = parents[id];
     const kept = rows[parent] / (rows[parent] + shrinkage);
+    const total = hasClasses ? weight[id] : 1;
+    const parentTotal = hasClasses ? weight[parent] : 1;
     for (let at = 0; at < width; at++) {
-      const step = outputAt(tree.outputs, id, at) - outputAt(tree.outputs, parent, at);
-      outputs[id * width + at] = (outputAt(outputs, parent, at) + kept * step) * totalAt(id);
+      const step = tree.outputs[id * width + at] / total - tree.outputs[parent * width + at] / parentTotal;
+      outputs[id * width + at] = (outputs[parent * width + at] / parentTotal + kept * step) * total;
     }
   }
   return { ...tree, outputs };

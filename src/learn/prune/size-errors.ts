@@ -19,6 +19,15 @@ export interface StepError {
   leadError?: number;
 }
 
+/** A size of tree that automatic pruning could choose, with its error. */
+export interface SizeChoice extends StepError {
+  minLeaf: number;
+  shrinkage: number;
+  leaves: number;
+  /** The error of the root alone. */
+  rootError: number;
+}
+
 /** The loss of a node's answer for a row with some target. */
 function lossAt(tree: Tree, metric: Loss): (id: number, target: number) => number {
   const { outputs, width, weight } = tree;
@@ -58,17 +67,17 @@ const MOMENTS = 3;
 function momentsByNode({ tree, parents, ends, targets, weights, squaredWeights }: Trial, metric: Loss): Float64Array {
   const lossOf = lossAt(tree, metric);
   const moments = new Float64Array(2 * tree.size * MOMENTS);
-  const add = (place: number, at: number, loss: number, lead: number): void => {
-    moments[place * MOMENTS] += weights[at] * loss;
-    moments[place * MOMENTS + 1] += weights[at] * loss * loss;
-    moments[place * MOMENTS + 2] += squaredWeights[at] * lead * lead;
-  };
   for (let at = 0; at < ends.length; at++) {
     const rootLoss = lossOf(0, targets[at]);
-    for (let id = ends[at]; id >= 0; id = parents[id]) {
+    const end = ends[at];
+    // A row that stops at a split visits that node's place in the second half first.
+    for (let place = tree.column[end] >= 0 ? tree.size + end : end; place >= 0; ) {
+      const id = place < tree.size ? place : end;
       const loss = lossOf(id, targets[at]);
-      add(id, at, loss, rootLoss - loss);
-      if (id === ends[at] && tree.column[id] >= 0) add(tree.size + id, at, loss, rootLoss - loss);
+      moments[place * MOMENTS] += weights[at] * loss;
+      moments[place * MOMENTS + 1] += weights[at] * loss * loss;
+      moments[place * MOMENTS + 2] += squaredWeights[at] * (rootLoss - loss) * (rootLoss - loss);
+      place = place === id ? parents[id] : id;
     }
   }
   return moments;

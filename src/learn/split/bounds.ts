@@ -7,6 +7,7 @@ import { FEW_CLASSES, ROW_SHIFT, type TreeParams } from "../data/dataset";
 import { Scratch } from "../workspace/scratch";
 import { columnRange } from "../workspace/workspace";
 import type { NodeSpan } from "./cuts";
+import { xLog2XTable } from "./scan";
 
 /** In a smaller node the bound is too loose to rule much out. */
 export const LEAST_ROWS_TO_BOUND = 600;
@@ -71,8 +72,16 @@ function squaredError(tally: ArrayLike<number>, rows: number): number {
   return (tally[1] - (tally[0] * tally[0]) / rows) / rows;
 }
 
+function entropyOfRows(counts: ArrayLike<number>, rows: number): number {
+  const f = xLog2XTable.borrow(rows + 1);
+  let cost = f[rows];
+  for (let label = 0; label < counts.length; label++) cost -= f[counts[label]];
+  return cost / rows;
+}
+
 function boundFromTallies({ from, to, size, tallies, width }: Blocks, criterion: Criterion): number {
-  const impurity = criterion === "mse" ? squaredError : classImpurity(criterion);
+  const impurity =
+    criterion === "mse" ? squaredError : criterion === "entropy" ? entropyOfRows : classImpurity(criterion);
   const rows = to - from;
   const before: number[] = new Array(width).fill(0);
   const after = before.slice();

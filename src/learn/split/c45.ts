@@ -1,4 +1,5 @@
 // What sets C4.5's choice of split apart: the gain ratio, a charge for thresholds, and thresholds that were observed.
+import { log2 } from "../../base/elementary";
 import { firstWhere, sum } from "../../base/numbers";
 import { entropy, sizeOf } from "../criteria/criterion";
 import { type Dataset, MISSING, NEW_VALUE, ROW_SHIFT, type TreeParams } from "../data/dataset";
@@ -24,7 +25,7 @@ export function gainRatio(
 export function thresholdCharge({ entries, first, last }: Scan): number {
   let thresholds = 0;
   for (let at = first; at <= last; at++) thresholds += entries[at] & NEW_VALUE;
-  return Math.log2(Math.max(1, thresholds));
+  return log2(Math.max(1, thresholds));
 }
 
 /** Completes a threshold that starts its right side at `at`. */

@@ -1,5 +1,6 @@
 // The threshold between two neighbouring values. The threshold shown is the threshold used, so it must read well.
 
+import { log10 } from "../../base/elementary";
 import type { ColumnType } from "../../base/reading";
 
 /** Most midpoints are short decimals but for rounding error, and those need no trip through text. */
@@ -25,7 +26,7 @@ function roundToPower(value: number, power: number): number {
 /** A midpoint of over six digits gives way to the shortest number in the middle half of the gap. */
 function shortMidpoint(below: number, above: number): number {
   const middle = midpoint(below, above);
-  const first = Math.floor(Math.log10(Math.abs(middle)));
+  const first = Math.floor(log10(Math.abs(middle)));
   if (Math.abs(first) > MAX_POWER - 12 || roundToPower(middle, first - 5) === middle) return middle;
   for (let power = first + 1; power > first - 12; power--) {
     const short = roundToPower(middle, power) + 0;

@@ -1,22 +1,22 @@
-// The search of a category, or of a number that mostly repeats. A cut can fall only between runs of equal values, so
-// each run is tallied once, and the cuts are scored from the tallies. The longest run is not even read: it holds what
-// the others leave. The cuts found are those of a scan.
+// Tallies for the search of a category, or of a number that mostly repeats. A cut can fall only between runs of equal
+// values, so each run is tallied once. The longest run is not even read: it holds what the others leave.
 import { CLASS_BITS, CLASS_MASK, NEW_VALUE, ROW_SHIFT, type TreeParams } from "../data/dataset";
 import { integerScratch, Scratch } from "../workspace/scratch";
 import { type ColumnRange, entryValue, type Workspace } from "../workspace/workspace";
-import { type BestPosition, type NodeSpan, presentTotals, type Totals, toleranceAt } from "./cuts";
+import { type NodeSpan, presentTotals, type Totals } from "./cuts";
+import { fitsEntropyTable } from "./scan";
 
 /** In fewer rows, finding the ends of a run takes longer than reading it. */
 const LEAST_ROWS_TO_SKIP = 96;
 /** A tally has a number for each class, which for many classes is more than the rows. */
-const MAX_CLASSES = 16;
+export const MAX_TALLIED_CLASSES = 16;
 
 /** Borrowed arrays, good until the next call. */
 export interface Runs {
   count: number;
   /** Where each run starts among the entries, and where the last ends. */
   starts: Int32Array;
-  /** `width` numbers for each run: its classes' weights, or else its weight and its targets' distance from the mean. */
+  /** `width` numbers for each run: its classes' weights, in units of any `classWeights`, or else its weight and its targets' distance from the mean. */
   tallies: Float64Array;
   width: number;
   totals: Totals;
@@ -24,24 +24,25 @@ export interface Runs {
 
 const startScratch = integerScratch();
 const tallyScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
-const leftCounts = new Float64Array(MAX_CLASSES);
 
 /** Whether tallies give the criterion exactly, and the limits count whole rows. */
-export function canTally({ space }: NodeSpan, { criterion, algorithm }: TreeParams): boolean {
-  if (space.shares || algorithm.limitsWeight || !space.hasWholeWeights) return false;
-  return criterion === "mse" || (criterion === "gini" && space.data.classCount <= MAX_CLASSES);
+export function canTally({ space, summary }: NodeSpan, { criterion, algorithm }: TreeParams): boolean {
+  if (space.shares || algorithm.limitsWeight || !(space.hasWholeWeights || space.classWeights)) return false;
+  if (criterion === "mae" || space.data.classCount > MAX_TALLIED_CLASSES) return false;
+  return criterion !== "entropy" || fitsEntropyTable(space, summary.weight);
 }
 
 function valueAt(space: Workspace, column: number, at: number): number {
   return entryValue(space, column, space.entries[at]);
 }
 
-/** Whether one value fills a quarter of the range or so. */
+/** Whether the middle value repeats often enough for tallies to beat a scan. */
 export function hasLongRun({ space }: NodeSpan, column: number, { from, gapsFrom }: ColumnRange): boolean {
-  const quarter = (gapsFrom - from) >> 2;
+  const rows = gapsFrom - from;
+  const length = Math.min(rows >> 2, Math.max(4, rows >> 5));
   const middle = (from + gapsFrom) >> 1;
   const value = valueAt(space, column, middle);
-  return value === valueAt(space, column, middle - quarter) || value === valueAt(space, column, middle + quarter);
+  return value === valueAt(space, column, middle - length) || value === valueAt(space, column, middle + length);
 }
 
 /** The first place in a range whose value is above `value`, or if `orEqual` not below it. */
@@ -63,50 +64,38 @@ function firstAbove(
   return low;
 }
 
-// Two totals are kept running, and written to the current run after every row, so no step waits for memory or guesses
-// a branch. Each run's tally is then the difference from the one before.
 function tallyTwoClasses({ entries, labels }: Workspace, from: number, to: number, runs: Runs): void {
   const { starts, tallies } = runs;
-  let run = runs.count - (entries[from] & NEW_VALUE);
-  let weight = 0;
-  let second = 0;
-  for (let at = from; at < to; at++) {
-    const entry = entries[at];
-    const label = labels[entry >> ROW_SHIFT];
-    run += entry & NEW_VALUE;
-    weight = (weight + (label >> CLASS_BITS)) | 0;
-    second = (second + ((label >> CLASS_BITS) & -(label & 1))) | 0;
-    starts[run + 1] = at + 1;
-    tallies[2 * run] = weight - second;
-    tallies[2 * run + 1] = second;
+  for (let at = from; at < to; ) {
+    let weight = 0;
+    let second = 0;
+    do {
+      const label = labels[entries[at] >> ROW_SHIFT];
+      weight = (weight + (label >> CLASS_BITS)) | 0;
+      second = (second + ((label >> CLASS_BITS) & -(label & 1))) | 0;
+    } while (++at < to && !(entries[at] & NEW_VALUE));
+    tallies[2 * runs.count] = weight - second;
+    tallies[2 * runs.count + 1] = second;
+    starts[++runs.count] = at;
   }
-  separate(runs, run + 1);
 }
 
 function tallyNumbers({ entries, targets, weights }: Workspace, from: number, to: number, runs: Runs): void {
   const { starts, tallies, totals } = runs;
   const mean = totals.outputs[0];
-  let run = runs.count - (entries[from] & NEW_VALUE);
-  let weight = 0;
-  let distance = 0;
-  for (let at = from; at < to; at++) {
-    const entry = entries[at];
-    const moved = weights ? weights[entry >> ROW_SHIFT] : 1;
-    run += entry & NEW_VALUE;
-    weight += moved;
-    distance += moved * (targets[entry >> ROW_SHIFT] - mean);
-    starts[run + 1] = at + 1;
-    tallies[2 * run] = weight;
-    tallies[2 * run + 1] = distance;
+  for (let at = from; at < to; ) {
+    let weight = 0;
+    let distance = 0;
+    do {
+      const instance = entries[at] >> ROW_SHIFT;
+      const moved = weights ? weights[instance] : 1;
+      weight += moved;
+      distance += moved * (targets[instance] - mean);
+    } while (++at < to && !(entries[at] & NEW_VALUE));
+    tallies[2 * runs.count] = weight;
+    tallies[2 * runs.count + 1] = distance;
+    starts[++runs.count] = at;
   }
-  separate(runs, run + 1);
-}
-
-/** Turns the running totals of the runs just added into each one's own. */
-function separate(runs: Runs, count: number): void {
-  const { tallies } = runs;
-  for (let at = 2 * count - 1; at >= 2 * runs.count + 2; at--) tallies[at] -= tallies[at - 2];
-  runs.count = count;
 }
 
 function tallyClasses({ entries, labels }: Workspace, from: number, to: number, runs: Runs): void {
@@ -160,52 +149,9 @@ export function runsOf(node: NodeSpan, column: number, range: ColumnRange): Runs
   if (skipTo < to) tally(space, skipTo, to, runs);
   for (let part = 0; part < width; part++) {
     let rest = classCount > 0 ? (totals.outputs[part] ?? 0) : part === 0 ? totals.weight : totals.drift;
+    if (space.classWeights) rest = Math.round(rest / (space.classWeights[part] || 1));
     for (let run = 0; run < runs.count; run++) if (run !== skipped) rest -= tallies[run * width + part];
     tallies[skipped * width + part] = rest;
   }
   return runs;
-}
-
-/** The best cut of the runs, in their own order or in `order`. Its `at` is the number of runs on the left. */
-export function bestBetweenRuns(node: NodeSpan, runs: Runs, params: TreeParams, order?: Int32Array): BestPosition {
-  const { count, starts, tallies, width, totals } = runs;
-  const { weight, outputs } = totals;
-  const classCount = node.space.data.classCount;
-  const tolerance = toleranceAt(node, params);
-  const mostRows = starts[count] - starts[0] - params.minLeaf;
-  const best = { at: -1, improvement: -Infinity };
-  let uncut = 0;
-  for (let label = 0; label < classCount; label++) {
-    leftCounts[label] = 0;
-    uncut += outputs[label] * outputs[label];
-  }
-  uncut /= weight;
-  for (let at = 1, rows = 0, left = 0, distance = 0; at < count; at++) {
-    const run = order ? order[at - 1] : at - 1;
-    let leftSquares = 0;
-    let rightSquares = 0;
-    for (let label = 0; label < classCount; label++) {
-      const onLeft = leftCounts[label] + tallies[run * width + label];
-      leftCounts[label] = onLeft;
-      left += tallies[run * width + label];
-      leftSquares += onLeft * onLeft;
-      rightSquares += (outputs[label] - onLeft) * (outputs[label] - onLeft);
-    }
-    if (classCount === 0) {
-      left += tallies[2 * run];
-      distance += tallies[2 * run + 1] - (tallies[2 * run] * totals.drift) / weight;
-    }
-    rows += starts[run + 1] - starts[run];
-    const right = weight - left;
-    if (rows < params.minLeaf || rows > mostRows || left * right <= 0) continue;
-    const improvement =
-      classCount === 0
-        ? ((distance * distance) / (left * right)) * weight
-        : (leftSquares * right + rightSquares * left) / (left * right) - uncut;
-    if (improvement > best.improvement + tolerance) {
-      best.at = at;
-      best.improvement = improvement;
-    }
-  }
-  return best;
 }

@@ -8,7 +8,9 @@ import { RunningCost, xLog2X } from "../criteria/accumulators";
 import { CLASS_BITS, CLASS_MASK, NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import type { Outcomes } from "../workspace/outcomes";
 import { Scratch, spare } from "../workspace/scratch";
-import type { BestPosition, Scan } from "./cuts";
+import { runEnd } from "../workspace/workspace";
+import { absoluteImprovements } from "./absolute-error";
+import type { BestPosition, NodeSpan, Scan } from "./cuts";
 import { scanGini } from "./gini-scan";
 
 const leftCounts = new Int32Array(CLASS_MASK + 1);
@@ -36,7 +38,12 @@ function startCounts(counts: number[]): void {
   }
 }
 
-const xLog2XTable = new Scratch<Float64Array>((length) => new Float64Array(length).map((_, x) => xLog2X(x)));
+export const xLog2XTable = new Scratch<Float64Array>((length) => new Float64Array(length).map((_, x) => xLog2X(x)));
+
+/** A table far longer than the rows would cost more than it saves. */
+export function fitsEntropyTable({ hasWholeWeights, data }: Outcomes, weight: number): boolean {
+  return hasWholeWeights && weight <= 4 * data.rowCount;
+}
 
 /** A side's cost is `f(weight) - Σ f(count)` with `f(x) = x log2 x`, which for whole weights comes from a table. */
 function scanEntropy(
@@ -128,15 +135,17 @@ function scanAny(
   }
 }
 
-export function bestCut(outcomes: Outcomes, scan: Scan, criterion: Criterion): BestPosition {
+export function bestCut(node: NodeSpan, scan: Scan, criterion: Criterion): BestPosition {
+  const { space: outcomes } = node;
   const best = { at: -1, improvement: -Infinity };
-  if (scan.first > scan.last) return best;
-  const { weights, hasWholeWeights, data } = outcomes;
-  // A table far longer than the rows would cost more than it saves.
-  const fitsTable = hasWholeWeights && scan.totals.weight <= 4 * data.rowCount;
+  if (runEnd(scan.entries, scan.first - 1, scan.last + 1) > scan.last) return best;
+  const { weights, hasWholeWeights } = outcomes;
+  const fitsTable = fitsEntropyTable(outcomes, scan.totals.weight);
   if (criterion === "mse") scanSquaredError(targetsInOrder(outcomes, scan), weights, scan, best);
   else if (criterion === "gini" && hasWholeWeights) scanGini(outcomes.labels, scan, best);
   else if (criterion === "entropy" && fitsTable) scanEntropy(labelsInOrder(outcomes, scan), scan, best);
+  else if (criterion === "mae" && !weights)
+    scanAny(absoluteImprovements(node, scan, floatScratch.borrow(scan.to - scan.from)), scan, best);
   else scanAny(everyImprovement(outcomes, scan, criterion), scan, best);
   return best;
 }

@@ -7,10 +7,10 @@ import { improvementBound, LEAST_ROWS_TO_BOUND } from "./bounds";
 import { eligibleCuts } from "./c45";
 import { C45_MARGIN, type Cut, type NodeSpan, toleranceAt } from "./cuts";
 import { searchMultiway } from "./levels";
-import { bestBetweenRuns, canTally, hasLongRun, runsOf } from "./runs";
+import { canTally, hasLongRun, runsOf } from "./runs";
 import { searchSubsets } from "./subsets";
 import { searchTalliedSubsets } from "./tallied-subsets";
-import { searchThresholds } from "./thresholds";
+import { searchTalliedThresholds, searchThresholds } from "./thresholds";
 
 /** The column's range, if the tallies of its runs can search it, and more quickly than a scan of its rows. */
 function talliedRange(node: NodeSpan, column: number, params: TreeParams): ColumnRange | undefined {
@@ -18,15 +18,21 @@ function talliedRange(node: NodeSpan, column: number, params: TreeParams): Colum
   const range = columnRange(node, column);
   if (range.gapsFrom === range.from || (range.gapsFrom < range.to && params.missing === "learned")) return undefined;
   const { levelCounts, classCount } = node.space.data;
-  const suits =
-    levelCounts[column] > 0 ? classCount <= 2 && !params.algorithm.multiway : hasLongRun(node, column, range);
-  return suits ? range : undefined;
+  if (levelCounts[column] > 0) return classCount <= 2 && !params.algorithm.multiway ? range : undefined;
+  // These have no scan of their own, and the general one is slower than tallies even of values that never repeat.
+  const lacksScan = params.criterion === "poisson" || node.space.classWeights !== undefined;
+  return lacksScan || hasLongRun(node, column, range) ? range : undefined;
 }
 
 /** The search that reads every row, and serves any criterion. */
-export function scanColumn(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
+export function scanColumn(
+  node: NodeSpan,
+  column: number,
+  params: TreeParams,
+  least: number = -Infinity,
+): Cut | undefined {
   if (node.space.data.levelCounts[column] === 0) return searchThresholds(node, column, params);
-  return (params.algorithm.multiway ? searchMultiway : searchSubsets)(node, column, params);
+  return params.algorithm.multiway ? searchMultiway(node, column, params) : searchSubsets(node, column, params, least);
 }
 
 /** A column's best allowed cut, even one that gains nothing. One that improves by less than `least` may be left out. */
@@ -37,13 +43,11 @@ export function searchColumn(
   least: number = -Infinity,
 ): Cut | undefined {
   const range = talliedRange(node, column, params);
-  if (!range) return scanColumn(node, column, params);
-  if (node.space.data.levelCounts[column] > 0) return searchTalliedSubsets(node, column, range, params, least);
+  if (!range) return scanColumn(node, column, params, least);
   const runs = runsOf(node, column, range);
   if (!runs) return undefined;
-  const { at, improvement } = bestBetweenRuns(node, runs, params);
-  if (at < 0 || improvement < least) return undefined;
-  return { column, improvement, leftCount: runs.starts[at] - range.from, missingGoesTo: undefined };
+  if (node.space.data.levelCounts[column] > 0) return searchTalliedSubsets(node, column, runs, params, least);
+  return searchTalliedThresholds(node, column, runs, params, least);
 }
 
 /** Scans the most promising columns first, and leaves out those that cannot equal the best so far. */

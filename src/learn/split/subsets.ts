@@ -7,8 +7,9 @@ import { CLASS_MASK, NEW_VALUE, ROW_SHIFT, type TreeParams } from "../data/datas
 import type { Outcomes } from "../workspace/outcomes";
 import { spare } from "../workspace/scratch";
 import { columnRange } from "../workspace/workspace";
+import { groupingCost } from "./absolute-error";
 import { C45_MARGIN, type Cut, type NodeSpan, presentTotals, scanOf, sizesIn, toleranceAt } from "./cuts";
-import { costOf, type Level, levelsAt } from "./levels";
+import { type Level, levelsAt } from "./levels";
 import { bestCut } from "./scan";
 import { poolThinLevels } from "./thin-levels";
 
@@ -99,7 +100,7 @@ function bestInOrder(
   }
   const totals = to === node.end - node.start ? node.summary : presentTotals(node, columnRange(node, column));
   const scan = scanOf(node, { entries, from: 0, to }, totals, params, params.minLeaf);
-  const { at, improvement } = bestCut(node.space, scan, params.criterion);
+  const { at, improvement } = bestCut(node, scan, params.criterion);
   return at < 0 ? undefined : { improvement, sides: starts.map((start) => +(start >= at)) };
 }
 
@@ -134,12 +135,6 @@ function scorerByCounts({ space, summary }: NodeSpan, levels: Level[], { criteri
   };
 }
 
-function scorerByRows(node: NodeSpan, levels: Level[], params: TreeParams): GroupingScorer {
-  const uncut = costOf(node, levels, params);
-  const on = (sides: number[], side: number): Level[] => levels.filter((_, level) => sides[level] === side);
-  return (sides) => uncut - costOf(node, on(sides, 0), params) - costOf(node, on(sides, 1), params);
-}
-
 /** Visits the groupings in Gray code order, so that each step moves one level. The first level stays put. */
 function bestOfAll(node: NodeSpan, levels: Level[], scorer: GroupingScorer, params: TreeParams): Grouping | undefined {
   const sizes = levels.map((level) => sizeOf(sizesIn(node, params), level));
@@ -159,13 +154,24 @@ function bestOfAll(node: NodeSpan, levels: Level[], scorer: GroupingScorer, para
   return best;
 }
 
-function bestGrouping(node: NodeSpan, column: number, levels: Level[], params: TreeParams): Grouping | undefined {
-  if (levels.length <= MAX_EXHAUSTIVE_LEVELS) {
-    if (node.space.data.classCount > 2) return bestOfAll(node, levels, scorerByCounts(node, levels, params), params);
+function bestGrouping(
+  node: NodeSpan,
+  column: number,
+  levels: Level[],
+  params: TreeParams,
+  least: number,
+): Grouping | undefined {
+  const areFew = levels.length <= MAX_EXHAUSTIVE_LEVELS;
+  if (areFew && node.space.data.classCount > 2)
+    return bestOfAll(node, levels, scorerByCounts(node, levels, params), params);
+  if (params.criterion === "mae") {
+    const costOf = groupingCost(node, levels);
+    const uncut = costOf(levels.map(() => 0));
+    // No two groups do better than a group for each level.
+    if (uncut - costOf(range(levels.length)) < least) return undefined;
     const reads = 2 ** (levels.length - 1) * (node.end - node.start);
-    if (params.criterion === "mae" && reads <= MAX_EXHAUSTIVE_READS) {
-      return bestOfAll(node, levels, scorerByRows(node, levels, params), params);
-    }
+    if (areFew && reads <= MAX_EXHAUSTIVE_READS)
+      return bestOfAll(node, levels, (sides) => uncut - costOf(sides), params);
   }
   let best: Grouping | undefined;
   for (const keys of ordersToTry(node, levels, params)) {
@@ -175,11 +181,19 @@ function bestGrouping(node: NodeSpan, column: number, levels: Level[], params: T
   return best;
 }
 
-/** The first branch is the one with the earliest level. Where its side is learned, missing is one more level. */
-export function searchSubsets(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
+/**
+ * The first branch is the one with the earliest level. Where its side is learned, missing is one more level.
+ * A cut that improves by less than `least` may be left out.
+ */
+export function searchSubsets(
+  node: NodeSpan,
+  column: number,
+  params: TreeParams,
+  least: number = -Infinity,
+): Cut | undefined {
   const levels = levelsAt(node, column, params.missing === "learned");
   const { pooled, places } = poolThinLevels(node, column, levels, params.minLevel);
-  const grouping = pooled.length < 2 ? undefined : bestGrouping(node, column, pooled, params);
+  const grouping = pooled.length < 2 ? undefined : bestGrouping(node, column, pooled, params, least);
   if (!grouping) return undefined;
   const codes = levels.map(({ code }) => code);
   const branches = places.map((place) => grouping.sides[place] ^ grouping.sides[places[0]]);

@@ -16,13 +16,27 @@ interface SurrogateCandidate extends Pick<Surrogate, "column" | "levels" | "lowG
   leftCount: number;
 }
 
-function weightOnSide({ sides, weights }: Workspace, { entries, from, to }: EntryRange, side: number): number {
-  if (!weights) {
-    let rows = 0;
-    for (let at = from; at < to; at++) rows += +(sides[entries[at] >> ROW_SHIFT] === side);
-    return rows;
+/** Fewer rows than this are quicker to scan than to leap over. */
+const SHORTEST_LEAP = 8;
+
+function rowsBySide(sides: Int8Array, { entries, from, to }: EntryRange): SideWeights {
+  let placed = 0;
+  let second = 0;
+  for (let at = from; at < to; at++) {
+    const side = sides[entries[at] >> ROW_SHIFT];
+    placed += side & 1;
+    second += side >>> 31;
   }
-  // Exact, so that the order of the rows cannot decide between sides of equal weight.
+  return [placed - second, second];
+}
+
+/** Exact, so that the order of the rows cannot decide between sides of equal weight. */
+function weightOnSide(
+  sides: Int8Array,
+  weights: Float64Array,
+  { entries, from, to }: EntryRange,
+  side: number,
+): number {
   const weight = new ExactSum();
   for (let at = from; at < to; at++) {
     const instance = entries[at] >> ROW_SHIFT;
@@ -31,8 +45,15 @@ function weightOnSide({ sides, weights }: Workspace, { entries, from, to }: Entr
   return weight.total;
 }
 
-export function sideWeights(space: Workspace, range: EntryRange): SideWeights {
-  return [weightOnSide(space, range, 1), weightOnSide(space, range, -1)];
+export function sideWeights({ sides, weights }: Workspace, range: EntryRange): SideWeights {
+  if (!weights) return rowsBySide(sides, range);
+  return [weightOnSide(sides, weights, range, 1), weightOnSide(sides, weights, range, -1)];
+}
+
+function sumOfSides(sides: Int8Array, entries: Int32Array, from: number, to: number): number {
+  let total = 0;
+  for (let at = from; at < to; at++) total = (total + sides[entries[at] >> ROW_SHIFT]) | 0;
+  return total;
 }
 
 /** The best copy so far, as a scan of thresholds goes. */
@@ -45,6 +66,7 @@ interface BestAgreement {
 /**
  * `lead` is the weight below a cut that went first, less that which went second. Sending low values first agrees on
  * `lead + second`, and sending them second on `first - lead`, so only a new highest or lowest lead can be better.
+ * An unweighted row moves the lead by one, so the scan leaps over as many rows as it lies from both.
  */
 function scanAgreement(
   best: BestAgreement,
@@ -69,6 +91,10 @@ function scanAgreement(
     }
     const instance = entry >> ROW_SHIFT;
     lead += weights ? sides[instance] * weights[instance] : sides[instance];
+    const leap = weights ? 0 : Math.min(highest - lead, lead - lowest, to - at - 1) | 0;
+    if (leap < SHORTEST_LEAP) continue;
+    lead += sumOfSides(sides, entries, at + 1, at + 1 + leap);
+    at += leap;
   }
 }
 
@@ -100,14 +126,20 @@ function thresholdSurrogate(
 
 /** Each level goes where most of its rows went; an evenly divided one, where most of all rows did. */
 function levelSurrogate(span: Span, column: number, bar: number): SurrogateCandidate | undefined {
-  const levels = levelsAt(span, column, false)
-    .map((level) => ({ code: level.code, went: sideWeights(span.space, level) }))
-    .filter(({ went }) => went[0] + went[1] > 0);
-  const agreeing = levels.reduce((total, { went }) => total + Math.max(went[0], went[1]), 0);
+  const codes: number[] = [];
+  const leads: number[] = [];
+  let agreeing = 0;
+  let lead = 0;
+  for (const level of levelsAt(span, column, false)) {
+    const went = sideWeights(span.space, level);
+    if (went[0] + went[1] === 0) continue;
+    codes.push(level.code);
+    leads.push(went[0] - went[1]);
+    agreeing += Math.max(went[0], went[1]);
+    lead = lead + went[0] - went[1];
+  }
   if (agreeing <= bar * (1 + 1e-10)) return undefined;
-  const lead = levels.reduce((total, { went }) => total + went[0] - went[1], 0);
-  const branches = levels.map(({ went }) => +((went[0] - went[1] || lead) < 0));
-  const codes = levels.map(({ code }) => code);
+  const branches = leads.map((own) => +((own || lead) < 0));
   return { column, agreeing, lowGoesTo: 0, leftCount: 0, levels: { codes, branches } };
 }
 

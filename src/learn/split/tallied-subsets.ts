@@ -1,9 +1,10 @@
 // CART's grouping of levels for a number or two classes, from the levels' tallies and with no copy of their rows.
-import type { TreeParams } from "../data/dataset";
+import { ROW_SHIFT, type TreeParams } from "../data/dataset";
 import { integerScratch, Scratch } from "../workspace/scratch";
-import { type ColumnRange, entryValue } from "../workspace/workspace";
+import { entryValue } from "../workspace/workspace";
 import type { Cut, NodeSpan } from "./cuts";
-import { bestBetweenRuns, type Runs, runsOf } from "./runs";
+import { bestBetweenRuns } from "./run-scan";
+import type { Runs } from "./runs";
 import { FEW_LEVELS } from "./thin-levels";
 
 /** Means that differ by less than this share of the node's spread are equal, so the order of the rows cannot part them. */
@@ -41,9 +42,11 @@ function poolThinRuns(runs: Runs, minLevel: number, places: Int32Array): Runs {
 }
 
 /** The runs by their mean target, or by their share of the first class. Equal ones keep their order. */
-function orderByMean({ space, summary }: NodeSpan, { count, tallies }: Runs): Int32Array {
+function orderByMean({ space, summary }: NodeSpan, { count, tallies }: Runs, { criterion }: TreeParams): Int32Array {
   const hasClasses = space.data.classCount > 0;
-  const margin = hasClasses ? 0 : SAME_MEAN * Math.sqrt(summary.impurity);
+  // Half a deviance is about the variance over twice the mean.
+  const variance = criterion === "poisson" ? 2 * summary.impurity * summary.outputs[0] : summary.impurity;
+  const margin = hasClasses ? 0 : SAME_MEAN * Math.sqrt(variance);
   const keys = keyScratch.borrow(count);
   const order = orderScratch.borrow(count);
   for (let run = 0; run < count; run++) {
@@ -58,21 +61,34 @@ function orderByMean({ space, summary }: NodeSpan, { count, tallies }: Runs): In
   return order.subarray(0, count).sort((a, b) => (Math.abs(keys[a] - keys[b]) > margin ? keys[a] - keys[b] : a - b));
 }
 
+/** The rows of the pooled runs that have no event. Those come first by their mean, and may not make a side alone. */
+function rowsWithoutEvents({ space }: NodeSpan, { count, starts }: Runs, pooled: Runs, places: Int32Array): number {
+  const hasEvent = sideScratch.borrow(pooled.count).fill(0, 0, pooled.count);
+  for (let run = 0; run < count; run++) {
+    for (let at = starts[run]; at < starts[run + 1] && !hasEvent[places[run]]; at++)
+      hasEvent[places[run]] = +(space.targets[space.entries[at] >> ROW_SHIFT] > 0);
+  }
+  let rows = 0;
+  for (let run = 0; run < pooled.count; run++) if (!hasEvent[run]) rows += pooled.starts[run + 1] - pooled.starts[run];
+  return rows;
+}
+
 /** A cut that improves by less than `least` is not written out. */
 export function searchTalliedSubsets(
   node: NodeSpan,
   column: number,
-  range: ColumnRange,
+  runs: Runs,
   params: TreeParams,
   least: number,
 ): Cut | undefined {
-  const runs = runsOf(node, column, range);
-  if (!runs) return undefined;
   const { space } = node;
   const places = placeScratch.borrow(runs.count);
   const pooled = poolThinRuns(runs, space.data.levelCounts[column] > FEW_LEVELS ? params.minLevel : 0, places);
-  const order = orderByMean(node, pooled);
-  const { at, improvement } = bestBetweenRuns(node, pooled, params, order);
+  const order = orderByMean(node, pooled, params);
+  const eventless = params.criterion === "poisson" ? rowsWithoutEvents(node, runs, pooled, places) : 0;
+  const leastRows = Math.max(params.minLeaf, eventless + 1);
+  const mostRows = runs.starts[runs.count] - runs.starts[0] - params.minLeaf;
+  const { at, improvement } = bestBetweenRuns(node, { runs: pooled, order, leastRows, mostRows }, params);
   if (at < 0 || improvement < least) return undefined;
   const sides = sideScratch.borrow(pooled.count);
   for (let place = 0; place < pooled.count; place++) sides[order[place]] = +(place >= at);

@@ -5,6 +5,8 @@ import { spare } from "../workspace/scratch";
 import { columnRange, runEnd } from "../workspace/workspace";
 import { minSideOf, withGainRatio } from "./c45";
 import { type Cut, type NodeSpan, presentTotals, type Scan, scanOf } from "./cuts";
+import { bestBetweenRuns } from "./run-scan";
+import type { Runs } from "./runs";
 import { bestCut } from "./scan";
 
 /** In a node with more rows than this, cuts that all gain nothing give way to the middle one. */
@@ -58,7 +60,7 @@ function avoidPeeling(scan: Scan, at: number, improvement: number, { criterion }
 export function searchThresholds(node: NodeSpan, column: number, params: TreeParams): Cut | undefined {
   let best: Cut | undefined;
   for (const { scan, valuesFrom, missingGoesTo } of thresholdScans(node, column, params)) {
-    const found = bestCut(node.space, scan, params.criterion);
+    const found = bestCut(node, scan, params.criterion);
     const { improvement } = found;
     if (found.at < 0 || (best && improvement <= best.improvement + scan.tolerance)) continue;
     const at = avoidPeeling(scan, found.at, improvement, params);
@@ -66,4 +68,22 @@ export function searchThresholds(node: NodeSpan, column: number, params: TreePar
     if (params.algorithm.usesGainRatio) best = withGainRatio(best, node, scan, at);
   }
   return best;
+}
+
+/** The same from the tallies of the column's runs. A cut that improves by less than `least` is left out. */
+export function searchTalliedThresholds(
+  node: NodeSpan,
+  column: number,
+  runs: Runs,
+  params: TreeParams,
+  least: number,
+): Cut | undefined {
+  const from = runs.starts[0];
+  const to = runs.starts[runs.count];
+  const scan = scanOf(node, { entries: node.space.entries, from, to }, runs.totals, params, params.minLeaf);
+  const limits = { runs, order: undefined, leastRows: scan.first - from, mostRows: scan.last - from };
+  const { at, improvement } = bestBetweenRuns(node, limits, params);
+  if (at < 0 || improvement < least) return undefined;
+  const leftCount = avoidPeeling(scan, runs.starts[at], improvement, params) - from;
+  return { column, improvement, leftCount, missingGoesTo: undefined };
 }

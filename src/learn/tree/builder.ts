@@ -12,7 +12,8 @@ import { observedThresholds } from "../split/c45";
 import { C45_MARGIN, type Cut, hasDistinctRows, type NodeSpan, summarizeSpan, toleranceAt } from "../split/cuts";
 import { acceptableCuts, bestCuts, searchJob } from "../split/splitter";
 import { withCompacted } from "../workspace/compact";
-import { acrossColumns, type Span, withWorkspace } from "../workspace/workspace";
+import { renumberable } from "../workspace/renumber";
+import { acrossColumns, withWorkspace } from "../workspace/workspace";
 import { divide } from "./divide";
 import { NodeBuffer } from "./node-buffer";
 
@@ -42,6 +43,16 @@ function priorityOf({ improvement }: Cut, span: NodeSpan, params: TreeParams): n
   return improvement > toleranceAt(span, params) ? Number(improvement.toPrecision(9)) : 0;
 }
 
+/** Each searched node's best cuts, by its place in the root's workspace, which no limit of depth or leaves moves. */
+export type KnownCuts = Map<number, Cut[]>;
+
+/** For a tree that has its workspace to itself, from the root on. */
+interface WholeGrowth {
+  earlyLeaves?: number;
+  /** Those of the same sample's trees under other limits. New searches are added. */
+  known?: KnownCuts;
+}
+
 class TreeBuilder {
   /** Open leaves with their best cuts: the largest improvement first under a leaf budget, and otherwise the deepest. */
   private readonly frontier = new FlatQueue<{ leaf: OpenLeaf; cuts: Cut[] }>();
@@ -53,11 +64,14 @@ class TreeBuilder {
   private readonly maxNodes: number;
   private readonly nodes: NodeBuffer;
   private leaves = 1;
+  /** The tree as it was when it had `earlyLeaves`. */
+  early?: Tree;
 
   constructor(
     private readonly root: NodeSpan,
     private readonly params: TreeParams,
     private readonly executor: Executor,
+    private readonly whole?: WholeGrowth,
   ) {
     const { data } = root.space;
     this.nodes = new NodeBuffer(root.summary.outputs.length);
@@ -85,27 +99,37 @@ class TreeBuilder {
 
   /** Finds a leaf's best cuts and queues it, or says why it stays a leaf. */
   private open(leaf: OpenLeaf): MaybePromise<undefined> {
-    const { node, span, depth } = leaf;
-    const { params, columns } = this;
+    const { node, span } = leaf;
+    const { params, columns, root } = this;
     if (span.space.isShared && span.end - span.start <= this.handOffSize) {
       this.handedOff.push(leaf);
       return undefined;
     }
+    const known = span.space === root.space ? this.whole?.known : undefined;
+    const place = span.start * (root.end + 1) + span.end;
+    const remembered = known?.get(place);
+    if (remembered) return this.enqueue(leaf, remembered);
     this.random?.shuffle(columns, params.draw?.columns);
     return andThen(acrossColumns(searchJob, { span, columns, params, forBest: true }, this.executor), (found) => {
       const cuts = bestCuts(acceptableCuts(found, span, params), span, params);
-      if (cuts.length === 0)
-        this.nodes.stop(node, found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical");
-      else
-        this.frontier.push(
-          { leaf, cuts },
-          Number.isFinite(params.maxLeaves) ? -priorityOf(cuts[0], span, params) : -depth,
-        );
+      if (cuts.length > 0) {
+        known?.set(place, cuts);
+        return this.enqueue(leaf, cuts);
+      }
+      this.nodes.stop(node, found.length > 0 ? "no-gain" : hasDistinctRows(span) ? "min-leaf" : "identical");
       return undefined;
     });
   }
 
+  private enqueue(leaf: OpenLeaf, cuts: Cut[]): undefined {
+    const { params } = this;
+    const isBestFirst = Number.isFinite(params.maxLeaves);
+    this.frontier.push({ leaf, cuts }, isBestFirst ? -priorityOf(cuts[0], leaf.span, params) : -leaf.depth);
+    return undefined;
+  }
+
   private splitNext(): MaybePromise<undefined> {
+    if (this.leaves === this.whole?.earlyLeaves) this.early ??= this.nodes.finish();
     const { leaf, cuts } = this.frontier.pop() as { leaf: OpenLeaf; cuts: Cut[] };
     const { multiway, levels } = cuts[0];
     const added = multiway && levels ? levels.codes.length - 1 : 1;
@@ -117,16 +141,23 @@ class TreeBuilder {
   private split({ node, span, depth }: OpenLeaf, cuts: Cut[]): MaybePromise<undefined> {
     const { params, executor, columns } = this;
     const needsOrders = (child: NodeSpan): boolean => !stopBeforeSearch(child, depth + 1, params);
-    return andThen(divide(span, cuts[0], { params, executor, columns, needsOrders }), ({ split, children }) => {
-      if (cuts.length > 1 && !params.draw) {
-        split.details = { ...split.details, tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column) };
-      }
-      this.checkRoomFor(children.length);
-      this.nodes.split(node, split, children.length);
-      for (const child of children) this.addLeaf(child, depth + 1);
-      this.leaves += children.length - 1;
-      return undefined;
-    });
+    const mayRenumber = this.whole !== undefined && span.space === this.root.space;
+    return andThen(
+      divide(span, cuts[0], { params, executor, columns, needsOrders, mayRenumber }),
+      ({ split, children }) => {
+        if (cuts.length > 1 && !params.draw) {
+          split.details = {
+            ...split.details,
+            tiedWith: cuts.slice(1, MAX_TIES_LISTED + 1).map(({ column }) => column),
+          };
+        }
+        this.checkRoomFor(children.length);
+        this.nodes.split(node, split, children.length);
+        for (const child of children) this.addLeaf(child, depth + 1);
+        this.leaves += children.length - 1;
+        return undefined;
+      },
+    );
   }
 
   private addLeaf(span: NodeSpan, depth: number): void {
@@ -182,13 +213,26 @@ export function lowerThresholds(tree: Tree, data: Dataset, rows: Int32Array): Tr
   return tree;
 }
 
-export async function growTree(data: Dataset, sample: Sample, params: TreeParams, executor: Executor): Promise<Tree> {
-  const grow = (span: Span): Promise<Tree> => growBranch(summarizeSpan(span, params), params, executor, 0);
-  const tree = await withWorkspace(data, sample, executor, grow);
-  return params.algorithm.observesThresholds ? lowerThresholds(tree, data, sample.rows) : tree;
+interface Growth extends WholeGrowth {
+  data: Dataset;
+  sample: Sample;
+  params: TreeParams;
 }
 
-export const growJob: Job<{ data: Dataset; sample: Sample; params: TreeParams }, Tree> = {
+/** A best-first tree passes through every smaller one, so one growth gives both the `tree` and that of `earlyLeaves`. */
+export const growJob: Job<Growth, { tree: Tree; early: Tree; known?: KnownCuts }> = {
   name: "grow",
-  run: ({ data, sample, params }, executor) => growTree(data, sample, params, executor),
+  run: ({ data, sample, params, earlyLeaves, known }, executor) =>
+    withWorkspace(data, renumberable(sample), executor, async (span) => {
+      const builder = new TreeBuilder(summarizeSpan(span, params), params, executor, { earlyLeaves, known });
+      const tree = await builder.grow(0);
+      const { early = tree } = builder;
+      if (params.algorithm.observesThresholds)
+        for (const each of new Set([tree, early])) lowerThresholds(each, data, sample.rows);
+      return { tree, early, known };
+    }),
 };
+
+export async function growTree(data: Dataset, sample: Sample, params: TreeParams, executor: Executor): Promise<Tree> {
+  return (await growJob.run({ data, sample, params }, executor)).tree;
+}

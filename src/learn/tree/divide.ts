@@ -9,6 +9,7 @@ import { type Cut, type NodeSpan, questionOf, summarizeSpan } from "../split/cut
 import { levelsAt } from "../split/levels";
 import { findSurrogates, sideWeights } from "../split/surrogates";
 import { partitionColumns, partitionInstances } from "../workspace/partition";
+import { isWorthRenumbering, renumber } from "../workspace/renumber";
 import { scatter } from "../workspace/scatter";
 import { columnRange, type Span } from "../workspace/workspace";
 
@@ -24,6 +25,8 @@ export interface DivideContext {
   columns: number[];
   /** Whether a child's search will read its columns' orders. If none will, they need not be rearranged. */
   needsOrders(child: NodeSpan): boolean;
+  /** Whether the workspace's sample is `renumberable`. */
+  mayRenumber?: boolean;
 }
 
 export type Piece = EntryRange & { branch: number };
@@ -118,6 +121,7 @@ function divideInPlace(
   const { params, executor, columns } = how;
   const { space, start, end } = node;
   const middle = end - countSecond(node);
+  const renumbers = how.mayRenumber && isWorthRenumbering(node);
   partitionInstances(node, middle, executor);
   const children = [
     summarizeSpan({ space, start, end: middle }, params),
@@ -128,7 +132,10 @@ function divideInPlace(
     split.details = { ...split.details, trainingFallback: majority };
   const divided = { split, children };
   if (!children.some(how.needsOrders)) return divided;
-  return andThen(partitionColumns(node, middle, columns, executor), () => divided);
+  return andThen(partitionColumns(node, middle, columns, executor), () => {
+    if (renumbers && space.kernel) renumber(node, middle, space.kernel, executor);
+    return divided;
+  });
 }
 
 export function divide(node: NodeSpan, cut: Cut, how: DivideContext): MaybePromise<Divided> {

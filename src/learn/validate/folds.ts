@@ -12,6 +12,8 @@ import { distinctHashes, groupDeck, stratifiedOrder } from "./decks";
 
 /** From here on one validation split is as telling as cross-validation, and far quicker. */
 export const LARGE_TABLE_ROWS = 20_000;
+/** From here on half of that split is enough to choose a tree's size on. */
+const ROWS_TO_CROSS_FIT = 100_000;
 const DEFAULT_FOLDS = 5;
 const MAX_TUNING_FOLDS = 10;
 /** With fewer parts, leaving out two would leave too little to learn from. */
@@ -25,6 +27,8 @@ export interface Subset {
   isFold: boolean;
   /** For the training rows of a cross-validation's fold: its division, and the part that is left out. */
   origin?: { parent: string; division: Division; partCount: number; part: number };
+  /** Rows outside it, and not those that it is scored on, by which automatic pruning chooses its tree's size. */
+  sizedOn?: Int32Array;
 }
 
 export interface Fold {
@@ -102,6 +106,21 @@ export class FoldSplitter {
     return this.folds(subset, options, (name, dealer) => this.dealt(subset, options.seed, bundles, name, dealer));
   }
 
+  /**
+   * A very large table's one split as two folds that share its tree: each half of the held-out rows chooses the size
+   * at which the other is scored. That saves growing an inner tree. Under a time, later rows may not choose for earlier.
+   */
+  crossFitted(folds: Fold[], options: ResolvedOptions): Fold[] {
+    const { rows, times } = this.trainingSet;
+    if (folds.length !== 1 || rows.length < ROWS_TO_CROSS_FIT || times) return folds;
+    const [{ training, heldOut }] = folds;
+    const deck = this.deck(this.bundlesFor(options), options.seed);
+    const parts = deal(deck, heldOut, this.trainingSet.data.rowCount, evenly(2));
+    const halves = [0, 1].map((half) => heldOut.filter((row) => parts[row] === half));
+    if (halves.some(({ length }) => length < heldOut.length / 4)) return folds;
+    return halves.map((half, at) => ({ training: { ...training, sizedOn: halves[1 - at] }, heldOut: half }));
+  }
+
   /** What to call a score from so many folds, or from the rows that `holdout` keeps back. */
   method({ group, time }: ResolvedOptions, folds: number | "holdout"): ScoringMethod {
     const kept = { ...(group !== undefined && { group }), ...(time !== undefined && { time }) };
@@ -143,8 +162,12 @@ export class FoldSplitter {
     const { groups, times } = this.trainingSet;
     const periods = times && startTimes(times, subset.rows, starts);
     if (periods && !groups) return { name: `${periods}`, starts: periods };
-    const bundles = groups ? "groups" : this.copies(options) ? "copies" : "rows";
+    const bundles = this.bundlesFor(options);
     return { ...this.dealt(subset, options.seed, bundles, `${name} ${periods ?? ""}`, dealer), starts: periods };
+  }
+
+  private bundlesFor(options: ResolvedOptions): Bundles {
+    return this.trainingSet.groups ? "groups" : this.copies(options) ? "copies" : "rows";
   }
 
   private dealt(subset: Subset, seed: number, bundles: Bundles, name: string, dealer: Dealer): Division {

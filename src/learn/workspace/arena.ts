@@ -2,7 +2,7 @@
 // rearranges it several times as fast as JavaScript can.
 
 import { newArray, sharedArray } from "../../platform/shared-memory";
-import { NEW_VALUE } from "../data/dataset";
+import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import kernelBytes from "./partition.wat";
 import { Scratch } from "./scratch";
 
@@ -19,14 +19,23 @@ export interface Arena {
   entries: Int32Array;
   /** While a node is split in two: 1 for an instance going to the first child, -1 to the second, 0 if not yet placed. */
   sides: Int8Array;
+  kernel?: Kernel;
+}
+
+export interface Kernel {
   /** Partitions the same range of `count` orders by `sides`. The second side will start at `middle`. */
-  kernel?(from: number, middle: number, to: number, count: number): void;
+  partition(from: number, middle: number, to: number, count: number): void;
+  /** Room for what `renumber` looks up. Partitioning writes over it. */
+  ranks: Int32Array;
+  /** Renumbers a partitioned range of one order. The second side's instances will start at `base`. */
+  renumber(from: number, middle: number, to: number, base: number): void;
 }
 
 interface KernelMemory {
   length: number;
   buffer: ArrayBuffer;
   partitionOrders(from: number, firstLength: number, length: number, count: number, stride: number, held: number): void;
+  renumberOrder(from: number, middle: number, to: number, base: number, ranks: number): void;
 }
 
 let kernelModule: WebAssembly.Module | undefined;
@@ -46,9 +55,9 @@ const kernelMemory = new Scratch<KernelMemory>((bytes) => {
   const pages = Math.ceil(bytes / PAGE);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   kernelModule ??= new WebAssembly.Module(kernelBytes);
-  const { partitionOrders } = new WebAssembly.Instance(kernelModule, { arena: { memory } }).exports;
+  const { partitionOrders, renumberOrder } = new WebAssembly.Instance(kernelModule, { arena: { memory } }).exports;
   writeTables(memory.buffer);
-  return { length: pages * PAGE, buffer: memory.buffer, partitionOrders } as KernelMemory;
+  return { length: pages * PAGE, buffer: memory.buffer, partitionOrders, renumberOrder } as KernelMemory;
 });
 
 // Shared memory is freed only once every thread has collected its garbage, so the largest array is used again.
@@ -90,22 +99,21 @@ export function kernelArena({ instances, orders, mostInstances }: ArenaShape): L
     // The processor has no vector instructions, or the system limits the address space that WebAssembly reserves.
     return undefined;
   }
-  const { buffer, partitionOrders } = memory;
+  const { buffer, partitionOrders, renumberOrder } = memory;
   const places = layOut(instances, orders);
+  const byteOf = (entry: number): number => places.entries + 4 * entry;
   // The kernel looks up the sides of the entries that it overruns.
   new Int32Array(buffer, places.entries + 4 * instances * orders, 4).fill(0);
   return {
     entries: new Int32Array(buffer, places.entries, instances * orders),
     sides: new Int8Array(buffer, SIDES_START, instances),
-    kernel: (from, middle, to, count) =>
-      partitionOrders(
-        places.entries + 4 * from,
-        4 * (middle - from),
-        4 * (to - from),
-        count,
-        4 * instances,
-        places.held,
-      ),
+    kernel: {
+      partition: (from, middle, to, count) =>
+        partitionOrders(byteOf(from), 4 * (middle - from), 4 * (to - from), count, 4 * instances, places.held),
+      ranks: new Int32Array(buffer, places.held, instances),
+      renumber: (from, middle, to, base) =>
+        renumberOrder(byteOf(from), byteOf(middle), byteOf(to), base << ROW_SHIFT, places.held),
+    },
     giveBack: () => kernelMemory.giveBack(memory),
   };
 }

@@ -1,7 +1,7 @@
 // A sample's targets and weights, packed for the loops that read them.
 
 import { newArray } from "../../platform/shared-memory";
-import { CLASS_BITS, type Dataset, type Sample } from "../data/dataset";
+import { CLASS_BITS, CLASS_MASK, type Dataset, type Sample } from "../data/dataset";
 
 /** Up to this total, whole weights and their squares add without rounding. */
 const MAX_WHOLE_WEIGHT = 2 ** 26;
@@ -14,6 +14,8 @@ export interface Outcomes extends Sample {
   /** Empty for classification. */
   targets: Float64Array;
   hasWholeWeights: boolean;
+  /** Where weights are not whole but go by class, as balanced ones do: each class's. Counts of rows then give exact sums. */
+  classWeights: Float64Array | undefined;
 }
 
 function areWhole(weights: Float64Array): boolean {
@@ -23,6 +25,16 @@ function areWhole(weights: Float64Array): boolean {
     total += weights[instance];
   }
   return total <= MAX_WHOLE_WEIGHT;
+}
+
+function weightsByClass({ classCount }: Dataset, labels: Int32Array, weights: Float64Array): Float64Array | undefined {
+  const byClass = new Float64Array(classCount);
+  for (let instance = 0; instance < labels.length; instance++) {
+    const label = labels[instance] & CLASS_MASK;
+    byClass[label] ||= weights[instance];
+    if (byClass[label] !== weights[instance] || weights[instance] === 0) return undefined;
+  }
+  return classCount > 0 ? byClass : undefined;
 }
 
 export function outcomesOf(data: Dataset, { rows, weights, shares }: Sample, isShared: boolean = false): Outcomes {
@@ -35,5 +47,6 @@ export function outcomesOf(data: Dataset, { rows, weights, shares }: Sample, isS
     labels[instance] = (weight << CLASS_BITS) | data.targets[rows[instance]];
   }
   for (let instance = 0; instance < targetCount; instance++) targets[instance] = data.targets[rows[instance]];
-  return { data, rows, weights, shares, labels, targets, hasWholeWeights };
+  const classWeights = weights && !hasWholeWeights ? weightsByClass(data, labels, weights) : undefined;
+  return { data, rows, weights, shares, labels, targets, hasWholeWeights, classWeights };
 }

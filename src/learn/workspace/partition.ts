@@ -100,7 +100,7 @@ export const partitionJob: Job<{ span: Span; columns: number[] }, never[]> = {
 
 /** Partitions the instances' own order. The second child will start at `middle`. */
 export function partitionInstances(span: Span, middle: number, executor: Executor): void {
-  if (span.space.kernel) span.space.kernel(span.start, middle, span.end, 1);
+  if (span.space.kernel) span.space.kernel.partition(span.start, middle, span.end, 1);
   else partitionJob.run({ span, columns: [BY_INSTANCE] }, executor);
 }
 
@@ -117,7 +117,12 @@ export function partitionColumns(
   for (let column = 0; column < columns.length; column += atOnce) {
     if (column > 0) executor.checkCancelled();
     const offset = orderStart(rows.length, column);
-    kernel(offset + span.start, offset + middle, offset + span.end, Math.min(atOnce, columns.length - column));
+    kernel.partition(
+      offset + span.start,
+      offset + middle,
+      offset + span.end,
+      Math.min(atOnce, columns.length - column),
+    );
   }
   return undefined;
 }

@@ -79,4 +79,27 @@
         (i32.add (local.get $from) (local.get $length))
         (local.get $held))
       (local.set $from (i32.add (local.get $from) (local.get $stride)))
-      (br_if $order (local.tee $count (i32.sub (local.get $count) (i32.const 1)))))))
+      (br_if $order (local.tee $count (i32.sub (local.get $count) (i32.const 1))))))
+
+  ;; Gives the entries of a just partitioned order the numbers that renumber.ts describes. For each 32 instances, $ranks
+  ;; has a bit for each that went second, and then how many did before them. The second side's numbers start at $base.
+  (func (export "renumberOrder") (param $at i32) (param $middle i32) (param $to i32) (param $base i32) (param $ranks i32)
+    (local $entry i32) (local $word i32) (local $before i32)
+    (loop $step
+      (local.set $entry (i32.load (local.get $at)))
+      (local.set $word (i32.add (local.get $ranks) (i32.shl (i32.shr_u (local.get $entry) (i32.const 7)) (i32.const 3))))
+      (local.set $before
+        (i32.shl
+          (i32.add
+            (i32.load offset=4 (local.get $word))
+            (i32.popcnt
+              (i32.and
+                (i32.load (local.get $word))
+                (i32.sub (i32.shl (i32.const 1) (i32.shr_u (local.get $entry) (i32.const 2))) (i32.const 1)))))
+          (i32.const 2)))
+      (i32.store (local.get $at)
+        (select
+          (i32.sub (local.get $entry) (local.get $before))
+          (i32.or (i32.add (local.get $base) (local.get $before)) (i32.and (local.get $entry) (i32.const 3)))
+          (i32.lt_u (local.get $at) (local.get $middle))))
+      (br_if $step (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $to))))))

@@ -27,6 +27,21 @@ function sketchNumbers(targets: Float64Array, sketch: Int16Array): number {
   return step;
 }
 
+/** Writes the classes of some instances, unless the sketch is empty. */
+export function sketchClasses(
+  { data, labels }: Pick<Outcomes, "data" | "labels">,
+  sketch: Int16Array,
+  from: number,
+  to: number,
+): void {
+  if (sketch.length === 0) return;
+  const [shift, mask] = data.classCount <= FEW_CLASSES ? [3, 3] : [0, -1];
+  for (let instance = from; instance < to; instance++) {
+    const bit = shift && 2 * (instance & 7);
+    sketch[instance >> shift] = (sketch[instance >> shift] & ~(mask << bit)) | ((labels[instance] & CLASS_MASK) << bit);
+  }
+}
+
 export function sketchOf(
   { data, weights, labels, targets }: Pick<Outcomes, "data" | "weights" | "labels" | "targets">,
   isShared: boolean,
@@ -36,10 +51,7 @@ export function sketchOf(
     const sketch = newArray(Int16Array, targets.length, isShared);
     return { sketch, sketchStep: sketchNumbers(targets, sketch) };
   }
-  const shift = data.classCount <= FEW_CLASSES ? 3 : 0;
-  const sketch = newArray(Int16Array, (labels.length >> shift) + 1, isShared);
-  for (let instance = 0; instance < labels.length; instance++) {
-    sketch[instance >> shift] |= (labels[instance] & CLASS_MASK) << (shift && 2 * (instance & 7));
-  }
+  const sketch = newArray(Int16Array, (labels.length >> (data.classCount <= FEW_CLASSES ? 3 : 0)) + 1, isShared);
+  sketchClasses({ data, labels }, sketch, 0, labels.length);
   return { sketch, sketchStep: 1 };
 }

@@ -79,7 +79,7 @@ export function newWorkspace(
   { entries, sides, kernel }: Arena,
   isShared: boolean,
 ): Workspace {
-  const { rows, weights, shares, labels, targets, hasWholeWeights } = outcomesOf(data, sample, isShared);
+  const { rows, weights, shares, labels, targets, hasWholeWeights, classWeights } = outcomesOf(data, sample, isShared);
   const { sketch, sketchStep } = sketchOf({ data, weights, labels, targets }, isShared);
   return {
     data,
@@ -89,6 +89,7 @@ export function newWorkspace(
     labels,
     targets,
     hasWholeWeights,
+    classWeights,
     entries,
     sides,
     kernel,
@@ -99,22 +100,40 @@ export function newWorkspace(
 }
 
 const BLOCK = 1024;
-const blockInstances = new Int32Array(BLOCK);
+/** Entries by their instances. That of a row outside the sample is negative. */
+const block = new Int32Array(BLOCK);
+/** Between blocks: whether the next entry that is kept starts a new value. */
+const pendingFlag = new Int32Array(1);
 
-/** Copies the entries of a sample's rows. One that is passed over hands its `NEW_VALUE` on to the next that is kept. */
+function fetchBlock(order: Int32Array, instanceOf: Int32Array, start: number, size: number): void {
+  for (let at = 0; at < size; at++) {
+    const entry = order[start + at];
+    block[at] = (instanceOf[entry >> ROW_SHIFT] << ROW_SHIFT) | (entry & (MISSING | NEW_VALUE));
+  }
+}
+
+/** Returns the next free place. An entry that is passed over hands its `NEW_VALUE` on to the next that is kept. */
+function keepBlock(size: number, entries: Int32Array, from: number, to: number): number {
+  let isNew = pendingFlag[0];
+  let place = from | 0;
+  for (let at = 0; at < size && place < to; at++) {
+    const entry = block[at] | isNew;
+    const isLeftOut = entry >>> 31;
+    entries[place] = entry;
+    isNew = entry & isLeftOut;
+    place = (place + (isLeftOut ^ 1)) | 0;
+  }
+  pendingFlag[0] = isNew;
+  return place;
+}
+
+/** Copies the entries of a sample's rows. */
 function filterOrder(order: Int32Array, instanceOf: Int32Array, entries: Int32Array, from: number, to: number): void {
-  let isNew = 0;
+  pendingFlag[0] = 0;
   for (let start = 0, place = from; place < to; start += BLOCK) {
     const size = Math.min(BLOCK, order.length - start);
-    for (let at = 0; at < size; at++) blockInstances[at] = instanceOf[order[start + at] >> ROW_SHIFT];
-    for (let at = 0; at < size && place < to; at++) {
-      const entry = order[start + at];
-      const isLeftOut = blockInstances[at] >>> 31;
-      isNew |= entry & NEW_VALUE;
-      entries[place] = (blockInstances[at] << ROW_SHIFT) | (entry & MISSING) | isNew;
-      isNew &= isLeftOut;
-      place += 1 - isLeftOut;
-    }
+    fetchBlock(order, instanceOf, start, size);
+    place = keepBlock(size, entries, place, to);
   }
 }
 

@@ -1,7 +1,7 @@
 // Where a model acts and what that comes to, in sentences that the panel, dtree and the report share.
 import { capitalized, formatCount } from "../../base/text";
 import type { SavedModel } from "../format/schema";
-import { evaluationName, formatPercent } from "../words";
+import { classLabel, evaluationName, formatPercent } from "../words";
 import { actedShare, breakEven, costsOf, type Outcome, outcomeOf, precision, recall, savingOf } from "./costs";
 import { classOfInterest } from "./interest";
 import { formatAmount } from "./segments";
@@ -42,7 +42,11 @@ export function outcomeWords(model: SavedModel): Phrase {
   else words.push({ strong: share }, ` of the rows, weighted by ${weights}`);
   if (acted > 0) words.push(", is right in ", { strong: formatPercent(precision(outcome)) }, " of them");
   if (acted > 0 && outcome.positives > 0) {
-    words.push(" and finds ", { strong: formatPercent(recall(outcome)) }, ` of ${classes[classOfInterest(model)]}`);
+    words.push(
+      " and finds ",
+      { strong: formatPercent(recall(outcome)) },
+      ` of ${classLabel(classes[classOfInterest(model)])}`,
+    );
   }
   const costs = costsOf(options);
   if (!costs || acted === 0) return [...words, "."];

@@ -2,12 +2,14 @@
 import { sum } from "../../base/numbers";
 import type { SavedModel } from "../format/schema";
 
-/** The rarest class that has any rows, the last of equals. */
+/** A class with fewer rows is often a slip of typing, and some fold would lack it. */
+const LEAST_ROWS = 5;
+
+/** The rarest class that has any rows, the last of equals. Stray classes are passed over if two others remain. */
 export function rarestClass(counts: readonly number[]): number {
-  return Math.max(
-    0,
-    counts.lastIndexOf(counts.reduce((least, count) => (count > 0 ? Math.min(least, count) : least), Infinity)),
-  );
+  const sizeable = counts.filter((count) => count >= LEAST_ROWS);
+  const candidates = sizeable.length >= 2 ? sizeable : counts.filter((count) => count > 0);
+  return Math.max(0, counts.lastIndexOf(Math.min(...candidates)));
 }
 
 /** The class that the user named, or else the rarest among the training rows. */

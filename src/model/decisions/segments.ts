@@ -41,7 +41,8 @@ export interface Segment extends BySet<Figures> {
 
 /** `Yes`, or `Yes (27.3% expected)`. */
 export function predictionText({ prediction, expected }: Pick<Segment, "prediction" | "expected">): string {
-  return expected === undefined ? String(prediction) : `${prediction} (${formatPercent(expected)} expected)`;
+  if (typeof prediction === "number") return formatMeasure(prediction);
+  return expected === undefined ? prediction : `${prediction} (${formatPercent(expected)} expected)`;
 }
 
 export interface DescribedSegment extends Segment {
@@ -131,7 +132,7 @@ export function recordedTallies({ nodes, options, training }: SavedModel): Tally
   const factors = nodes[0].counts?.map((count, label) => (real && count > 0 ? real[label] / count : 1)) ?? [];
   return nodes.flatMap((node, id): Tally[] => {
     const { rows, children, value, observed = value, impurity } = node;
-    if (children) return [];
+    if (children || rows === undefined) return [];
     const counts = node.counts?.map((count, label) => count * factors[label]);
     if (counts) return [{ node: id, rows, weight: sum(counts), counts }];
     const variance = (options?.criterion ?? "mse") === "mse" ? impurity : undefined;
@@ -145,8 +146,9 @@ export function conditionsAt(
   node: number,
   parents?: Int32Array,
   stops: boolean = false,
+  maxLevels?: number,
 ): string[] {
-  const conditions = conditionsTo(nodes, node, columns, parents);
+  const conditions = conditionsTo(nodes, node, columns, parents, maxLevels);
   const { split } = nodes[node];
   return stops && split ? [...conditions, `${split.column} is a level with no branch`] : conditions;
 }
@@ -235,6 +237,8 @@ export function formatInterval([low, high]: [number, number], isRate: boolean): 
 
 export const rowSetNames: Record<RowSet, string> = { table: "table", training: "training", heldOut: "held out" };
 
+/** Beside a table's rows, training rows that were not recorded are left out. */
 export function rowSetsOf({ overall }: SegmentTable): RowSet[] {
-  return (Object.keys(rowSetNames) as RowSet[]).filter((set) => overall[set]);
+  const sets = (Object.keys(rowSetNames) as RowSet[]).filter((set) => overall[set]);
+  return overall.table && overall.training.rows === 0 ? sets.filter((set) => set !== "training") : sets;
 }

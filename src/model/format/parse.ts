@@ -2,19 +2,20 @@
 import { visit } from "jsonc-parser";
 import * as v from "valibot";
 import { InputError } from "../../base/errors";
-import { checkModel, Damage } from "./check";
+import { checkModel } from "./check";
+import { Damage } from "./damage";
 import { FORMAT_VERSION, modelSchema, type SavedModel } from "./schema";
 
 const REMEDY = "Restore it from version control, or train the tree and save it again.";
+export const WHAT_OPENS: string =
+  "Choose a .tree.json file saved by this tool, or a file that LightGBM's or XGBoost's save_model wrote.";
 
 /** `name` is what messages call the file. Unknown fields are dropped, and children are moved after their parents. */
 export function parseModel(text: string, name: string): SavedModel {
   const data = parseJson(text.replace(/^\uFEFF/, ""), name);
   const { format, version } = (data ?? {}) as { format?: unknown; version?: unknown };
   if (format !== "decision-tree") {
-    throw new InputError(
-      `${name} is not a saved tree: it has no "format": "decision-tree". Choose a .tree.json file saved by this tool.`,
-    );
+    throw new InputError(`${name} is not a saved tree: it has no "format": "decision-tree". ${WHAT_OPENS}`);
   }
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw new InputError(
@@ -34,16 +35,23 @@ function parseJson(text: string, name: string): unknown {
     return JSON.parse(text);
   } catch {
     if (text.trim() === "") throw new InputError(`${name} is empty. ${REMEDY}`);
-    const at = faultAt(text);
-    let line = 1;
-    for (let end = text.indexOf("\n"); end >= 0 && end < at; end = text.indexOf("\n", end + 1)) line++;
-    if (text.startsWith("<<<<<<<", at)) {
+    const { line, cause, isConflict } = placeOfFault(text);
+    if (isConflict) {
       const advice = "Keep one side of the whole file: two trees cannot be merged.";
-      throw new InputError(`${name} is not valid JSON: line ${line} starts a merge conflict. ${advice}`, { line });
+      throw new InputError(`${name} is not valid JSON: ${cause}. ${advice}`, { line });
     }
-    const cause = at < text.length ? `line ${line} has an unexpected character` : `it is cut short at line ${line}`;
     throw new InputError(`${name} is not valid JSON, so it is not a saved tree: ${cause}. ${REMEDY}`, { line });
   }
+}
+
+/** Why a text is not JSON, as a clause that names the line. */
+export function placeOfFault(text: string): { line: number; cause: string; isConflict: boolean } {
+  const at = faultAt(text);
+  let line = 1;
+  for (let end = text.indexOf("\n"); end >= 0 && end < at; end = text.indexOf("\n", end + 1)) line++;
+  if (text.startsWith("<<<<<<<", at)) return { line, cause: `line ${line} starts a merge conflict`, isConflict: true };
+  const cause = at < text.length ? `line ${line} has an unexpected character` : `it is cut short at line ${line}`;
+  return { line, cause, isConflict: false };
 }
 
 /** Where JSON's first fault is, which V8 does not always say. A text that is only cut short has it at its end. */

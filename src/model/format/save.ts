@@ -18,15 +18,16 @@ import { modelNames } from "../words";
 import type { Rule, SavedEnsemble, SavedModel, SavedNode, SavedSplit, SavedSurrogate } from "./schema";
 
 export function saveSignature(model: Signature): Omit<SavedModel, "nodes"> {
-  const { task, target, exposure, classes, features, derived, precision } = model;
+  const { task, target, exposure, classes, features, derived, precision, origin } = model;
   return {
     format: "decision-tree",
     version: 1,
     task,
     target,
+    origin,
     exposure,
     classes: task === "classification" ? classes : undefined,
-    columns: features.map(({ name, type, from }) => ({ name, type, from })),
+    columns: features.map(({ name, type, from, zeroIsMissing }) => ({ name, type, from, zeroIsMissing })),
     derived,
     precision,
   };
@@ -40,7 +41,9 @@ export function savePredictor(model: Model, checkCancelled: () => void): Pick<Sa
       checkCancelled();
       return { vote, error, nodes: saveNodes(tree, signature) };
     });
-    return { method: ensemble.method, trees, initial: ensemble.initial, learningRate: ensemble.learningRate };
+    const { method, initial, learningRate, link, linkScale } = ensemble;
+    const isImplied = link === "identity" || link === "logistic" || link === "softmax";
+    return { method, trees, initial, learningRate, link: isImplied ? undefined : link, linkScale };
   };
   if (predictor.method === "tree") return { nodes: saveSingleTree(predictor.tree, model) };
   if ("trees" in predictor) return { nodes: [], ensemble: saveEnsemble(predictor) };
@@ -83,6 +86,9 @@ export function saveSingleTree(tree: Tree, signature: Signature): SavedNode[] {
 export function saveNode(tree: Tree, id: number, { task, features }: Pick<Signature, "task" | "features">): SavedNode {
   const leaf = leafAt(tree, id);
   const node: SavedNode = saveGroup(leaf, task === "classification");
+  if (Number.isNaN(leaf.rows)) node.rows = undefined;
+  if (Number.isNaN(leaf.impurity)) node.impurity = undefined;
+  if (tree.cover && !Number.isNaN(tree.cover[id])) node.cover = tree.cover[id];
   if (tree.column[id] < 0) {
     node.stop = leaf.stop;
     if (tree.estimates && node.counts) node.probabilities = answerAt(tree, id);
@@ -115,10 +121,11 @@ export function saveRule(
 
 function saveSplit(tree: Tree, id: number, features: readonly Feature[]): SavedSplit {
   const { column, threshold, fallback, details = {} } = splitAt(tree, id);
-  const { levels, multiway, surrogates, gainRatio, splitInformation, tiedWith, manual } = details;
+  const { levels, multiway, surrogates, gainRatio, splitInformation, tiedWith, manual, stated, lossReduction } =
+    details;
   const branchCount = tree.childStart[id + 1] - tree.childStart[id];
   const split: SavedSplit = Object.assign(saveRule({ column, threshold, levels }, features, branchCount), {
-    gain: gainAt(tree, id),
+    gain: Number.isNaN(tree.impurity[id]) ? undefined : gainAt(tree, id),
   });
   if (gainRatio !== undefined) Object.assign(split, { gainRatio, splitInformation });
   if (multiway) split.multiway = true;
@@ -129,6 +136,9 @@ function saveSplit(tree: Tree, id: number, features: readonly Feature[]): SavedS
     });
   }
   split.missingGoesTo = fallback === ALL_BRANCHES ? "all" : fallback;
+  if (levels?.other !== undefined) split.otherGoesTo = levels.other;
+  if (stated) split.stated = stated;
+  if (lossReduction !== undefined) split.lossReduction = lossReduction;
   if (tiedWith) split.tiedWith = tiedWith.map((other) => features[other].name);
   if (manual) split.manual = true;
   return split;

@@ -1,5 +1,5 @@
 // The saved format, `NAME.tree.json`. It names columns and levels by text, so drawings and exports read it too.
-// Released fields never change meaning: docs/format.md is the contract.
+// Released fields never change meaning: docs/reference/format.md is the contract.
 import * as v from "valibot";
 import { formulaSchema } from "../../base/formula";
 import { columnTypeSchema, readingSchema } from "../../base/reading";
@@ -36,8 +36,8 @@ const surrogateSchema = v.object({
  */
 const splitSchema = v.object({
   ...ruleSchema.entries,
-  /** The node's impurity less its children's, weighted by their shares. */
-  gain: v.number(),
+  /** The node's impurity less its children's, weighted by their shares. Absent where they have none. */
+  gain: v.optional(v.number()),
   /** C4.5: what chose the split. The ratio's numerator is the gain as C4.5 corrects it. */
   gainRatio: v.optional(v.number()),
   splitInformation: v.optional(v.number()),
@@ -46,6 +46,15 @@ const splitSchema = v.object({
   surrogates: v.optional(v.array(surrogateSchema)),
   /** A child's position, or `all`: the children's answers are mixed by their weights. Default: the heaviest child. */
   missingGoesTo: v.optional(v.union([index, v.literal("all")])),
+  /** The child that takes a present level that no list holds. Default: it is placed as a missing value is. */
+  otherGoesTo: v.optional(index),
+  /**
+   * The question as another library, or a pipeline's raw column, states it: `value <= threshold`, or `<` if `strict`.
+   * It differs from `threshold` only by float32 rounding. It is what people read, and decides nothing.
+   */
+  stated: v.optional(v.object({ threshold: v.number(), strict: v.optional(v.boolean()) })),
+  /** What LightGBM and XGBoost call gain: how far the split lowered their loss, summed over its rows. */
+  lossReduction: v.optional(v.number()),
   /** Other columns whose best split was exactly as good. */
   tiedWith: v.optional(v.array(v.string())),
   /** Set by the user, not found by the search. */
@@ -66,11 +75,14 @@ const stopSchema = v.picklist([
 ]);
 
 const nodeSchema = v.object({
-  /** Fractional where rows with a missing value were shared out. */
-  rows: v.number(),
-  /** The rows' total weight, where it differs from `rows`. */
+  /** Fractional where rows with a missing value were shared out. Absent where another library kept no count. */
+  rows: v.optional(v.number()),
+  /** The rows' total weight, where it differs from `rows`. With neither, `cover` stands in. */
   weight: v.optional(v.number()),
-  impurity: v.number(),
+  /** Absent where another library kept none. */
+  impurity: v.optional(v.number()),
+  /** In another library's booster: the sum of the rows' hessians. */
+  cover: v.optional(v.number()),
   /** Weight by class. The largest is the prediction, the earliest on a tie. */
   counts: v.optional(numbers),
   /** At a leaf whose answer is shrunk toward its ancestors': these decide in place of `counts`. */
@@ -96,13 +108,17 @@ const nodesSchema = v.array(nodeSchema);
  * - boosting, hist-boosting: `scores` start as `initial`, and tree i adds `learningRate * value` to score
  *   `i % initial.length`.
  *   A number is its score; two classes have one score s and shares [1 - p, p] with p = 1 / (1 + exp(-s));
- *   more classes take the softmax of their scores.
+ *   a score for each class gives their softmax.
  */
 const ensembleSchema = v.object({
   method: v.picklist(["bagging", "forest", "adaboost", "boosting", "hist-boosting"]),
   trees: v.array(v.object({ vote: v.optional(v.number()), error: v.optional(v.number()), nodes: nodesSchema })),
   initial: v.optional(numbers),
   learningRate: v.optional(v.number()),
+  /** In place of that, a number is `exp(s)`, `s * |s|` or `1 / (1 + exp(-s))`; or each class's share is the last. */
+  link: v.optional(v.picklist(["log", "square-root", "logit", "one-vs-rest"])),
+  /** The scores are multiplied by this first. */
+  linkScale: v.optional(v.number()),
 });
 
 /**
@@ -180,6 +196,10 @@ const columnSchema = v.object({
   type: columnTypeSchema,
   /** Categories made from a column of this type. Levels are `String(number)`, or ISO dates. */
   from: v.optional(v.picklist(["number", "date"])),
+  /** Every level that another library's model knows, since its splits name only some. It decides nothing. */
+  levels: v.optional(v.array(v.string())),
+  /** A number within 1e-35 of zero is read as missing. */
+  zeroIsMissing: v.optional(v.boolean()),
 });
 
 /** Held-out answers for the class `positive`. Counts are of the rows' weights. */
@@ -232,6 +252,15 @@ export const modelSchema = v.object({
   version: v.picklist([1, FORMAT_VERSION]),
   task: v.picklist(["classification", "regression"]),
   target: v.string(),
+  /** The library that fitted the model, if we did not, and its own words for the kind of model and for its loss. */
+  origin: v.optional(
+    v.object({
+      library: v.string(),
+      version: v.optional(v.string()),
+      kind: v.optional(v.string()),
+      objective: v.optional(v.string()),
+    }),
+  ),
   /** The model predicts the target for each unit of this column: a rate. */
   exposure: v.optional(v.string()),
   classes: v.optional(v.array(v.string())),

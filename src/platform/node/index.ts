@@ -17,6 +17,7 @@ export const platform: Platform = {
     const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
     return { used, limit };
   },
+  largerHeap: "on a machine with more",
   cores: availableParallelism,
   mostThreads,
   startThread,

@@ -16,6 +16,7 @@ import { predictFile, type Visit } from "../file";
 import type { PredictFileRequest } from "../request";
 import { checkNodes } from "./node-figures";
 import { feltShifts } from "./shift";
+import { followedTrees } from "./shift-counts";
 
 /** A score is worse when it falls by so many standard errors, and by this much, or a loss by this share of itself. */
 const WORSE = { errors: 3, gap: 0.02 };
@@ -88,7 +89,11 @@ export async function checkFile(
     executor.checkCancelled();
     return { leaf, rule: conditionsAt(saved, leaf, parents).join(" and ") || "all rows", ...node };
   });
-  const changes = [...targetFindings(saved, nodes), columnFinding(saved, shifted)];
+  const canShowShifts = saved.profile !== undefined || followedTrees(saved, model).some(({ rows }) => rows[0] > 0);
+  const ofColumns: Finding = canShowShifts
+    ? columnFinding(saved, shifted)
+    : ["Its file does not count the rows that it learned from, so a shifted column would not show.", false];
+  const changes = [...targetFindings(saved, nodes), ofColumns];
   const findings = [
     scoreFinding(
       saved,
@@ -109,7 +114,10 @@ export async function checkFile(
     table: input.source.name,
     rows,
     status,
-    verdict: [HEADLINES[status], ...findings.map(([text]) => text)].join(" "),
+    verdict: [
+      ...(canShowShifts || status !== "unscored" ? [HEADLINES[status]] : []),
+      ...findings.map(([text]) => text),
+    ].join(" "),
     metric: metricOf(saved),
     scores: scores ?? null,
     expected: saved.evaluation,

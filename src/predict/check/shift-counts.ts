@@ -6,6 +6,7 @@ import type { Inputs, Model } from "../../model/model";
 import type { Tree } from "../../model/tree";
 import type { RowBatch } from "../../table/types";
 import { Binding } from "../binding";
+import { isImported } from "../expected";
 import { treesOnColumns } from "../routes";
 
 const TREES_FOLLOWED = 10;
@@ -70,7 +71,7 @@ export class ShiftCounter {
     this.trees = followedTrees(saved, model);
     const known = new Map(this.profiled.map(({ profile, feature }) => [feature, profile.levels]));
     const features = model.features.map((own, at) => ({ ...own, levels: own.levels && (known.get(at) ?? []) }));
-    if ([...known.values()].some(Boolean)) this.binding = new Binding({ ...model, features }, !saved.reading);
+    if ([...known.values()].some(Boolean)) this.binding = new Binding({ ...model, features }, isImported(saved));
   }
 
   /** Counts `rows` of a batch. It has its derived columns, and `data` is it as the model reads it. */

@@ -6,7 +6,7 @@ import { formatValue, listSome } from "../../base/text";
 import { saveNodes } from "../../model/format/save";
 import type { ColumnProfile, SavedModel, SavedNode } from "../../model/format/schema";
 import type { Model } from "../../model/model";
-import { pathTo } from "../../model/nodes";
+import { pathTo, sizeOf } from "../../model/nodes";
 import type { Shift } from "../../model/views";
 import { branchLabel, formatPercent, mergedConditions, typeOf } from "../../model/words";
 import { quoted } from "../../table/values/labels";
@@ -72,7 +72,9 @@ function byNodes(
     nodes,
     Array.from(ends, ([node, rows]) => ({ node, rows, weight: 0 })),
   );
-  const isLarge = (id: number): boolean => nodes[id].rows >= FOLLOWED_SHARE * nodes[0].rows;
+  // Without counts of rows there is nothing to compare with: a cover is not one.
+  if (nodes[0].rows === undefined) return [];
+  const isLarge = (id: number): boolean => sizeOf(nodes[id]) >= FOLLOWED_SHARE * sizeOf(nodes[0]);
   const needed = surpriseNeeded(trees * range(nodes.length).filter(isLarge).length);
   const shifts: Omit<Shift, "isUsed">[] = [];
   const pending = [0];
@@ -81,7 +83,7 @@ function byNodes(
     if (!split || !isLarge(id)) continue;
     const type = typeOf(columns, split.column);
     const statements = children.map((_, branch) => ({ what: branchLabel(split, branch, type, 3), bins: [branch] }));
-    const [before, now] = [children.map((child) => nodes[child].rows), children.map((child) => reached[child].rows)];
+    const [before, now] = [children.map((child) => sizeOf(nodes[child])), children.map((child) => reached[child].rows)];
     const found = compare(before, now, statements, needed);
     if (!found) pending.push(...children);
     else

@@ -50,14 +50,18 @@ function differenceOf(
 }
 
 /** Where a row with no value goes, as far as that decides anything. */
-function gapRoute({ missingGoesTo, surrogates = [] }: SavedSplit, order: number[]): string {
+function gapRoute({ missingGoesTo, otherGoesTo, surrogates = [] }: SavedSplit, order: number[]): string {
   const rules = surrogates.map(({ column, threshold, lowGoesTo, categories }) => [
     column,
     threshold,
     lowGoesTo,
     categories,
   ]);
-  return JSON.stringify([typeof missingGoesTo === "number" ? order[missingGoesTo] : missingGoesTo, rules]);
+  return JSON.stringify([
+    typeof missingGoesTo === "number" ? order[missingGoesTo] : missingGoesTo,
+    order[otherGoesTo ?? -1],
+    rules,
+  ]);
 }
 
 /** The changes, depth first, and how many splits differ only in what they do with a missing value. */

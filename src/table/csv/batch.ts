@@ -1,44 +1,31 @@
 // Reads a run of a streamed file's blocks into columns. Any thread can, since all that it needs is plain data.
-import type { Executor, Job } from "../../base/executor";
+import type { Executor } from "../../base/executor";
 import { sum } from "../../base/numbers";
 import type { Source } from "../../base/reading";
 import { changedWhileRead, withBytes } from "../source";
-import type { Column, RowBatch } from "../types";
+import type { BatchColumn, BatchFindings, ReadBatch } from "../streamed";
+import type { Column } from "../types";
 import { Kind } from "../values/kinds";
 import { plainSpelling } from "../values/labels";
 import { Spellings } from "../values/spellings";
-import { type Findings, noFindings, type Plan } from "../values/tally";
+import { noFindings, type Plan } from "../values/tally";
 import { fillCodes, fillValues } from "./fill";
 import { type CsvRecord, parseRecords } from "./records";
-import { noRowFindings, type RowFindings, type RowShape, takeRows } from "./rows";
+import { noRowFindings, type RowShape, takeRows } from "./rows";
 import type { CountedBlock } from "./survey";
 import type { Dialect } from "./types";
 import { csvCells, writtenLine } from "./write";
 
-export interface BatchInput {
+export interface CsvBatchInput {
   source: Source;
   dialect: Dialect;
   shape: RowShape;
   blocks: CountedBlock[];
-  columns: { name: string; field: number; plan: Plan }[];
-}
-
-/** What reading a batch showed, with an entry for each of the input's `columns`. */
-export interface BatchFindings {
-  rowCount: number;
-  rows: RowFindings;
-  columns: Findings[];
-}
-
-interface ReadBatch {
-  batch: RowBatch;
-  found: BatchFindings;
-  /** Each row's own cells as a line of CSV with no line end, if a separator was given for that. */
-  written: string[];
+  columns: BatchColumn[];
 }
 
 /** A long row's spare cells stay in its last one, so that none is lost and added ones stand under their names. */
-function fitted(cells: string[], { dialect, shape: { width } }: BatchInput): string[] {
+function fitted(cells: string[], { dialect, shape: { width } }: CsvBatchInput): string[] {
   if (cells.length === width) return cells;
   const fitting = Array.from({ length: width }, (_, field) => cells[field] ?? "");
   if (cells.slice(width).some(Boolean)) fitting[width - 1] = cells.slice(width - 1).join(dialect.delimiter);
@@ -46,14 +33,14 @@ function fitted(cells: string[], { dialect, shape: { width } }: BatchInput): str
 }
 
 /** Most lines are already as they would be written, and are passed on whole. */
-function lineWriter(input: BatchInput, delimiter: string): (row: CsvRecord, line: string) => string {
+function lineWriter(input: CsvBatchInput, delimiter: string): (row: CsvRecord, line: string) => string {
   const { dialect, shape } = input;
   const asItIs = delimiter === dialect.delimiter && dialect.quote !== "'" ? writtenLine(delimiter) : undefined;
   return ({ cells }, line) =>
     cells.length === shape.width && asItIs?.test(line) ? line : csvCells(fitted(cells, input), delimiter);
 }
 
-function categoryOf(name: string, codes: Int32Array, { texts, counts }: Spellings, plan: Plan): Column {
+export function categoryOf(name: string, codes: Int32Array, { texts, counts }: Spellings, plan: Plan): Column {
   const markers = ["", ...(plan.missingMarkers ?? [])];
   const isMissing = texts.map((text) => markers.includes(plainSpelling(text)));
   const missing = sum(counts.filter((_, code) => isMissing[code]));
@@ -61,7 +48,7 @@ function categoryOf(name: string, codes: Int32Array, { texts, counts }: Spelling
   return { name, type: "category", codes, levels: texts, missing };
 }
 
-export function readBatch(input: BatchInput, executor: Executor, delimiter?: string): Promise<ReadBatch> {
+export function readCsvBatch(input: CsvBatchInput, executor: Executor, delimiter?: string): Promise<ReadBatch> {
   const capacity = sum(input.blocks.map(({ records }) => records));
   const lines = new Int32Array(capacity);
   const spellings = input.columns.map(({ plan }) => (plan.type === "category" ? new Spellings() : undefined));
@@ -97,8 +84,3 @@ export function readBatch(input: BatchInput, executor: Executor, delimiter?: str
     return { batch: { rowCount, columns, text: { lines: lines.subarray(0, rowCount) } }, found, written };
   });
 }
-
-export const tallyBatchJob: Job<BatchInput, { found: BatchFindings }> = {
-  name: "tally-batch",
-  run: async (input, executor) => ({ found: (await readBatch(input, executor)).found }),
-};

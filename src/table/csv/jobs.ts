@@ -5,7 +5,6 @@ import { type Bytes, changedWhileRead, withBytes } from "../source";
 import { type SpellingList, Spellings } from "../values/spellings";
 import type { Plan } from "../values/tally";
 import { type Findings, noFindings } from "../values/tally";
-import { tallyBatchJob } from "./batch";
 import { fillCodes, fillValues } from "./fill";
 import { parseRecords } from "./records";
 import { noRowFindings, type RowFindings, type RowShape, takeRows } from "./rows";
@@ -74,5 +73,3 @@ export const readPartJob: Job<PartInput, PartOutput> = {
   name: "read-part",
   run: (input, executor) => withBytes(input.source, (bytes) => readPart(bytes, input, executor)),
 };
-
-export const tableJobs = [readPartJob, tallyBatchJob];

@@ -1,11 +1,18 @@
 // Tells the user which rows of a CSV file were left out or filled up.
 
 import type { Notice } from "../../base/errors";
-import { countOf } from "../../base/text";
+import type { Reading } from "../../base/reading";
+import { countOf, formatCount } from "../../base/text";
 import type { Column } from "../types";
 import { firstLines, MAX_FLAWS, onLines } from "../values/occurrences";
 import { type RowFault, type RowFindings, type RowShape, rowFaults } from "./rows";
 import type { Flaw } from "./types";
+
+export function sampleNotice(rowCount: number, total: number, sample: Reading["sample"]): Notice[] {
+  if (!sample || sample.rows >= total) return [];
+  const message = `This is a random sample of ${formatCount(rowCount)} of the file's ${formatCount(total)} rows.`;
+  return [{ kind: "sample", level: "info", message }];
+}
 
 /** Totals with no word to mark them show only in their values. Such a row could be data, so it stays. */
 export function sumsNotice(columns: Column[], lastLine: number): Notice[] {

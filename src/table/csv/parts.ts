@@ -31,7 +31,7 @@ export interface Pass {
 
 export type FileBlocks = Pick<PartInput, "source" | "dialect" | "shape" | "blocks"> & { partBytes: number };
 
-function allocate(fields: number[], plans: Plan[], rows: number): OutputColumn[] {
+export function allocate(fields: number[], plans: Plan[], rows: number): OutputColumn[] {
   let slab = sharedBuffer(0);
   let used = 0;
   return fields.map((field, index) => {

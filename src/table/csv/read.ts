@@ -5,7 +5,6 @@
 import { InputError } from "../../base/errors";
 import type { Executor } from "../../base/executor";
 import { type ColumnChoices, quoteNames, type Reading, type Source } from "../../base/reading";
-import { formatCount } from "../../base/text";
 import { checkFileSize } from "../limits";
 import { changedWhileRead, withBytes } from "../source";
 import type { Table } from "../types";
@@ -16,7 +15,7 @@ import { holdsSerialDates, tallyRows } from "./fill";
 import { finishCategory, finishValues } from "./finish";
 import { QUOTES } from "./layout/dialect";
 import { type FileLayout, noRows } from "./layout/layout";
-import { listFlaws, rowNotices, sumsNotice } from "./notices";
+import { listFlaws, rowNotices, sampleNotice, sumsNotice } from "./notices";
 import { type FileBlocks, PART_BYTES, type Pass, readFields } from "./parts";
 import { csvText } from "./positions";
 import { layOutAndSurvey } from "./survey";
@@ -120,10 +119,7 @@ export async function readTable(
     finished.flatMap((column) => column.notices),
     markersNotice(finished.map(({ column, markers }) => ({ name: column.name, markers }))),
   );
-  if (sample && sample.rows < survey.records) {
-    const message = `This is a random sample of ${formatCount(rowCount)} of the file's ${formatCount(survey.records)} rows.`;
-    notices.unshift({ kind: "sample", level: "info", message });
-  }
+  notices.unshift(...sampleNotice(rowCount, survey.records, sample));
   return {
     rowCount,
     columns,

@@ -3,6 +3,9 @@ import Papa from "papaparse";
 import { maskQuoted, mendQuotes } from "./quotes";
 import type { Dialect } from "./types";
 
+/** A noncharacter that stands for a line break in a quoted cell, where each row must take one line: in a sheet's transcript. */
+export const BREAK_IN_CELL = "\ufdd0";
+
 export interface CsvRecord {
   /** None for an empty line. */
   cells: string[];
@@ -49,6 +52,8 @@ export function parseRecords(text: string, dialect: Dialect, firstLine: number):
     records.push({ cells, line, lastLine });
     line = lastLine + 1;
   }
+  if (strict.includes(BREAK_IN_CELL))
+    for (const record of records) record.cells = record.cells.map((cell) => cell.replaceAll(BREAK_IN_CELL, "\n"));
   return records;
 }
 

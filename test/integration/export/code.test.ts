@@ -9,7 +9,7 @@ import { exportModel } from "../../../src/export/index";
 import { parentsOf, savedTreesWithTop } from "../../../src/model/nodes";
 import { engine, sampleTable, subjectOf } from "../../support/engine";
 import { seededRandom } from "../../support/export-cases";
-import { bush, chain, modelOf, randomModel } from "../../support/random-models";
+import { bush, chain, linksFor, modelOf, randomModel } from "../../support/random-models";
 import { output, temporaryFolder } from "./runners";
 
 /** Predicts `first`, `second` or `missing`, and `other` for a level with no branch. */
@@ -123,7 +123,10 @@ test("exported TypeScript compiles under strict options, with nothing unused", (
   const models = ["tree", "forest", "adaboost", "boosting", "blend", "stack"].flatMap((method) =>
     [0, 2, 3].map((classCount) => randomModel(random, method, classCount, classCount === 3).model),
   );
-  const files = [...models, chain(0), ...kinds.map(([model]) => model)].map((model, at) => {
+  const foreign = [0, 3].flatMap((count) =>
+    linksFor(count).map((link) => randomModel(random, "boosting", count, false, { link }).model),
+  );
+  const files = [...models, ...foreign, chain(0), ...kinds.map(([model]) => model)].map((model, at) => {
     writeFileSync(
       join(cwd, `${at}.ts`),
       exportModel(model, { format: "typescript", details: at % 2 > 0 || at < 2 }).text,

@@ -163,11 +163,11 @@ export const runners = {
   PostgreSQL: runPostgres,
 };
 
-/** Numbers must be equal to the last digit, but where SQLite prints fifteen, or a probability passes through `exp`. */
+/** Numbers must be equal to the last digit, but where SQLite prints fifteen, or they pass through `exp`. */
 export async function expectAgreement(language, cases, run = runners[language]) {
   const answers = await run(cases);
-  cases.forEach(({ name, expected, choices }, at) => {
-    const isExact = language !== "SQLite" && !choices?.details;
+  cases.forEach(({ name, expected, choices, usesExp }, at) => {
+    const isExact = language !== "SQLite" && !choices?.details && !usesExp;
     const tidied = (answer, wanted) => {
       if (Array.isArray(answer)) return answer.map((item, place) => tidied(item, wanted?.[place]));
       const isClose = typeof answer === "number" && Math.abs(answer - wanted) <= 1e-13 * (1 + Math.abs(answer));

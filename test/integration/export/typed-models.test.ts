@@ -1,7 +1,7 @@
 // Exported code against our own prediction, on models that are made up to be hard.
 import { describe, test } from "vitest";
 import { awkwardRows, caseOf, seededRandom } from "../../support/export-cases";
-import { bush, chain, modelOf, randomModel } from "../../support/random-models";
+import { bush, chain, linksFor, modelOf, randomModel } from "../../support/random-models";
 import { expectAgreement, runners } from "./runners";
 
 const random = seededRandom();
@@ -59,6 +59,23 @@ describe("exported code predicts as we do, with odd names, gaps, thresholds, tie
   test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, cases));
 });
 
+function foreignCases(choices) {
+  return [0, 2, 3].flatMap((classCount) => {
+    const boosters = linksFor(classCount).map((link) => ["boosting", link]);
+    return [["tree"], ["tree"], ["forest"], ...boosters].flatMap(([method, link]) =>
+      [false, true].map((isShared) => {
+        const { model, rows } = randomModel(random, method, classCount, isShared, { link });
+        return caseOf(
+          `${method}, ${link}, ${classCount} classes`,
+          model,
+          awkwardRows(model, rows, 60, random),
+          choices,
+        );
+      }),
+    );
+  });
+}
+
 const optionCases = [...randomCases({ details: true }), ...randomCases({ details: true, plain: true }).slice(12)];
 
 describe("so do its probabilities and leaves, and its plain form", () => {
@@ -69,4 +86,10 @@ const cutoffCases = [...randomCases({}, true), ...randomCases({ details: true },
 
 describe("and it follows a cutoff", () => {
   test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, cutoffCases));
+});
+
+const otherLibrariesCases = [...foreignCases(), ...foreignCases({ details: true, plain: true })];
+
+describe("and other libraries' links, zeros that are gaps, and branches for other levels", () => {
+  test.each(Object.keys(runners))("%s", (language) => expectAgreement(language, otherLibrariesCases));
 });

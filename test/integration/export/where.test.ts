@@ -78,8 +78,8 @@ function everyNode(model, rows) {
 
 test("every node of random trees, and sets of their leaves, on rows with gaps, unseen levels and values on the thresholds", () => {
   const random = seededRandom();
-  const cases = Array.from({ length: 8 }, (_, turn) => {
-    const { model, rows } = randomModel(random, "tree", 2, turn % 2 === 1);
+  const cases = Array.from({ length: 16 }, (_, turn) => {
+    const { model, rows } = randomModel(random, "tree", 2, turn % 2 === 1, turn >= 8 ? {} : undefined);
     return everyNode(model, awkwardRows(model, rows, 150, random));
   });
   const deep = chain(1100, (level) => level % 2);

@@ -1,8 +1,15 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { addScores, scoreRows } from "../../../src/analysis/evaluate";
 import { Scorer } from "../../../src/analysis/scores";
+import { inlineExecutor } from "../../../src/base/executor";
 import { Random } from "../../../src/base/random";
+import { fitModel, resolveOptions, Trainer } from "../../../src/learn";
+import { prepareTrainingSet } from "../../../src/learn/data/training-set";
+import { predictOutputs } from "../../../src/model/predict";
 import { engine, sampleTable, subjectOf, train } from "../../support/engine";
-import { toCsv } from "../../support/tables";
+import { read } from "../../support/reading";
+import { tablesWithLearners, toCsv } from "../../support/tables";
 
 const iris = sampleTable("iris");
 
@@ -82,6 +89,22 @@ test.each([
   expect(notices.map((notice) => notice.kind)).toContain(kind);
 });
 
+test.each(["surrogate", "learned"])(
+  "a column filled in for only one class is a leak, told once (%s)",
+  async (missing) => {
+    const leaksOf = async (isFilled) => {
+      const csv = randomTable(1000, (random, at) => {
+        const [a, b, y] = honest(random);
+        return [a, isFilled(y, at) ? b : "", y];
+      });
+      const { notices } = await engine.call("train", { subject: subjectOf(csv, { missing }) });
+      return notices.filter(({ kind }) => kind === "leak").map(({ message }) => message);
+    };
+    expect(await leaksOf((y) => y === "p")).toEqual([expect.stringMatching(/^Whether "b" is missing .*accuracy 100%/)]);
+    expect(await leaksOf((y, at) => y === "p" || at % 4 === 0)).toEqual([]);
+  },
+);
+
 test.each([
   ["iris", iris],
   ["wine", sampleTable("wine")],
@@ -102,3 +125,25 @@ test("a column that was left out can be put back", async () => {
   expect((await train(csv)).columns.map(({ name }) => name)).toEqual(["a"]);
   expect((await train(csv, { include: ["b"] })).columns.map(({ name }) => name)).toEqual(["a", "b"]);
 });
+
+test("a tree's rows, scored by one of each kind, score as they do one by one", () =>
+  fc.assert(
+    fc.asyncProperty(
+      tablesWithLearners({ minRows: 100, maxRows: 300, classes: [2, 3] }),
+      fc.boolean(),
+      async ({ csv, options: asked }, isWeighted) => {
+        const executor = inlineExecutor();
+        const trainingSet = await prepareTrainingSet(await read(csv), asked, executor);
+        const [options] = resolveOptions({ ...asked, maxDepth: 2 }, trainingSet);
+        const trainer = new Trainer(trainingSet, executor);
+        const { predictor } = await fitModel(trainer, trainer.foldSplitter.main(options).training, options);
+        const { data, rows } = trainingSet;
+        const rowWeights = isWeighted ? data.targets.map((_, row) => 1 + (row % 4) / 4) : undefined;
+        const bound = { data, rowWeights, executor, model: { predictor } };
+        const outputs = predictOutputs(predictor, { ...data, rows });
+        const oneByOne = addScores(new Scorer(data.classCount), bound, rows, outputs).scores();
+        expect(await scoreRows(bound, rows)).toEqual(oneByOne);
+      },
+    ),
+    { numRuns: 60 },
+  ));

@@ -1,7 +1,7 @@
 // Every kind of drawing, as files in gallery/ that open as pictures. After a wanted change: `npm run test:unit -- -u`.
 /** @jsxImportSource preact */
 import { expect, test } from "vitest";
-import { domainOf, frameOf, svgText } from "../../../src/drawing/chart";
+import { domainOf, formatTick, frameOf, svgText } from "../../../src/drawing/chart";
 import { growthOf } from "../../../src/drawing/growth";
 import { hoverChart } from "../../../src/drawing/hover-chart";
 import { inks } from "../../../src/drawing/ink";
@@ -89,4 +89,9 @@ test.each(Object.keys(gallery))("%s", async (name) => {
   expect(svg).toMatch(/^<svg /);
   expect(svg).not.toMatch(/NaN|undefined|Infinity/);
   await expect(`${svg.replaceAll("><", ">\n<")}\n`).toMatchFileSnapshot(`gallery/${name}.svg`);
+});
+
+test("a tick is short at any size, such as the squared error of sums of money", () => {
+  const ticks = [0.25, 5000, 1e4, 1e6, -3e9, 1e12, 2e14, 5e15].map(formatTick);
+  expect(ticks).toEqual(["0.25", "5000", "10k", "1M", "-3B", "1T", "200T", "5e+15"]);
 });

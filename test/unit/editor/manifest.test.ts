@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import manifest from "../../../package.json";
 import { type OptionSpec, optionSpecs } from "../../../src/model/options";
 
-const { commands, configuration, jsonValidation, walkthroughs } = manifest.contributes;
+const { commands, configuration, jsonValidation, languageModelTools, walkthroughs } = manifest.contributes;
 const settings = Object.assign({}, ...configuration.map(({ properties }) => properties));
 
 function settingFor(spec: OptionSpec) {
@@ -32,8 +32,23 @@ test("the files that the manifest names are there", () => {
   expect(files.filter((file) => !existsSync(file))).toEqual([]);
 });
 
+test("the tools' options exist, and the manual names every tool", () => {
+  const options = languageModelTools.flatMap(({ inputSchema }) =>
+    Object.keys(inputSchema.properties.options.properties),
+  );
+  expect(options.filter((name) => !(name in optionSpecs))).toEqual([]);
+  const manual = readFileSync("docs/agents.md", "utf8");
+  const names = languageModelTools.flatMap(({ name, toolReferenceName }) => [
+    name.split("_")[1],
+    `#${toolReferenceName}`,
+  ]);
+  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+});
+
 test("the manual names every command", () => {
-  const [editor, automation] = ["editor", "automation"].map((page) => readFileSync(`docs/${page}.md`, "utf8"));
+  const [editor, automation] = ["editor", "automation"].map((page) =>
+    readFileSync(`docs/reference/${page}.md`, "utf8"),
+  );
   expect(commands.filter(({ title }) => !editor.includes(title))).toEqual([]);
   expect(commands.filter(({ command }) => !automation.includes(`\`${command.split(".")[1]}\``))).toEqual([]);
 });

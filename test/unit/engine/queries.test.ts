@@ -9,6 +9,8 @@ test.each([
   ["species,island,mass\nAdelie,Dream,3700\nGentoo,Biscoe,5000\n", "species"],
   ["id,Survived,fare\n1,0,7.25\n2,1,71.3\n3,1,7.9\n", "Survived"],
   ["size,kind,order_id\n1.5,a,x1\n2.5,b,x2\n3.5,a,x3\n", "kind"],
+  ["age,ill,cause\n50,no,\n60,no,\n70,yes,heart\n", "ill"],
+  ["age,label,town\n50,,a\n60,,b\n70,yes,a\n", "label"],
 ])("the likeliest target of %j is %s", async (csv, target) => {
   expect((await engine.call("describeTable", { source: textSource(csv) })).likelyTarget).toBe(target);
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { scoringPlan } from "../../../src/analysis/evaluate";
 import { Random } from "../../../src/base/random";
 import { evaluationName } from "../../../src/model/words";
-import { copiedFlips, days, foldsOf, visits } from "../../support/dependent-tables";
+import { copiedFlips, days, foldsOf, trainerOf, visits } from "../../support/dependent-tables";
 import { engine, subjectOf, train } from "../../support/engine";
 import { toCsv } from "../../support/tables";
 
@@ -165,4 +166,20 @@ test.each([
   const { evaluation } = await train(toCsv([..."abcd".slice(0, rows[0].length - 1), "y"], rows), { prune: "none" });
   expect(evaluation.accuracy).toBeGreaterThan(0.97 - noise);
   expect(evaluation.copies).toBeUndefined();
+});
+
+test("a very large table's held-out halves choose each other's size, with groups whole, but not under a time", async () => {
+  const random = new Random(1);
+  const rows = Array.from({ length: 100_000 }, (_, at) => [at >> 2, at, random.below(1000), random.below(2)]);
+  const csv = toCsv(["customer", "day", "x", "y"], rows);
+  const planOf = async (asked) => {
+    const { trainer, options } = await trainerOf(csv, asked);
+    return scoringPlan(trainer, options)[0];
+  };
+  const folds = await planOf({ group: "customer" });
+  expect(folds.map(({ training }) => training.sizedOn)).toEqual([folds[1].heldOut, folds[0].heldOut]);
+  const parts = [folds[0].training.rows, folds[0].heldOut, folds[1].heldOut];
+  const customers = parts.flatMap((part) => [...new Set(part.map((row) => rows[row][0]))]);
+  expect([customers.length, new Set(customers).size]).toEqual([25_000, 25_000]);
+  expect((await planOf({ time: "day" })).map(({ training }) => training.sizedOn)).toEqual([undefined]);
 });

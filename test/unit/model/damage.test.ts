@@ -93,6 +93,10 @@ test("with any one field changed, a file is refused clearly, or it predicts and 
   const models = ["tree", "tree", "stack", "blend"].map((method, at) =>
     randomModel(random, method, at % 2 ? 3 : 0, true),
   );
+  models.push(
+    randomModel(random, "boosting", 2, false, { link: "one-vs-rest" }),
+    randomModel(random, "tree", 0, true, {}),
+  );
   const values = fc.constantFrom(undefined, null, -1, 0, 1, 2.5, 1e300, "", "all", "stack", true, [], [0], {});
   const ways = fc.array(fc.nat(), { minLength: 1, maxLength: 12, size: "max" });
   const outcomes = new Set();

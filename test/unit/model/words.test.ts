@@ -141,3 +141,12 @@ describe("with balanced weights", () => {
     expect(headlineOf(scene, scene.nodes[2])[0]).toMatch(/^[\d.]+% (not )?default \(weighted\), 6% of rows$/);
   });
 });
+
+test.each([
+  [69440000, "≤ 69,440,000"],
+  [-1234567.125, "≤ -1,234,567.125"],
+  [999999.5, "≤ 999999.5"],
+  [0.123456789, "≤ 0.123456789"],
+])("a drawn threshold of %d reads %s", (threshold, label) => {
+  expect(shortLabel({ rule: { column: "x", threshold }, branch: 0 }, 100, (text) => text.length)).toBe(label);
+});

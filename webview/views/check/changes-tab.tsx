@@ -10,6 +10,7 @@ import {
 } from "../../../src/model/checks";
 import { LinkButton } from "../../controls";
 import { act } from "../../host";
+import { hasLines, placeName } from "../../line-link";
 import { Answer, Section } from "../../parts";
 import { useQuery } from "../../use-query";
 import { usePaged } from "../paging";
@@ -27,7 +28,8 @@ function Splits({ splits }: { splits: SplitChange[] }): VNode {
           <li key={node}>
             <LinkButton onClick={() => showNode(node)}>{changeNames[kind]}</LinkButton>{" "}
             <span class="muted">
-              {node === 0 ? "at the root" : `where ${rule}`} · {countOf(rows, "row")}
+              {node === 0 ? "at the root" : `where ${rule}`}
+              {rows !== undefined && ` · ${countOf(rows, "row")}`}
             </span>{" "}
             <del>{before}</del> <ins>{after}</ins>
           </li>
@@ -76,7 +78,11 @@ function BeforeAndAfter({ label, heading, rows }: BeforeAndAfterProps): VNode {
 function Answers({ moves, listed, changed, meanChange }: ChangedAnswers): VNode {
   const rows = listed.map(({ line, before, after }) => ({
     key: line,
-    title: <LinkButton onClick={() => act({ name: "revealLine", line })}>{formatCount(line)}</LinkButton>,
+    title: hasLines.value ? (
+      <LinkButton onClick={() => act({ name: "revealLine", line })}>{formatCount(line)}</LinkButton>
+    ) : (
+      formatCount(line)
+    ),
     before: formatAnswer(before),
     after: formatAnswer(after),
   }));
@@ -84,7 +90,7 @@ function Answers({ moves, listed, changed, meanChange }: ChangedAnswers): VNode 
   return (
     <>
       {moves.length > 0 && <BeforeAndAfter label="Moves" heading="Rows" rows={counted} />}
-      <BeforeAndAfter label="Changed rows" heading="Line" rows={rows} />
+      <BeforeAndAfter label="Changed rows" heading={placeName.value} rows={rows} />
       {changed > listed.length && (
         <p class="note">
           These are the {meanChange === undefined ? "first" : "largest"} {formatCount(listed.length)} changes.

@@ -9,7 +9,8 @@ import { useInk } from "../../../src/drawing/ink";
 import { round } from "../../../src/drawing/text";
 import { leadOver, metrics } from "../../../src/model/metrics";
 import type { Comparison, Contender } from "../../../src/model/views";
-import { NumberHeading, useSize } from "../../parts";
+import { NumberHeading } from "../../parts";
+import { useSize } from "../../use-size";
 import { scoreFormat } from "../metrics";
 
 type Result = NonNullable<Contender["result"]>;

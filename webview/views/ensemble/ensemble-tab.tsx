@@ -3,12 +3,14 @@ import "./ensemble.css";
 import type { VNode } from "preact";
 import { traitsOf } from "../../../src/model/ensembles";
 import type { EnsembleMethod } from "../../../src/model/options";
-import type { EnsembleDetail } from "../../../src/model/views";
-import { formatPercent, modelNames } from "../../../src/model/words";
+import { modelName, originSentence } from "../../../src/model/origin";
+import type { EnsembleDetail, Member } from "../../../src/model/views";
+import { formatPercent } from "../../../src/model/words";
 import { Answer, Section } from "../../parts";
 import { view } from "../../state";
 import { useQuery } from "../../use-query";
 import { ShareTable } from "../bars";
+import { Explanations, SummariseLink } from "../explain/explanations";
 import { Importances } from "../importances";
 import { formatShare } from "../metrics";
 import { planeOf } from "../regions/axes";
@@ -28,6 +30,11 @@ const HOW_IT_WORKS: Record<EnsembleMethod, string> = {
   "weighted-blend": "The answers of several ensembles are averaged, with weights learned on unseen rows.",
   stack: "A small tree on top decides from the answers of several ensembles.",
 };
+
+/** How another library trained its trees is its own affair, but how they answer is in the file. */
+function howItAnswers({ rawScore }: Member): string {
+  return rawScore ? `Its trees add up to a score. ${rawScore.formula}` : "Its trees' answers are averaged.";
+}
 
 function Roots({ roots }: { roots: NonNullable<EnsembleDetail["roots"]> }): VNode {
   const [first] = roots;
@@ -80,15 +87,20 @@ export function EnsembleTab(): VNode | null {
   if (!view.value?.ensemble) return null;
   const { model, ensemble } = view.value;
   const { method, members } = ensemble;
+  const { origin } = model;
   const { curve = [], parts, roots, heaviestRows } = query.data ?? {};
   const unit = traitsOf(method).hasRounds ? "round" : "tree";
   const hasVotes = traitsOf(method).learnsFrom === "weights";
-  const plane = planeOf(view.value);
+  const plane = view.value.table && planeOf(view.value);
   return (
     <div class="page">
       <div class="padded">
         <p>
-          <b>{modelNames[method]}.</b> <span class="muted">{HOW_IT_WORKS[method]}</span>
+          <b>{modelName(origin, method)}.</b>{" "}
+          <span class="muted">
+            {origin ? [originSentence(origin), howItAnswers(members[0])].join(" ") : HOW_IT_WORKS[method]}
+          </span>{" "}
+          <SummariseLink />
         </p>
         <Answer query={query} label="Scoring the trees">
           {() => null}
@@ -100,6 +112,7 @@ export function EnsembleTab(): VNode | null {
         </Section>
       )}
       {parts && <Parts parts={parts} />}
+      <Explanations closed={!view.value.given} />
       {plane && (
         <Section title="Regions beside one tree's">
           <PairedRegions

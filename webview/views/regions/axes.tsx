@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import type { TreeView } from "../../../src/model/views";
 import { Dropdown, Field, IconButton } from "../../controls";
+import { rowTableOf } from "../../given/rows";
 import { persisted } from "../../persist";
 import { importancesOf } from "../importances";
 
@@ -12,12 +13,13 @@ export interface Plane {
 
 const wanted = persisted<Partial<Plane>>("plane", {});
 
-function axisColumns({ table, model }: TreeView): string[] {
+function axisColumns(view: TreeView): string[] {
+  const { model, given } = view;
   const categories = new Set(model.columns.filter(({ type }) => type === "category").map(({ name }) => name));
-  return (table?.columns ?? [])
+  return (rowTableOf(view)?.columns ?? [])
     .filter(
       ({ name, type, distinct }) =>
-        type !== "category" && distinct > 0 && name !== model.target && !categories.has(name),
+        type !== "category" && distinct > 0 && name !== (given?.target ?? model.target) && !categories.has(name),
     )
     .map(({ name }) => name);
 }

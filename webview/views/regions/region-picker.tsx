@@ -1,10 +1,10 @@
 // A tree's regions as a list to choose from, laid over their drawing.
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { countOf, formatValue } from "../../../src/base/text";
+import { formatValue } from "../../../src/base/text";
 import type { Frame } from "../../../src/drawing/chart";
 import type { Scene } from "../../../src/drawing/node-text";
-import { answerOf } from "../../../src/model/headline";
+import { answerOf, sizeText } from "../../../src/model/headline";
 import type { Regions } from "../../../src/model/views";
 import { select, selected } from "../../state";
 import { rectOf } from "./regions-chart";
@@ -72,7 +72,7 @@ export function RegionPicker({ regions, frame, scene }: { regions: Regions; fram
         const { x, y, width, height } = rectOf(leaf, frame);
         const node = scene.nodes[leaf.node];
         const where = [...span(regions.x, leaf.x0, leaf.x1), ...span(regions.y, leaf.y0, leaf.y1)].join(" and ");
-        const label = `${answerOf(scene, node)}, ${countOf(node.rows, "row")}: ${where || "everywhere"}`;
+        const label = `${answerOf(scene, node)}, ${sizeText(node)}: ${where || "everywhere"}`;
         return (
           <div
             key={index}

@@ -33,8 +33,10 @@ export function rectOf(
   return { x: left, y: top, width: round(right - left), height: round(bottom - top) };
 }
 
-function targetRange({ points }: Regions): [number, number] {
-  return domainOf(points.map(({ target }) => target));
+/** Of the predictions, where no row has a target. */
+function targetRange({ points, boxes }: Regions): [number, number] {
+  const targets = points.flatMap(({ target }) => target ?? []);
+  return domainOf(targets.length > 0 ? targets : boxes.map(({ prediction }) => prediction));
 }
 
 interface RegionsChartProps {
@@ -96,7 +98,7 @@ function Points({ regions, frame, classes }: RegionsChartProps): VNode {
   return (
     <g class="points" stroke={ink.background} stroke-width={size > 5 ? 0.75 : 0.3}>
       {points.map(({ row, x, y, target }) =>
-        classes ? (
+        classes && target !== undefined ? (
           <ClassMark key={row} index={target} x={frame.x(x)} y={frame.y(y)} size={size} />
         ) : (
           <circle
@@ -104,7 +106,7 @@ function Points({ regions, frame, classes }: RegionsChartProps): VNode {
             cx={round(frame.x(x))}
             cy={round(frame.y(y))}
             r={size / 2}
-            fill={valueColor(target, range)}
+            fill={target === undefined ? ink.muted : valueColor(target, range)}
           />
         ),
       )}

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { countOf, formatCount } from "../../../src/base/text";
 import { mixOf, type Scene } from "../../../src/drawing/node-text";
 import { traitsOf } from "../../../src/model/ensembles";
-import { answerOf, predictedClass } from "../../../src/model/headline";
+import { answerOf, predictedClass, sizeText } from "../../../src/model/headline";
 import type { Regions, TreeView } from "../../../src/model/views";
 import { withOption } from "../../../src/protocol/change-option";
 import { LinkButton } from "../../controls";
@@ -32,7 +32,7 @@ function Selection({ id, scene }: { id: number; scene: Scene }): VNode {
           {node.counts ? <ClassName index={predictedClass(scene, node)} name={prediction} /> : prediction}
         </b>{" "}
         <span class="muted">
-          {countOf(node.rows, "row")}
+          {sizeText(node)}
           {node.counts && ` · ${mixOf(node, scene)}`}
         </span>
         <span class="spacer" /> <LinkButton onClick={show}>Show in the tree</LinkButton>
@@ -55,7 +55,8 @@ interface PlotProps {
   isCurrent: boolean;
 }
 
-function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: PlotProps): VNode {
+function Plot({ regions, view: { model, ensemble, table, given }, scene, isCurrent }: PlotProps): VNode {
+  const rows = table?.rows ?? given?.tree.nodes[0].rows ?? 0;
   const name = !hasLeaves(regions) ? "ensemble" : ensemble ? "tree on show" : "tree";
   return (
     <>
@@ -72,9 +73,9 @@ function Plot({ regions, view: { model, ensemble, table }, scene, isCurrent }: P
       <div class="row">
         <RegionsLegend regions={regions} classes={model.classes} target={model.target} />
         <span class="spacer" />
-        {table && regions.points.length < table.rows && (
+        {regions.points.length < rows && (
           <span class="note">
-            {formatCount(regions.points.length)} of {countOf(table.rows, "row")}
+            {formatCount(regions.points.length)} of {countOf(rows, "row")}
           </span>
         )}
       </div>

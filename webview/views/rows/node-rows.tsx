@@ -12,7 +12,8 @@ const wantsWrongOnly = persisted("wrongOnly", false);
 export function NodeRows({ node }: { node: number }): VNode | null {
   if (!scene.value) return null;
   const { nodes, parents } = scene.value;
-  const hasClasses = view.value?.model.classes !== undefined;
+  const { model, given } = view.value ?? {};
+  const hasClasses = model?.classes !== undefined && (!given || given.target !== undefined);
   const wrongOnly = wantsWrongOnly.value && hasClasses;
   const asked = [...pathTo(nodes, node, parents), nodes[node].split].flatMap((rule) => (rule ? [rule.column] : []));
   return (

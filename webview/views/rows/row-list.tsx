@@ -6,7 +6,9 @@ import { useEffect } from "preact/hooks";
 import { countOf } from "../../../src/base/text";
 import type { RowFilter, RowPage } from "../../../src/model/views";
 import { Icon, IconButton } from "../../controls";
+import { rowTableOf } from "../../given/rows";
 import { act } from "../../host";
+import { hasLines, placeName } from "../../line-link";
 import { Answer } from "../../parts";
 import { highlight, shown, view } from "../../state";
 import { useQuery } from "../../use-query";
@@ -33,7 +35,7 @@ function fieldsToShow(header: string[], leading: string[]): number[] {
 }
 
 function RowTable({ page, filter, label, leading = [], extra }: { page: RowPage } & RowListProps): VNode {
-  const { model, table } = view.value ?? {};
+  const [model, table] = [view.value?.model, rowTableOf(view.value)];
   const fields = fieldsToShow(page.header, model ? [model.target, ...leading] : leading);
   const align = (field: number): string | undefined =>
     table?.columns[field]?.type === "number" ? "number" : undefined;
@@ -43,7 +45,7 @@ function RowTable({ page, filter, label, leading = [], extra }: { page: RowPage 
         <table class="row-table" aria-label={label}>
           <thead>
             <tr>
-              <NumberHeading text="Line" />
+              <NumberHeading text={placeName.value} />
               {extra && <NumberHeading text={extra.heading} />}
               <th scope="col" class={model?.classes ? undefined : "number"}>
                 Predicted
@@ -60,7 +62,11 @@ function RowTable({ page, filter, label, leading = [], extra }: { page: RowPage 
               // The button's click, by mouse or by key, bubbles up to here.
               <tr key={row} class="clickable" onClick={() => act({ name: "revealLine", line })}>
                 <th scope="row" class="number">
-                  <button type="button" class="link-button" aria-label={`Go to line ${line}`}>
+                  <button
+                    type="button"
+                    class="link-button"
+                    aria-label={`${hasLines.value ? "Go to line" : "Follow row"} ${line}`}
+                  >
                     {line}
                   </button>
                 </th>

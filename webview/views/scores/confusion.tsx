@@ -98,7 +98,9 @@ export function Confusion({ classes, sets }: { classes: string[]; sets: ScoreSet
     caption.current?.scrollIntoView({ block: "nearest" });
   }, [chosen]);
   if (!counts || !view.value) return null;
-  const { model, table } = view.value;
+  const { model, given } = view.value;
+  // The rows behind a file's own scores are not in a table that it was given.
+  const table = set.id === "table" ? given?.table : view.value.table;
   const toggle = ({ actual, predicted }: MatrixCell): void =>
     setChosen(isSameCell({ actual, predicted }, chosen) ? undefined : { actual, predicted });
   const onChoose = table && toggle;
@@ -129,7 +131,7 @@ export function Confusion({ classes, sets }: { classes: string[]; sets: ScoreSet
       )}
       {chosen && table && (
         <RowList
-          filter={{ ...chosen, scores: set.id === "training" ? "training" : "evaluation" }}
+          filter={{ ...chosen, scores: set.id === "baseline" ? "evaluation" : set.id }}
           label="Rows of the cell"
           leading={importancesOf(model)
             .filter(({ gain }) => gain > 0)

@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import { capitalized, formatCount } from "../../../src/base/text";
 import type { SavedModel, Scores } from "../../../src/model/format/schema";
+import type { ScoresOnTable } from "../../../src/model/given";
 import { metrics } from "../../../src/model/metrics";
 import type { Metric } from "../../../src/model/options";
 import { evaluationName } from "../../../src/model/words";
@@ -12,7 +13,7 @@ import { usePaged } from "../paging";
 import { FittedClass } from "./fitted-class";
 
 export interface ScoreSet {
-  id: "evaluation" | "training" | "baseline";
+  id: "evaluation" | "training" | "table" | "baseline";
   name: string;
   /** For a narrow column. */
   shortName: string;
@@ -31,6 +32,17 @@ export function scoreSetsOf({ evaluation, training }: SavedModel): ScoreSet[] {
     { id: "evaluation", name, shortName, scores: evaluation },
     ...fit,
     { id: "baseline", name: "Baseline", shortName: "Baseline", scores: evaluation.baseline },
+  ];
+}
+
+/** The given table's scores, beside the most telling that the file recorded. */
+export function scoreSetsOnTable(model: SavedModel, { scores, baseline }: ScoresOnTable): ScoreSet[] {
+  return [
+    { id: "table", name: "On this table", shortName: "This table", scores },
+    { id: "baseline", name: "Baseline", shortName: "Baseline", scores: baseline },
+    ...scoreSetsOf(model)
+      .slice(0, 1)
+      .map((set) => ({ ...set, name: `As saved: ${set.name.toLowerCase()}`, shortName: "As saved" })),
   ];
 }
 

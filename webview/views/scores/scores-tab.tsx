@@ -7,13 +7,15 @@ import type { Evaluation, SavedModel } from "../../../src/model/format/schema";
 import { metricOf } from "../../../src/model/metrics";
 import { LinkButton } from "../../controls";
 import { act } from "../../host";
-import { Message, Section, Sized } from "../../parts";
+import { Answer, Message, Section, Sized } from "../../parts";
 import { baseRecipe, changeRecipe, view } from "../../state";
+import { useQuery } from "../../use-query";
+import { Explanations } from "../explain/explanations";
 import { Importances } from "../importances";
 import { Curves } from "../segments/curves";
 import { HoldBack } from "../segments/hold-back";
 import { Confusion } from "./confusion";
-import { ClassScores, OverallScores, scoreSetsOf } from "./score-tables";
+import { ClassScores, OverallScores, type ScoreSet, scoreSetsOf, scoreSetsOnTable } from "./score-tables";
 
 const USUAL_FOLDS = 5;
 
@@ -71,9 +73,63 @@ function Explanation({ model: { evaluation, classes } }: { model: SavedModel }):
   );
 }
 
+function ByClass({ classes, sets }: { classes?: string[]; sets: ScoreSet[] }): VNode | null {
+  if (!classes || !sets[0]?.scores.confusion) return null;
+  return (
+    <>
+      <Section title="Confusion matrix">
+        <Confusion key={JSON.stringify(classes)} classes={classes} sets={sets} />
+      </Section>
+      <Section title="By class">
+        <Sized>{(width) => <ClassScores classes={classes} sets={sets} width={width} />}</Sized>
+      </Section>
+    </>
+  );
+}
+
+function OnGivenTable({ model }: { model: SavedModel }): VNode {
+  const query = useQuery("scoreOnTable", {});
+  const sets = query.data ? scoreSetsOnTable(model, query.data) : [];
+  return (
+    <div class="page">
+      <Section title="Overall">
+        <Answer query={query} label="Scoring the table">
+          {(scored) =>
+            scored ? (
+              <>
+                <OverallScores sets={sets} metric={scored.metric} headline="table" />
+                <p class="note">
+                  The model may have learned from these rows, and then their scores flatter it. The baseline always
+                  predicts this table's {model.classes ? "commonest class" : "mean"}.
+                </p>
+              </>
+            ) : (
+              <p class="note">No row has a known target, so there are no scores.</p>
+            )
+          }
+        </Answer>
+        <OtherChecks />
+      </Section>
+      <ByClass classes={model.classes} sets={sets} />
+      <Importances model={model} />
+      <Explanations closed />
+    </div>
+  );
+}
+
+function OtherChecks(): VNode {
+  return (
+    <p class="other-checks">
+      <LinkButton onClick={() => act({ name: "check" })}>Check on Another Table…</LinkButton>
+      <LinkButton onClick={() => act({ name: "diff" })}>Show Changes…</LinkButton>
+    </p>
+  );
+}
+
 export function ScoresTab(): VNode | null {
   if (!view.value) return null;
-  const { model, table } = view.value;
+  const { model, table, given } = view.value;
+  if (given?.target !== undefined) return <OnGivenTable model={model} />;
   const { classes, evaluation } = model;
   const sets = scoreSetsOf(model);
   return (
@@ -88,24 +144,13 @@ export function ScoresTab(): VNode | null {
           )}
           <OverallScores sets={sets} metric={metricOf(model)} />
           <Explanation model={model} />
-          <p class="other-checks">
-            <LinkButton onClick={() => act({ name: "check" })}>Check on Another Table…</LinkButton>
-            <LinkButton onClick={() => act({ name: "diff" })}>Show Changes…</LinkButton>
-          </p>
+          <OtherChecks />
         </Section>
       )}
       <Curves />
-      {classes && sets[0]?.scores.confusion && (
-        <>
-          <Section title="Confusion matrix">
-            <Confusion key={JSON.stringify(classes)} classes={classes} sets={sets} />
-          </Section>
-          <Section title="By class">
-            <Sized>{(width) => <ClassScores classes={classes} sets={sets} width={width} />}</Sized>
-          </Section>
-        </>
-      )}
+      <ByClass classes={classes} sets={sets} />
       <Importances model={model} />
+      <Explanations closed />
     </div>
   );
 }

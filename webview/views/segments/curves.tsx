@@ -131,7 +131,7 @@ export function Curves(): VNode | null {
   if (!model?.training || (model.classes?.length ?? 0) < 2) return null;
   return (
     <Section title="Where to act">
-      <DecisionControls />
+      <DecisionControls foldsCosts />
       {model.curves && <Cutoffs model={model} curves={model.curves} table={table} />}
     </Section>
   );

@@ -15,6 +15,7 @@ import {
   type SegmentTable,
 } from "../../../src/model/decisions/segments";
 import type { SavedModel } from "../../../src/model/format/schema";
+import { MAX_LEVELS } from "../../../src/model/short-conditions";
 import { formatPercent } from "../../../src/model/words";
 import { Icon, LinkButton } from "../../controls";
 import { CopyAs } from "../../detail/copy-as";
@@ -63,7 +64,7 @@ function Lines({ of, layout }: { of: Partial<Record<RowSet, Figures>>; layout: L
   const line = (set: RowSet, figures: Figures): VNode => (
     <tr key={set} class={sets.length > 1 && set === "training" ? "figures-line muted" : "figures-line"}>
       <th scope="row" class="set">
-        {rowSetNames[set]}
+        <span class={sets.length > 1 ? undefined : "visually-hidden"}>{rowSetNames[set]}</span>
       </th>
       {columns.map(({ key, format }) => (
         <>
@@ -101,8 +102,8 @@ function SegmentRows({
 }: Omit<TableProps, "table"> & { segment: Segment; layout: Layout }): VNode {
   const { leaf, prediction, expected } = segment;
   const stops = model.nodes[leaf].split !== undefined;
-  const conditions = conditionsAt(model, leaf, scene.parents, stops);
   const isSelected = selected.value === leaf;
+  const conditions = conditionsAt(model, leaf, scene.parents, stops, isSelected ? Infinity : MAX_LEVELS);
   const span = layout.columns.length + 2;
   const acts = prediction === layout.table.positive;
   return (
@@ -159,9 +160,9 @@ function SegmentRows({
 export function Segments({ table, model, scene }: TableProps): VNode {
   const layout = { table, columns: figureColumns(table), sets: rowSetsOf(table) };
   const { key, isRising } = order.value;
-  // By the training rows: picking the best by the held-out ones would make those flatter it too.
+  // By a given table's rows, or else the training rows: picking the best by the held-out ones would make those flatter it too.
   const sorted = useMemo(() => {
-    const rank = ({ training }: Segment): number => training[key] ?? -Number.MAX_VALUE;
+    const rank = ({ training, table: given = training }: Segment): number => given[key] ?? -Number.MAX_VALUE;
     return table.segments.toSorted((a, b) => (isRising ? rank(a) - rank(b) : rank(b) - rank(a)));
   }, [table, key, isRising]);
   const [page, pager] = usePaged(sorted, PAGE, "segments", order.value);

@@ -4,8 +4,10 @@ import { useMemo, useRef } from "preact/hooks";
 import { countOf, formatCount } from "../../../src/base/text";
 import type { SegmentTable } from "../../../src/model/decisions/segments";
 import type { TreeView } from "../../../src/model/views";
+import { classLabel } from "../../../src/model/words";
 import { IconButton } from "../../controls";
 import { CopyActed } from "../../detail/copy-as";
+import { rowTableOf } from "../../given/rows";
 import { act } from "../../host";
 import { Answer } from "../../parts";
 import { scene, tab, view } from "../../state";
@@ -15,15 +17,31 @@ import { DecisionControls } from "./decision-controls";
 import { HoldBack, UseAllRows } from "./hold-back";
 import { Segments } from "./segment-table";
 
-function headline({ segments, positive }: SegmentTable): string {
+function headline({ segments, positive }: SegmentTable, { ensemble }: TreeView): string {
   const all = countOf(segments.length, "segment");
+  // One tree of many decides nothing.
+  if (ensemble && positive !== undefined) return `${all}, with their rates of ${classLabel(positive)}`;
   const acted = segments.filter(({ prediction }) => prediction === positive).length;
   return positive === undefined
     ? all
-    : `${formatCount(acted)} of ${all} ${acted === 1 ? "predicts" : "predict"} ${positive}`;
+    : `${formatCount(acted)} of ${all} ${acted === 1 ? "predicts" : "predict"} ${classLabel(positive)}`;
 }
 
-function Source({ table, view: { model, table: source } }: { table: SegmentTable; view: TreeView }): VNode {
+function Source({
+  table,
+  view: { model, table: source, given, ensemble },
+}: {
+  table: SegmentTable;
+  view: TreeView;
+}): VNode {
+  if (given) {
+    return (
+      <p class="note">
+        {ensemble && `These are the leaves of one tree: ${ensemble.members[ensemble.member].label}. `}
+        They are counted on {given.table.name}. If the model learned from those rows, the extremes flatter it.
+      </p>
+    );
+  }
   const { heldOut } = table.overall;
   const isWeighted = model.options?.weights !== undefined;
   return (
@@ -49,13 +67,15 @@ function Leaves(): VNode | null {
   return (
     <div class="page">
       <div class="stack padded">
-        <DecisionControls />
+        {!shown.ensemble && <DecisionControls />}
         <Answer query={query} label="Counting the segments" keep={answered.current === shape}>
           {(table) => (
             <>
               <div class="row segment-actions">
-                <b>{headline(table)}</b>
-                {table.segments.some(({ prediction }) => prediction === table.positive) && <CopyActed />}
+                <b>{headline(table, shown)}</b>
+                {!shown.ensemble && table.segments.some(({ prediction }) => prediction === table.positive) && (
+                  <CopyActed />
+                )}
               </div>
               <Source table={table} view={shown} />
               <Segments table={table} model={shown.model} scene={tree} />
@@ -68,7 +88,7 @@ function Leaves(): VNode | null {
 }
 
 export function SegmentsTab(): VNode {
-  const hasTable = view.value?.table !== undefined;
+  const hasTable = rowTableOf(view.value) !== undefined;
   const showsRegions = hasTable && tab.value === "regions";
   const choice = (id: string, icon: string, label: string): VNode => {
     const open = (): void => {

@@ -14,13 +14,20 @@ const WIDE_BYTES = 2 ** 20;
 const WIDE_LINES = 12;
 /** What is often mistaken for a CSV file, by its first bytes. */
 const OTHER_FORMATS: [RegExp, string][] = [
-  [/^PK\cC\cD/, "a spreadsheet or a zip archive. Save or unpack it as CSV"],
-  [/^\xd0\xcf\cQ\xe0/, "an Excel workbook. Save it as CSV"],
+  [/^PK\cC\cD/, "a spreadsheet or a zip archive. Save or unpack it as CSV, or as a workbook whose name ends in .xlsx"],
+  [
+    /^\xd0\xcf\cQ\xe0/,
+    "an Excel workbook in the old .xls format, or an encrypted one. Save it as .xlsx or CSV, with no password",
+  ],
   [/^(?:[^ -~]\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/, "compressed. Unpack it first"],
-  [/^PAR1\cU/, "a Parquet file. Export it as CSV"],
+  [/^PAR1\cU/, "a Parquet file. End its name in .parquet"],
+  [/^(?:ARROW1\0|FEA1)/, "an Arrow or Feather file. Save it as Parquet or CSV"],
   [/^SQLite format 3/, "a database. Export one of its tables as CSV"],
   [/^%PDF-/, "a PDF document. Export its table as CSV"],
-  [/^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:/, "JSON. Convert it to CSV"],
+  [
+    /^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:/,
+    "JSON. Convert it to CSV or, if it has one object on each line, end its name in .jsonl",
+  ],
   [/^\s*<(?:!doctype html|html[\s>]|\?xml )/i, "a web page or XML. Download or export the table itself as CSV"],
   [/^version \S+git-lfs/, "a Git LFS pointer. Fetch its content with git lfs pull"],
 ];

@@ -1,0 +1,49 @@
+// Reads the files of LightGBM and XGBoost as models in the saved format.
+import { InputError } from "../base/errors";
+import type { Source } from "../base/reading";
+import { checkModel } from "../model/format/check";
+import { Damage } from "../model/format/damage";
+import type { SavedModel } from "../model/format/schema";
+import { readText, withBytes } from "../table/source";
+import { readLightGbm } from "./lightgbm/model";
+import { HEAD_BYTES, type Readable, type Recognized, recognize } from "./recognize";
+import { damaged, Unsupported } from "./refusals";
+import { parseJson } from "./xgboost/json";
+import { readXgboost } from "./xgboost/model";
+import { parseUbjson } from "./xgboost/ubjson";
+
+function recognizeFile(file: Source): Promise<Recognized | undefined> {
+  return withBytes(file, (bytes) => {
+    const head = bytes.read(0, HEAD_BYTES);
+    return recognize(head, bytes.decode(head, 0));
+  });
+}
+
+/** Null unless the file is surely another library's model. */
+export async function recognizeModel(file: Source): Promise<"readable" | "refused" | null> {
+  const found = await recognizeFile(file);
+  if (!found) return null;
+  return "format" in found ? "readable" : found.isDoubtful ? null : "refused";
+}
+
+async function read(file: Source, format: Readable): Promise<SavedModel> {
+  if (format === "lightgbm") return readLightGbm(await readText(file));
+  if (format === "xgboost-json") return readXgboost(parseJson(await readText(file)));
+  return withBytes(file, (bytes) => readXgboost(parseUbjson(bytes.read(0, bytes.size))));
+}
+
+/** Undefined if the file is no other library's. `checkRoom` is told its size before it is read. */
+export async function importModel(file: Source, checkRoom: (bytes: number) => void): Promise<SavedModel | undefined> {
+  const found = await recognizeFile(file);
+  if (!found) return undefined;
+  if ("refusal" in found) throw new InputError(`${file.name} ${found.refusal}`);
+  checkRoom(await withBytes(file, ({ size }) => size));
+  const library = found.format === "lightgbm" ? "LightGBM" : "XGBoost";
+  try {
+    return checkModel(await read(file, found.format));
+  } catch (error) {
+    if (error instanceof Damage) throw damaged(file.name, library, error.message);
+    if (!(error instanceof Unsupported)) throw error;
+    throw new InputError(`${file.name} is ${library === "XGBoost" ? "an" : "a"} ${library} model ${error.message}.`);
+  }
+}

@@ -1,0 +1,40 @@
+// LightGBM's and XGBoost's own files in the panel: what their nodes say, and what is not offered.
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { drive } from "../support/panel-driver.mjs";
+import { usePanelPage } from "../support/panel-page.mjs";
+
+const stored = (name) => readFileSync(new URL(`../fixtures/boosters/${name}`, import.meta.url), "utf8");
+const host = usePanelPage({ "lightgbm.txt": stored("lightgbm.txt"), "xgboost.json": stored("xgboost.json") });
+const { button, expectSound, labels, open, part, region, text } = drive(host);
+
+const rounded = (number) => Number(number).toPrecision(4);
+
+test("an XGBoost tree has its file's gain, cover and sign, and no rows or impurity", async () => {
+  const [tree] = JSON.parse(stored("xgboost.json")).learner.gradient_booster.model.trees;
+  await host.open("xgboost.json");
+  const all = await labels();
+  expect(all[0]).toContain(`< ${tree.split_conditions[0]}, raw score`);
+  expect(all[0]).toContain(`XGBoost gain ${rounded(tree.loss_changes[0])}, cover ${rounded(tree.sum_hessian[0])}`);
+  expect(all.join()).not.toMatch(/NaN|undefined|\d rows|mse|residual/);
+  expect(await text(part(".summary"))()).toMatch(/^XGBoost gradient boosting of 12 trees Round 1, class 0: /);
+  expect(await button(/Growth/).count()).toBe(0);
+
+  await host.nodes.first().click();
+  await expect.poll(text(region("Selected node"))).toMatch(/XGBoost gain .* cover .* the softmax of the scores\./);
+  await expectSound();
+  await open("Ensemble");
+  expect(await text(part("#view"))()).toMatch(/Fitted by XGBoost [\d.]+, with the objective multi:softprob\./);
+  await expectSound();
+});
+
+test("a LightGBM tree also counts its rows, and says which branch takes a gap", async () => {
+  const first = (key) => new RegExp(`^${key}=(\\S+)`, "m").exec(stored("lightgbm.txt"))[1];
+  await host.open("lightgbm.txt", null, { theme: "dark" });
+  const all = await labels();
+  expect(all[0]).toContain(
+    `LightGBM gain ${rounded(first("split_gain"))} · cover ${rounded(first("internal_weight"))}, 344 rows`,
+  );
+  expect(all.filter((label) => /or missing$/.test(label))).toHaveLength((all.length - 1) / 2);
+  await expectSound();
+});
