@@ -11,6 +11,8 @@ import { Workbench } from "../support/workbench.mjs";
 
 /** How long a person looks at the list of targets, or at a tree, before the next key. */
 const LOOK_MS = 1000;
+/** From typing a number, or reaching a choice, to Enter. */
+const CONFIRM_MS = 300;
 const TABLES = [
   { name: "7,000 customers", shape: "customers", rows: 7000 },
   { name: "3,000 houses", shape: "houses", rows: 3000 },
@@ -18,7 +20,7 @@ const TABLES = [
 ];
 
 /** Runs in every frame. Notes when Enter was pressed, and the frames that first showed each stage after it. */
-function watch() {
+export function watch() {
   const stages = {
     page: '.app[aria-busy="true"], .app:not([data-seen])',
     top: '[role="treeitem"]',
@@ -65,8 +67,34 @@ async function sinceEnter(workbench, pressedIn) {
   return Object.fromEntries(Object.entries(times).map(([stage, time]) => [stage, time - enter]));
 }
 
-async function timeTable(workbench, { name, file, target, isLarge }) {
+/** Five depths, and then with no limit of depth each other criterion. No tree among them has been asked for before. */
+async function timeChanges(workbench) {
   const { page, panel } = workbench;
+  const enter = async () => {
+    await setTimeout(CONFIRM_MS);
+    await page.keyboard.press("Enter");
+    const { tree } = await sinceEnter(workbench);
+    await setTimeout(LOOK_MS);
+    return tree;
+  };
+  await setTimeout(LOOK_MS);
+  const depths = [];
+  for (const depth of ["4", "6", "5", "8", "7", ""]) {
+    await panel.getByRole("textbox", { name: "Maximum depth" }).fill(depth);
+    depths.push(await enter());
+  }
+  const rows = [{ name: "the tree after a changed depth (median)", ms: median(depths.slice(0, -1)), targetMs: 200 }];
+  const criteria = panel.getByRole("combobox", { name: "Criterion" });
+  for (const name of (await criteria.locator("vscode-option").allTextContents()).slice(1)) {
+    await criteria.click();
+    await page.keyboard.press("ArrowDown");
+    rows.push({ name: `the tree by ${name}`, ms: await enter(), targetMs: 200 });
+  }
+  return rows;
+}
+
+async function timeTable(workbench, { name, file, target, isLarge }) {
+  const { page } = workbench;
   // A large table is left closed, so that VS Code's opening of its text is not timed.
   await (isLarge ? workbench.command("Refresh Explorer") : workbench.openFile(file));
   await workbench.contextMenu(workbench.explorerItem(file), "Train Decision Tree");
@@ -80,15 +108,7 @@ async function timeTable(workbench, { name, file, target, isLarge }) {
     { name: "the tree", ms: first.tree, targetMs: isLarge ? undefined : 500 },
     { name: "its score", ms: first.score },
   ];
-  const changes = [];
-  for (const depth of isLarge ? [] : [4, 6, 5, 8, 7]) {
-    const field = panel.getByRole("textbox", { name: "Maximum depth" });
-    await field.fill(String(depth));
-    await setTimeout(LOOK_MS);
-    await field.press("Enter");
-    changes.push((await sinceEnter(workbench)).tree);
-  }
-  if (!isLarge) rows.push({ name: "the tree after a changed depth (median)", ms: median(changes), targetMs: 200 });
+  if (!isLarge) rows.push(...(await timeChanges(workbench)));
   await workbench.reset();
   return rows.map((row) => ({ ...row, name: `${name}, ${row.name}` }));
 }

@@ -5,7 +5,9 @@ import { build } from "esbuild";
 import { loaders } from "../../scripts/loaders.mjs";
 import { ensurePython, ensureR } from "../../scripts/programs.mjs";
 import { npm, root, run } from "../../scripts/run.mjs";
+import { explaining } from "./explain/index.mjs";
 import { dtree, folder, here, measure, megabytes, python, race, report, seconds, table, typical } from "./measure.mjs";
+import { parquet } from "./parquet.mjs";
 import { comparison, defaultTree, predicting } from "./waits.mjs";
 
 const RELEASE = "4c50c08";
@@ -82,7 +84,7 @@ function huge() {
 
 function rpart() {
   const file = table("mixed", 1_000_000);
-  const theirs = measure(ensureR(), [here("peer.R"), file]);
+  const theirs = measure(ensureR(), [here("peers/depth-8.R"), file]);
   race("1,000,000 mixed rows, depth 8, surrogates, fit", dtree(file, PLAIN).fitMs, "rpart", theirs.fitMs, 2);
 }
 
@@ -98,7 +100,7 @@ async function filter() {
   const file = table("numeric", 1_000_000);
   const conditions = ["x0 > 1 and x1 < 0.5", "x2 + x3 > 0", "x4 > -2"];
   const { opening, filters } = measure(process.execPath, [await bundled("filter"), file, ...conditions]);
-  const theirs = measure(ensurePython(), [here("peer-filter.py"), file, ...conditions]).filters;
+  const theirs = measure(ensurePython(), [here("peers/filter.py"), file, ...conditions]).filters;
   report(
     "1,000,000 rows, read and sorted on one thread, CPU time",
     `${seconds(opening.ms)}, by the jobs ${opening.jobs}`,
@@ -178,13 +180,18 @@ const sections = {
   rpart,
   filter,
   predicting,
+  parquet,
   forest: () => ensemble("forest", "numeric", 2),
   boosting: () => ensemble("boosting", "regression", 5),
   histogram: () => histograms(100_000, 3),
   "histogram-large": () => histograms(1_000_000, 1),
   compare: comparison,
+  explain: async () => explaining(await bundled("explain/contributions")),
   "first-tree": async () => reportTimes("In the editor", await (await import("./first-tree.mjs")).benchFirstTree()),
+  imported: async () => reportTimes("1,000 trees", await (await import("./imported.mjs")).benchImported()),
   editor: async () => reportTimes("100,000 rows in the editor", await (await import("./editor.mjs")).benchEditor()),
+  browser: async () => (await import("./browser.mjs")).inBrowser(),
+  activation: async () => (await import("./browser.mjs")).activation(),
   drawing: async () => reportTimes("30,001 nodes", await (await import("./drawing.mjs")).benchDrawing()),
 };
 

@@ -19,7 +19,7 @@ const EVERYDAY_TABLES = [
 export function defaultTree() {
   const times = EVERYDAY_TABLES.map(([shape, rows]) => {
     const file = table(shape, rows);
-    const turns = [1, 2, 3].map(() => [dtree(file, []), measure(ensureR(), [here("peer-default.R"), file])]);
+    const turns = [1, 2, 3].map(() => [dtree(file, []), measure(ensureR(), [here("peers/default.R"), file])]);
     const [ours, theirs] = [0, 1].map((side) => Math.min(...turns.map((turn) => turn[side].wallMs)));
     report(`default tree, ${rows} rows of ${shape}`, `${seconds(ours)}, Rscript with rpart ${seconds(theirs)}`);
     return [ours, theirs];
@@ -33,7 +33,7 @@ export function comparison() {
   const file = table("customers", 7000);
   const runs = Array.from({ length: 2 }, () => [
     measure(process.execPath, [join(root, "dist/cli.js"), "compare", file, "--timings", "--threads", "2"]),
-    measure(ensurePython(), [here("peer-folds.py"), file]),
+    measure(ensurePython(), [here("peers/folds.py"), file]),
   ]);
   const [ours, theirs] = [0, 1].map((side) => Math.min(...runs.map((turn) => turn[side].fitMs)));
   const times = `${seconds(ours)}, five folds of scikit-learn's forest ${seconds(theirs)}, ${(ours / theirs).toFixed(1)}× its time`;

@@ -1,4 +1,4 @@
-"""Times one peer on one table: peer.py MODEL FILE [HELD_OUT_FILE]. Prints JSON."""
+"""Times one peer on one table: fit.py MODEL FILE [HELD_OUT_FILE]. Prints JSON."""
 import json
 import resource
 import sys

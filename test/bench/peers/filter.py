@@ -1,4 +1,4 @@
-"""The CPU time that pandas and NumPy need to filter a table and order its columns: peer-filter.py FILE CONDITION…"""
+"""The CPU time that pandas and NumPy need to filter a table and order its columns: filter.py FILE CONDITION…"""
 import json
 import sys
 import time

@@ -1,4 +1,4 @@
-"""Times five folds of scikit-learn's 100-tree forest on two cores: peer-folds.py FILE. Prints JSON."""
+"""Times five folds of scikit-learn's 100-tree forest on two cores: folds.py FILE. Prints JSON."""
 import json
 import sys
 import time

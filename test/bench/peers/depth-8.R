@@ -1,4 +1,4 @@
-# Times rpart on one table, to depth 8 with five surrogates: Rscript peer.R FILE. Prints JSON.
+# Times rpart on one table, to depth 8 with five surrogates: Rscript depth-8.R FILE. Prints JSON.
 library(rpart)
 table <- read.csv(commandArgs(TRUE)[1], na.strings = "", stringsAsFactors = TRUE)
 control <- rpart.control(maxdepth = 8, cp = -1, xval = 0, minsplit = 2, minbucket = 1, maxsurrogate = 5, maxcompete = 0)
