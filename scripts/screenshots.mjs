@@ -52,13 +52,12 @@ const toggleSideBar = () => vscode.command("View: Toggle Primary Side Bar Visibi
 /** Each sets up a picture in an empty window. One that is not of the panel alone returns its file. */
 const scenes = {
   async overview() {
-    // Wide enough for the detail to stand beside the tree.
-    await vscode.page.setViewportSize({ width: 1600, height: 860 });
-    await train("dark", "iris.csv", "species");
+    await vscode.page.setViewportSize({ width: 1600, height: 780 });
+    await train("dark", "subscribers.csv");
     await toggleSideBar();
-    await vscode.setPanelWidth(980);
-    await explainRoot();
-    await vscode.hover("iris.csv", "sepal_length");
+    await vscode.setPanelWidth(850);
+    await button("Show as a diagram").click();
+    await vscode.hover("subscribers.csv", "months");
     const taken = await vscode.screenshot("overview");
     await toggleSideBar();
     await vscode.page.setViewportSize(viewport);
@@ -151,6 +150,30 @@ const scenes = {
     await open("Compare");
     await part(".verdict").waitFor();
   },
+  async waterfall() {
+    await vscode.setTheme("light");
+    await vscode.openFile("penguins.csv");
+    await vscode.contextMenu(vscode.explorerItem("species.txt"), "Open LightGBM or XGBoost Model");
+    await button("Give It a Table").click();
+    await vscode.pick("penguins.csv");
+    await node(/table: 344 rows/).waitFor();
+    await vscode.openFile("penguins.csv");
+    await vscode.setPanelWidth(500);
+    await vscode.goTo(190);
+    await button("Waterfall").click();
+    await region("Row at the cursor")
+      .getByRole("img", { name: /^Contributions/ })
+      .waitFor();
+  },
+  async contributions() {
+    await train("light", "subscribers.csv");
+    await setOptions({ Ensemble: "Histogram boosting" });
+    await open("Ensemble");
+    await button("Contributions").click();
+    await part(".one-row svg").waitFor();
+    await part(".swarms").waitFor();
+    await region("Contributions").evaluate((section) => section.scrollIntoView());
+  },
   async "views-ensemble"() {
     await train("light", "iris.csv", "species");
     await setOptions({ Ensemble: "Random forest" });
@@ -174,6 +197,7 @@ try {
   await vscode.open(server, {
     files: {
       "big.tree.json": JSON.stringify(makeTree({ splits: 15_000 })),
+      "species.txt": readFileSync(join(root, "test/fixtures/boosters/lightgbm.txt")),
       "subscribers.csv": readFileSync(join(root, "media/samples/subscribers.csv")),
     },
     settings: { "editor.minimap.enabled": false, "breadcrumbs.enabled": false },
