@@ -96,13 +96,20 @@ function summarizeClasses(outcomes: Outcomes, range: EntryRange, criterion: Crit
   return { rows: sizeOf(outcomes.shares, range), weight, impurity, outputs, isPure: classes <= 1, drift: 0 };
 }
 
+export function sortedTargets({ targets }: Outcomes, { entries, from, to }: EntryRange): Float64Array {
+  const sorted = new Float64Array(to - from);
+  for (let at = from; at < to; at++) sorted[at - from] = targets[entries[at] >> ROW_SHIFT];
+  return sorted.sort();
+}
+
 /** The weighted median. Where exactly half the weight lies on each side of a gap, it is the gap's middle. */
-export function median({ targets, weights }: Outcomes, range: EntryRange): number {
-  const instances = range.entries.slice(range.from, range.to).map((entry) => entry >> ROW_SHIFT);
+export function median(outcomes: Outcomes, range: EntryRange): number {
+  const { targets, weights } = outcomes;
   if (!weights) {
-    const sorted = Float64Array.from(instances, (instance) => targets[instance]).sort();
+    const sorted = sortedTargets(outcomes, range);
     return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
   }
+  const instances = range.entries.slice(range.from, range.to).map((entry) => entry >> ROW_SHIFT);
   instances.sort((a, b) => targets[a] - targets[b]);
   const half = sizeOf(weights, range) / 2;
   let at = 0;

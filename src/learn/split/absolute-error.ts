@@ -5,41 +5,15 @@ import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import { integerScratch } from "../workspace/scratch";
 import type { NodeSpan, Scan } from "./cuts";
 import type { Level } from "./levels";
+import { targetRanksOf } from "./target-ranks";
 
-/** A node's instances by rising target, and each one's distance from the median. */
-interface Ranking {
-  instances: Int32Array;
-  distances: Float64Array;
-}
-
-const rankings = new WeakMap<NodeSpan, Ranking>();
-const [rankScratch, previousScratch, nextScratch, levelScratch] = [0, 1, 2, 3].map(integerScratch);
-
-/** With `rankOf`, by instance, which is good until the next call. */
-function rankingOf(node: NodeSpan): Ranking & { rankOf: Int32Array } {
-  const { space, start, end, summary } = node;
-  const { entries, targets } = space;
-  let ranking = rankings.get(node);
-  if (!ranking) {
-    const instances = entries.slice(start, end).map((entry) => entry >> ROW_SHIFT);
-    instances.sort((a, b) => targets[a] - targets[b]);
-    const distances = new Float64Array(instances.length).map(
-      (_, rank) => targets[instances[rank]] - summary.outputs[0],
-    );
-    ranking = { instances, distances };
-    rankings.set(node, ranking);
-  }
-  const { instances, distances } = ranking;
-  const rankOf = rankScratch.borrow(targets.length);
-  for (let rank = 0; rank < instances.length; rank++) rankOf[instances[rank]] = rank;
-  return { instances, distances, rankOf };
-}
+const [previousScratch, nextScratch, levelScratch] = [0, 1, 2].map(integerScratch);
 
 /** Gives the cost of the levels' rows when each level is in the group that `groups` has for it. Good until the next call. */
 export function groupingCost(node: NodeSpan, levels: Level[]): (groups: number[]) => number {
   const { weights } = node.space;
-  const { instances, distances, rankOf } = rankingOf(node);
-  const levelAt = levelScratch.borrow(instances.length).fill(-1, 0, instances.length);
+  const { instances, distances, rankOf } = targetRanksOf(node);
+  const levelAt = levelScratch.borrow(distances.length).fill(-1, 0, distances.length);
   levels.forEach(({ entries, from, to }, level) => {
     for (let at = from; at < to; at++) levelAt[rankOf[entries[at] >> ROW_SHIFT]] = level;
   });
@@ -49,7 +23,7 @@ export function groupingCost(node: NodeSpan, levels: Level[]): (groups: number[]
     for (let level = 0; level < groups.length; level++) lowerLeft[level] = 0;
     for (let level = 0; level < groups.length; level++) lowerLeft[groups[level]] += halves[level];
     let cost = 0;
-    for (let rank = 0; rank < instances.length; rank++) {
+    for (let rank = 0; rank < distances.length; rank++) {
       if (levelAt[rank] < 0) continue;
       const group = groups[levelAt[rank]];
       const weight = weights ? weights[instances[rank]] : 1;
@@ -122,7 +96,7 @@ class ShrinkingRows {
 /** Writes the improvement of each cut of unweighted rows at its position less `from`. */
 export function absoluteImprovements(node: NodeSpan, scan: Scan, improvements: Float64Array): Float64Array {
   const { entries, from, to } = scan;
-  const { distances, rankOf } = rankingOf(node);
+  const { distances, rankOf } = targetRanksOf(node);
   const left = new ShrinkingRows(distances, rankOf, scan);
   const uncut = left.cost();
   for (let at = to - 1; at > from; at--) {

@@ -4,7 +4,7 @@
 import type { Criterion } from "../../model/options";
 import { classImpurity } from "../criteria/criterion";
 import { FEW_CLASSES, ROW_SHIFT, type TreeParams } from "../data/dataset";
-import { Scratch } from "../workspace/scratch";
+import { floatScratch } from "../workspace/scratch";
 import { columnRange } from "../workspace/workspace";
 import type { NodeSpan } from "./cuts";
 import { xLog2XTable } from "./scan";
@@ -14,7 +14,7 @@ export const LEAST_ROWS_TO_BOUND = 600;
 const MAX_BLOCK = 255;
 const BLOCKS = 256;
 
-const tallyScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
+const tallyScratch = floatScratch();
 const blockLabels = new Int32Array(MAX_BLOCK);
 
 interface Blocks {

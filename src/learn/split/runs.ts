@@ -1,7 +1,7 @@
 // Tallies for the search of a category, or of a number that mostly repeats. A cut can fall only between runs of equal
 // values, so each run is tallied once. The longest run is not even read: it holds what the others leave.
 import { CLASS_BITS, CLASS_MASK, NEW_VALUE, ROW_SHIFT, type TreeParams } from "../data/dataset";
-import { integerScratch, Scratch } from "../workspace/scratch";
+import { floatScratch, integerScratch } from "../workspace/scratch";
 import { type ColumnRange, entryValue, type Workspace } from "../workspace/workspace";
 import { type NodeSpan, presentTotals, type Totals } from "./cuts";
 import { fitsEntropyTable } from "./scan";
@@ -23,7 +23,7 @@ export interface Runs {
 }
 
 const startScratch = integerScratch();
-const tallyScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
+const tallyScratch = floatScratch();
 
 /** Whether tallies give the criterion exactly, and the limits count whole rows. */
 export function canTally({ space, summary }: NodeSpan, { criterion, algorithm }: TreeParams): boolean {

@@ -7,7 +7,7 @@ import type { Criterion } from "../../model/options";
 import { RunningCost, xLog2X } from "../criteria/accumulators";
 import { CLASS_BITS, CLASS_MASK, NEW_VALUE, ROW_SHIFT } from "../data/dataset";
 import type { Outcomes } from "../workspace/outcomes";
-import { Scratch, spare } from "../workspace/scratch";
+import { floatScratch, Scratch, spare } from "../workspace/scratch";
 import { runEnd } from "../workspace/workspace";
 import { absoluteImprovements } from "./absolute-error";
 import type { BestPosition, NodeSpan, Scan } from "./cuts";
@@ -16,7 +16,7 @@ import { scanGini } from "./gini-scan";
 const leftCounts = new Int32Array(CLASS_MASK + 1);
 const allCounts = new Int32Array(CLASS_MASK + 1);
 
-const floatScratch = new Scratch<Float64Array>((length) => new Float64Array(length));
+const numberScratch = floatScratch();
 
 // A scan's steps depend on one another, so it would wait for each far-flung read in turn. Fetching first overlaps them.
 function labelsInOrder({ labels }: Outcomes, { entries, from, last }: Scan): Int32Array {
@@ -26,7 +26,7 @@ function labelsInOrder({ labels }: Outcomes, { entries, from, last }: Scan): Int
 }
 
 function targetsInOrder({ targets }: Outcomes, { entries, from, last }: Scan): Float64Array {
-  const fetched = floatScratch.borrow(last + 1 - from);
+  const fetched = numberScratch.borrow(last + 1 - from);
   for (let at = from; at <= last; at++) fetched[at - from] = targets[entries[at] >> ROW_SHIFT];
   return fetched;
 }
@@ -107,7 +107,7 @@ function scanSquaredError(
 /** For any criterion and any weights: the improvement of each allowed cut, at its position less `from`. */
 export function everyImprovement(outcomes: Outcomes, scan: Scan, criterion: Criterion): Float64Array {
   const { entries, from, to, first, last, totals } = scan;
-  const improvements = floatScratch.borrow(to - from);
+  const improvements = numberScratch.borrow(to - from);
   const right = new RunningCost(outcomes, criterion, totals.outputs[0]);
   for (let at = to - 1; at >= from; at--) {
     right.add(entries[at]);
@@ -145,7 +145,7 @@ export function bestCut(node: NodeSpan, scan: Scan, criterion: Criterion): BestP
   else if (criterion === "gini" && hasWholeWeights) scanGini(outcomes.labels, scan, best);
   else if (criterion === "entropy" && fitsTable) scanEntropy(labelsInOrder(outcomes, scan), scan, best);
   else if (criterion === "mae" && !weights)
-    scanAny(absoluteImprovements(node, scan, floatScratch.borrow(scan.to - scan.from)), scan, best);
+    scanAny(absoluteImprovements(node, scan, numberScratch.borrow(scan.to - scan.from)), scan, best);
   else scanAny(everyImprovement(outcomes, scan, criterion), scan, best);
   return best;
 }

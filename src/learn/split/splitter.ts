@@ -3,6 +3,7 @@
 import type { Executor, Job } from "../../base/executor";
 import type { TreeParams } from "../data/dataset";
 import { type ColumnRange, columnRange } from "../workspace/workspace";
+import { absoluteBounds } from "./absolute-bounds";
 import { improvementBound, LEAST_ROWS_TO_BOUND } from "./bounds";
 import { eligibleCuts } from "./c45";
 import { C45_MARGIN, type Cut, type NodeSpan, toleranceAt } from "./cuts";
@@ -52,13 +53,14 @@ export function searchColumn(
 
 /** Scans the most promising columns first, and leaves out those that cannot equal the best so far. */
 function searchByBounds(span: NodeSpan, columns: number[], params: TreeParams, executor: Executor): Cut[] {
+  const boundOf =
+    params.criterion === "mae"
+      ? absoluteBounds(span, params)
+      : (column: number): number =>
+          talliedRange(span, column, params) ? Infinity : improvementBound(span, column, params);
   const bounded = columns.map((column, place) => {
     executor.checkCancelled();
-    return {
-      column,
-      place,
-      bound: talliedRange(span, column, params) ? Infinity : improvementBound(span, column, params),
-    };
+    return { column, place, bound: boundOf(column) };
   });
   const margin = 100 * toleranceAt(span, params);
   const cuts: (Cut | undefined)[] = columns.map(() => undefined);
@@ -85,7 +87,8 @@ export const searchJob: Job<{ span: NodeSpan; columns: number[]; params: TreePar
     const isLarge = span.end - span.start >= LEAST_ROWS_TO_BOUND;
     const enough = params.draw?.columns ?? columns.length;
     // C4.5 needs every column's gain, for their average.
-    if (forBest && isLarge && columns.length > 2 && enough >= columns.length && !params.algorithm.usesGainRatio) {
+    const hasBounds = isLarge || params.criterion === "mae";
+    if (forBest && hasBounds && columns.length > 2 && enough >= columns.length && !params.algorithm.usesGainRatio) {
       return searchByBounds(span, columns, params, executor);
     }
     const cuts: Cut[] = [];

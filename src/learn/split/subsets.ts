@@ -154,6 +154,11 @@ function bestOfAll(node: NodeSpan, levels: Level[], scorer: GroupingScorer, para
   return best;
 }
 
+/** Up to so many levels, absolute error tries every grouping. */
+export function mostLevelsToEnumerate({ start, end }: NodeSpan): number {
+  return Math.min(MAX_EXHAUSTIVE_LEVELS, 32 - Math.clz32(MAX_EXHAUSTIVE_READS / (end - start)));
+}
+
 function bestGrouping(
   node: NodeSpan,
   column: number,
@@ -161,16 +166,14 @@ function bestGrouping(
   params: TreeParams,
   least: number,
 ): Grouping | undefined {
-  const areFew = levels.length <= MAX_EXHAUSTIVE_LEVELS;
-  if (areFew && node.space.data.classCount > 2)
+  if (levels.length <= MAX_EXHAUSTIVE_LEVELS && node.space.data.classCount > 2)
     return bestOfAll(node, levels, scorerByCounts(node, levels, params), params);
   if (params.criterion === "mae") {
     const costOf = groupingCost(node, levels);
     const uncut = costOf(levels.map(() => 0));
     // No two groups do better than a group for each level.
     if (uncut - costOf(range(levels.length)) < least) return undefined;
-    const reads = 2 ** (levels.length - 1) * (node.end - node.start);
-    if (areFew && reads <= MAX_EXHAUSTIVE_READS)
+    if (levels.length <= mostLevelsToEnumerate(node))
       return bestOfAll(node, levels, (sides) => uncut - costOf(sides), params);
   }
   let best: Grouping | undefined;

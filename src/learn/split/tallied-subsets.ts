@@ -1,6 +1,6 @@
 // CART's grouping of levels for a number or two classes, from the levels' tallies and with no copy of their rows.
 import { ROW_SHIFT, type TreeParams } from "../data/dataset";
-import { integerScratch, Scratch } from "../workspace/scratch";
+import { floatScratch, integerScratch } from "../workspace/scratch";
 import { entryValue } from "../workspace/workspace";
 import type { Cut, NodeSpan } from "./cuts";
 import { bestBetweenRuns } from "./run-scan";
@@ -12,7 +12,7 @@ const SAME_MEAN = 1e-11;
 const FEW_TO_SORT = 24;
 
 const [placeScratch, orderScratch, sideScratch, startScratch] = [0, 1, 2, 3].map(integerScratch);
-const [keyScratch, tallyScratch] = [0, 1].map(() => new Scratch<Float64Array>((length) => new Float64Array(length)));
+const [keyScratch, tallyScratch] = [floatScratch(), floatScratch()];
 
 /** The runs with the thin ones as one more, last. Writes each run's place among those. */
 function poolThinRuns(runs: Runs, minLevel: number, places: Int32Array): Runs {

@@ -3,16 +3,14 @@
 
 import { newArray, sharedArray } from "../../platform/shared-memory";
 import { NEW_VALUE, ROW_SHIFT } from "../data/dataset";
+import { KernelScratch } from "./kernel-scratch";
 import kernelBytes from "./partition.wat";
 import { Scratch } from "./scratch";
 
-const PAGE = 65_536;
 const VECTOR = 16;
 const SIDES_START = 512;
 /** Setting up the memory for fewer entries than this costs more than it saves. */
 const FEWEST_KERNEL_ENTRIES = 4000;
-/** The kernel's addresses have 32 bits. */
-const MOST_KERNEL_BYTES = 2 ** 31;
 
 export interface Arena {
   /** Orders of the instances, one after another: `BY_INSTANCE`, and then each column's. */
@@ -31,14 +29,10 @@ export interface Kernel {
   renumber(from: number, middle: number, to: number, base: number): void;
 }
 
-interface KernelMemory {
-  length: number;
-  buffer: ArrayBuffer;
+interface KernelFunctions {
   partitionOrders(from: number, firstLength: number, length: number, count: number, stride: number, held: number): void;
   renumberOrder(from: number, middle: number, to: number, base: number, ranks: number): void;
 }
-
-let kernelModule: WebAssembly.Module | undefined;
 
 function writeTables(buffer: ArrayBuffer): void {
   const [swizzles, flags] = [new Int32Array(buffer, 0, 64), new Int32Array(buffer, 256, 64)];
@@ -51,14 +45,7 @@ function writeTables(buffer: ArrayBuffer): void {
   }
 }
 
-const kernelMemory = new Scratch<KernelMemory>((bytes) => {
-  const pages = Math.ceil(bytes / PAGE);
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-  kernelModule ??= new WebAssembly.Module(kernelBytes);
-  const { partitionOrders, renumberOrder } = new WebAssembly.Instance(kernelModule, { arena: { memory } }).exports;
-  writeTables(memory.buffer);
-  return { length: pages * PAGE, buffer: memory.buffer, partitionOrders, renumberOrder } as KernelMemory;
-});
+const kernelMemory = new KernelScratch<KernelFunctions>(kernelBytes, writeTables);
 
 // Shared memory is freed only once every thread has collected its garbage, so the largest array is used again.
 const plainMemory = new Scratch<Int32Array>((length) => sharedArray(Int32Array, length));
@@ -91,14 +78,8 @@ export function plainArena({ instances, orders, mostInstances }: ArenaShape, isS
 /** Memory in WebAssembly; undefined where that would not pay or cannot run. Every order must be filled before use. */
 export function kernelArena({ instances, orders, mostInstances }: ArenaShape): Lease | undefined {
   const bytes = layOut(mostInstances, orders).end;
-  if (instances * orders < FEWEST_KERNEL_ENTRIES || bytes > MOST_KERNEL_BYTES) return undefined;
-  let memory: KernelMemory;
-  try {
-    memory = kernelMemory.take(bytes);
-  } catch {
-    // The processor has no vector instructions, or the system limits the address space that WebAssembly reserves.
-    return undefined;
-  }
+  if (instances * orders < FEWEST_KERNEL_ENTRIES || !kernelMemory.canHold(bytes)) return undefined;
+  const memory = kernelMemory.take(bytes);
   const { buffer, partitionOrders, renumberOrder } = memory;
   const places = layOut(instances, orders);
   const byteOf = (entry: number): number => places.entries + 4 * entry;

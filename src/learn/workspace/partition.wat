@@ -5,7 +5,7 @@
 ;;   256  for each set of lanes, NEW_VALUE in just those
 ;;   512  the sides: a byte for each instance, negative if it goes second
 (module
-  (import "arena" "memory" (memory 1))
+  (import "kernel" "memory" (memory 1))
 
   ;; The second side will start at $middle. It waits at $held until the first has closed up.
   (func $partitionOrder (param $from i32) (param $middle i32) (param $to i32) (param $held i32)

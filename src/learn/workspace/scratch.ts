@@ -35,6 +35,10 @@ export function integerScratch(): Scratch<Int32Array> {
   return new Scratch<Int32Array>((length) => new Int32Array(length));
 }
 
+export function floatScratch(): Scratch<Float64Array> {
+  return new Scratch<Float64Array>((length) => new Float64Array(length));
+}
+
 /** Two arrays for steps that never overlap: sorting, filtering, rearranging and partitioning an order. */
 export const spare = [integerScratch(), integerScratch()];
 

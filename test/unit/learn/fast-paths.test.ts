@@ -5,8 +5,9 @@ import { inlineExecutor } from "../../../src/base/executor";
 import { range } from "../../../src/base/numbers";
 import { prepareTrainingSet } from "../../../src/learn/data/training-set";
 import { resolveOptions, treeParams } from "../../../src/learn/defaults";
+import { absoluteBounds } from "../../../src/learn/split/absolute-bounds";
 import { improvementBound } from "../../../src/learn/split/bounds";
-import { summarizeSpan } from "../../../src/learn/split/cuts";
+import { summarizeSpan, toleranceAt } from "../../../src/learn/split/cuts";
 import { bestCuts, scanColumn, searchColumn, searchJob } from "../../../src/learn/split/splitter";
 import { growBranch, growJob, growTree } from "../../../src/learn/tree/builder";
 import { withCompacted } from "../../../src/learn/workspace/compact";
@@ -135,4 +136,47 @@ test("by absolute error, unweighted rows give the cuts of rows that weigh 1, and
       },
     ),
     { numRuns: 200 },
+  ));
+
+test("by absolute error, no cut passes its bound, and a bounded search finds the same best", () =>
+  fc.assert(
+    fc.asyncProperty(
+      tables({ maxRows: 400, classes: [0] }),
+      fc.record({ minLeaf: fc.constantFrom(1, 3, 40), minLevel: fc.constantFrom(0, 4, 30) }),
+      fc.constantFrom(
+        undefined,
+        (row) => 1 + (row % 3),
+        (row) => 0.1 + (row % 7) ** 2 / 3,
+      ),
+      fc.constantFrom(0, 0.01, 1e6),
+      async ({ csv, options }, limits, weightOf, noise) => {
+        const trainingSet = await prepareTrainingSet(await read(csv), { ...options, categorical: ["a"] }, executor);
+        const { rows, data: own } = trainingSet;
+        const data = { ...own, targets: own.targets.map((target, row) => target + noise * Math.tan(row)) };
+        const [resolved] = resolveOptions({ ...options, criterion: "mae" }, trainingSet);
+        const params = { ...treeParams(resolved, rows.length), ...limits };
+        const weights = weightOf && Float64Array.from(rows, weightOf);
+        await withWorkspace(data, { rows, weights }, executor, (whole) => {
+          const span = summarizeSpan(whole, params);
+          const margin = toleranceAt(span, params);
+          const bounds = range(5).map(absoluteBounds(span, params));
+          const cuts = searchJob.run({ span, columns: range(5), params }, executor);
+          for (const { column, improvement } of cuts)
+            expect(bounds[column] + margin).toBeGreaterThanOrEqual(improvement);
+          const bounded = searchJob.run({ span, columns: range(5), params, forBest: true }, executor);
+          expect(bestCuts(bounded, span, params)).toEqual(bestCuts(cuts, span, params));
+        });
+      },
+    ),
+    { numRuns: 300 },
+  ));
+
+test("by absolute error, only the best column is searched", () =>
+  atRoot(
+    0,
+    (span, params) => {
+      const search = (forBest) => searchJob.run({ span, columns: range(5), params, forBest }, executor);
+      expect(search(true)).toEqual(bestCuts(search(false), span, params));
+    },
+    "mae",
   ));
