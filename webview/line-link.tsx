@@ -1,7 +1,7 @@
 // The way from the panel to a line of its table, where an editor can show one.
 import { computed } from "@preact/signals";
 import type { VNode } from "preact";
-import { isBinaryTable } from "../src/base/table-formats";
+import { isBinaryTable, placeNameIn } from "../src/base/table-formats";
 import { LinkButton } from "./controls";
 import { act } from "./host";
 import { fileName, givenTable, view } from "./state";
@@ -12,8 +12,7 @@ export const tableName = computed(
 );
 
 export const hasLines = computed(() => !isBinaryTable(tableName.value));
-/** What a row's number is called. */
-export const placeName = computed(() => (hasLines.value ? "Line" : "Row"));
+export const placeName = computed(() => placeNameIn(tableName.value));
 
 export function lineLink(line: number | undefined): VNode | undefined {
   if (line === undefined || !hasLines.value) return undefined;

@@ -25,3 +25,8 @@ export function isBinaryTable(name: string): boolean {
   const format = formatOf(name);
   return format === "parquet" || format === "workbook";
 }
+
+/** What a row's number is called in a table of this name. */
+export function placeNameIn(name: string): "Line" | "Row" {
+  return isBinaryTable(name) ? "Row" : "Line";
+}

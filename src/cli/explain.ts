@@ -1,5 +1,7 @@
 // dtree explain and dtree summarise: why a model answers as it does on a table.
+
 import { platform } from "#platform";
+import { placeNameIn } from "../base/table-formats";
 import { formatCount, formatValue } from "../base/text";
 import type { Engine, Request, Saved } from "../engine/api";
 import type { ContributionSummary, Contributions, PartialDependence, Waterfall } from "../model/explanations/views";
@@ -56,7 +58,7 @@ function summaryLines(summary: ContributionSummary): string[] {
   ];
 }
 
-function waterfallLines(waterfall: Waterfall): string[] {
+function waterfallLines(waterfall: Waterfall, file: string): string[] {
   const { line, output, base, total, prediction, probability } = waterfall;
   let reached = base;
   const rows = namedSteps(waterfall, COLUMNS_LISTED).map(({ name, contribution }) => {
@@ -64,7 +66,7 @@ function waterfallLines(waterfall: Waterfall): string[] {
     return [name, formatContribution(output, contribution), formatOutput(output, reached)];
   });
   return [
-    `Line ${formatCount(line)}: predicts ${prediction}${probability === undefined ? "" : ` (${formatPercent(probability)})`}`,
+    `${placeNameIn(file)} ${formatCount(line)}: predicts ${prediction}${probability === undefined ? "" : ` (${formatPercent(probability)})`}`,
     "",
     ...aligned([
       ["", "contribution", output.name],
@@ -121,7 +123,7 @@ export const explain: Action = async (engine, files, flags: ExplainFlags) => {
   if (line !== undefined) {
     const { notices, ...waterfall } = await engine.call("waterfall", { ...request, line }, watched);
     tellNotices(notices);
-    return json ? writeJson(waterfall) : writeLines(waterfallLines(waterfall));
+    return json ? writeJson(waterfall) : writeLines(waterfallLines(waterfall, files[1]));
   }
   if (column !== undefined) {
     const { notices, ...dependence } = await engine.call("partialDependence", { ...request, column }, watched);

@@ -1,7 +1,9 @@
 // The engine's methods that explain a model on its table.
+
 import { InputError, type Notice } from "../base/errors";
 import type { Executor } from "../base/executor";
 import { concatenate } from "../base/numbers";
+import { isBinaryTable } from "../base/table-formats";
 import { formatCount } from "../base/text";
 import { partialDependence } from "../explain/partial-dependence";
 import { allContributions, summaryOf, waterfallOf } from "../explain/shap";
@@ -37,9 +39,9 @@ function rowOn({ cached, bound: { table, rows } }: Explained, line: number | und
   const row = table.text ? rowAtLine(table.text, line) : line - 1;
   if (row !== undefined && Number.isInteger(row) && row >= 0 && row < table.rowCount) return row;
   const which = table.filter ? "that passes the filter " : "";
-  throw new InputError(
-    `No row ${which}is on line ${formatCount(line)} of ${cachedTableOf(cached).source.name}. Choose another line.`,
-  );
+  const { name } = cachedTableOf(cached).source;
+  const place = isBinaryTable(name) ? `has the number ${formatCount(line)} in` : `is on line ${formatCount(line)} of`;
+  throw new InputError(`No row ${which}${place} ${name}. Choose another.`);
 }
 
 /** Another library's booster records no class counts, and of two classes it is about the second. */

@@ -58,6 +58,17 @@ test("the table, a row and a column are each printed for reading", () => {
   expect(dtree("explain", "--line", "2", "--column", "island").status).toBe(2);
 });
 
+test("a Parquet file has no lines, so its rows go by their numbers", () => {
+  const table = join(root, "test/fixtures/tables/orders-polars-zstd.parquet");
+  const cwd = temporaryFolder();
+  const dtree = (...parameters) =>
+    spawnSync(process.execPath, [join(root, "dist/cli.js"), ...parameters], { cwd, encoding: "utf8" });
+  dtree("train", table, "--target", "price", "--out", "orders.tree.json");
+  const explain = (row) => dtree("explain", "orders.tree.json", table, "--line", row);
+  expect(explain("40").stdout).toMatch(/^Row 40: predicts /);
+  expect(explain("41").stderr).toContain("No row has the number 41 in orders-polars-zstd.parquet.");
+});
+
 test("a summary is printed with its faithfulness and saved, but never over the model or the table", () => {
   const { dtree, read } = folder();
   const { stdout } = dtree("summarise", "--max-leaves", "3", "--out", "summary.tree.json");
