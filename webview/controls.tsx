@@ -95,7 +95,7 @@ interface Foreseen<Value> {
 type DropdownProps<Value> = Input<Value> & Foreseen<Value> & { choices: readonly Choice<Value>[] };
 
 /** The toolkit makes a component of each choice, which takes seconds for thousands of columns. */
-const MAX_TOOLKIT_CHOICES = 30;
+const MAX_TOOLKIT_CHOICES = 100;
 
 export function Dropdown<Value>(props: DropdownProps<Value>): VNode {
   const { label, value, choices, onChange, disabled } = props;
