@@ -87,9 +87,12 @@ onUnix("a label's escape codes reach a pipe, where they are data, but not a term
   }
 });
 
-test.skipIf(process.platform !== "linux")("where `ulimit -v` leaves no room for threads, one does the work", () => {
+test.skipIf(process.platform !== "linux").each([
+  ["threads", "--ensemble forest --trees 10 --threads 4"],
+  ["WebAssembly", "--target sepal_length --criterion mae"],
+])("where `ulimit -v` leaves no room for %s, the model is the same", (_, flags) => {
   const { cwd, dtree } = folderWith({ "iris.csv": iris });
-  const line = "train iris.csv --ensemble forest --trees 10 --threads 4 --json";
+  const line = `train iris.csv ${flags} --json`;
   const limited = ["-c", 'ulimit -v 2000000 && exec "$@"', "sh", process.execPath, cli, ...line.split(" ")];
   const { status, stdout } = spawnSync("sh", limited, { cwd, encoding: "utf8" });
   expect([status, stdout]).toEqual([0, dtree(line).stdout]);
