@@ -1,5 +1,6 @@
 // The extension's names in the manifest, and what VS Code hands it on activation.
 import * as vscode from "vscode";
+import { OrderedMemento } from "./ordered-memento";
 
 export const PREFIX = "decisionTreeExplorer";
 /** The plain webview in which version 0.1.0 showed a table's tree. */
@@ -33,10 +34,12 @@ export function commandId(name: CommandName): string {
 export const toolNames = ["rankColumns", "explainTree", "listSegments", "checkTree"] as const;
 export type ToolName = (typeof toolNames)[number];
 
-export let context: vscode.ExtensionContext;
+export let context: Omit<vscode.ExtensionContext, "globalState">;
+export let globalState: OrderedMemento;
 
 export function setContext(given: vscode.ExtensionContext): void {
   context = given;
+  globalState = new OrderedMemento(given.globalState);
 }
 
 /** Sets a context key, for the manifest's `when` clauses. */

@@ -1,7 +1,7 @@
 // The table that each saved model was given, kept across windows and restarts. The model's file knows nothing of it.
 import type * as vscode from "vscode";
 import { host } from "#host";
-import { context } from "../context";
+import { globalState } from "../context";
 import { keyOf } from "./addresses";
 import { afterMove, type Move } from "./paths";
 
@@ -19,11 +19,11 @@ const MAX_MODELS = 500;
 
 /** By the text of each model's URI, the oldest first. */
 function stored(): [string, GivenChoice][] {
-  return Object.entries(context.globalState.get(KEY, {}));
+  return Object.entries(globalState.get(KEY, {}));
 }
 
 function store(entries: [string, GivenChoice][]): PromiseLike<void> {
-  return context.globalState.update(KEY, Object.fromEntries(entries.slice(-MAX_MODELS)));
+  return globalState.update(KEY, Object.fromEntries(entries.slice(-MAX_MODELS)));
 }
 
 export function recallGiven(model: vscode.Uri): GivenChoice | undefined {

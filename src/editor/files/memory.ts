@@ -4,7 +4,7 @@ import { host } from "#host";
 import type { Reading } from "../../base/reading";
 import { formatOf } from "../../base/table-formats";
 import type { Options } from "../../model/options";
-import { context } from "../context";
+import { globalState } from "../context";
 import { documentOf, keyOf } from "./addresses";
 import { fileId } from "./disk";
 import { afterMove, type Move } from "./paths";
@@ -29,11 +29,11 @@ const untitled = new WeakMap<vscode.TextDocument, Remembered>();
 
 /** By the text of each URI, the oldest first. */
 function stored(): [string, Remembered][] {
-  return Object.entries(context.globalState.get(KEY, {}));
+  return Object.entries(globalState.get(KEY, {}));
 }
 
 function store(entries: [string, Remembered][]): void {
-  context.globalState.update(KEY, Object.fromEntries(entries.slice(-MAX_TABLES)));
+  globalState.update(KEY, Object.fromEntries(entries.slice(-MAX_TABLES)));
 }
 
 export function recall(uri: vscode.Uri): Remembered | undefined {
