@@ -15,8 +15,10 @@ export const script: Script = new Script(readFileSync(filename, "utf8"), {
 
 script.runInThisContext()(require, __filename, __dirname);
 
-// Node 20's V8 optimises functions sooner, and grows its nursery later, than suits a run of a second. Flags are set last,
-// and not while the build keeps bytecode, because bytecode serves only under the flags that it was made with.
+// Node 20's V8 optimises functions sooner and at greater length, and grows its nursery later, than suits a run of a
+// second. Flags are set last, and not while the build keeps bytecode, because bytecode serves only under the flags that
+// it was made with.
 if (require.main === module && process.versions.v8.startsWith("11.")) {
-  setFlagsFromString("--interrupt-budget=400000 --semi-space-growth-factor=16");
+  setFlagsFromString("--interrupt-budget=200000 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling");
+  setFlagsFromString("--semi-space-growth-factor=16");
 }
