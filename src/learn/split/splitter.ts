@@ -86,8 +86,8 @@ export const searchJob: Job<{ span: NodeSpan; columns: number[]; params: TreePar
   run({ span, columns, params, forBest }, executor) {
     const isLarge = span.end - span.start >= LEAST_ROWS_TO_BOUND;
     const enough = params.draw?.columns ?? columns.length;
-    // C4.5 needs every column's gain, for their average.
     const hasBounds = isLarge || params.criterion === "mae";
+    // C4.5 needs every column's gain, for their average.
     if (forBest && hasBounds && columns.length > 2 && enough >= columns.length && !params.algorithm.usesGainRatio) {
       return searchByBounds(span, columns, params, executor);
     }
