@@ -4,11 +4,15 @@ import { copyFileSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { extent, median } from "d3-array";
 import { ensurePython } from "../../scripts/programs.mjs";
 import { startServer } from "../support/server.mjs";
 import { Workbench } from "../support/workbench.mjs";
 import { watch } from "./first-tree.mjs";
 import { folder, here, measure, table } from "./measure.mjs";
+
+const WINDOWS = 7;
+const UNWATCHED_MS = 1500;
 
 function fittedModels() {
   const models = join(folder, "imported");
@@ -23,6 +27,8 @@ function fittedModels() {
 async function timeModel(workbench, path) {
   const [name, { page }] = [basename(path), workbench];
   await workbench.contextMenu(workbench.explorerItem(name), "Open LightGBM or XGBoost Model");
+  // The page notes its own times. Looking for the tree would load Playwright's script into each frame meanwhile.
+  await setTimeout(UNWATCHED_MS);
   await workbench.nodes.first().waitFor();
   const frame = await workbench.panelFrame();
   await frame.waitForFunction(() => globalThis.times.tree, undefined, { polling: 200 });
@@ -35,9 +41,8 @@ async function timeModel(workbench, path) {
   ];
 }
 
-/** Rows of `{ name, ms, targetMs }`. The first model also starts the extension, with nothing warm. */
-export async function benchImported(paths = fittedModels()) {
-  const { server, stop } = await startServer();
+/** The first model also starts the extension, with nothing warm. */
+async function timeInNewWindow(server, paths) {
   const workbench = new Workbench();
   try {
     await workbench.open(server);
@@ -56,8 +61,22 @@ export async function benchImported(paths = fittedModels()) {
     return rows;
   } finally {
     await workbench.close();
+  }
+}
+
+/** Rows of `{ name, ms, targetMs }`, each the median of the windows, with their range in its name. */
+export async function benchImported(paths = fittedModels()) {
+  const { server, stop } = await startServer();
+  const windows = [];
+  try {
+    while (windows.length < WINDOWS) windows.push(await timeInNewWindow(server, paths));
+  } finally {
     await stop();
   }
+  return windows[0].map((row, at) => {
+    const times = windows.map((rows) => rows[at].ms);
+    return { ...row, name: `${row.name} (${extent(times).join(" to ")} ms)`, ms: median(times) };
+  });
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

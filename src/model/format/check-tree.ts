@@ -2,7 +2,7 @@
 import type { ColumnType } from "../../base/reading";
 import { weightOf } from "../nodes";
 import { checkDistinct, checkFinite, checkLength, Damage } from "./damage";
-import type { Rule, SavedModel, SavedNode } from "./schema";
+import type { Rule, SavedModel, SavedNode, SavedSplit } from "./schema";
 
 /** What one tree's nodes may refer to. */
 export interface TreeContext {
@@ -18,20 +18,33 @@ export const LAST_DATE = 8.64e15;
 /** Throws `Damage`, or returns the nodes with every child after its parent. */
 export function checkTree(nodes: SavedNode[], path: string, scope: TreeContext): SavedNode[] {
   if (!nodes.length) throw new Damage(`${path} is empty, and a tree needs a root`);
-  const order = preorder(nodes, path);
+  const order = isOrderedTree(nodes) ? undefined : preorder(nodes, path);
   for (let id = 0; id < nodes.length; id++) {
-    const [node, where] = [nodes[id], `${path}[${id}]`];
+    const node = nodes[id];
+    const where = `${path}[${id}]`;
     checkMeasures(node, nodes[0], where, scope);
     checkNode(node, where, scope);
     if (node.split?.missingGoesTo === "all" && !node.children?.some((child) => weightOf(nodes[child]) > 0)) {
       throw new Damage(`${path}[${id}] shares rows out by its children's weights, but they are all 0`);
     }
   }
-  if (nodes.every(({ children }, id) => !children?.some((child) => child < id))) return nodes;
+  if (!order) return nodes;
   const renumbered = new Int32Array(nodes.length);
   for (const [id, old] of order.entries()) renumbered[old] = id;
   for (const node of nodes) if (node.children) node.children = node.children.map((child) => renumbered[child]);
   return order.map((old) => nodes[old]);
+}
+
+/** Whether every node but the root has one parent, which comes before it. Such nodes need no walk from the root. */
+function isOrderedTree(nodes: readonly SavedNode[]): boolean {
+  const hasParent = new Uint8Array(nodes.length);
+  for (let id = 0; id < nodes.length; id++) {
+    if (id > 0 && !hasParent[id]) return false;
+    const { children } = nodes[id];
+    if (!children) continue;
+    for (const child of children) if (child <= id || child >= nodes.length || hasParent[child]++) return false;
+  }
+  return true;
 }
 
 /** The nodes from the root down. Each must be met exactly once. */
@@ -96,11 +109,8 @@ function checkNode(node: SavedNode, path: string, scope: TreeContext): void {
   if (!split) return;
   const branches = checkRule(split, `${path}.split`, scope);
   checkLength(children, branches, `${path}.children`, "branch of the split");
-  for (const field of ["missingGoesTo", "otherGoesTo"] as const) {
-    const branch = split[field];
-    if (typeof branch !== "number" || branch < branches) continue;
-    throw new Damage(`${path}.split.${field} is ${branch}, but the last branch is ${branches - 1}`);
-  }
+  checkBranch(split.missingGoesTo, branches, path, "missingGoesTo");
+  checkBranch(split.otherGoesTo, branches, path, "otherGoesTo");
   if (split.otherGoesTo !== undefined && (split.categories?.length !== 2 || split.multiway)) {
     throw new Damage(`${path}.split.otherGoesTo belongs only to a split of categories in two`);
   }
@@ -112,6 +122,11 @@ function checkNode(node: SavedNode, path: string, scope: TreeContext): void {
     const where = `${path}.split.surrogates[${at}]`;
     if (checkRule(surrogate, where, scope) > branches) throw new Damage(`${where} has more branches than its split`);
   });
+}
+
+function checkBranch(branch: SavedSplit["missingGoesTo"], branches: number, path: string, field: string): void {
+  if (typeof branch !== "number" || branch < branches) return;
+  throw new Damage(`${path}.split.${field} is ${branch}, but the last branch is ${branches - 1}`);
 }
 
 /** Checks a rule, and returns its number of branches. */
