@@ -1,9 +1,11 @@
 // "Open LightGBM or XGBoost Model".
 import * as vscode from "vscode";
 import { modelEndings } from "../../base/model-formats";
+import { engine } from "../engine";
 import { uriOfTab } from "../files/addresses";
 import { workspaceFiles } from "../files/kinds";
 import { otherModelIn } from "../files/other-models";
+import { takeSnapshot } from "../files/snapshot";
 import { openSavedTree } from "../panel/open";
 import { panelOf } from "../panel/registry";
 import { pickOtherModel } from "./pick-file";
@@ -23,7 +25,15 @@ async function findModel(): Promise<vscode.Uri> {
   return isAtHand ? active : pickOtherModel(modelsInWorkspace());
 }
 
+/** The panel will ask the same, but only after VS Code has made its editor. */
+async function readAhead(uri: vscode.Uri): Promise<void> {
+  const { source } = await takeSnapshot(uri, "utf8");
+  await engine().call("trainAhead", { subject: { modelFile: source } });
+}
+
 /** The file is read while its panel starts, so it is the panel that tells of any fault in it. */
 export async function openModel(named?: vscode.Uri): Promise<void> {
-  await openSavedTree(named ?? (await findModel()));
+  const uri = named ?? (await findModel());
+  readAhead(uri).catch(() => {});
+  await openSavedTree(uri);
 }
