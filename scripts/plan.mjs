@@ -15,7 +15,7 @@ export async function planTests() {
     }
   };
   has(programs.ensurePython, "Exported Python, and comparisons with scikit-learn and pandas");
-  has(programs.ensureOldXgboost, "Models of XGBoost 2");
+  has(programs.ensureOldBoosters, "Models of XGBoost 2 and LightGBM 4.5");
   has(programs.ensureSqlite, "SQL on SQLite");
   has(programs.ensurePostgres, "SQL on PostgreSQL");
   has(programs.ensureGraphviz, "Exported DOT");

@@ -85,9 +85,10 @@ export function ensureOldPython() {
   return fromCondaForge("scikit-learn-1.3", ["python=3.11", "scikit-learn=1.3", "pandas"], "python");
 }
 
-/** Python with XGBoost 2, whose files differ from those of XGBoost 3. */
-export function ensureOldXgboost() {
-  return fromCondaForge("xgboost-2", ["python", "py-xgboost-cpu=2", "pandas"], "python");
+/** Python with XGBoost 2 and LightGBM 4.5, whose files differ from today's. That LightGBM needs an older scikit-learn. */
+export function ensureOldBoosters() {
+  const packages = ["python", "py-xgboost-cpu=2", "lightgbm=4.5=cpu*", "scikit-learn<1.8", "pandas"];
+  return fromCondaForge("old-boosters", packages, "python");
 }
 
 /** The folder that holds `mysqld` and `mysql`. */

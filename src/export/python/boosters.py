@@ -1,4 +1,4 @@
-# Reads a LightGBM or XGBoost model that ends a pipeline. On its own, such a model is opened from its own file.
+# Reads a LightGBM or XGBoost model that was fitted through its scikit-learn interface.
 import json
 from typing import NamedTuple
 
@@ -81,7 +81,9 @@ def _lightgbm(model, inputs):
             if "leaf_const" in node:
                 raise _refusal(model, "it has linear leaves. Fit it with linear_tree=False")
             kind = "internal" if "split_feature" in node else "leaf"
-            nodes.append({"rows": node[f"{kind}_count"], "cover": node.get(f"{kind}_weight", 0), "value": node[f"{kind}_value"]})
+            # Before 4.6, a tree of one leaf has no count.
+            rows = {"rows": node[f"{kind}_count"]} if f"{kind}_count" in node else {}
+            nodes.append({**rows, "cover": node.get(f"{kind}_weight", 0), "value": node[f"{kind}_value"]})
             if kind == "leaf":
                 continue
             question = _lightgbm_question(node, inputs)

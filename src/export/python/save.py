@@ -19,11 +19,11 @@ _BOOSTERS = "LGBMModel", "XGBModel"
 
 
 def save_tree(model, path, feature_names=None, target="target"):
-    """Write a fitted scikit-learn tree, forest or gradient boosting model as NAME.tree.json.
+    """Write a fitted tree, forest or gradient boosting model as NAME.tree.json.
 
-    The model may be inside a Pipeline or a search, and a Pipeline may end in LightGBM or XGBoost. Encoders, scalers
-    and imputers are folded into the splits, so the file predicts from the raw table. `feature_names` names that
-    table's columns, if no data frame did.
+    It may be scikit-learn's, LightGBM's or XGBoost's, and inside a Pipeline or a search. Encoders, scalers and
+    imputers are folded into the splits, so the file predicts from the raw table. `feature_names` names that table's
+    columns, if no data frame did.
     """
     _write_whole(path, _file_text(_saved_model(model, feature_names, target)).encode())
 
@@ -50,7 +50,9 @@ def _raw_names(steps, feature_names):
     first = next(step for step in steps if hasattr(step, "n_features_in_"))
     count = first.n_features_in_
     if feature_names is None:
-        feature_names = getattr(first, "feature_names_in_", [f"x{at}" for at in range(count)])
+        # LightGBM has had scikit-learn's attribute only since 4.5.
+        unnamed = getattr(first, "feature_name_", [f"x{at}" for at in range(count)])
+        feature_names = getattr(first, "feature_names_in_", unnamed)
     names = [str(name) for name in feature_names]
     if not len(names) == len(set(names)) == count:
         raise ValueError(f"feature_names must hold {count} different names.")
@@ -62,8 +64,8 @@ def _leaf_steps(steps):
         yield from _leaf_steps(inner for _, inner in step.steps) if _is_a(step, "Pipeline") else [step]
 
 
-def _check_estimator(estimator, has_steps):
-    if _is_a(estimator, *_BOOSTERS) and has_steps:
+def _check_estimator(estimator):
+    if _is_a(estimator, *_BOOSTERS):
         if not estimator.__sklearn_is_fitted__():
             raise _unfitted(estimator)
         return
@@ -102,7 +104,7 @@ def _read(estimator, names, inputs):
 
 def _saved_model(model, feature_names, target):
     *steps, estimator = _steps_of(model)
-    _check_estimator(estimator, bool(steps))
+    _check_estimator(estimator)
     names = _raw_names(_leaf_steps([*steps, estimator]), feature_names)
     inputs = [_Input(column) for column in range(len(names))]
     for step in steps:

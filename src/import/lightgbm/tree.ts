@@ -79,6 +79,8 @@ export class TreeReader {
       covers: section.optionalNumbers(`${kind}_weight`, length),
     });
     const [inner, leaves] = [figures("internal", count), figures("leaf", count + 1)];
+    // Before 4.6, a tree of one leaf records neither its rows nor its weight, which LightGBM holds as 0.
+    if (count === 0 && leaves.rows.length === 0) leaves.covers[0] ??= 0;
     const [left, right] = ["left_child", "right_child"].map((key) => section.integers(key, count, ~count, count - 1));
     const gains = section.optionalNumbers("split_gain", count);
 

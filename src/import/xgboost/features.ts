@@ -18,6 +18,13 @@ function labelsOf(encoding: Field | undefined): (string | number)[] {
   return offsets.slice(1).map((end, at) => decoder.decode(bytes.subarray(offsets[at], end)));
 }
 
+/** Before 3.4, XGBoost took the length of a name in characters for that in bytes, and lost the end of the list. */
+function hasGarbledNames(encoding: Field | undefined, [major, minor]: readonly number[]): boolean {
+  if (!encoding?.get("offsets").isThere || major > 3 || minor >= 4) return false;
+  const bytes = Uint8Array.from(encoding.get("values").numbers());
+  return bytes.some((byte) => byte > 0x7f);
+}
+
 /** The codes that some split lists, by feature. */
 function listedCodes(trees: readonly Field[], codeSets: readonly Map<number, number[]>[]): Map<number, Set<number>> {
   const listed = new Map<number, Set<number>>();
@@ -43,6 +50,7 @@ export function readFeatures(
   model: Field,
   trees: readonly Field[],
   codeSets: readonly Map<number, number[]>[],
+  version: readonly number[],
 ): { features: BoosterFeature[]; warnings: Warning[] } {
   const count = learner.get("learner_model_param").get("num_feature").count();
   if (count > MAX_FEATURES) throw new Unsupported("with more features than the limit of 1,048,576. Fit it on fewer");
@@ -59,6 +67,10 @@ export function readFeatures(
   const features = range(count).map((at): BoosterFeature => {
     const name = names[at]?.text() ?? `f${at}`;
     const [labels, codes] = [labelsOf(encodings[at]), listed.get(at)];
+    if (hasGarbledNames(encodings[at], version)) {
+      if (codes) warnings.push(codesWarning(name, "Before 3.4, XGBoost garbles names with characters beyond ASCII."));
+      return codedCategory(name, range(labels.length));
+    }
     if (labels.length > 0) return namedCategory(name, labels);
     if (!codes && types[at]?.text() !== "c") return { column: { name, type: "number" } };
     if (codes) warnings.push(codesWarning(name, "XGBoost 3.1 and later keep the names of a data frame's categories."));

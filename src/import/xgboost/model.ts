@@ -67,8 +67,11 @@ function treesInUse(learner: Field, model: Field, treeCount: number, scoreCount:
   const each = byScore[0].length;
   if (byScore.some(({ length }) => length !== each))
     throw model.get("tree_info").fault("gives the classes unequal numbers of trees");
-  const parallel = model.get("gbtree_model_param").get("num_parallel_tree").count(1) || 1;
-  const rounds = learner.get("attributes").get("best_iteration").count(Infinity) + 1;
+  const attributes = learner.get("attributes");
+  const rounds = attributes.get("best_iteration").count(Infinity) + 1;
+  // Before 1.6 the file has no number of parallel trees, but it has that of each score's trees up to the best round.
+  const implied = Math.ceil(attributes.get("best_ntree_limit").count(0) / rounds);
+  const parallel = model.get("gbtree_model_param").get("num_parallel_tree").count(implied) || 1;
   const used = Math.min(each, rounds * parallel);
   const message =
     `Early stopping found round ${rounds} of ${countOf(each / parallel, "round")} best, and the later ones are left out, as ` +
@@ -112,7 +115,7 @@ export function readXgboost(document: unknown): SavedModel {
   const [order, ofRounds] = treesInUse(learner, model, allTrees.length, scoreCount);
   const trees = order.map((at) => allTrees[at]);
   const codeSets = trees.map(readCodeSets);
-  const { features, warnings } = readFeatures(learner, model, trees, codeSets);
+  const { features, warnings } = readFeatures(learner, model, trees, codeSets, version);
   return boosterModel({
     origin: { library: "XGBoost", version: version.join("."), kind: scales && "DART", objective: name },
     precision: "float32",

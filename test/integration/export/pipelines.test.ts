@@ -1,6 +1,7 @@
 // Forests, boosters, searches and pipelines fitted by real scikit-learn, written by `save_tree`, and read back.
 import { beforeEach, expect, test } from "vitest";
-import { ensurePython } from "../../../scripts/programs.mjs";
+import { ensureOldBoosters, ensurePython } from "../../../scripts/programs.mjs";
+import { parseModel } from "../../../src/model/format/parse";
 import { savedTrees } from "../../../src/model/nodes";
 import { splitTitle } from "../../../src/model/words";
 import { predict } from "../../support/engine";
@@ -17,8 +18,23 @@ const splitsOf = (model) => savedTrees(model).flatMap((nodes) => nodes.flatMap((
 const titlesOf = (model) => splitsOf(model).map((split) => splitTitle(split));
 
 test("each model predicts from the raw table as it does in scikit-learn", async () => {
-  expect(Object.keys(fits)).toHaveLength(51);
+  expect(Object.keys(fits)).toHaveLength(53);
   for (const [name, fit] of Object.entries(fits)) await expectSameOutputs(name, fit);
+});
+
+test("an older LightGBM's tree of one leaf, which has no count, is saved", async () => {
+  const script = `
+import json, warnings, numpy as np
+from lightgbm import LGBMRegressor
+from save_tree import save_tree
+warnings.simplefilter("ignore", FutureWarning)
+X = np.arange(9.0).reshape(-1, 1)
+model = LGBMRegressor(verbose=-1).fit(X, X[:, 0])
+save_tree(model, "model.tree.json", feature_names=["x"])
+print(json.dumps(model.predict(X[:2]).tolist()))`;
+  const { printed, read } = runBesideModule(ensureOldBoosters(), script);
+  const text = read("model.tree.json");
+  await expectSameOutputs("one leaf", { text, model: parseModel(text, "model"), csv: "x\n0\n1\n", outputs: printed });
 });
 
 /** A cell as a table's reader gives it. */
@@ -169,7 +185,7 @@ for model in [
     make_pipeline(StandardScaler(), LinearRegression()).fit(X, y), make_column_transformer((StandardScaler(), [0])).fit(X),
     AdaBoostRegressor().fit(X, y), GradientBoostingRegressor(init=LinearRegression()).fit(X, y),
     GridSearchCV(Tree(), {"max_depth": [1]}, refit=False).fit(X, y), RandomForestRegressor(2).fit(X, X),
-    XGBRegressor(n_estimators=1).fit(X, y), scaled(XGBRegressor(booster="gblinear")), scaled(XGBRegressor(objective="binary:hinge")),
+    XGBRegressor(n_estimators=1).fit(X, y).get_booster(), scaled(XGBRegressor(booster="gblinear")), scaled(XGBRegressor(objective="binary:hinge")),
     scaled(LGBMRegressor(linear_tree=True, min_child_samples=2, verbose=-1)),
     passed(LGBMRegressor(verbose=-1)), passed(XGBRegressor(n_estimators=1, enable_categorical=True)),
     make_pipeline(StandardScaler(), XGBRegressor()),
@@ -191,7 +207,8 @@ print(json.dumps([messages, os.listdir()]))`;
     refused("GradientBoostingRegressor", "LinearRegression"),
     refused("GridSearchCV", "refit=True"),
     "Only a tree with one target can be saved.",
-    ...["save_model", "gblinear", "binary:hinge"].map((reason) => refused("XGBRegressor", reason)),
+    refused("Booster", "save_model"),
+    ...["gblinear", "binary:hinge"].map((reason) => refused("XGBRegressor", reason)),
     refused("LGBMRegressor", "linear leaves"),
     ...["LGBMRegressor", "XGBRegressor"].map((name) => refused(name, "encodes categories itself")),
     unfitted("XGBRegressor"),

@@ -1,11 +1,11 @@
-// Models fitted by LightGBM, XGBoost 2 and XGBoost 3, against those libraries' predictions and SHAP values.
+// Models fitted by two releases each of LightGBM and XGBoost, against those libraries' predictions and SHAP values.
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ensureOldXgboost, ensurePython } from "../../../scripts/programs.mjs";
+import { ensureOldBoosters, ensurePython } from "../../../scripts/programs.mjs";
 import { readModelFile } from "../../../src/engine/model-file";
 import { engine, textSource } from "../../support/engine";
 import { caseOf } from "../../support/export-cases";
@@ -31,8 +31,9 @@ const refusals = {
 
 describe.each([
   ["LightGBM", "lightgbm", ensurePython, 1e-9],
+  ["LightGBM 4.5", "lightgbm", ensureOldBoosters, 1e-9],
   ["XGBoost 3", "xgboost", ensurePython, 1e-5],
-  ["XGBoost 2", "xgboost", ensureOldXgboost, 1e-5],
+  ["XGBoost 2", "xgboost", ensureOldBoosters, 1e-5],
 ])("%s", (_, library, python, tolerance) => {
   let folder: string;
   let [cases, refused] = [[], []];

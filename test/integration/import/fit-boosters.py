@@ -133,6 +133,7 @@ def fit_lightgbm():
     add("no missing", train(number, use_missing=False))
     add("weights", train(number, data={"weight": positive}))
     add("one leaf", train(number, min_gain_to_split=1e12))
+    add("a class with no rows", train(three, objective="multiclass", num_class=4))
     add("continued", train(number[:60], frame[:60], more={"init_model": train(number)}))
 
     stopping = {"valid_sets": [lgb.Dataset(frame[400:], number[400:])], "callbacks": [lgb.early_stopping(3, verbose=False)]}

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ensureOldXgboost, ensurePython } from "../../../scripts/programs.mjs";
+import { ensureOldBoosters, ensurePython } from "../../../scripts/programs.mjs";
 import { root } from "../../../scripts/run.mjs";
 import { engine } from "../../support/engine";
 import { output } from "../export/runners";
@@ -25,7 +25,7 @@ beforeAll(() => {
   const args = [fileURLToPath(new URL("fit-given.py", import.meta.url)), join(root, "media/samples"), folder];
   expected = Object.assign(
     {},
-    ...[ensurePython(), ensureOldXgboost()].map((python) => JSON.parse(output(python, args))),
+    ...[ensurePython(), ensureOldBoosters()].map((python) => JSON.parse(output(python, args))),
   );
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));

@@ -192,6 +192,8 @@ if not IS_OLD:
         "XGBoost zeros": (sparse([SimpleImputer(), MinMaxScaler()], extreme(XGBRegressor, booster="dart", rate_drop=0.5)), zeros, amount, ""),
         "XGBoost medians": (sparse([SimpleImputer(strategy="median"), RobustScaler()], extreme(XGBRegressor)), zeros, amount, ""),
         "XGBoost marker": (prepared(["passthrough"], [ordinal()], extreme(XGBRegressor, missing=-1)), zeros, amount, ""),
+        "XGBoost alone": (extreme(XGBClassifier, missing=-1), zeros[NUMBERS], three, ""),
+        "LightGBM search": (GridSearchCV(light(LGBMClassifier), {"learning_rate": [0.1, 0.5]}, cv=2), gappy[NUMBERS], two, ""),
     })
     held = StandardScaler().fit_transform(gappy[NUMBERS])[:60], three[:60][::-1]
     stopped = XGBClassifier(n_estimators=20, early_stopping_rounds=2, n_jobs=1)

@@ -25,6 +25,20 @@ test.each(["lightgbm.txt", "xgboost.json", "xgboost.ubj"])("%s predicts as its l
   );
 });
 
+test.each([
+  ["1.5", "parallel trees, of which the file has no count", []],
+  ["3.2", "levels whose names it garbled", [/"city".*Before 3\.4, XGBoost garbles names/]],
+])("XGBoost %s predicts with %s", async (version, _, warnings) => {
+  const file = stored(`xgboost-${version}.json`);
+  const { table, predictions } = JSON.parse(String(stored(`xgboost-${version}-outputs.json`)));
+  const request = { subject: { modelFile: textSource(file, "model") }, input: { source: textSource(table) } };
+  const ours = await engine.call("predict", { ...request, collect: true });
+  expect([...ours.predictions]).toEqual(predictions.map((value) => expect.closeTo(value, 5)));
+  expect((await read(file)).warnings.map(({ message }) => message)).toEqual(
+    warnings.map((pattern) => expect.stringMatching(pattern)),
+  );
+});
+
 test("LightGBM's nodes have its counts, gain and cover, and its thresholds their short spelling", async () => {
   const model = await read(lightgbm);
   const first = (key) => Number(new RegExp(`^${key}=(\\S+)`, "m").exec(lightgbm)[1]);
