@@ -5,6 +5,7 @@ import { clamp } from "../../src/base/numbers";
 import { layOut, type Placed } from "../../src/drawing/layout";
 import type { Scene } from "../../src/drawing/scene";
 import { Layer } from "../diagram/layer";
+import { arrowActions } from "../tree/arrows";
 import { byImportance, firstView } from "../tree/first-view";
 import { FIRST_FOLDS, foldTest, withFolded, withOpened } from "../tree/folds";
 import type { Marks } from "../tree/item";
@@ -57,24 +58,13 @@ export function InlineDiagram({ scene, width }: { scene: Scene; width: number })
   function onKeyDown(event: KeyboardEvent): void {
     const node = nodeOf(event);
     if (!node || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const at = placed.indexOf(node);
-    const firstChild = placed[at + 1]?.parent === node ? placed[at + 1] : undefined;
-    const goTo = (other: Placed | undefined) => (): void => select((other ?? node).id);
     const fold = (): void => toggle(node);
-    const actions: Record<string, (() => void) | undefined> = {
-      ArrowDown: goTo(placed[at + 1]),
-      ArrowUp: goTo(placed[at - 1]),
-      ArrowRight: node.folded ? fold : goTo(firstChild),
-      ArrowLeft: firstChild ? fold : goTo(node.parent),
-      Home: goTo(placed[0]),
-      End: goTo(placed.at(-1)),
-      Enter: fold,
-    };
-    if (!actions[event.key]) return;
+    const action = event.key === "Enter" ? fold : arrowActions(node, placed, select, fold)[event.key];
+    if (!action) return;
     // The notebook would move to another cell.
     event.preventDefault();
     event.stopPropagation();
-    actions[event.key]?.();
+    action();
   }
 
   return (

@@ -1,7 +1,8 @@
-// The keyboard on the diagram and the outline. The arrows work as in every other tree of the editor.
+// The keyboard on the diagram and the outline.
 import type { Listed } from "../../src/drawing/layout";
 import { panned } from "../diagram/camera";
 import { selected } from "../state";
+import { arrowActions } from "./arrows";
 import { openSearch } from "./search-state";
 import { aimAt, camera, closeDrawer, foldEverything, inspect, listing, toggleFold, zoomBy } from "./tree-state";
 
@@ -24,21 +25,12 @@ function actionFor(
   const from = camera.value;
   if (shiftKey && PANS[key] && from)
     return () => aimAt(panned(from, PANS[key][0] * PAN_PIXELS, PANS[key][1] * PAN_PIXELS));
-  const at = placed.indexOf(node);
-  const firstChild = placed[at + 1]?.parent === node ? placed[at + 1] : undefined;
-  const goTo = (other: Listed | undefined) => (): void => inspect((other ?? node).id);
-  const fold = (): void => toggleFold(node.id);
   const enter = (): void =>
     selected.value === node.id ? document.getElementById("drawer")?.focus() : inspect(node.id);
   const actions: Record<string, () => void> = {
-    ArrowDown: goTo(placed[at + 1]),
-    ArrowUp: goTo(placed[at - 1]),
-    ArrowRight: node.folded ? fold : goTo(firstChild),
-    ArrowLeft: firstChild ? fold : goTo(node.parent),
-    Home: goTo(placed[0]),
-    End: goTo(placed.at(-1)),
+    ...arrowActions(node, placed, inspect, () => toggleFold(node.id)),
     Enter: enter,
-    " ": goTo(node),
+    " ": () => inspect(node.id),
     Escape: closeDrawer,
     "+": () => zoomBy(ZOOM_STEP),
     "=": () => zoomBy(ZOOM_STEP),

@@ -24,14 +24,15 @@ export function addOccurrences(sum: Occurrences, later: Occurrences): void {
 }
 
 export function firstLines({ first }: Occurrences): number[] {
-  return first.slice(0, 5).map(({ line }) => line);
+  return [...new Set(first.map(({ line }) => line))].slice(0, 5);
 }
 
 /** `line 4`, `lines 4, 9, 12, 13, 20 and 3 more`. */
 export function onLines(list: Occurrences): string {
   const lines = firstLines(list);
-  const more = list.count > lines.length ? ` and ${formatCount(list.count - lines.length)} more` : "";
-  return `${list.count === 1 ? "line" : "lines"} ${lines.join(", ")}${more}`;
+  const others = list.count - list.first.filter(({ line }) => lines.includes(line)).length;
+  const more = others > 0 ? ` and ${formatCount(others)} more` : "";
+  return `${lines.length === 1 && !more ? "line" : "lines"} ${lines.join(", ")}${more}`;
 }
 
 export function examplesOf({ first }: Occurrences): string {
