@@ -1,11 +1,12 @@
 // A tree as indented lines, one for each node: which lines there are, and what each says.
 import { max } from "d3-array";
+import { shorten } from "../base/shorten";
 import { countOf } from "../base/text";
 import type { SavedNode } from "../model/format/schema";
 import type { TreeOnTable } from "../model/given";
 import { classPhrase, formatMean, gapsNote, lossReductionName, rateOf, shareOfRows, sizeName } from "../model/headline";
-import { shortCondition } from "../model/short-conditions";
-import { formatMeasure, formatShare, valueName } from "../model/words";
+import { shortCondition, shortLabel } from "../model/short-conditions";
+import { excludedLevels, formatMeasure, formatShare, valueName } from "../model/words";
 import type { Listed } from "./layout";
 import { branchInto } from "./node-text";
 import type { Scene } from "./scene";
@@ -17,6 +18,8 @@ const HEADING_SIZE = 11;
 const MAX_CLASS_WIDTH = 60;
 const MAX_HEADING_WIDTH = 84;
 const MAX_DECIMALS = 7;
+/** Every other level, and the gaps. */
+const THE_REST = "the rest";
 
 export interface OutlineRow extends Listed {
   /** Its place among the lines, from 0. */
@@ -69,12 +72,19 @@ export function rowCondition(scene: Scene, id: number, room: number): { name: st
   const note = gapsNote(scene, into.rule, into.branch);
   const shortNote = note.replace("missing", "gap");
   const { name, label } = shortCondition(into, room - widthOf(joint + shortNote), widthOf, scene.splitColumns);
+  // `not Mo…h, or gap` is harder to read, and the line of the other branch names the levels.
+  const isCut = name !== into.rule.column || label !== shortLabel(into, Infinity, widthOf);
+  if (isCut && note && excludedLevels(into.rule, into.branch)) {
+    const column = shorten(into.rule.column, room - widthOf(joint + THE_REST), widthOf, scene.splitColumns);
+    return { name: oneLine(column + joint), label: THE_REST };
+  }
   const fits = widthOf(name + joint + label + note) <= room;
   return { name: oneLine(name + joint), label: oneLine(label + (fits ? note : shortNote)) };
 }
 
 export interface OutlineColumn {
   kind: "amount" | "weighted" | "rows" | "impurity" | "gain" | "table-gain";
+  /** Of one line, or of two. */
   heading: string;
   cell(id: number): string;
   /** Of its widest cell or, but for the amount's, which also spans the bar, its heading. */
@@ -117,7 +127,7 @@ function gainOnTable({ nodes }: TreeOnTable): Omit<OutlineColumn, "width"> {
     const { gain } = nodes[id];
     return gain === undefined ? "" : formatCell(gain, nodes[0].gain ?? 0);
   };
-  return { kind: "table-gain", heading: "table gain", cell };
+  return { kind: "table-gain", heading: "table\ngain", cell };
 }
 
 /** The columns of numbers, each as wide as it must be for these nodes. */
@@ -134,11 +144,13 @@ export function outlineColumns(scene: Scene, ids: readonly number[]): OutlineCol
   const cover = measured("impurity", "cover", (node) => node.cover);
   const hasOnlyCover = sizeName(nodes[0]) === "cover";
   const share = (id: number): string => formatShare(shareOfRows(scene, nodes[id]));
+  // Side by side on one line, the names of two gains would leave the conditions no room.
+  const ownGain = onTable ? lossReductionName(scene).replace(" ", "\n") : "gain";
   const measures =
     nodes[0].impurity === undefined
       ? [
           ...(nodes[0].cover === undefined || hasOnlyCover ? [] : [cover]),
-          measured("gain", onTable ? lossReductionName(scene) : "gain", ({ split }) => split?.lossReduction),
+          measured("gain", ownGain, ({ split }) => split?.lossReduction),
         ]
       : [
           measured("impurity", criterion, ({ impurity }) => impurity),
@@ -155,6 +167,7 @@ export function outlineColumns(scene: Scene, ids: readonly number[]): OutlineCol
     const isAmount = column.kind === "amount";
     // Digits are set in one width, which is that of a zero.
     const cells = max(ids, (id) => textWidth(column.cell(id).replace(/\d/g, "0"), ROW_TEXT_SIZE, isAmount)) ?? 0;
-    return { ...column, width: Math.ceil(Math.max(cells, isAmount ? 0 : textWidth(column.heading, HEADING_SIZE))) };
+    const headings = isAmount ? [] : column.heading.split("\n").map((line) => textWidth(line, HEADING_SIZE));
+    return { ...column, width: Math.ceil(Math.max(cells, ...headings)) };
   });
 }

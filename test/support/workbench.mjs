@@ -212,13 +212,12 @@ export class Workbench {
         await entry.hover({ timeout: triesLeft > 0 ? 5000 : undefined });
         await this.page.waitForTimeout(250);
         await entry.waitFor({ timeout: 1000 });
-        break;
+        return await entry.click({ timeout: 10_000 });
       } catch (error) {
         if (triesLeft === 0) throw error;
         if (await this.page.getByRole("menu").count()) await this.page.keyboard.press("Escape");
       }
     }
-    await entry.click();
   }
 
   /** Moves the cursor of the active editor. Lines and columns count from 1. */

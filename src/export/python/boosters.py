@@ -93,6 +93,8 @@ def _lightgbm(model, inputs):
                 absent[question.feature] = [0.0]
             nodes[-1].update(question=question, gain=node["split_gain"], children=[len(pending), len(pending) + 1])
             pending += node["left_child"], node["right_child"]
+        # Before 4.6 the root's weight is given as 0.
+        nodes[0]["cover"] = nodes[0]["cover"] or sum(child["cover"] for child in nodes[1:3])
         trees.append(nodes)
     scores = dump["num_tree_per_iteration"]
     head = {"initial": [0] * scores, "learningRate": scores / len(trees) if dump["average_output"] else 1, **head}

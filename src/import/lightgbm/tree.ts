@@ -1,4 +1,5 @@
 // One tree of LightGBM's text model. The rules are those of NumericalDecision and CategoricalDecision in its tree.h.
+import { sum } from "../../base/numbers";
 import { Damage } from "../../model/format/damage";
 import type { SavedNode, SavedSplit } from "../../model/format/schema";
 import { ZERO_REACH } from "../../model/model";
@@ -100,6 +101,9 @@ export class TreeReader {
     for (let at = 0; at <= count; at++) {
       nodes.push({ rows: leaves.rows[at], cover: leaves.covers[at], value: leaves.values[at] });
     }
+    const [root] = nodes;
+    // Before 4.6 the root's weight is written as 0.
+    if (root.cover === 0 && root.children) root.cover = sum(root.children.map((child) => nodes[child].cover ?? 0));
     return nodes;
   }
 

@@ -93,6 +93,14 @@ describe.each([
     }
   });
 
+  test("a root's cover is that of its branches", async () => {
+    for (const { name, model } of cases) {
+      const [{ nodes }] = (await readModelFile(file(model))).ensemble.trees;
+      const below = nodes[0].children?.reduce((cover, child) => cover + nodes[child].cover, 0);
+      if (below) expect(nodes[0].cover / below, name).toBeCloseTo(1, 4);
+    }
+  });
+
   test("what cannot be predicted exactly is refused by name", async () => {
     expect(refused.length).toBeGreaterThan(4);
     for (const { name, model } of refused)

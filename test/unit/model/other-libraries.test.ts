@@ -192,6 +192,14 @@ test("an outline says which branch takes the gaps, however narrow it is", () => 
   expect(labels).toEqual(["≥ 43, 0 or missing", "≥ 43, 0 or gap"]);
 });
 
+test("a narrow outline calls the branch of all other levels and the gaps the rest", () => {
+  const model = booster();
+  const split = { column: "plan", categories: [["Monthly"], []], otherGoesTo: 1, missingGoesTo: 1, lossReduction: 1 };
+  const scene = sceneOf({ ...model, nodes: [{ ...leaf(0, 2), split, children: [1, 2] }, leaf(1, 1), leaf(-1, 1)] });
+  const conditions = [400, 110].map((room) => Object.values(rowCondition(scene, 2, room)).join(""));
+  expect(conditions).toEqual(["plan: not Monthly, or missing", "plan: the rest"]);
+});
+
 test("a branch of nothing but gaps says so once", () => {
   const split = { column: "cabin", categories: [[], ["A", "B"]], missingGoesTo: 0, lossReduction: 1 };
   const facts = { zeroColumns: new Set() };
