@@ -83,6 +83,14 @@ def _check_estimator(estimator):
         raise ValueError("Only a tree with one target can be saved.")
 
 
+def _check_release(model):
+    """Pipelines and histogram boosting are read from attributes that older releases lack."""
+    from sklearn import __version__
+
+    if tuple(map(int, __version__.split(".")[:2])) < (1, 2):
+        raise _refusal(model, f"that needs scikit-learn 1.2 or later, and this is {__version__}. Upgrade, and fit it again")
+
+
 def _ensemble_reader(estimator):
     return next((read for kinds, read in _ENSEMBLES.items() if _is_a(estimator, *kinds)), None)
 
@@ -105,6 +113,8 @@ def _read(estimator, names, inputs):
 def _saved_model(model, feature_names, target):
     *steps, estimator = _steps_of(model)
     _check_estimator(estimator)
+    if steps or _ensemble_reader(estimator) is _histogram_boosting:
+        _check_release(model)
     names = _raw_names(_leaf_steps([*steps, estimator]), feature_names)
     inputs = [_Input(column) for column in range(len(names))]
     for step in steps:

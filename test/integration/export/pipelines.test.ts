@@ -37,6 +37,21 @@ print(json.dumps(model.predict(X[:2]).tolist()))`;
   await expectSameOutputs("one leaf", { text, model: parseModel(text, "model"), csv: "x\n0\n1\n", outputs: printed });
 });
 
+test("a scikit-learn that is too old for pipelines is named", () => {
+  const script = `
+import json, sklearn
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+from save_tree import save_tree
+model = make_pipeline(StandardScaler(), DecisionTreeRegressor()).fit([[0], [1]], [0, 1])
+sklearn.__version__ = "1.1.3"
+save_tree(model[-1], "alone.tree.json")
+try: save_tree(model, "model.tree.json")
+except ValueError as error: print(json.dumps(str(error)))`;
+  expect(runBesideModule(ensurePython(), script).printed).toMatch(/^Pipeline .* 1\.2 or later, and this is 1\.1\.3/);
+});
+
 /** A cell as a table's reader gives it. */
 function cellOf(row, { name, type }) {
   if (typeof row[name] === "boolean") return type === "number" ? +row[name] : String(row[name]);
