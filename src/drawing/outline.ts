@@ -73,8 +73,8 @@ export function rowCondition(scene: Scene, id: number, room: number): { name: st
   const shortNote = note.replace("missing", "gap");
   const { name, label } = shortCondition(into, room - widthOf(joint + shortNote), widthOf, scene.splitColumns);
   // `not Mo…h, or gap` is harder to read, and the line of the other branch names the levels.
-  const isCut = name !== into.rule.column || label !== shortLabel(into, Infinity, widthOf);
-  if (isCut && note && excludedLevels(into.rule, into.branch)) {
+  const takesTheRest = note && excludedLevels(into.rule, into.branch);
+  if (takesTheRest && (name !== into.rule.column || label !== shortLabel(into, Infinity, widthOf))) {
     const column = shorten(into.rule.column, room - widthOf(joint + THE_REST), widthOf, scene.splitColumns);
     return { name: oneLine(column + joint), label: THE_REST };
   }

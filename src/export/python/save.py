@@ -51,8 +51,8 @@ def _raw_names(steps, feature_names):
     count = first.n_features_in_
     if feature_names is None:
         # LightGBM has had scikit-learn's attribute only since 4.5.
-        unnamed = getattr(first, "feature_name_", [f"x{at}" for at in range(count)])
-        feature_names = getattr(first, "feature_names_in_", unnamed)
+        fallback = getattr(first, "feature_name_", [f"x{at}" for at in range(count)])
+        feature_names = getattr(first, "feature_names_in_", fallback)
     names = [str(name) for name in feature_names]
     if not len(names) == len(set(names)) == count:
         raise ValueError(f"feature_names must hold {count} different names.")
