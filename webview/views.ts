@@ -32,7 +32,8 @@ export const tabs: Tab[] = [
   {
     id: "scores",
     label: "Scores",
-    isOffered: (view) => (view?.model.training ?? view?.model.importances ?? view?.given) !== undefined,
+    isOffered: (view) =>
+      view?.stage === "preview" || (view?.model.training ?? view?.model.importances ?? view?.given) !== undefined,
     Content: ScoresTab,
   },
   {

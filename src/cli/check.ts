@@ -83,7 +83,7 @@ async function committed(path: string, commit: string): Promise<Source> {
 
 /** The table that a saved model names, if it is still there. */
 async function tableOf(engine: Engine, path: string): Promise<TableRequest | undefined> {
-  const { source, reading } = (await engine.call("summarizeModel", { modelFile: sourceAt(path) })).model;
+  const { source, reading } = await engine.call("readHead", { modelFile: sourceAt(path) });
   const table = source?.path && resolve(dirname(path), source.path);
   return table && existsSync(table)
     ? { source: sourceAt(table, source.encoding), reading: { ...reading, sample: undefined } }

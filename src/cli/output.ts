@@ -56,8 +56,8 @@ export async function refuseToReplaceModel(engine: Engine, out: string, modelFil
   if (!isFile(out)) return;
   const isOut = (file: string): boolean => isFile(file) && realpathSync.native(file) === realpathSync.native(out);
   if (isOut(modelFile)) throw new InputError(`${out} is the model itself. Choose another name.`);
-  const { model } = await engine.call("summarizeModel", { modelFile: sourceAt(modelFile) });
-  if (model.source?.path && isOut(path.resolve(path.dirname(modelFile), model.source.path))) {
+  const { source } = await engine.call("readHead", { modelFile: sourceAt(modelFile) });
+  if (source?.path && isOut(path.resolve(path.dirname(modelFile), source.path))) {
     throw new InputError(`Writing ${out} would replace the table that the model was trained on. Choose another name.`);
   }
 }

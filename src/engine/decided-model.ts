@@ -6,14 +6,14 @@ import { LeafCounter } from "../analysis/tallies";
 import type { Notice } from "../base/errors";
 import type { TrainedModel } from "../learn";
 import type { DecisionOptions } from "../model/decisions/costs";
-import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
+import type { ModelHead } from "../model/views";
 import type { Answers } from "./answers";
 
 interface ScoredModel {
   model: Model;
-  head: Omit<SavedModel, "nodes" | "ensemble">;
+  head: ModelHead;
   notices: Notice[];
   evaluated?: Evaluated;
   scoreMs?: number;

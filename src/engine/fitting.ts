@@ -9,7 +9,7 @@ import { saveSignature } from "../model/format/save";
 import type { Edit, SavedModel } from "../model/format/schema";
 import type { Model, Predictor } from "../model/model";
 import type { ResolvedOptions } from "../model/options";
-import type { TreeView } from "../model/views";
+import type { ModelHead, TreeView } from "../model/views";
 import { Answers } from "./answers";
 import type { GivenTable } from "./given/given-table";
 import type { CachedTable, CachedTrainingSet } from "./table-cache";
@@ -22,8 +22,7 @@ export interface TrainingSource extends CachedTrainingSet {
 
 export interface CachedModel {
   model: Model;
-  /** The saved model without its trees. */
-  head: Omit<SavedModel, "nodes" | "ensemble">;
+  head: ModelHead;
   notices: Notice[];
   editsApplied: boolean[];
   trainedOn?: TrainingSource;
@@ -37,6 +36,8 @@ export interface CachedModel {
   sourceState?: TreeView["sourceState"];
   /** Absent once the model is whole and scored. */
   stage?: TreeView["stage"];
+  /** In a preview, which lacks the trees: the number of leaves of each. */
+  leaves?: number[];
   /** How long it took to score, once it was fitted. */
   scoreMs?: number;
   answers: Answers;

@@ -121,6 +121,8 @@ export function handlersFor(
       return true;
     },
     async train({ subject, member, isEarly, withTop }) {
+      const preview = isEarly && !member && (await models.preview(subject, executor));
+      if (preview) return treeView(preview, 0, executor);
       const top = withTop && (await models.top(subject, executor));
       if (top) await onPartial(await treeView(top, 0, executor));
       return treeView(await (isEarly ? fitted(subject) : modelOf(subject)), member, executor);
@@ -210,6 +212,7 @@ export function handlersFor(
       return encodeWithinLimit(serializeModel(saved), executor.checkCancelled);
     },
     recognizeModel: ({ file }) => recognizeModel(file),
+    readHead: ({ modelFile }) => models.readHead(modelFile, executor),
     summarizeModel: async ({ modelFile }) => summarizeModel(await models.readModel(modelFile, executor)),
     async export({ subject, stream, ...choices }) {
       const write = stream ? (text: string) => onPartial({ text }) : undefined;

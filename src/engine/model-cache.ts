@@ -12,6 +12,7 @@ import { saveSignature } from "../model/format/save";
 import type { SavedModel } from "../model/format/schema";
 import type { Model } from "../model/model";
 import { isEnsemble, type Options, parseOptions } from "../model/options";
+import type { ModelHead } from "../model/views";
 import { hashSource, versionOf } from "../table/source";
 import type { Saved, Subject, TableRequest, Training } from "./api";
 import { decidedModel } from "./decided-model";
@@ -27,7 +28,7 @@ import {
 import { giveTable } from "./given/given-table";
 import { adaptToFile } from "./given/streamed";
 import { passOverGoneColumns } from "./gone-columns";
-import { readModelFile } from "./model-file";
+import { type ModelFile, readModelFile } from "./model-file";
 import { type CachedTable, TableCache } from "./table-cache";
 
 export type { CachedModel, TrainingSource };
@@ -40,6 +41,10 @@ const SLOW_CELLS = 200_000;
 async function decided(plain: CachedModel, deciding: DecisionOptions, executor: Executor): Promise<CachedModel> {
   const { options } = trainingSourceOf(plain);
   return { ...(await decidedModel(plain, trainedModelOf(plain, executor), options, deciding)), ...noAnswers() };
+}
+
+function headOf({ nodes: _nodes, ensemble: _ensemble, ...head }: SavedModel): ModelHead {
+  return head;
 }
 
 function recordedWarnings({ warnings }: SavedModel): Notice[] | undefined {
@@ -74,7 +79,7 @@ export class ModelCache {
   readonly tables = new TableCache();
 
   private readonly opened = new LruCache<CachedModel>(2);
-  private readonly files = new LruCache<SavedModel>(2);
+  private readonly files = new LruCache<ModelFile>(2);
 
   of(subject: Subject, executor: Executor): Promise<CachedModel> {
     return "modelFile" in subject ? this.open(subject, executor) : this.train(subject, true, executor);
@@ -118,7 +123,34 @@ export class ModelCache {
     return { ...cached, cachedTable, options, asked, deciding, notices: [...gone, ...notices] };
   }
 
+  /** A large booster that is not yet read whole, for drawing its first tree. On a table that needs all the trees. */
+  async preview(subject: Subject, executor: Executor): Promise<CachedModel | undefined> {
+    if (!("modelFile" in subject) || subject.given) return undefined;
+    const { preview } = await this.modelFile(subject.modelFile, executor);
+    if (!preview) return undefined;
+    const { saved, leaves } = preview;
+    const notices = recordedWarnings(saved) ?? [];
+    return {
+      model: loadModel(saved),
+      ...noAnswers(),
+      head: headOf(saved),
+      notices,
+      editsApplied: [],
+      leaves,
+      stage: "preview",
+    };
+  }
+
+  async readHead(file: Source, executor: Executor): Promise<ModelHead> {
+    const read = await this.modelFile(file, executor);
+    return headOf(read.preview?.saved ?? read.whole());
+  }
+
   async readModel(file: Source, executor: Executor): Promise<SavedModel> {
+    return (await this.modelFile(file, executor)).whole();
+  }
+
+  private async modelFile(file: Source, executor: Executor): Promise<ModelFile> {
     const key = JSON.stringify([file.id, await versionOf(file)]);
     return this.files.get(key, executor, () => readModelFile(file));
   }
@@ -149,13 +181,12 @@ export class ModelCache {
       const trainedOn = source && !isOtherSheet ? await this.unchangedBasis(file, source, executor) : undefined;
       const onTable = given && !trainedOn ? await this.onTable(file, { ...given, target }, executor) : {};
       const { saved = file, model = loadModel(file, trainedOn?.trainer.trainingSet.signature.features) } = onTable;
-      const { nodes: _nodes, ensemble: _ensemble, ...head } = saved;
       const ofTable = onTable.given ? [...onTable.given.notices, ...onTable.given.cachedTable.table.notices] : [];
       return {
         ...onTable,
         model,
         ...noAnswers(),
-        head,
+        head: headOf(saved),
         notices: [...ofTable, ...(await noticesOfSaved(saved, model, trainedOn, executor))],
         editsApplied: (saved.edits ?? []).map(() => true),
         trainedOn,

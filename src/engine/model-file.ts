@@ -1,19 +1,46 @@
 // A model's file, ours or another library's, as a model in the saved format.
 import { InputError } from "../base/errors";
+import { sum } from "../base/numbers";
 import type { Source } from "../base/reading";
-import { importModel } from "../import";
+import { type Imported, importModel } from "../import";
 import { parseModel, WHAT_OPENS } from "../model/format/parse";
 import type { SavedModel } from "../model/format/schema";
 import { readText } from "../table/source";
 import { checkRoomToImport, checkRoomToOpen } from "./model-size";
 
-export async function readModelFile(file: Source): Promise<SavedModel> {
+/** Up to so many leaves a booster is whole so soon that showing its first tree before would only flicker. */
+const INSTANT_LEAVES = 3000;
+
+/** A large booster with only its first tree, and the number of leaves of each. */
+export interface Preview {
+  saved: SavedModel;
+  leaves: number[];
+}
+
+export class ModelFile {
+  /** Gone once the whole model is read. */
+  preview?: Preview;
+
+  constructor(private content: SavedModel | Imported) {
+    if ("whole" in content && sum(content.leaves) > INSTANT_LEAVES) {
+      this.preview = { saved: content.preview(), leaves: content.leaves };
+    }
+  }
+
+  whole(): SavedModel {
+    if ("whole" in this.content) this.content = this.content.whole();
+    this.preview = undefined;
+    return this.content;
+  }
+}
+
+export async function readModelFile(file: Source): Promise<ModelFile> {
   const imported = await importModel(file, (bytes) => checkRoomToImport(bytes, file.name));
-  if (imported) return imported;
+  if (imported) return new ModelFile(imported);
   const text = await readText(file);
   if (!/\.json$/i.test(file.name) && !/^\s*[{<]/.test(text)) {
     throw new InputError(`${file.name} is ${text ? "not a saved tree or model" : "empty"}. ${WHAT_OPENS}`);
   }
   checkRoomToOpen(text, file.name);
-  return parseModel(text, file.name);
+  return new ModelFile(parseModel(text, file.name));
 }

@@ -36,7 +36,8 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
     stage,
   };
   if (method !== "tree") {
-    const leaves = saved ? savedTreesWithTop(saved).map(countLeaves) : treesOf(model.predictor).map(leafCount);
+    const leaves =
+      cached.leaves ?? (saved ? savedTreesWithTop(saved).map(countLeaves) : treesOf(model.predictor).map(leafCount));
     const members = memberOutlines(model).map(({ signature: _, ...shown }, at) => ({ ...shown, leaves: leaves[at] }));
     return { ...view, ensemble: { method, members, member } };
   }

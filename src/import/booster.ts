@@ -18,12 +18,18 @@ export interface Objective extends Pick<SavedEnsemble, "link" | "linkScale"> {
   classCount: number;
 }
 
+/** A tree whose nodes, which take most of the time to read a model, have not been read. */
+export interface BoosterTree {
+  leaves: number;
+  read(): SavedNode[];
+}
+
 export interface Booster extends Pick<SavedModel, "origin" | "precision"> {
   objective: Objective;
   features: BoosterFeature[];
   /** One for each score. Tree `i` adds to score `i % initial.length`. */
   initial: number[];
-  trees: SavedNode[][];
+  trees: BoosterTree[];
   /** The trees of each score are averaged, and not summed. */
   isAveraged?: boolean;
   warnings: Warning[];
@@ -61,7 +67,7 @@ export function levelRule(
 }
 
 /** Each column's share of the gain, which LightGBM calls `gain` and XGBoost `total_gain`. */
-function importancesOf({ features, trees }: Booster): SavedModel["importances"] {
+function importancesOf(features: readonly BoosterFeature[], trees: readonly SavedNode[][]): SavedModel["importances"] {
   const gains = new Map(features.map(({ column }) => [column.name, 0]));
   for (const nodes of trees) {
     for (const { split } of nodes) {
@@ -73,7 +79,7 @@ function importancesOf({ features, trees }: Booster): SavedModel["importances"] 
   return Object.fromEntries(Array.from(gains, ([name, gain]) => [name, gain / total]));
 }
 
-function ensembleOf({ objective, initial, trees, isAveraged }: Booster): SavedEnsemble {
+function ensembleOf({ objective, initial, isAveraged }: Booster, trees: readonly SavedNode[][]): SavedEnsemble {
   const { classCount, link, linkScale = 1 } = objective;
   const members = trees.map((nodes) => ({ nodes }));
   if (isAveraged && classCount === 0 && !link) return { method: "forest", trees: members };
@@ -89,8 +95,8 @@ function ensembleOf({ objective, initial, trees, isAveraged }: Booster): SavedEn
 }
 
 /** Neither library keeps the target's name or the classes' labels. Both number the classes from 0. */
-export function boosterModel(booster: Booster): SavedModel {
-  const { origin, precision, objective, features, initial, trees, warnings } = booster;
+function modelOf(booster: Booster, trees: readonly SavedNode[][]): SavedModel {
+  const { origin, precision, objective, features, initial, warnings } = booster;
   if (trees.length === 0) throw new Unsupported("with no trees. Fit it before saving it");
   if (trees.length % initial.length) throw new Damage(`its ${trees.length} trees are not ${initial.length} a round`);
   const columns = features.map(({ column }) => column);
@@ -106,9 +112,20 @@ export function boosterModel(booster: Booster): SavedModel {
     classes: objective.classCount > 0 ? range(objective.classCount).map(String) : undefined,
     columns,
     precision,
-    importances: importancesOf(booster),
+    importances: importancesOf(features, trees),
     warnings,
     nodes: [],
-    ensemble: ensembleOf(booster),
+    ensemble: ensembleOf(booster, trees),
   };
+}
+
+export function wholeModel(booster: Booster): SavedModel {
+  const trees = booster.trees.map(({ read }) => read());
+  return modelOf(booster, trees);
+}
+
+/** Only for drawing the first tree. Each of the others is a single leaf that keeps its place. */
+export function previewModel(booster: Booster): SavedModel {
+  const trees = booster.trees.map(({ read }, at) => (at === 0 ? read() : [{ cover: 0, value: 0 }]));
+  return { ...modelOf(booster, trees), importances: undefined };
 }

@@ -5,6 +5,7 @@ import { checkModel } from "../model/format/check";
 import { Damage } from "../model/format/damage";
 import type { SavedModel } from "../model/format/schema";
 import { readText, withBytes } from "../table/source";
+import { type Booster, previewModel, wholeModel } from "./booster";
 import { readLightGbm } from "./lightgbm/model";
 import { HEAD_BYTES, type Readable, type Recognized, recognize } from "./recognize";
 import { damaged, Unsupported } from "./refusals";
@@ -26,24 +27,44 @@ export async function recognizeModel(file: Source): Promise<"readable" | "refuse
   return "format" in found ? "readable" : found.isDoubtful ? null : "refused";
 }
 
-async function read(file: Source, format: Readable): Promise<SavedModel> {
+async function read(file: Source, format: Readable): Promise<Booster> {
   if (format === "lightgbm") return readLightGbm(await readText(file));
   if (format === "xgboost-json") return readXgboost(parseJson(await readText(file)));
   return withBytes(file, (bytes) => readXgboost(parseUbjson(bytes.read(0, bytes.size))));
 }
 
+/** Another library's model, of which all is read but the nodes. A fault in those shows only when they are asked for. */
+export interface Imported {
+  /** Of each tree. */
+  leaves: number[];
+  /** Enough to draw the first tree, and no use for anything else. */
+  preview(): SavedModel;
+  whole(): SavedModel;
+}
+
 /** Undefined if the file is no other library's. `checkRoom` is told its size before it is read. */
-export async function importModel(file: Source, checkRoom: (bytes: number) => void): Promise<SavedModel | undefined> {
+export async function importModel(file: Source, checkRoom: (bytes: number) => void): Promise<Imported | undefined> {
   const found = await recognizeFile(file);
   if (!found) return undefined;
   if ("refusal" in found) throw new InputError(`${file.name} ${found.refusal}`);
   checkRoom(await withBytes(file, ({ size }) => size));
   const library = found.format === "lightgbm" ? "LightGBM" : "XGBoost";
-  try {
-    return checkModel(await read(file, found.format));
-  } catch (error) {
+  const refuse = (error: unknown): never => {
     if (error instanceof Damage) throw damaged(file.name, library, error.message);
     if (!(error instanceof Unsupported)) throw error;
     throw new InputError(`${file.name} is ${library === "XGBoost" ? "an" : "a"} ${library} model ${error.message}.`);
-  }
+  };
+  const booster = await read(file, found.format).catch(refuse);
+  const checked = (build: (booster: Booster) => SavedModel): SavedModel => {
+    try {
+      return checkModel(build(booster));
+    } catch (error) {
+      return refuse(error);
+    }
+  };
+  return {
+    leaves: booster.trees.map(({ leaves }) => leaves),
+    preview: () => checked(previewModel),
+    whole: () => checked(wholeModel),
+  };
 }

@@ -156,7 +156,7 @@ export interface Member {
 
 /** What scoring adds to a tree that is on show. */
 export interface TreeScores {
-  head: Omit<SavedModel, "nodes" | "ensemble">;
+  head: ModelHead;
   notices: Notice[];
 }
 
@@ -167,6 +167,9 @@ export interface GivenView {
   possibleTargets: string[];
   tree: TreeOnTable;
 }
+
+/** A saved model without its trees. */
+export type ModelHead = Omit<SavedModel, "nodes" | "ensemble">;
 
 export interface TreeView {
   /** For an ensemble, `nodes` holds the member asked for and `ensemble` is left out. */
@@ -181,8 +184,11 @@ export interface TreeView {
   givenFault?: Failure;
   /** The reader's and the learner's. */
   notices: Notice[];
-  /** What is still to come: all but the `top` of the tree, or the held-out scores and the warnings. */
-  stage?: "top" | "unscored";
+  /**
+   * What is still to come: all but the `top` of the tree, or the held-out scores and the warnings. In the `preview` of a
+   * large booster, the other trees are still to be checked, and the importances to be summed.
+   */
+  stage?: "top" | "unscored" | "preview";
   /** With a holdout: the held-out rows that reach each node. */
   heldOut?: Group[];
   /** For each edit asked for, whether it still applies. */

@@ -2,6 +2,7 @@
 import type { Edit, SavedModel } from "../model/format/schema";
 import { followPath } from "../model/nodes";
 import { type OptionName, optionSpecs } from "../model/options";
+import type { ModelHead } from "../model/views";
 import type { Recipe } from "./messages";
 
 /** A saved split by hand may name no column, and must not become another split when the options change. */
@@ -12,11 +13,11 @@ function withItsColumn(edit: Edit, nodes: SavedModel["nodes"]): Edit {
 }
 
 /** The recipe that a saved model records. */
-export function recipeOf(model: Pick<SavedModel, "target" | "options" | "reading" | "edits" | "nodes">): Recipe {
+export function recipeOf(model: ModelHead & Partial<Pick<SavedModel, "nodes">>): Recipe {
   return {
     options: { target: model.target, ...model.options },
     reading: model.reading ?? {},
-    edits: model.edits?.map((edit) => withItsColumn(edit, model.nodes)) ?? [],
+    edits: model.edits?.map((edit) => withItsColumn(edit, model.nodes ?? [])) ?? [],
   };
 }
 

@@ -1,12 +1,18 @@
 // LightGBM's and XGBoost's own files in the panel: what their nodes say, and what is not offered.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { largeLightGbm, withDamagedLastTree } from "../support/boosters";
 import { drive } from "../support/panel-driver.mjs";
 import { usePanelPage } from "../support/panel-page.mjs";
 
 const stored = (name) => readFileSync(new URL(`../fixtures/boosters/${name}`, import.meta.url), "utf8");
-const host = usePanelPage({ "lightgbm.txt": stored("lightgbm.txt"), "xgboost.json": stored("xgboost.json") });
-const { button, expectSound, labels, open, part, region, text } = drive(host);
+const host = usePanelPage({
+  "lightgbm.txt": stored("lightgbm.txt"),
+  "xgboost.json": stored("xgboost.json"),
+  "large.txt": largeLightGbm(),
+  "damaged.txt": withDamagedLastTree(largeLightGbm()),
+});
+const { button, expectSound, labels, look, open, part, region, text } = drive(host);
 
 const rounded = (number) => Number(number).toPrecision(4);
 
@@ -36,5 +42,33 @@ test("a LightGBM tree also counts its rows, and says which branch takes a gap", 
     `LightGBM gain ${rounded(first("split_gain"))} · cover ${rounded(first("internal_weight"))}, 344 rows`,
   );
   expect(all.filter((label) => /or missing$/.test(label))).toHaveLength((all.length - 1) / 2);
+  await expectSound();
+});
+
+test("a large model's first tree is drawn before the others are read, which then moves nothing", async () => {
+  const tabs = text(host.panel.getByRole("tab"));
+  let release = () => {};
+  host.delays.score = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await host.open("large.txt", null, { awaitsTree: false });
+  await host.nodes.first().click();
+  await expect.poll(text(region("Selected node"))).toContain("LightGBM gain");
+  const before = [await tabs(), await labels(), await text(part(".summary"))()];
+  expect(before[2]).toMatch(/^LightGBM gradient boosting of 1,200 trees Round 1, class 0: \d+ leaves, depth \d+$/);
+  release();
+  expect((await look()).selected).toEqual(["0"]);
+  expect([await tabs(), await labels(), await text(part(".summary"))()]).toEqual(before);
+  await open("Scores");
+  expect(await text(part("#view"))()).toContain("flipper_length_mm");
+  await expectSound();
+});
+
+test("damage in a large model's last tree is told above its first, and nothing can be made from it", async () => {
+  await host.open("damaged.txt");
+  expect(await text(region("Messages"))()).toMatch(
+    /damaged LightGBM model: leaf_value on line \d+ has "x".* Only the first tree, below, has been read\./,
+  );
+  expect(await button("Export").isDisabled()).toBe(true);
   await expectSound();
 });

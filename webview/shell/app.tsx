@@ -98,7 +98,9 @@ export function App(): VNode | null {
       >
         <h2 class="visually-hidden">{open.label}</h2>
         {view.value?.stage && !open.isEarly ? (
-          <p class="note padded">This view follows once the tree is scored.</p>
+          <p class="note padded">
+            This view follows once {view.value.stage === "preview" ? "all the trees are read" : "the tree is scored"}.
+          </p>
         ) : (
           <Contained key={`${open.id} ${visits.value}`} Content={open.Content} />
         )}

@@ -41,7 +41,13 @@ function focusTarget(): void {
 
 function whatIsBelow({ stage }: TreeView): string {
   if (stage === "top") return "Below is only the top of a tree.";
+  if (stage === "preview") return "Only the first tree, below, has been read.";
   return stage && isCurrent.value ? "The tree below has no held-out score." : "The tree below is the previous one.";
+}
+
+function whatWasUnderWay(): string {
+  if (!recipe.value) return "Opening";
+  return isCurrent.value && view.value?.stage ? "Scoring" : "Training";
 }
 
 function FailureMessage({ kind, message, remedy, line, settings = [], place }: Failure): VNode {
@@ -60,15 +66,15 @@ function FailureMessage({ kind, message, remedy, line, settings = [], place }: F
       {remedy === "choose-target" && <LinkButton onClick={focusTarget}>Choose a target</LinkButton>}
       {part && <LinkButton onClick={() => editQuery(place?.text)}>Change the {part}</LinkButton>}
       {lineLink(line)}
-      {(kind === "cancelled" || kind === "internal") && <LinkButton onClick={retryTraining}>Train again</LinkButton>}
+      {(kind === "cancelled" || kind === "internal") && (
+        <LinkButton onClick={retryTraining}>{recipe.value ? "Train again" : "Open again"}</LinkButton>
+      )}
       {canUndo.value && <LinkButton onClick={undo}>Undo the last change</LinkButton>}
     </>
   );
   return (
     <Message level={kind === "cancelled" ? "info" : "error"} actions={actions}>
-      {kind === "cancelled"
-        ? `${isCurrent.value && view.value?.stage ? "Scoring" : "Training"} was cancelled.`
-        : message}
+      {kind === "cancelled" ? `${whatWasUnderWay()} was cancelled.` : message}
       {view.value && ` ${whatIsBelow(view.value)}`}
     </Message>
   );

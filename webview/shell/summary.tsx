@@ -48,7 +48,7 @@ function Facts({ model, ensemble, stage, given }: TreeView): VNode {
           training {name} <b>{scoreOf(fit)}</b>
         </span>
       )}{" "}
-      {stage && <span>no held-out score yet</span>}
+      {stage === "unscored" && <span>no held-out score yet</span>}
       {evaluation && (
         <span
           title={`The ${name} on rows that it did not learn from. Doing nothing scores ${scoreOf(evaluation.baseline)}.`}

@@ -74,9 +74,10 @@ export const automated: Record<AutomatedName, (given: Arguments) => Promise<unkn
 
   async open(given) {
     const uri = required(given, "model");
-    const { inputs } = await savedTree(uri);
+    const { saved } = (await savedTree(uri)).inputs;
+    const summary = saved && (await engine().call("summarizeModel", { modelFile: saved.source }));
     await openSavedTree(uri);
-    return inputs.saved?.summary;
+    return summary;
   },
 
   async save(given) {

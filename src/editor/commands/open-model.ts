@@ -28,7 +28,7 @@ async function findModel(): Promise<vscode.Uri> {
 /** The panel will ask the same, but only after VS Code has made its editor. */
 async function readAhead(uri: vscode.Uri): Promise<void> {
   const { source } = await takeSnapshot(uri, "utf8");
-  await engine().call("trainAhead", { subject: { modelFile: source } });
+  await engine().call("readHead", { modelFile: source });
 }
 
 /** The file is read while its panel starts, so it is the panel that tells of any fault in it. */

@@ -169,7 +169,7 @@ export async function compareModels(named?: vscode.Uri): Promise<void> {
 export async function changeTarget(uri: vscode.Uri): Promise<void> {
   const tree = await panelOfTable(uri)?.tree();
   if (tree?.panel && tree.inputs.given && !tree.recipe) return setGivenTarget(tree.panel);
-  const model = tree?.inputs.saved?.summary.model;
+  const model = tree?.inputs.saved?.head;
   const shown = tree?.recipe ?? (model && recipeOf(model));
   const { table, reading } = await readTable(uri, shown?.reading, shown?.options);
   const recipe = await askForRecipe(uri, table, reading, shown);

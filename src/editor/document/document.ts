@@ -144,8 +144,7 @@ export class TreeDocument implements vscode.CustomDocument {
     const showingFile = this.steps().filter((other) => other !== step && !other.recipe && !other.file);
     const kept = before && showingFile.length > 0 && (await copyOfFile(before).catch(() => undefined));
     await write();
-    if (kept)
-      for (const other of showingFile) Object.assign(other, { file: kept, recorded: recipeOf(before.summary.model) });
+    if (kept) for (const other of showingFile) Object.assign(other, { file: kept, recorded: recipeOf(before.head) });
     this.saved = Object.assign(step, { file: undefined, recorded: undefined });
     this.reload();
     await this.noteStamp();

@@ -29,7 +29,7 @@ export function nameWithSheet(address: vscode.Uri): string {
 export async function wholeTable(address: vscode.Uri, inputs: TreeFiles, recipe: Recipe | null): Promise<TableRequest> {
   const uri = withoutSheet(address);
   const isOwn = isSame(uri, inputs.table?.uri);
-  const { source } = await takeSnapshot(uri, isOwn ? inputs.saved?.summary.model.source?.encoding : undefined);
+  const { source } = await takeSnapshot(uri, isOwn ? inputs.saved?.head.source?.encoding : undefined);
   const known = isOwn ? tableRequestOf(inputs, recipe).reading : recall(uri)?.reading;
   const chosen = address.fragment === uri.fragment ? known : onSheet(known ?? {}, address.fragment);
   return { source, reading: chosen && { ...chosen, sample: undefined } };

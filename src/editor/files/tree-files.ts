@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import { host } from "#host";
 import { InputError } from "../../base/errors";
 import { onSheet, type Reading } from "../../base/reading";
-import type { Reply, Subject, TableRequest } from "../../engine/api";
+import type { Subject, TableRequest } from "../../engine/api";
+import type { ModelHead } from "../../model/views";
 import type { Recipe } from "../../protocol/messages";
 import { engine } from "../engine";
 import { documentOf, isFile, isSame, nameOf } from "./addresses";
@@ -14,7 +15,7 @@ import { placesAfterMoves, recordedPath, resolveRecordedPath } from "./paths";
 import { isOutdated, type Snapshot, takeSnapshot } from "./snapshot";
 
 export interface TreeFiles {
-  saved?: Snapshot & { summary: Reply<"summarizeModel"> };
+  saved?: Snapshot & { head: ModelHead };
   /** Where the table is, or should be. */
   tableUri?: vscode.Uri;
   table?: Snapshot;
@@ -62,7 +63,7 @@ async function withGivenTable(
   file: vscode.Uri,
   { table, sheet, target }: GivenChoice,
 ): Promise<TreeFiles> {
-  const { source, reading } = saved.summary.model;
+  const { source, reading } = saved.head;
   const [tableUri, ownUri] = [vscode.Uri.parse(table), source?.path ? recordedTable(file, source.path) : undefined];
   const isOwn = isSame(tableUri, ownUri);
   const chosen = recall(tableUri)?.reading;
@@ -81,9 +82,9 @@ export async function loadTreeFiles(
   if (!isSaved) return { tableUri: uri, table: await takeSnapshot(uri) };
   // JSON is UTF-8, whatever the editor's setting for other files.
   const file = content ?? (await takeSnapshot(uri, "utf8"));
-  const saved = { ...file, summary: await engine().call("summarizeModel", { modelFile: file.source }) };
+  const saved = { ...file, head: await engine().call("readHead", { modelFile: file.source }) };
   if (given) return withGivenTable(saved, uri, given);
-  const { path, encoding } = saved.summary.model.source ?? {};
+  const { path, encoding } = saved.head.source ?? {};
   if (!path) return { saved };
   const recorded = recordedTable(uri, path);
   const tableUri = (await isFile(recorded)) ? recorded : await movedTable(uri, path);
@@ -103,7 +104,7 @@ export function tableRequestOf({ saved, table, given }: TreeFiles, recipe: Recip
       `This needs the table that ${saved?.source.name} was trained on, which was not found. Put it back, or train on another table.`,
     );
   }
-  return { source: table.source, reading: recipe ? recipe.reading : (given ?? saved?.summary.model)?.reading };
+  return { source: table.source, reading: recipe ? recipe.reading : (given ?? saved?.head)?.reading };
 }
 
 export function subjectOf(inputs: TreeFiles, recipe: Recipe | null): Subject {

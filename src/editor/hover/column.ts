@@ -94,7 +94,7 @@ async function tableFor(uri: vscode.Uri, tree?: CurrentTree): Promise<{ inputs: 
   const inputs =
     tree?.panel?.files.state === "current" ? tree.inputs : { ...tree?.inputs, table: await takeSnapshot(uri) };
   const recipe = tree ? tree.recipe : { options: {}, reading: recall(uri)?.reading ?? {}, edits: [] };
-  const { where, derive } = (tree ? (tree.recipe ?? inputs.saved?.summary.model) : recall(uri))?.options ?? {};
+  const { where, derive } = (tree ? (tree.recipe ?? inputs.saved?.head) : recall(uri))?.options ?? {};
   return { inputs, request: { ...tableRequestOf(inputs, recipe), options: { where, derive } } };
 }
 

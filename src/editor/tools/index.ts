@@ -96,7 +96,7 @@ class ToolCall {
     if (model) {
       const tree = await treeOf({ model });
       // Another library's file may name no target or labels, which only a table can supply.
-      const table = file ?? (tree.inputs.saved?.summary.model.origin || target ? input : undefined);
+      const table = file ?? (tree.inputs.saved?.head.origin || target ? input : undefined);
       if (!table) return tree;
       if (!(await isFile(table))) throw new InputError(`Cannot read ${nameOf(table)}: there is no such file.`);
       return { ...tree, inputs: await loadTreeFiles(tree.origin, { table: table.toString(), target }) };
@@ -116,7 +116,7 @@ class ToolCall {
     const tree = await this.findTree();
     const { inputs, recipe } = tree;
     const subject = subjectOf(inputs, recipe);
-    const options = recipe?.options ?? inputs.saved?.summary.model.options ?? {};
+    const options = recipe?.options ?? inputs.saved?.head.options ?? {};
     if (inputs.table && !recipe) {
       await this.learnTable({ ...tableRequestOf(inputs, recipe), options: { derive: options.derive } });
     }

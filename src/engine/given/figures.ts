@@ -7,18 +7,16 @@ import { summarizeSample } from "../../learn";
 import { criterionOf } from "../../model/algorithms";
 import { type BoundModel, type BoundTable, memberInputs } from "../../model/bound-table";
 import { saveGroup } from "../../model/format/save";
-import type { SavedModel } from "../../model/format/schema";
 import type { NodeOnTable, ScoresOnTable, TreeOnTable } from "../../model/given";
 import { memberAt } from "../../model/members";
 import { metricOf } from "../../model/metrics";
 import { type Criterion, isForNumbers } from "../../model/options";
 import { descendAll, nextNode } from "../../model/route";
 import { childrenOf, gainBetween, type Summary } from "../../model/tree";
-
-type Head = Omit<SavedModel, "nodes" | "ensemble">;
+import type { ModelHead } from "../../model/views";
 
 /** The model's own criterion, where it has one that suits the table's targets. */
-export function criterionOn({ options, task }: Head, { data }: BoundTable): Criterion {
+export function criterionOn({ options, task }: ModelHead, { data }: BoundTable): Criterion {
   const own = criterionOf(options, task);
   const isFit =
     isForNumbers(own) === (task === "regression") && !(own === "poisson" && data.targets.some((count) => count < 0));
@@ -87,7 +85,7 @@ export function treeOnTable(bound: BoundModel, member: number, criterion: Criter
   return { criterion, classes: bound.model.classes, nodes };
 }
 
-export async function scoresOnTable(bound: BoundModel, rows: Int32Array, head: Head): Promise<ScoresOnTable> {
+export async function scoresOnTable(bound: BoundModel, rows: Int32Array, head: ModelHead): Promise<ScoresOnTable> {
   const { classCount } = bound.data;
   const { outputs, weight } = summarizeRows(bound, rows, classCount > 0 ? "gini" : "mse");
   const usual = classCount > 0 ? outputs.map((count) => count / weight) : outputs;

@@ -1,11 +1,10 @@
 // LightGBM's text model, as `Booster.save_model` writes it. Leaf values already hold the learning rate, DART's weights
 // and the starting score, and the file ends at the best iteration.
-import type { SavedModel } from "../../model/format/schema";
-import { boosterModel, type Objective } from "../booster";
+import type { Booster, Objective } from "../booster";
 import { Unsupported, unknownObjective } from "../refusals";
 import { readFeatures } from "./features";
 import { type Section, splitSections } from "./sections";
-import { readSplits, TreeReader } from "./tree";
+import { markZerosAsMissing, readSplits, TreeReader } from "./tree";
 
 const PLAIN = [
   "regression",
@@ -48,7 +47,7 @@ function objectiveOf(header: Section, [name, ...settings]: string[], scoreCount:
   throw unknownObjective(name);
 }
 
-export function readLightGbm(text: string): SavedModel {
+export function readLightGbm(text: string): Booster {
   const sections = splitSections(text);
   const { header, parameters } = sections;
   const format = header.text("version") ?? "v2";
@@ -64,12 +63,12 @@ export function readLightGbm(text: string): SavedModel {
   const names = header.words("feature_names", header.integer("max_feature_idx", 0) + 1);
   const splits = sections.trees.map((section) => readSplits(section, names.length));
   const { features, warnings } = readFeatures(sections, names, splits);
+  markZerosAsMissing(features, splits);
   const reader = new TreeReader(features);
-  const trees = splits.map((tree) => reader.read(tree));
-  reader.checkZeros();
+  const trees = splits.map((tree) => ({ leaves: tree.features.length + 1, read: () => reader.read(tree) }));
   const isAveraged = header.text("average_output") !== undefined;
   const kind = kinds.get(isAveraged ? "rf" : (parameters.get("boosting") ?? ""));
-  return boosterModel({
+  return {
     origin: { library: "LightGBM", kind, objective: words[0] },
     objective,
     features,
@@ -77,5 +76,5 @@ export function readLightGbm(text: string): SavedModel {
     trees,
     isAveraged,
     warnings,
-  });
+  };
 }

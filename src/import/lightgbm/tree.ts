@@ -1,7 +1,7 @@
 // One tree of LightGBM's text model. The rules are those of NumericalDecision and CategoricalDecision in its tree.h.
 import { sum } from "../../base/numbers";
 import { Damage } from "../../model/format/damage";
-import type { SavedNode, SavedSplit } from "../../model/format/schema";
+import type { SavedColumn, SavedNode, SavedSplit } from "../../model/format/schema";
 import { ZERO_REACH } from "../../model/model";
 import { type BoosterFeature, levelRule } from "../booster";
 import { Unsupported } from "../refusals";
@@ -63,12 +63,41 @@ function readCodeSets(section: Section): number[][] {
   });
 }
 
+function branchOfZero(threshold: number): 0 | 1 {
+  return threshold >= 0 ? 0 : 1;
+}
+
+/** A feature that had no gaps in training reads a gap as 0. */
+function branchOfGap(threshold: number, decision: number): 0 | 1 {
+  if (decision >> 2 === MISSING_NONE) return branchOfZero(threshold);
+  return decision & DEFAULT_IS_LEFT ? 0 : 1;
+}
+
+/** LightGBM says at each split whether a zero is missing, and our columns say it once for all their splits. */
+export function markZerosAsMissing(all: readonly BoosterFeature[], trees: readonly Splits[]): void {
+  const tellsZeroFromGap = new Set<SavedColumn>();
+  for (const { features, thresholds, decisions } of trees) {
+    decisions.forEach((decision, at) => {
+      const { column, levels } = all[features[at]];
+      if (levels || isCategorical(decision)) return;
+      if (decision >> 2 === MISSING_ZERO) column.zeroIsMissing = true;
+      if (decision >> 2 === MISSING_NAN && branchOfGap(thresholds[at], decision) !== branchOfZero(thresholds[at])) {
+        tellsZeroFromGap.add(column);
+      }
+    });
+  }
+  const mixed = [...tellsZeroFromGap].find(({ zeroIsMissing }) => zeroIsMissing);
+  if (!mixed) return;
+  throw new Unsupported(
+    `in which only some trees take a zero in ${JSON.stringify(mixed.name)} for a missing value. ` +
+      "Fit all of them with the same zero_as_missing",
+  );
+}
+
 /** Turns the splits of all of a model's trees into rules. */
 export class TreeReader {
   /** A model repeats a few hundred thresholds for each feature. */
   private readonly spellings = new Map<number, SavedSplit["stated"]>();
-  /** The features with a split that sends zeros and gaps different ways. */
-  private readonly tellsZeroFromGap = new Set<BoosterFeature>();
 
   constructor(private readonly features: readonly BoosterFeature[]) {}
 
@@ -107,22 +136,8 @@ export class TreeReader {
     return nodes;
   }
 
-  /** Our columns read a zero in one way for all their splits. */
-  checkZeros(): void {
-    const mixed = [...this.tellsZeroFromGap].find(({ column }) => column.zeroIsMissing);
-    if (!mixed) return;
-    throw new Unsupported(
-      `in which only some trees take a zero in ${JSON.stringify(mixed.column.name)} for a missing value. ` +
-        "Fit all of them with the same zero_as_missing",
-    );
-  }
-
-  private numberRule(feature: BoosterFeature, threshold: number, decision: number): SavedSplit {
-    const { column, levels } = feature;
-    const missing = decision >> 2;
-    const zeroGoesTo = threshold >= 0 ? 0 : 1;
-    // A feature that had no gaps in training reads a gap as 0.
-    const missingGoesTo = missing === MISSING_NONE ? zeroGoesTo : decision & DEFAULT_IS_LEFT ? 0 : 1;
+  private numberRule({ column, levels }: BoosterFeature, threshold: number, decision: number): SavedSplit {
+    const [missing, missingGoesTo] = [decision >> 2, branchOfGap(threshold, decision)];
     if (levels) {
       // An ordered pandas category is cut by its codes, and a level that it lacks becomes a gap.
       const categories: string[][] = [[], []];
@@ -131,8 +146,6 @@ export class TreeReader {
       }
       return { column: column.name, categories, missingGoesTo };
     }
-    if (missing === MISSING_ZERO) column.zeroIsMissing = true;
-    if (missing === MISSING_NAN && missingGoesTo !== zeroGoesTo) this.tellsZeroFromGap.add(feature);
     if (threshold >= ENDLESS && missingGoesTo === 1) return { column: column.name, threshold: null };
     if (!Number.isFinite(threshold)) throw new Damage(`a split of ${JSON.stringify(column.name)} parts no rows`);
     if (Math.abs(threshold) > ZERO_REACH)

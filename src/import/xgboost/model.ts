@@ -2,13 +2,12 @@
 import { log } from "../../base/elementary";
 import { clamp, range } from "../../base/numbers";
 import { countOf } from "../../base/text";
-import type { SavedModel } from "../../model/format/schema";
-import { boosterModel, type Objective, type Warning } from "../booster";
+import type { Booster, Objective, Warning } from "../booster";
 import { shortFloat32 } from "../floats";
 import { excerpt, Unsupported, unknownObjective } from "../refusals";
 import { readFeatures } from "./features";
 import { Field } from "./json";
-import { readCodeSets, readTree } from "./tree";
+import { leavesOf, readCodeSets, readTree } from "./tree";
 
 const PLAIN = [
   "reg:squarederror",
@@ -80,7 +79,7 @@ function treesInUse(learner: Field, model: Field, treeCount: number, scoreCount:
   return [order, used < each ? [{ kind: "best-iteration", message }] : []];
 }
 
-export function readXgboost(document: unknown): SavedModel {
+export function readXgboost(document: unknown): Booster {
   // A checkpoint holds the model beside its settings.
   const whole = new Field(document);
   const root = whole.get("Model").isThere ? whole.get("Model") : whole;
@@ -116,13 +115,16 @@ export function readXgboost(document: unknown): SavedModel {
   const trees = order.map((at) => allTrees[at]);
   const codeSets = trees.map(readCodeSets);
   const { features, warnings } = readFeatures(learner, model, trees, codeSets, version);
-  return boosterModel({
+  return {
     origin: { library: "XGBoost", version: version.join("."), kind: scales && "DART", objective: name },
     precision: "float32",
     objective,
     features,
     initial: initialScores(parameters.get("base_score"), scoreCount, toScore),
-    trees: trees.map((tree, at) => readTree(tree, codeSets[at], features, scales?.[order[at]] ?? 1)),
+    trees: trees.map((tree, at) => ({
+      leaves: leavesOf(tree),
+      read: () => readTree(tree, codeSets[at], features, scales?.[order[at]] ?? 1),
+    })),
     warnings: [...ofRounds, ...warnings],
-  });
+  };
 }

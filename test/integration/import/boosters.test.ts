@@ -6,7 +6,9 @@ import { fileURLToPath } from "node:url";
 import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ensureOldBoosters, ensurePython } from "../../../scripts/programs.mjs";
-import { readModelFile } from "../../../src/engine/model-file";
+import { importModel } from "../../../src/import";
+import { countLeaves } from "../../../src/model/nodes";
+import { wholeModelIn } from "../../support/boosters";
 import { engine, textSource } from "../../support/engine";
 import { caseOf } from "../../support/export-cases";
 import { expectAgreement, output, runners } from "../export/runners";
@@ -87,30 +89,39 @@ describe.each([
       const copy = textSource(Buffer.from(saved).toString(), "copy.tree.json");
       const [before, after] = [await predict(file(model), table), await predict(copy, table)];
       expect([after.predictions, after.probabilities], name).toEqual([before.predictions, before.probabilities]);
-      expect(JSON.stringify(await readModelFile(file(twin))), name).toBe(
-        JSON.stringify(await readModelFile(file(model))),
+      expect(JSON.stringify(await wholeModelIn(file(twin))), name).toBe(
+        JSON.stringify(await wholeModelIn(file(model))),
       );
     }
   });
 
   test("a root's cover is that of its branches", async () => {
     for (const { name, model } of cases) {
-      const [{ nodes }] = (await readModelFile(file(model))).ensemble.trees;
+      const [{ nodes }] = (await wholeModelIn(file(model))).ensemble.trees;
       const below = nodes[0].children?.reduce((cover, child) => cover + nodes[child].cover, 0);
       if (below) expect(nodes[0].cover / below, name).toBeCloseTo(1, 4);
+    }
+  });
+
+  test("a preview has the whole model's first tree, columns and warnings, and each tree's leaves", async () => {
+    const firstTreeOf = ({ importances: _, ensemble, ...head }) => ({ ...head, ...ensemble, trees: ensemble.trees[0] });
+    for (const { name, model } of cases) {
+      const [imported, whole] = [await importModel(file(model), () => {}), await wholeModelIn(file(model))];
+      expect(firstTreeOf(imported.preview()), name).toEqual(firstTreeOf(whole));
+      expect(imported.leaves, name).toEqual(whole.ensemble.trees.map(({ nodes }) => countLeaves(nodes)));
     }
   });
 
   test("what cannot be predicted exactly is refused by name", async () => {
     expect(refused.length).toBeGreaterThan(4);
     for (const { name, model } of refused)
-      await expect.soft(readModelFile(file(model)), name).rejects.toThrow(refusals[name]);
+      await expect.soft(wholeModelIn(file(model)), name).rejects.toThrow(refusals[name]);
   });
 
   test.each(Object.keys(runners))("exported %s agrees with predict", async (language) => {
     const exported = [];
     for (const { name, model: modelName, table } of cases) {
-      const model = await readModelFile(file(modelName));
+      const model = await wholeModelIn(file(modelName));
       const [, ...records] = Papa.parse(readFileSync(join(folder, table), "utf8"), { skipEmptyLines: true }).data;
       const read = (cell, { type, from }) => (cell === "" ? null : (from ?? type) === "number" ? Number(cell) : cell);
       const rowOf = (record) => new Map(model.columns.map((column, at) => [column.name, read(record[at + 1], column)]));

@@ -4,14 +4,14 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../../src/base/errors";
 import { Random } from "../../../src/base/random";
-import { readModelFile } from "../../../src/engine/model-file";
 import { float32Below, shortFloat32 } from "../../../src/import/floats";
 import { parseModel } from "../../../src/model/format/parse";
 import { serializeModel } from "../../../src/model/format/serialize";
+import { wholeModelIn } from "../../support/boosters";
 import { engine, sampleTable, textSource } from "../../support/engine";
 
 const stored = (name) => readFileSync(new URL(`../../fixtures/boosters/${name}`, import.meta.url));
-const read = (content, name = "model") => readModelFile(textSource(content, name));
+const read = (content, name = "model") => wholeModelIn(textSource(content, name));
 const [lightgbm, xgboost] = [String(stored("lightgbm.txt")), String(stored("xgboost.json"))];
 const splitsOf = ({ ensemble }) => ensemble.trees.flatMap(({ nodes }) => nodes.flatMap(({ split }) => split ?? []));
 
@@ -179,7 +179,7 @@ test.each(["lightgbm.txt", "xgboost.json", "xgboost.ubj"])(
     const counts = { refused: 0, read: 0 };
     for (let run = 0; run < Number(process.env.RUNS ?? 400); run++) {
       const modelFile = textSource(Buffer.from(pick(damages)(random.below(text.length)), "latin1"), name);
-      const model = await readModelFile(modelFile).catch((error) => error);
+      const model = await wholeModelIn(modelFile).catch((error) => error);
       if (model instanceof Error) {
         expect(model, `run ${run}: ${model.stack}`).toBeInstanceOf(InputError);
         expect(model.message, `run ${run}`).toMatch(new RegExp(`^${name} is [^\\n]{10,300}\\.$`));
