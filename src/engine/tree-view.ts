@@ -16,7 +16,7 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
   const { model, head, saved, trainedOn, notices, editsApplied, sourceState, stage } = cached;
   const { method } = model.predictor;
   const member = memberIndex(model, asked);
-  const { tree, signature } = memberAt(model, member);
+  const { tree, signature, isCorrection, rawScore, drawsColumns } = memberAt(model, member);
   const own = head.options?.criterion ?? (head.task === "classification" ? "gini" : "mse");
   const nodes = method === "tree" ? outlineOf(cached).nodes : saveNodes(tree, signature);
   const view: TreeView = {
@@ -38,8 +38,13 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
   if (method !== "tree") {
     const leaves =
       cached.leaves ?? (saved ? savedTreesWithTop(saved).map(countLeaves) : treesOf(model.predictor).map(leafCount));
-    const members = memberOutlines(model).map(({ signature: _, ...shown }, at) => ({ ...shown, leaves: leaves[at] }));
-    return { ...view, ensemble: { method, members, member } };
+    const members = memberOutlines(model).map(({ label, vote, error }, at) => ({
+      label,
+      vote,
+      error,
+      leaves: leaves[at],
+    }));
+    return { ...view, ensemble: { method, members, member, isCorrection, rawScore, drawsColumns } };
   }
   if (!trainedOn?.options.holdout) return view;
   return { ...view, heldOut: heldOutGroups(trainedModelOf(cached, executor), tree) };

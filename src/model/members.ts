@@ -8,10 +8,10 @@ import type { Ensemble, Model, Signature } from "./model";
 import { holdersOf, treesOf } from "./model";
 import { rawScoreOf } from "./origin";
 import type { Tree } from "./tree";
-import type { Member } from "./views";
+import type { Member, MemberRole } from "./views";
 import { modelNames } from "./words";
 
-interface MemberOutline extends Omit<Member, "leaves"> {
+interface MemberOutline extends Omit<Member, "leaves">, MemberRole {
   /** What this tree predicts and reads, which need not be what the ensemble does. */
   signature: Signature;
 }

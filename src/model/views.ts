@@ -146,6 +146,10 @@ export interface Member {
   /** Its share of the ensemble's say; for AdaBoost, the vote as computed. */
   vote?: number;
   error?: number;
+}
+
+/** What a member's nodes mean. */
+export interface MemberRole {
   /** Gradient boosting's trees learn what earlier ones left unexplained, and not the target. */
   isCorrection?: boolean;
   /** In another library's booster: what the nodes' values add to. */
@@ -193,7 +197,8 @@ export interface TreeView {
   heldOut?: Group[];
   /** For each edit asked for, whether it still applies. */
   editsApplied: boolean[];
-  ensemble?: { method: EnsembleMethod; members: Member[]; member: number };
+  /** The role is that of the `member` on show. */
+  ensemble?: { method: EnsembleMethod; members: Member[]; member: number } & MemberRole;
   /** A saved tree's table: unchanged, edited since, or not found. */
   sourceState?: "same" | "changed" | "absent";
 }

@@ -72,7 +72,7 @@ function EditButtons({ scene, id, best }: NodeProps & { best?: Candidate }): VNo
 /** The rows listed under a member's leaf are all that reach it, which need not be what it learned from. */
 function whyPure(ensemble: TreeView["ensemble"]): string {
   if (!ensemble || traitsOf(ensemble.method).learnsFrom === "weights") return stopReasons.pure.long;
-  if (ensemble.members[ensemble.member].isCorrection) return "All its rows have the same residual.";
+  if (ensemble.isCorrection) return "All its rows have the same residual.";
   return "The rows here that this tree learned from all have the same target. Others that reach it may differ.";
 }
 
@@ -123,12 +123,12 @@ export function NodeDetail({ scene, id }: NodeProps): VNode {
       {trial.isTried && rule && <TrialBar scene={measured} id={id} trial={trial} rule={rule} canApply={canEdit} />}
       {canQuestion && (
         <Section title="Every column's best split">
-          {given && ensemble?.members[ensemble.member].isCorrection && (
+          {given && ensemble?.isCorrection && (
             <p class="note">
               These are measured by the target. This tree learned what the trees before it left unexplained.
             </p>
           )}
-          {split && ensemble?.members[ensemble.member].drawsColumns && (
+          {split && ensemble?.drawsColumns && (
             <p class="note">
               A forest tries only a few columns at each node, drawn at random, so it can miss the best.
             </p>

@@ -4,7 +4,7 @@ import type { TreeView } from "../../src/model/views";
 
 export function sceneOfView(view: Pick<TreeView, "model" | "criterion" | "heldOut" | "ensemble" | "given">): Scene {
   const { model, criterion, heldOut, ensemble, given } = view;
-  const { isCorrection, rawScore } = ensemble?.members[ensemble.member] ?? {};
+  const { isCorrection, rawScore } = ensemble ?? {};
   // A cutoff applies to the whole ensemble, and not to the member on show.
   const own = ensemble && { isCorrection, rawScore, decision: undefined };
   return { ...sceneOf({ ...model, ...own }, criterion, heldOut), onTable: given?.tree };

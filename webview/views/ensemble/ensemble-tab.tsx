@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { traitsOf } from "../../../src/model/ensembles";
 import type { EnsembleMethod } from "../../../src/model/options";
 import { modelName, originSentence } from "../../../src/model/origin";
-import type { EnsembleDetail, Member } from "../../../src/model/views";
+import type { EnsembleDetail, MemberRole } from "../../../src/model/views";
 import { formatPercent } from "../../../src/model/words";
 import { Answer, Section } from "../../parts";
 import { view } from "../../state";
@@ -32,7 +32,7 @@ const HOW_IT_WORKS: Record<EnsembleMethod, string> = {
 };
 
 /** How another library trained its trees is its own affair, but how they answer is in the file. */
-function howItAnswers({ rawScore }: Member): string {
+function howItAnswers({ rawScore }: MemberRole): string {
   return rawScore ? `Its trees add up to a score. ${rawScore.formula}` : "Its trees' answers are averaged.";
 }
 
@@ -98,7 +98,7 @@ export function EnsembleTab(): VNode | null {
         <p>
           <b>{modelName(origin, method)}.</b>{" "}
           <span class="muted">
-            {origin ? [originSentence(origin), howItAnswers(members[0])].join(" ") : HOW_IT_WORKS[method]}
+            {origin ? [originSentence(origin), howItAnswers(ensemble)].join(" ") : HOW_IT_WORKS[method]}
           </span>{" "}
           <SummariseLink />
         </p>
