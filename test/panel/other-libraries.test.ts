@@ -67,7 +67,7 @@ test("a large model's first tree is drawn before the others are read, which then
 test("damage in a large model's last tree is told above its first, and nothing can be made from it", async () => {
   await host.open("damaged.txt");
   expect(await text(region("Messages"))()).toMatch(
-    /damaged LightGBM model: leaf_value on line \d+ has "x".* Only the first tree, below, has been read\./,
+    /damaged LightGBM model: leaf_value on line \d+ has "x".* Only its first tree has been read\./,
   );
   expect(await button("Export").isDisabled()).toBe(true);
   await expectSound();
