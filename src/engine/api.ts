@@ -192,7 +192,7 @@ export interface Methods extends ExplainMethods {
   serialize(request: { subject: Subject; sourcePath?: string }): Uint8Array;
   /** Whether a file is another library's model, by its first bytes. `summarizeModel` says why one is `refused`. */
   recognizeModel(request: { file: Source }): "readable" | "refused" | null;
-  /** Enough to find a saved model's table. A large booster's later trees may be unread, and then its importances lack. */
+  /** Enough to find a saved model's table. It may come from a large booster's preview, which has no importances. */
   readHead(request: { modelFile: Source }): View.ModelHead;
   /** A saved model without its nodes, and its size. */
   summarizeModel(request: { modelFile: Source }): {

@@ -123,7 +123,7 @@ export class ModelCache {
     return { ...cached, cachedTable, options, asked, deciding, notices: [...gone, ...notices] };
   }
 
-  /** A large booster that is not yet read whole, for drawing its first tree. On a table that needs all the trees. */
+  /** The first tree of a large booster that is not yet read whole. Matching a given table takes all the trees. */
   async preview(subject: Subject, executor: Executor): Promise<CachedModel | undefined> {
     if (!("modelFile" in subject) || subject.given) return undefined;
     const { preview } = await this.modelFile(subject.modelFile, executor);

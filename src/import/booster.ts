@@ -18,7 +18,7 @@ export interface Objective extends Pick<SavedEnsemble, "link" | "linkScale"> {
   classCount: number;
 }
 
-/** A tree whose nodes, which take most of the time to read a model, have not been read. */
+/** Its nodes are read on demand, since they take most of a model's time. */
 export interface BoosterTree {
   leaves: number;
   read(): SavedNode[];

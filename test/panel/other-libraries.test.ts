@@ -10,6 +10,7 @@ const host = usePanelPage({
   "lightgbm.txt": stored("lightgbm.txt"),
   "xgboost.json": stored("xgboost.json"),
   "large.txt": largeLightGbm(),
+  "other.txt": largeLightGbm(),
   "damaged.txt": withDamagedLastTree(largeLightGbm()),
 });
 const { button, expectSound, labels, look, open, part, region, text } = drive(host);
@@ -47,10 +48,7 @@ test("a LightGBM tree also counts its rows, and says which branch takes a gap", 
 
 test("a large model's first tree is drawn before the others are read, which then moves nothing", async () => {
   const tabs = text(host.panel.getByRole("tab"));
-  let release = () => {};
-  host.delays.score = new Promise<void>((resolve) => {
-    release = resolve;
-  });
+  const release = host.delay("score");
   await host.open("large.txt", null, { awaitsTree: false });
   await host.nodes.first().click();
   await expect.poll(text(region("Selected node"))).toContain("LightGBM gain");
@@ -64,10 +62,22 @@ test("a large model's first tree is drawn before the others are read, which then
   await expectSound();
 });
 
+test("a large model's opening can be cancelled, and taken up again", async () => {
+  const release = host.delay("score");
+  await host.open("other.txt", null, { awaitsTree: false });
+  await host.nodes.first().waitFor();
+  await button("Cancel").click();
+  await expect.poll(text(region("Messages"))).toContain("Opening was cancelled. Only the first tree has been read.");
+  release();
+  await button("Open again").click();
+  await open("Scores");
+  expect(await text(part("#view"))()).toContain("flipper_length_mm");
+});
+
 test("damage in a large model's last tree is told above its first, and nothing can be made from it", async () => {
   await host.open("damaged.txt");
   expect(await text(region("Messages"))()).toMatch(
-    /damaged LightGBM model: leaf_value on line \d+ has "x".* Only its first tree has been read\./,
+    /damaged LightGBM model: leaf_value on line \d+ has "x".* Only the first tree has been read\./,
   );
   expect(await button("Export").isDisabled()).toBe(true);
   await expectSound();

@@ -11,15 +11,6 @@ const summary = () => text(part(".summary"))();
 const messages = () => text(region("Messages"))();
 const early = { awaitsTree: false, width: 1000 };
 
-/** Holds back a method's replies until the function returned is called. */
-function delay(method: string): () => void {
-  let release = () => {};
-  host.delays[method] = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  return release;
-}
-
 beforeAll(() => {
   execFileSync(process.execPath, ["test/bench/make-data.mjs", "numeric", "20000", host.path("large.csv")]);
 });
@@ -28,7 +19,7 @@ afterEach(() => {
 });
 
 test("a tree can be questioned before its score, which then disturbs nothing", async () => {
-  const release = delay("score");
+  const release = host.delay("score");
   await host.train("leaky.csv", "kind", early);
   await expect.poll(summary).toMatch(/^2 leaves.*no held-out score yet$/);
   await node(/^fee ≤ 39\.5/).click();
@@ -39,7 +30,7 @@ test("a tree can be questioned before its score, which then disturbs nothing", a
   expect(await host.panel.getByRole("textbox", { name: "Threshold" }).inputValue()).toBe("20");
   expect((await look()).selected).toEqual(["0"]);
 
-  const again = delay("score");
+  const again = host.delay("score");
   await type("Maximum depth", "4");
   await expect.poll(summary).toContain("no held-out score yet");
   expect(await messages()).toContain("suspiciously well");
@@ -51,7 +42,7 @@ test("a tree can be questioned before its score, which then disturbs nothing", a
 });
 
 test("cancelled scoring leaves the tree, and can be taken up again", async () => {
-  const release = delay("score");
+  const release = host.delay("score");
   await host.train("leaky.csv", { target: "kind", seed: 1 }, early);
   await expect.poll(summary).toContain("no held-out score yet");
   await button("Cancel").click();
@@ -62,7 +53,7 @@ test("cancelled scoring leaves the tree, and can be taken up again", async () =>
 });
 
 test("a large table's top is on show while the rest grows, and a node chosen there stays chosen", async () => {
-  const release = delay("train");
+  const release = host.delay("train");
   await host.train("large.csv", "y", early);
   await expect.poll(messages).toContain("This is the top of the tree");
   await node(/20,000 rows/).click();
@@ -75,7 +66,7 @@ test("a large table's top is on show while the rest grows, and a node chosen the
 });
 
 test("an option is trained on before it is chosen, which shows nothing, and only a wrong guess is cancelled", async () => {
-  const release = delay("trainIfLight");
+  const release = host.delay("trainIfLight");
   const guesses = () =>
     host.queries
       .filter(({ method }) => method === "trainIfLight")

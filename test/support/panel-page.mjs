@@ -103,6 +103,15 @@ class PanelPage {
     if (awaitsTree) await this.page.locator('.app[aria-busy="false"]').getByRole("treeitem").first().waitFor();
   }
 
+  /** Holds back a method's replies until the function returned is called. */
+  delay(method) {
+    let release;
+    this.delays[method] = new Promise((resolve) => {
+      release = resolve;
+    });
+    return release;
+  }
+
   reload() {
     return this.page.reload();
   }

@@ -41,7 +41,7 @@ function focusTarget(): void {
 
 function whatIsBelow({ stage }: TreeView): string {
   if (stage === "top") return "Below is only the top of a tree.";
-  if (stage === "preview") return "Only its first tree has been read.";
+  if (stage === "preview") return "Only the first tree has been read.";
   return stage && isCurrent.value ? "The tree below has no held-out score." : "The tree below is the previous one.";
 }
 
