@@ -43,7 +43,7 @@ async function decided(plain: CachedModel, deciding: DecisionOptions, executor: 
   return { ...(await decidedModel(plain, trainedModelOf(plain, executor), options, deciding)), ...noAnswers() };
 }
 
-function headOf({ nodes: _nodes, ensemble: _ensemble, ...head }: SavedModel): ModelHead {
+export function headOf({ nodes: _nodes, ensemble: _ensemble, ...head }: SavedModel): ModelHead {
   return head;
 }
 
@@ -126,7 +126,7 @@ export class ModelCache {
   /** The first tree of a large booster that is not yet read whole. Matching a given table takes all the trees. */
   async preview(subject: Subject, executor: Executor): Promise<CachedModel | undefined> {
     if (!("modelFile" in subject) || subject.given) return undefined;
-    const { preview } = await this.modelFile(subject.modelFile, executor);
+    const preview = (await this.modelFile(subject.modelFile, executor)).preview();
     if (!preview) return undefined;
     const { saved, leaves } = preview;
     const notices = recordedWarnings(saved) ?? [];
@@ -143,7 +143,7 @@ export class ModelCache {
 
   async readHead(file: Source, executor: Executor): Promise<ModelHead> {
     const read = await this.modelFile(file, executor);
-    return headOf(read.preview?.saved ?? read.whole());
+    return headOf(read.preview()?.saved ?? read.whole());
   }
 
   async readModel(file: Source, executor: Executor): Promise<SavedModel> {

@@ -18,18 +18,20 @@ export interface Preview {
 }
 
 export class ModelFile {
-  /** Gone once the whole model is read. */
-  preview?: Preview;
+  private previewed?: Preview;
 
-  constructor(private content: SavedModel | Imported) {
-    if ("whole" in content && sum(content.leaves) > INSTANT_LEAVES) {
-      this.preview = { saved: content.preview(), leaves: content.leaves };
-    }
+  constructor(private content: SavedModel | Imported) {}
+
+  /** Only a large booster has one, and only until it is read whole. */
+  preview(): Preview | undefined {
+    const { content } = this;
+    if (!("whole" in content) || sum(content.leaves) <= INSTANT_LEAVES) return undefined;
+    this.previewed ??= { saved: content.preview(), leaves: content.leaves };
+    return this.previewed;
   }
 
   whole(): SavedModel {
     if ("whole" in this.content) this.content = this.content.whole();
-    this.preview = undefined;
     return this.content;
   }
 }

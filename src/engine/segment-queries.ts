@@ -32,7 +32,7 @@ import { csvLine, TextCollector } from "../table/csv/write";
 import { visitRows } from "../table/rows";
 import type { Request, SegmentsRequest, TableRequest } from "./api";
 import { noAnswers } from "./fitting";
-import { boundModelOf, type CachedModel, type ModelCache, trainedModelOf } from "./model-cache";
+import { boundModelOf, type CachedModel, headOf, type ModelCache, trainedModelOf } from "./model-cache";
 import { outlineOf, selectionOf } from "./saved-form";
 
 /** So many rows are looked at to see whether cells are padded. */
@@ -71,7 +71,7 @@ export class SegmentQueries {
     const cached = await models.of(subject, executor);
     if (!("modelFile" in subject) || !input || cached.trainedOn) return new SegmentQueries(cached, executor, member);
     const { saved, notices } = await models.adapted(subject, input, false, executor);
-    const { nodes: _nodes, ensemble: _ensemble, ...head } = saved;
+    const head = headOf(saved);
     const adapted =
       saved === cached.saved ? cached : { ...cached, ...noAnswers(), saved, head, model: loadModel(saved) };
     return new SegmentQueries(adapted, executor, member, notices);

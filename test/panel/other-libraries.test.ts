@@ -1,11 +1,9 @@
 // LightGBM's and XGBoost's own files in the panel: what their nodes say, and what is not offered.
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { largeLightGbm, withDamagedLastTree } from "../support/boosters";
+import { largeLightGbm, stored, withDamagedLastTree } from "../support/boosters";
 import { drive } from "../support/panel-driver.mjs";
 import { usePanelPage } from "../support/panel-page.mjs";
 
-const stored = (name) => readFileSync(new URL(`../fixtures/boosters/${name}`, import.meta.url), "utf8");
 const host = usePanelPage({
   "lightgbm.txt": stored("lightgbm.txt"),
   "xgboost.json": stored("xgboost.json"),
@@ -18,7 +16,7 @@ const { button, expectSound, labels, look, open, part, region, text } = drive(ho
 const rounded = (number) => Number(number).toPrecision(4);
 
 test("an XGBoost tree has its file's gain, cover and sign, and no rows or impurity", async () => {
-  const [tree] = JSON.parse(stored("xgboost.json")).learner.gradient_booster.model.trees;
+  const [tree] = JSON.parse(String(stored("xgboost.json"))).learner.gradient_booster.model.trees;
   await host.open("xgboost.json");
   const all = await labels();
   expect(all[0]).toContain(`< ${tree.split_conditions[0]}, raw score`);
@@ -36,7 +34,7 @@ test("an XGBoost tree has its file's gain, cover and sign, and no rows or impuri
 });
 
 test("a LightGBM tree also counts its rows, and says which branch takes a gap", async () => {
-  const first = (key) => new RegExp(`^${key}=(\\S+)`, "m").exec(stored("lightgbm.txt"))[1];
+  const first = (key) => new RegExp(`^${key}=(\\S+)`, "m").exec(String(stored("lightgbm.txt")))[1];
   await host.open("lightgbm.txt", null, { theme: "dark" });
   const all = await labels();
   expect(all[0]).toContain(

@@ -63,13 +63,17 @@ function readCodeSets(section: Section): number[][] {
   });
 }
 
+function missingTypeOf(decision: number): number {
+  return decision >> 2;
+}
+
 function branchOfZero(threshold: number): 0 | 1 {
   return threshold >= 0 ? 0 : 1;
 }
 
 /** A feature that had no gaps in training reads a gap as 0. */
 function branchOfGap(threshold: number, decision: number): 0 | 1 {
-  if (decision >> 2 === MISSING_NONE) return branchOfZero(threshold);
+  if (missingTypeOf(decision) === MISSING_NONE) return branchOfZero(threshold);
   return decision & DEFAULT_IS_LEFT ? 0 : 1;
 }
 
@@ -80,8 +84,9 @@ export function markZerosAsMissing(all: readonly BoosterFeature[], trees: readon
     decisions.forEach((decision, at) => {
       const { column, levels } = all[features[at]];
       if (levels || isCategorical(decision)) return;
-      if (decision >> 2 === MISSING_ZERO) column.zeroIsMissing = true;
-      if (decision >> 2 === MISSING_NAN && branchOfGap(thresholds[at], decision) !== branchOfZero(thresholds[at])) {
+      const missing = missingTypeOf(decision);
+      if (missing === MISSING_ZERO) column.zeroIsMissing = true;
+      if (missing === MISSING_NAN && branchOfGap(thresholds[at], decision) !== branchOfZero(thresholds[at])) {
         tellsZeroFromGap.add(column);
       }
     });
@@ -137,7 +142,7 @@ export class TreeReader {
   }
 
   private numberRule({ column, levels }: BoosterFeature, threshold: number, decision: number): SavedSplit {
-    const [missing, missingGoesTo] = [decision >> 2, branchOfGap(threshold, decision)];
+    const [missing, missingGoesTo] = [missingTypeOf(decision), branchOfGap(threshold, decision)];
     if (levels) {
       // An ordered pandas category is cut by its codes, and a level that it lacks becomes a gap.
       const categories: string[][] = [[], []];

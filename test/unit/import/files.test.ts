@@ -1,5 +1,4 @@
 // Stored LightGBM and XGBoost files: as they are really kept, and damaged.
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../../src/base/errors";
@@ -7,10 +6,9 @@ import { Random } from "../../../src/base/random";
 import { float32Below, shortFloat32 } from "../../../src/import/floats";
 import { parseModel } from "../../../src/model/format/parse";
 import { serializeModel } from "../../../src/model/format/serialize";
-import { wholeModelIn } from "../../support/boosters";
+import { stored, wholeModelIn } from "../../support/boosters";
 import { engine, sampleTable, textSource } from "../../support/engine";
 
-const stored = (name) => readFileSync(new URL(`../../fixtures/boosters/${name}`, import.meta.url));
 const read = (content, name = "model") => wholeModelIn(textSource(content, name));
 const [lightgbm, xgboost] = [String(stored("lightgbm.txt")), String(stored("xgboost.json"))];
 const splitsOf = ({ ensemble }) => ensemble.trees.flatMap(({ nodes }) => nodes.flatMap(({ split }) => split ?? []));
