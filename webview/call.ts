@@ -3,7 +3,7 @@
 import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
 import type { Reply } from "../src/engine/api";
-import type { QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
+import type { Query, QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
 import { host, onMessage } from "./host";
 
 interface Listener<Data> {
@@ -18,12 +18,14 @@ export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." };
 const waiting = new Map<number, Listener<never>>();
 // The editor may still answer the page that was here before a reload, so ids never start from the same number.
 let lastId = Date.now() * 1000;
+let foreseen: Query | undefined;
 
 function decode(json: Uint8Array): never {
   return JSON.parse(new TextDecoder().decode(json)) as never;
 }
 
 onMessage((message) => {
+  if (message.type === "foreseen") foreseen = message.query;
   const listener = "id" in message && message.type !== "rasterize" ? waiting.get(message.id) : undefined;
   if (!listener) return;
   if (message.type === "reply" || message.type === "failure") waiting.delete(message.id);
@@ -33,6 +35,15 @@ onMessage((message) => {
   if (message.type === "progress") listener.onProgress?.(message.progress);
 });
 
+/** Gives the id that the answer will have. */
+function send(query: Omit<Query, "id">): number {
+  const expected = foreseen;
+  foreseen = undefined;
+  if (expected && JSON.stringify({ ...expected, ...query }) === JSON.stringify(expected)) return expected.id;
+  host.postMessage({ type: "query", id: ++lastId, ...query });
+  return lastId;
+}
+
 /** Asks the engine. The function returned stops the work, and the listener then hears nothing more. */
 export function call<Name extends QueryMethod>(
   method: Name,
@@ -40,9 +51,8 @@ export function call<Name extends QueryMethod>(
   args: QueryArguments<Name>,
   listener: Listener<Reply<Name>>,
 ): () => void {
-  const id = ++lastId;
+  const id = send({ method, recipe, arguments: args });
   waiting.set(id, listener);
-  host.postMessage({ type: "query", id, method, recipe, arguments: args });
   return () => {
     if (waiting.delete(id)) host.postMessage({ type: "cancel", id });
   };

@@ -5,14 +5,12 @@ import { host } from "./host";
 
 const PAUSE_MS = 100;
 
-const { uri: _uri, recipe, past = [], future: _future, ...view } = (host.getState() ?? {}) as ReleasedState;
+// The rest is from version 0.1.0, and the editor has taken it over.
+const { uri: _uri, recipe: _recipe, past: _past, future: _future, ...view } = (host.getState() ?? {}) as ReleasedState;
 const saved: ViewState = view;
 const isFirstPage = Object.keys(saved).length === 0;
 const signals = new Map<string, Signal<unknown>>();
 let timer: ReturnType<typeof setTimeout> | undefined;
-
-/** Changes to a saved tree that version 0.1.0 kept in the page alone. */
-export const releasedSteps = recipe ? [...past, recipe] : undefined;
 
 /** The value must be plain JSON, and the name unique. */
 export function persisted<Value>(name: string, initial: Value): Signal<Value> {

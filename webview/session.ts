@@ -6,8 +6,8 @@ import type { TableSummary, TreeScores, TreeView } from "../src/model/views";
 import { withMendedTarget } from "../src/protocol/change-option";
 import type { Recipe, ToPanel } from "../src/protocol/messages";
 import { CANCELLED, call } from "./call";
-import { host, onMessage } from "./host";
-import { releasedSteps, restoreView } from "./persist";
+import { host, onMessage, startListening } from "./host";
+import { restoreView } from "./persist";
 import { copyPng, rasterize } from "./rasterize";
 import { listenForUndo } from "./shell/undo-keys";
 import * as state from "./state";
@@ -156,5 +156,5 @@ export function startSession(): void {
   for (const type of ["pointerup", "pointercancel", "keyup"])
     addEventListener(type, () => state.setPressed(false), true);
   addEventListener("blur", () => state.setPressed(false));
-  host.postMessage({ type: "ready", steps: releasedSteps });
+  startListening();
 }

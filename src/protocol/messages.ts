@@ -103,15 +103,22 @@ export type PanelAction =
   /** Take up the table's edits after `stale`. */
   | { name: "refresh" };
 
+/** A recipe is given with each query, so that an answer can never belong to another one. */
+export interface Query {
+  id: number;
+  method: QueryMethod;
+  recipe: Recipe | null;
+  arguments: object;
+}
+
 export type FromPanel =
-  /** `steps` are unsaved changes that the editor does not know of. */
-  | { type: "ready"; steps?: (Recipe | null)[] }
+  /** `state` is what the page before this one left, if there was one. */
+  | { type: "ready"; state?: ReleasedState }
   /** One step of Undo; or, if it `amends`, the rest of the last one. */
   | { type: "change"; recipe: Recipe | null; amends?: boolean }
   | { type: "undo" | "redo" }
   | { type: "view"; view: ViewState }
-  /** A recipe is given with each query, so that an answer can never belong to another one. */
-  | { type: "query"; id: number; method: QueryMethod; recipe: Recipe | null; arguments: object }
+  | ({ type: "query" } & Query)
   | { type: "cancel"; id: number }
   /** What is now on show. Hovers, highlights, saving and exporting follow it. */
   | { type: "showing"; recipe: Recipe | null; member?: number; node?: number; highlight?: RowFilter }
@@ -122,6 +129,8 @@ export type FromPanel =
 export type ToPanel =
   /** After `ready`, and after every change, whoever made it. */
   | ({ type: "document" } & DocumentState)
+  /** The editor is already answering this, which it expects to be the page's first query. */
+  | { type: "foreseen"; query: Query }
   /** The look of the page that this one replaces. */
   | { type: "view"; view: ViewState }
   /** A command has asked for this tree again: train it, if that failed or was cancelled. */
@@ -145,6 +154,12 @@ export type ToPanel =
   | { type: "select"; member: number; node: number }
   /** Only a page can turn an SVG into a PNG, or put one on the clipboard. */
   | { type: "rasterize"; id: number; svg: string; copies: boolean };
+
+/** What a page with no past asks first. Its id is below any that a page gives. */
+export function firstQuery(recipe: Recipe | null): Query {
+  const asked: QueryArguments<"train"> = { member: 0, isEarly: true, withTop: true };
+  return { id: 1, method: "train", recipe, arguments: asked };
+}
 
 /** Whether a query is answered from the table alone, whatever the model. */
 export function isAboutTable(method: QueryMethod): boolean {

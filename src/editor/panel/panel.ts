@@ -2,7 +2,17 @@
 import * as vscode from "vscode";
 import { Cancelled, InputError } from "../../base/errors";
 import type { RowFilter } from "../../model/views";
-import type { DocumentState, FromPanel, OtherFile, PanelAction, Recipe, ToPanel } from "../../protocol/messages";
+import {
+  type DocumentState,
+  type FromPanel,
+  firstQuery,
+  type OtherFile,
+  type PanelAction,
+  type Query,
+  type Recipe,
+  type ReleasedState,
+  type ToPanel,
+} from "../../protocol/messages";
 import { panelHtml } from "../../protocol/page";
 import { isSameRecipe } from "../../protocol/recipe";
 import { context } from "../context";
@@ -12,7 +22,7 @@ import { nameWithSheet } from "../files/other-file";
 import type { Origin, TreeFiles } from "../files/tree-files";
 import type { TreeFilesWatcher } from "../files/watcher";
 import { nextEvent } from "../next-event";
-import { Queries, type QueryMessage } from "./queries";
+import { Queries } from "./queries";
 
 type Picture = Extract<FromPanel, { type: "rasterized" }>;
 
@@ -232,18 +242,27 @@ export class TreePanel {
     for (const answer of this.pictures.values()) answer(new Cancelled());
   }
 
-  private greetPage(steps: (Recipe | null)[] = []): void {
-    for (const recipe of steps) this.document.change(recipe);
+  private greetPage(state?: ReleasedState): void {
+    const { document } = this;
+    // Version 0.1.0 kept a saved tree's changes in the page alone.
+    if (state?.recipe) for (const recipe of [...(state.past ?? []), state.recipe]) document.change(recipe);
     this.isLoaded = true;
     this.changesHeard = 0;
     this.queries.orphanAll();
-    if (this.document.view) this.post({ type: "view", view: this.document.view });
+    if (document.view) this.post({ type: "view", view: document.view });
+    else if (!state && !document.isAwaitingTarget) this.foresee(firstQuery(document.recipe));
     this.postDocument();
     for (const message of this.outbox.splice(0)) this.post(message);
     if (this.files.state === "stale") this.post({ type: "stale" });
   }
 
-  private async ask(query: QueryMessage): Promise<void> {
+  /** The answer is then there when the page's script has loaded. */
+  private foresee(query: Query): void {
+    this.post({ type: "foreseen", query });
+    this.ask(query);
+  }
+
+  private async ask(query: Query): Promise<void> {
     const key = this.keyOf(query.recipe, (query.arguments as { member?: number }).member);
     const isAnswered = await this.queries.answer(query);
     if (!isAnswered || query.method !== "train" || key !== this.treeKey) return;
@@ -253,7 +272,7 @@ export class TreePanel {
   }
 
   private receive(message: FromPanel): void {
-    if (message.type === "ready") this.greetPage(message.steps);
+    if (message.type === "ready") this.greetPage(message.state);
     if (message.type === "change") this.takeChange(message);
     if (message.type === "undo" || message.type === "redo") this.travel(message.type);
     if (message.type === "view") this.document.view = message.view;

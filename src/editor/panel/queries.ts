@@ -2,13 +2,11 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
 import type { Request } from "../../engine/api";
-import { type FromPanel, isAboutTable, type QueryMethod, type ToPanel } from "../../protocol/messages";
+import { isAboutTable, type Query, type QueryMethod, type ToPanel } from "../../protocol/messages";
 import { engine } from "../engine";
 import { otherFileRequest } from "../files/other-file";
 import { subjectOf, tableRequestOf } from "../files/tree-files";
 import type { TreeFilesWatcher } from "../files/watcher";
-
-export type QueryMessage = Extract<FromPanel, { type: "query" }>;
 
 /** No query of a page has this id. */
 const AHEAD = 0;
@@ -22,7 +20,7 @@ export class Queries {
   ) {}
 
   /** Says whether the page got an answer. */
-  async answer({ id, method, recipe, arguments: given }: QueryMessage): Promise<boolean> {
+  async answer({ id, method, recipe, arguments: given }: Query): Promise<boolean> {
     const controller = new AbortController();
     this.running.set(id, { controller });
     try {
