@@ -84,9 +84,11 @@ function train(): (() => void) | undefined {
       training.value = { progress };
     },
   };
-  const showAndScore = (view: TreeView): void => {
+  const showAndComplete = (view: TreeView): void => {
     show({ view, ...asked });
-    if (!view.stage) return;
+    if (view.stage === "preview")
+      stopTraining = call("train", asked.recipe, {}, { ...watching, onReply: showAndComplete });
+    if (view.stage !== "unscored") return;
     const onReply = (scores: TreeScores): void =>
       batch(() => {
         state.shown.value = { view, scores, ...asked };
@@ -100,7 +102,7 @@ function train(): (() => void) | undefined {
     "train",
     asked.recipe,
     { member: asked.member, isEarly, withTop: isEarly && wantsTop(asked.recipe) },
-    { ...watching, onPartial: (view) => show({ view, ...asked }), onReply: showAndScore },
+    { ...watching, onPartial: (view) => show({ view, ...asked }), onReply: showAndComplete },
   );
   return () => stopTraining?.();
 }

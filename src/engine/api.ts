@@ -135,8 +135,8 @@ export interface Methods extends ExplainMethods {
   /** The same for one that only may be, if a wrong guess would cost little. Says whether it did. */
   trainIfLight(request: { subject: Subject }): boolean;
   /**
-   * If it `isEarly`, the reply may be unscored, or a preview, and `score` completes it. `withTop`, a tree that is slow to
-   * grow sends its top as a partial result.
+   * If it `isEarly`, the reply may be unscored, and `score` completes it, or a preview, which a later call replaces.
+   * `withTop`, a tree that is slow to grow sends its top as a partial result.
    */
   train(request: OfTree & { isEarly?: boolean; withTop?: boolean }): View.TreeView;
   score(request: { subject: Subject }): View.TreeScores;
@@ -192,7 +192,7 @@ export interface Methods extends ExplainMethods {
   serialize(request: { subject: Subject; sourcePath?: string }): Uint8Array;
   /** Whether a file is another library's model, by its first bytes. `summarizeModel` says why one is `refused`. */
   recognizeModel(request: { file: Source }): "readable" | "refused" | null;
-  /** Enough to find a saved model's table. It may come from a large booster's preview, which has no importances. */
+  /** Enough to find a saved model's table. It may come from a large booster's preview, which knows only the first tree. */
   readHead(request: { modelFile: Source }): View.ModelHead;
   /** A saved model without its nodes, and its size. */
   summarizeModel(request: { modelFile: Source }): {

@@ -36,8 +36,6 @@ export interface CachedModel {
   sourceState?: TreeView["sourceState"];
   /** Absent once the model is whole and scored. */
   stage?: TreeView["stage"];
-  /** In a preview, which lacks the trees: the number of leaves of each. */
-  leaves?: number[];
   /** How long it took to score, once it was fitted. */
   scoreMs?: number;
   answers: Answers;

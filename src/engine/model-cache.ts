@@ -126,9 +126,8 @@ export class ModelCache {
   /** The first tree of a large booster that is not yet read whole. Matching a given table takes all the trees. */
   async preview(subject: Subject, executor: Executor): Promise<CachedModel | undefined> {
     if (!("modelFile" in subject) || subject.given) return undefined;
-    const preview = (await this.modelFile(subject.modelFile, executor)).preview();
-    if (!preview) return undefined;
-    const { saved, leaves } = preview;
+    const saved = (await this.modelFile(subject.modelFile, executor)).preview();
+    if (!saved) return undefined;
     const notices = recordedWarnings(saved) ?? [];
     return {
       model: loadModel(saved),
@@ -136,14 +135,13 @@ export class ModelCache {
       head: headOf(saved),
       notices,
       editsApplied: [],
-      leaves,
       stage: "preview",
     };
   }
 
   async readHead(file: Source, executor: Executor): Promise<ModelHead> {
     const read = await this.modelFile(file, executor);
-    return headOf(read.preview()?.saved ?? read.whole());
+    return headOf(read.preview() ?? read.whole());
   }
 
   async readModel(file: Source, executor: Executor): Promise<SavedModel> {

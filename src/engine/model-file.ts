@@ -1,6 +1,5 @@
 // A model's file, ours or another library's, as a model in the saved format.
 import { InputError } from "../base/errors";
-import { sum } from "../base/numbers";
 import type { Source } from "../base/reading";
 import { type Imported, importModel } from "../import";
 import { parseModel, WHAT_OPENS } from "../model/format/parse";
@@ -8,25 +7,24 @@ import type { SavedModel } from "../model/format/schema";
 import { readText } from "../table/source";
 import { checkRoomToImport, checkRoomToOpen } from "./model-size";
 
-/** Up to so many leaves a booster is whole so soon that showing its first tree before would only flicker. */
-const INSTANT_LEAVES = 3000;
-
-/** A large booster with only its first tree, and the number of leaves of each. */
-export interface Preview {
-  saved: SavedModel;
-  leaves: number[];
-}
+/** Up to this size, some 3,000 leaves, a booster is whole so soon that showing its first tree before would only flicker. */
+const INSTANT_BYTES = 400_000;
 
 export class ModelFile {
-  private previewed?: Preview;
+  private previewed?: SavedModel;
 
   constructor(private content: SavedModel | Imported) {}
 
-  /** Only a large booster has one, and only until it is read whole. */
-  preview(): Preview | undefined {
+  /** A large booster with only its first tree, until it is read whole. */
+  preview(): SavedModel | undefined {
     const { content } = this;
-    if (!("whole" in content) || sum(content.leaves) <= INSTANT_LEAVES) return undefined;
-    this.previewed ??= { saved: content.preview(), leaves: content.leaves };
+    if (!("whole" in content) || content.bytes <= INSTANT_BYTES) return undefined;
+    try {
+      this.previewed ??= content.preview();
+    } catch (error) {
+      // Reading the whole names the cause better: a merge conflict, say, and not the number of trees that it upsets.
+      if (!(error instanceof InputError)) throw error;
+    }
     return this.previewed;
   }
 

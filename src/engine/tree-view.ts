@@ -36,8 +36,7 @@ export async function treeView(cached: CachedModel, asked: number | undefined, e
     stage,
   };
   if (method !== "tree") {
-    const leaves =
-      cached.leaves ?? (saved ? savedTreesWithTop(saved).map(countLeaves) : treesOf(model.predictor).map(leafCount));
+    const leaves = saved ? savedTreesWithTop(saved).map(countLeaves) : treesOf(model.predictor).map(leafCount);
     const members = memberOutlines(model).map(({ label, vote, error }, at) => ({
       label,
       vote,

@@ -18,18 +18,14 @@ export interface Objective extends Pick<SavedEnsemble, "link" | "linkScale"> {
   classCount: number;
 }
 
-/** Its nodes are read on demand, since they take most of a model's time. */
-export interface BoosterTree {
-  leaves: number;
-  read(): SavedNode[];
-}
-
 export interface Booster extends Pick<SavedModel, "origin" | "precision"> {
   objective: Objective;
   features: BoosterFeature[];
   /** One for each score. Tree `i` adds to score `i % initial.length`. */
   initial: number[];
-  trees: BoosterTree[];
+  treeCount: number;
+  /** Nodes are read on demand, since they take most of a model's time. */
+  readTree(at: number): SavedNode[];
   /** The trees of each score are averaged, and not summed. */
   isAveraged?: boolean;
   warnings: Warning[];
@@ -120,12 +116,11 @@ function modelOf(booster: Booster, trees: readonly SavedNode[][]): SavedModel {
 }
 
 export function wholeModel(booster: Booster): SavedModel {
-  const trees = booster.trees.map(({ read }) => read());
-  return modelOf(booster, trees);
+  return modelOf(booster, range(booster.treeCount).map(booster.readTree));
 }
 
 /** Only for drawing the first tree. Each of the others is a single leaf that keeps its place. */
 export function previewModel(booster: Booster): SavedModel {
-  const trees = booster.trees.map(({ read }, at) => (at === 0 ? read() : [{ cover: 0, value: 0 }]));
+  const trees = range(booster.treeCount).map((at) => (at === 0 ? booster.readTree(at) : [{ cover: 0, value: 0 }]));
   return { ...modelOf(booster, trees), importances: undefined };
 }

@@ -27,16 +27,20 @@ export async function recognizeModel(file: Source): Promise<"readable" | "refuse
   return "format" in found ? "readable" : found.isDoubtful ? null : "refused";
 }
 
-async function read(file: Source, format: Readable): Promise<Booster> {
-  if (format === "lightgbm") return readLightGbm(await readText(file));
-  if (format === "xgboost-json") return readXgboost(parseJson(await readText(file)));
-  return withBytes(file, (bytes) => readXgboost(parseUbjson(bytes.read(0, bytes.size))));
+/** Gives a booster whose first `mostTrees` trees, at least, can be read. */
+async function open(file: Source, format: Readable): Promise<(mostTrees: number) => Booster> {
+  if (format === "lightgbm") return readLightGbm.bind(null, await readText(file));
+  const booster = readXgboost(
+    format === "xgboost-json"
+      ? parseJson(await readText(file))
+      : await withBytes(file, (bytes) => parseUbjson(bytes.read(0, bytes.size))),
+  );
+  return () => booster;
 }
 
-/** Another library's model, of which all is read but the nodes. A fault in those shows only when they are asked for. */
+/** Another library's model. A fault in it may show only when a part is asked for. */
 export interface Imported {
-  /** Of each tree. */
-  leaves: number[];
+  bytes: number;
   /** Enough to draw the first tree, and no use for anything else. */
   preview(): SavedModel;
   whole(): SavedModel;
@@ -47,24 +51,21 @@ export async function importModel(file: Source, checkRoom: (bytes: number) => vo
   const found = await recognizeFile(file);
   if (!found) return undefined;
   if ("refusal" in found) throw new InputError(`${file.name} ${found.refusal}`);
-  checkRoom(await withBytes(file, ({ size }) => size));
+  const bytes = await withBytes(file, ({ size }) => size);
+  checkRoom(bytes);
   const library = found.format === "lightgbm" ? "LightGBM" : "XGBoost";
   const refuse = (error: unknown): never => {
     if (error instanceof Damage) throw damaged(file.name, library, error.message);
     if (!(error instanceof Unsupported)) throw error;
     throw new InputError(`${file.name} is ${library === "XGBoost" ? "an" : "a"} ${library} model ${error.message}.`);
   };
-  const booster = await read(file, found.format).catch(refuse);
-  const checked = (build: (booster: Booster) => SavedModel): SavedModel => {
+  const boosterWith = await open(file, found.format).catch(refuse);
+  const checked = (build: (booster: Booster) => SavedModel, mostTrees: number): SavedModel => {
     try {
-      return checkModel(build(booster));
+      return checkModel(build(boosterWith(mostTrees)));
     } catch (error) {
       return refuse(error);
     }
   };
-  return {
-    leaves: booster.trees.map(({ leaves }) => leaves),
-    preview: () => checked(previewModel),
-    whole: () => checked(wholeModel),
-  };
+  return { bytes, preview: () => checked(previewModel, 1), whole: () => checked(wholeModel, Infinity) };
 }

@@ -190,7 +190,7 @@ export interface TreeView {
   notices: Notice[];
   /**
    * What is still to come: all but the `top` of the tree, or the held-out scores and the warnings. In the `preview` of a
-   * large booster, the other trees are still to be checked, and the importances to be summed.
+   * large booster, the other trees are unread, and single leaves keep their places.
    */
   stage?: "top" | "unscored" | "preview";
   /** With a holdout: the held-out rows that reach each node. */

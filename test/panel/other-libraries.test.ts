@@ -46,7 +46,7 @@ test("a LightGBM tree also counts its rows, and says which branch takes a gap", 
 
 test("a large model's first tree is drawn before the others are read, which then moves nothing", async () => {
   const tabs = text(host.panel.getByRole("tab"));
-  const release = host.delay("score");
+  const release = host.delay("whole");
   await host.open("large.txt", null, { awaitsTree: false });
   await host.nodes.first().click();
   await expect.poll(text(region("Selected node"))).toContain("LightGBM gain");
@@ -61,7 +61,7 @@ test("a large model's first tree is drawn before the others are read, which then
 });
 
 test("a large model's opening can be cancelled, and taken up again", async () => {
-  const release = host.delay("score");
+  const release = host.delay("whole");
   await host.open("other.txt", null, { awaitsTree: false });
   await host.nodes.first().waitFor();
   await button("Cancel").click();

@@ -6,6 +6,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { root } from "../../scripts/run.mjs";
 import { toFailure } from "../../src/base/errors";
 import { localEngine } from "../../src/engine/local";
+import { firstQuery } from "../../src/protocol/messages";
 import { panelHtml } from "../../src/protocol/page";
 import themes from "../fixtures/themes.json";
 import { launchChromium } from "./workbench.mjs";
@@ -18,8 +19,10 @@ function provideHost(themes) {
   globalThis.acquireVsCodeApi = () => {
     const { kind, variables } = themes[new URLSearchParams(location.search).get("theme")];
     for (const [name, value] of Object.entries(variables)) document.documentElement.style.setProperty(name, value);
-    document.body.classList.add("vscode-reduce-motion");
-    document.body.dataset.vscodeThemeKind = kind;
+    addEventListener("DOMContentLoaded", () => {
+      document.body.classList.add("vscode-reduce-motion");
+      document.body.dataset.vscodeThemeKind = kind;
+    });
     return {
       postMessage: (message) => globalThis.toHost(JSON.stringify(message)),
       getState: () => JSON.parse(sessionStorage.getItem(location.search)) ?? undefined,
@@ -103,7 +106,7 @@ class PanelPage {
     if (awaitsTree) await this.page.locator('.app[aria-busy="false"]').getByRole("treeitem").first().waitFor();
   }
 
-  /** Holds back a method's replies until the function returned is called. */
+  /** Holds back a method's replies until the function returned is called. `whole` is a `train` that is not early. */
   delay(method) {
     let release;
     this.delays[method] = new Promise((resolve) => {
@@ -148,7 +151,7 @@ class PanelPage {
       onPartial: (partial) => post("partial", { json: JSON.stringify(partial) }),
     }).then(
       async (reply) => {
-        await this.delays[method];
+        await this.delays[method === "train" && !request.isEarly ? "whole" : method];
         post("reply", { json: JSON.stringify(reply) });
       },
       (error) => post("failure", { failure: toFailure(error) }),
@@ -172,7 +175,10 @@ class PanelPage {
   }
 
   #receive(message) {
+    const foreseen = message.type === "ready" && !message.state && firstQuery(this.showing.recipe);
+    if (foreseen) this.post({ type: "foreseen", query: foreseen });
     if (["ready", "change", "undo", "redo"].includes(message.type)) this.#edit(message);
+    if (foreseen) this.#answer(foreseen);
     if (message.type === "query") this.#answer(message);
     if (message.type === "cancel") this.#running.get(message.id)?.abort();
     if (message.type === "showing") this.showing = message;

@@ -1,5 +1,6 @@
 // LightGBM's text model, as `Booster.save_model` writes it. Leaf values already hold the learning rate, DART's weights
 // and the starting score, and the file ends at the best iteration.
+import { range } from "../../base/numbers";
 import type { Booster, Objective } from "../booster";
 import { Unsupported, unknownObjective } from "../refusals";
 import { readFeatures } from "./features";
@@ -47,15 +48,16 @@ function objectiveOf(header: Section, [name, ...settings]: string[], scoreCount:
   throw unknownObjective(name);
 }
 
-export function readLightGbm(text: string): Booster {
-  const sections = splitSections(text);
-  const { header, parameters } = sections;
+/** Past `mostTrees` the trees are only counted, so what they alone would tell of the features is not known. */
+export function readLightGbm(text: string, mostTrees: number): Booster {
+  const sections = splitSections(text, mostTrees);
+  const { header, parameters, treeCount } = sections;
   const format = header.text("version") ?? "v2";
   if (!/^v[234]$/.test(format)) {
     throw new Unsupported("in a format later than version 4. Update Decision Tree Explorer");
   }
   const scoreCount = header.integer("num_tree_per_iteration", 1);
-  if (sections.trees.length > 0 && scoreCount > sections.trees.length) {
+  if (treeCount > 0 && scoreCount > treeCount) {
     throw header.fault("num_tree_per_iteration", "is more than the number of trees");
   }
   const words = (header.text("objective") ?? "custom").split(" ");
@@ -65,15 +67,15 @@ export function readLightGbm(text: string): Booster {
   const { features, warnings } = readFeatures(sections, names, splits);
   markZerosAsMissing(features, splits);
   const reader = new TreeReader(features);
-  const trees = splits.map((tree) => ({ leaves: tree.features.length + 1, read: () => reader.read(tree) }));
   const isAveraged = header.text("average_output") !== undefined;
   const kind = kinds.get(isAveraged ? "rf" : (parameters.get("boosting") ?? ""));
   return {
     origin: { library: "LightGBM", kind, objective: words[0] },
     objective,
     features,
-    initial: trees.slice(0, scoreCount).map(() => 0),
-    trees,
+    initial: range(Math.min(scoreCount, treeCount)).map(() => 0),
+    treeCount,
+    readTree: (at) => reader.read(splits[at]),
     isAveraged,
     warnings,
   };

@@ -68,30 +68,41 @@ export class Section {
 
 export interface Sections {
   header: Section;
+  /** Those that were asked for, from the first on. */
   trees: Section[];
+  treeCount: number;
   /** The training parameters, by name. */
   parameters: Map<string, string>;
   /** The JSON that the Python package appends: the levels of a data frame's category columns. */
   pandasCategorical?: string;
 }
 
-export function splitSections(text: string): Sections {
-  const lines = withLineFeeds(text).split("\n");
-  const end = lines.indexOf("end of trees");
-  const cutShort = (): Damage => new Damage(`it is cut short at line ${lines.length}`);
-  if (end < 0) throw cutShort();
-  const sections = [new Section("the header")];
-  for (let at = 0; at < end; at++) {
-    const line = lines[at];
-    if (line.startsWith("<<<<<<<")) throw new Damage(`line ${at + 1} starts a merge conflict`);
-    if (line.startsWith("Tree=")) sections.push(new Section(`the tree on line ${at + 1}`));
-    else if (line) sections[sections.length - 1].add(line, at + 1);
-  }
-  const [header, ...trees] = sections;
-  const listed = header.text("tree_sizes")?.split(" ").filter(Boolean).length ?? trees.length;
-  if (listed !== trees.length) throw header.fault("tree_sizes", `lists ${listed} trees, but there are ${trees.length}`);
+/** `blocks` are the header and the trees. A tree's begins in its title line, which holds nothing to read. */
+function sectionsOf(blocks: readonly string[]): Section[] {
+  let line = 0;
+  return blocks.map((block, at) => {
+    const section = new Section(at === 0 ? "the header" : `the tree on line ${line + 1}`);
+    block.split("\n").forEach((text, place) => {
+      line++;
+      if (text.startsWith("<<<<<<<")) throw new Damage(`line ${line} starts a merge conflict`);
+      if (text && (at === 0 || place > 0)) section.add(text, line);
+    });
+    return section;
+  });
+}
 
-  const rest = lines.slice(end);
+export function splitSections(content: string, mostTrees: number): Sections {
+  const text = withLineFeeds(content);
+  const end = text.indexOf("\nend of trees");
+  const cutShort = (): Damage => new Damage(`it is cut short at line ${text.split("\n").length}`);
+  if (end < 0) throw cutShort();
+  const blocks = text.slice(0, end).split("\nTree=");
+  const [header, ...trees] = sectionsOf(blocks.slice(0, 1 + mostTrees));
+  const treeCount = blocks.length - 1;
+  const listed = header.text("tree_sizes")?.split(" ").filter(Boolean).length ?? treeCount;
+  if (listed !== treeCount) throw header.fault("tree_sizes", `lists ${listed} trees, but there are ${treeCount}`);
+
+  const rest = text.slice(end).split("\n");
   // The levels' names come last, and without them the model would read other values.
   const hasParameters = header.text("version") === "v4" || rest.includes("parameters:");
   if (hasParameters && !rest.includes("end of parameters") && !text.includes("pandas_categorical:")) throw cutShort();
@@ -104,6 +115,7 @@ export function splitSections(text: string): Sections {
   return {
     header,
     trees,
+    treeCount,
     parameters,
     pandasCategorical: rest.findLast((line) => line.startsWith(key))?.slice(key.length),
   };

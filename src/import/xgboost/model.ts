@@ -7,7 +7,7 @@ import { shortFloat32 } from "../floats";
 import { excerpt, Unsupported, unknownObjective } from "../refusals";
 import { readFeatures } from "./features";
 import { Field } from "./json";
-import { leavesOf, readCodeSets, readTree } from "./tree";
+import { readCodeSets, readTree } from "./tree";
 
 const PLAIN = [
   "reg:squarederror",
@@ -121,10 +121,8 @@ export function readXgboost(document: unknown): Booster {
     objective,
     features,
     initial: initialScores(parameters.get("base_score"), scoreCount, toScore),
-    trees: trees.map((tree, at) => ({
-      leaves: leavesOf(tree),
-      read: () => readTree(tree, codeSets[at], features, scales?.[order[at]] ?? 1),
-    })),
+    treeCount: trees.length,
+    readTree: (at) => readTree(trees[at], codeSets[at], features, scales?.[order[at]] ?? 1),
     warnings: [...ofRounds, ...warnings],
   };
 }

@@ -21,12 +21,6 @@ export function readCodeSets(tree: Field): Map<number, number[]> {
   return new Map(nodes.map((node, at) => [node, codes.slice(starts[at], starts[at] + sizes[at])]));
 }
 
-/** `num_nodes` counts the nodes that pruning deleted. */
-export function leavesOf(tree: Field): number {
-  const parameters = tree.get("tree_param");
-  return (parameters.get("num_nodes").count() - parameters.get("num_deleted").count(0) + 1) / 2;
-}
-
 /** With `isSwapped`, XGBoost's right child is our first. */
 function numberRule(column: string, condition: number, defaultsLeft: boolean): [SavedSplit, isSwapped: boolean] {
   const threshold = float32Below(condition);

@@ -7,7 +7,6 @@ import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ensureOldBoosters, ensurePython } from "../../../scripts/programs.mjs";
 import { importModel } from "../../../src/import";
-import { countLeaves } from "../../../src/model/nodes";
 import { wholeModelIn } from "../../support/boosters";
 import { engine, textSource } from "../../support/engine";
 import { caseOf } from "../../support/export-cases";
@@ -103,12 +102,18 @@ describe.each([
     }
   });
 
-  test("a preview has the whole model's first tree, columns and warnings, and each tree's leaves", async () => {
-    const firstTreeOf = ({ importances: _, ensemble, ...head }) => ({ ...head, ...ensemble, trees: ensemble.trees[0] });
+  test("a preview has the whole model's first tree, and as many trees", async () => {
+    const outlineOf = ({ task, classes, origin, ensemble: { trees, ...ensemble } }) => [
+      task,
+      classes,
+      origin,
+      ensemble,
+      trees[0],
+      trees.length,
+    ];
     for (const { name, model } of cases) {
       const [imported, whole] = [await importModel(file(model), () => {}), await wholeModelIn(file(model))];
-      expect(firstTreeOf(imported.preview()), name).toEqual(firstTreeOf(whole));
-      expect(imported.leaves, name).toEqual(whole.ensemble.trees.map(({ nodes }) => countLeaves(nodes)));
+      expect(outlineOf(imported.preview()), name).toEqual(outlineOf(whole));
     }
   });
 

@@ -6,14 +6,25 @@ import { engine, sampleTable, textSource } from "../../support/engine";
 const large = largeLightGbm();
 const early = (subject, member = 0) => engine.call("train", { subject, member, isEarly: true });
 
-test("a preview lacks only the importances, which its score brings", async () => {
+test("a preview has the first tree, and gives way to the whole model once that is read", async () => {
   const subject = { modelFile: textSource(large, "model.txt") };
   expect((await engine.call("readHead", subject)).origin?.library).toBe("LightGBM");
   const preview = await early(subject);
   expect([preview.stage, preview.model.importances]).toEqual(["preview", undefined]);
-  const { importances } = (await engine.call("score", { subject })).head;
-  expect(importances.flipper_length_mm).toBeGreaterThan(0);
-  expect(await early(subject)).toEqual({ ...preview, model: { ...preview.model, importances }, stage: undefined });
+  const whole = await engine.call("train", { subject });
+  expect(whole.model.importances.flipper_length_mm).toBeGreaterThan(0);
+  expect([preview.model.nodes, preview.ensemble.members.length]).toEqual([whole.model.nodes, 1200]);
+  expect(await early(subject)).toEqual(whole);
+});
+
+test("a merge conflict among the later trees is named, though it also upsets their number", async () => {
+  const conflict = large
+    .replace("\nTree=0", `\ntree_sizes=${"1 ".repeat(1199)}\nTree=0`)
+    .replace("\nTree=5\n", "\n<<<<<<< HEAD\nTree=5\n");
+  const line = conflict.split("\n").indexOf("<<<<<<< HEAD") + 1;
+  await expect(early({ modelFile: textSource(conflict, "model.txt") })).rejects.toThrow(
+    `line ${line} starts a merge conflict`,
+  );
 });
 
 test("a later tree, and a tree on a table, come from the whole model", async () => {
