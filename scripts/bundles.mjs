@@ -41,6 +41,17 @@ const withoutRuntime = {
   },
 };
 
+/** esbuild would copy all of VS Code's exports for each module that imports them. This way it does so once. */
+const sharedVscode = {
+  name: "shared-vscode",
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === "shared" ? { path, external: true } : { path, namespace: "shared" },
+    );
+    build.onLoad({ filter: /^vscode$/, namespace: "shared" }, () => ({ contents: 'export * from "vscode";' }));
+  },
+};
+
 /** For a bundle that src/cli/start.ts loads, in place of Node. */
 const asFunction = { banner: { js: "(function (require, __filename, __dirname) {" }, footer: { js: "})" } };
 
@@ -61,8 +72,8 @@ export const bundles = [
   ...lazy.map((path) => ({ name: basename(path, ".ts"), entry: join("src", path), ...anywhere })),
   { name: "runtime", entry: "src/platform/runtime.ts", ...onNode },
   { name: "browser/runtime", entry: "src/platform/browser/require.ts", ...browser },
-  { name: "extension", entry: "src/editor/extension.ts", ...onNode, external: ["vscode"] },
-  { name: "browser/extension", entry: "src/editor/extension.ts", ...browser, format: "cjs", external: ["vscode"] },
+  { name: "extension", entry: "src/editor/extension.ts", ...onNode, plugins: [...onNode.plugins, sharedVscode] },
+  { name: "browser/extension", entry: "src/editor/extension.ts", ...browser, format: "cjs", plugins: [sharedVscode] },
   { name: "webview", entry: "webview/main.tsx", ...browser, loader: { ".ttf": "file" }, assetNames: "[name]" },
   { name: "notebook", entry: "webview/notebook/renderer.tsx", ...browser, format: "esm", loader: { ".css": "text" } },
 ];
