@@ -74,6 +74,16 @@ export const bundles = [
   { name: "browser/runtime", entry: "src/platform/browser/require.ts", ...browser },
   { name: "extension", entry: "src/editor/extension.ts", ...onNode, plugins: [...onNode.plugins, sharedVscode] },
   { name: "browser/extension", entry: "src/editor/extension.ts", ...browser, format: "cjs", plugins: [sharedVscode] },
-  { name: "webview", entry: "webview/main.tsx", ...browser, loader: { ".ttf": "file" }, assetNames: "[name]" },
+  {
+    name: "webview",
+    entry: "webview/main.tsx",
+    ...browser,
+    // webview/deferred becomes webview-components.js, and what it shares with the rest webview-chunk.js.
+    format: "esm",
+    splitting: true,
+    chunkNames: "webview-[name]",
+    loader: { ".ttf": "file" },
+    assetNames: "[name]",
+  },
   { name: "notebook", entry: "webview/notebook/renderer.tsx", ...browser, format: "esm", loader: { ".css": "text" } },
 ];

@@ -1,22 +1,7 @@
-// Every control of the panel. The toolkit is archived upstream, so no other module knows of it.
-import {
-  provideVSCodeDesignSystem,
-  vsCodeButton,
-  vsCodeCheckbox,
-  vsCodeDropdown,
-  vsCodeOption,
-  vsCodeTextField,
-} from "@vscode/webview-ui-toolkit";
+// Every control of the panel. The toolkit is archived upstream, so no other module draws its elements.
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-
-provideVSCodeDesignSystem().register(
-  vsCodeButton(),
-  vsCodeCheckbox(),
-  vsCodeDropdown(),
-  vsCodeOption(),
-  vsCodeTextField(),
-);
+import { deferredComponents } from "./deferred";
 
 /** A codicon, by its name. */
 export function Icon({ name }: { name: string }): VNode {
@@ -94,12 +79,16 @@ interface Foreseen<Value> {
 
 type DropdownProps<Value> = Input<Value> & Foreseen<Value> & { choices: readonly Choice<Value>[] };
 
+/** A field keeps its room until the toolkit has loaded. Its value cannot be set before. */
+const AWAITED_FIELD = <span class="awaited-field" />;
+
 /** The toolkit makes a component of each choice, which takes seconds for thousands of columns. */
 const MAX_TOOLKIT_CHOICES = 100;
 
 export function Dropdown<Value>(props: DropdownProps<Value>): VNode {
   const { label, value, choices, onChange, disabled } = props;
-  if (choices.length <= MAX_TOOLKIT_CHOICES) return <ToolkitDropdown {...props} />;
+  if (choices.length <= MAX_TOOLKIT_CHOICES)
+    return deferredComponents.value ? <ToolkitDropdown {...props} /> : AWAITED_FIELD;
   return (
     <select
       aria-label={label}
@@ -159,7 +148,11 @@ interface TextFieldProps extends Input<string> {
   onKeyDown?(event: KeyboardEvent): void;
 }
 
-export function TextField({
+export function TextField(props: TextFieldProps): VNode {
+  return deferredComponents.value ? <ToolkitTextField {...props} /> : AWAITED_FIELD;
+}
+
+function ToolkitTextField({
   label,
   value,
   onChange,

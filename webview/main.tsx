@@ -1,10 +1,7 @@
 // The panel's entry point.
-import "@vscode/codicons/dist/codicon.css";
-import "./styles/base.css";
-import "./styles/shell.css";
-import "./styles/tree.css";
-import "./styles/drawer.css";
+import "./styles/index.css";
 import { render } from "preact";
+import { deferredComponents } from "./deferred";
 import { measureGlyphsIn } from "./glyphs";
 import { startSession } from "./session";
 import { App } from "./shell/app";
@@ -12,3 +9,6 @@ import { App } from "./shell/app";
 measureGlyphsIn(getComputedStyle(document.body).fontFamily);
 startSession();
 render(<App />, document.getElementById("root") as HTMLElement);
+import("./deferred/components").then(({ components }) => {
+  deferredComponents.value = components;
+});

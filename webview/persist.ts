@@ -8,9 +8,11 @@ const PAUSE_MS = 100;
 // The rest is from version 0.1.0, and the editor has taken it over.
 const { uri: _uri, recipe: _recipe, past: _past, future: _future, ...view } = (host.getState() ?? {}) as ReleasedState;
 const saved: ViewState = view;
-const isFirstPage = Object.keys(saved).length === 0;
 const signals = new Map<string, Signal<unknown>>();
 let timer: ReturnType<typeof setTimeout> | undefined;
+
+/** The page goes on from another's look. */
+export const hasPast = signal(Object.keys(saved).length > 0);
 
 /** The value must be plain JSON, and the name unique. */
 export function persisted<Value>(name: string, initial: Value): Signal<Value> {
@@ -27,6 +29,9 @@ export function persisted<Value>(name: string, initial: Value): Signal<Value> {
 
 /** Takes over from another editor's page, unless this one has a past of its own. */
 export function restoreView(given: ViewState): void {
-  if (!isFirstPage) return;
+  if (hasPast.value) return;
+  hasPast.value = true;
+  // The deferred components' signals are still to be made.
+  Object.assign(saved, given);
   for (const [name, state] of signals) if (Object.hasOwn(given, name)) state.value = given[name];
 }

@@ -1,17 +1,9 @@
 // The panel's tabs.
-import "./views/page.css";
 import type { ComponentType } from "preact";
 import type { TreeView } from "../src/model/views";
+import { deferred } from "./deferred";
 import { TreeTab } from "./tree/tree-tab";
-import { ChangesTab } from "./views/check/changes-tab";
-import { CheckTab } from "./views/check/check-tab";
 import { otherFile } from "./views/check/other-file";
-import { CompareTab } from "./views/compare/compare-tab";
-import { DataTab } from "./views/data/data-tab";
-import { EnsembleTab } from "./views/ensemble/ensemble-tab";
-import { RegionsTab } from "./views/regions/regions-tab";
-import { ScoresTab } from "./views/scores/scores-tab";
-import { SegmentsTab } from "./views/segments/segments-tab";
 
 export interface Tab {
   id: string;
@@ -34,32 +26,47 @@ export const tabs: Tab[] = [
     label: "Scores",
     isOffered: (view) =>
       view?.stage === "preview" || (view?.model.training ?? view?.model.importances ?? view?.given) !== undefined,
-    Content: ScoresTab,
+    Content: deferred("ScoresTab"),
   },
   {
     id: "segments",
     label: "Segments",
     holds: "regions",
     isOffered: (view) => view !== undefined && (!view.ensemble || view.given !== undefined),
-    Content: SegmentsTab,
+    Content: deferred("SegmentsTab"),
   },
-  { id: "regions", label: "Regions", isOffered: (view) => !!view?.ensemble && !!view.table, Content: RegionsTab },
+  {
+    id: "regions",
+    label: "Regions",
+    isOffered: (view) => !!view?.ensemble && !!view.table,
+    Content: deferred("RegionsTab"),
+  },
   // Also when there is no tree, since how the file is read may be why.
   {
     id: "data",
     label: "Data",
     isOffered: (view) => !view || view.table !== undefined,
     isEarly: true,
-    Content: DataTab,
+    Content: deferred("DataTab"),
   },
   {
     id: "compare",
     label: "Compare",
     isOffered: (view) => view?.table !== undefined,
     isEarly: true,
-    Content: CompareTab,
+    Content: deferred("CompareTab"),
   },
-  { id: "ensemble", label: "Ensemble", isOffered: (view) => view?.ensemble !== undefined, Content: EnsembleTab },
-  { id: "check", label: "Check", isOffered: () => otherFile.value?.method === "check", Content: CheckTab },
-  { id: "diff", label: "Changes", isOffered: () => otherFile.value?.method === "diff", Content: ChangesTab },
+  {
+    id: "ensemble",
+    label: "Ensemble",
+    isOffered: (view) => view?.ensemble !== undefined,
+    Content: deferred("EnsembleTab"),
+  },
+  { id: "check", label: "Check", isOffered: () => otherFile.value?.method === "check", Content: deferred("CheckTab") },
+  {
+    id: "diff",
+    label: "Changes",
+    isOffered: () => otherFile.value?.method === "diff",
+    Content: deferred("ChangesTab"),
+  },
 ];

@@ -29,10 +29,11 @@ export function panelHtml(address: (name: string) => string, cspSource: string):
     <title>Decision tree</title>
     <script nonce="${nonce}">${GREETING}</script>
     <link rel="stylesheet" nonce="${nonce}" href="${address("webview.css")}">
+    <link rel="modulepreload" nonce="${nonce}" href="${address("webview-chunk.js")}">
   </head>
   <body>
     <div id="root"></div>
-    <script nonce="${nonce}" src="${address("webview.js")}"></script>
+    <script type="module" nonce="${nonce}" src="${address("webview.js")}"></script>
   </body>
 </html>`;
 }

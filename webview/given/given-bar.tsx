@@ -1,5 +1,4 @@
 // In place of the options, for a saved model without its own table: the table that it was given, or the way to give one.
-import "./given.css";
 import type { VNode } from "preact";
 import type { Failure } from "../../src/base/errors";
 import { countOf } from "../../src/base/text";

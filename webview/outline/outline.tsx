@@ -10,7 +10,6 @@ import { inspect, outlineScroll, toggleFold, wanted } from "../tree/tree-state";
 import { useSize } from "../use-size";
 import { gridOf } from "./grid";
 import { Row } from "./row";
-import "./outline.css";
 
 /** Lines beyond those in view, so that scrolling shows no gap. */
 const SPARE_ROWS = 60;

@@ -1,5 +1,4 @@
 // The filter and the derived columns: their fields on request, and a filter in force always.
-import "./query.css";
 import type { VNode } from "preact";
 import { countOf, formatCount } from "../../src/base/text";
 import { splitDefinition } from "../../src/expression/spelling";

@@ -3,9 +3,11 @@
 import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { IconButton, LinkButton } from "../controls";
+import { deferredComponents } from "../deferred";
 import { GivenBar } from "../given/given-bar";
 import { act } from "../host";
 import { Message } from "../parts";
+import { hasPast } from "../persist";
 import { isAwaitingTarget, training } from "../session";
 import { canRedo, canUndo, fileName, isCurrent, redo, tab, undo, view, visits } from "../state";
 import { type Tab, tabs } from "../views";
@@ -78,10 +80,13 @@ export function App(): VNode | null {
       <p class="note padded">Choose the column to predict, and its tree appears here.</p>
     ) : null;
   }
+  // Any tab or drawer may have been open, and the tree must not move to make room for it.
+  if (hasPast.value && !deferredComponents.value) return null;
   const offered = tabs.filter(({ isOffered }) => isOffered(view.value));
   const open = offered.find(({ id, holds }) => id === tab.value || holds === tab.value) ?? offered[0];
+  const isBusy = !deferredComponents.value || (training.value !== undefined && !training.value.failure);
   return (
-    <main class="app" aria-busy={training.value !== undefined && !training.value.failure}>
+    <main class="app" aria-busy={isBusy}>
       <h1 class="visually-hidden">Decision tree for {fileName.value}</h1>
       <div class="title-bar">
         <TabList offered={offered} open={open} />

@@ -4,11 +4,13 @@ import type { VNode } from "preact";
 import { formatCount } from "../../src/base/text";
 import { formatPercent } from "../../src/model/words";
 import { Icon, LinkButton } from "../controls";
+import { deferred } from "../deferred";
 import { placeName } from "../line-link";
 import { persisted } from "../persist";
 import { cursorRow, scene, view } from "../state";
-import { CursorWaterfall } from "../views/explain/row-waterfall";
 import { inspect } from "./tree-state";
+
+const CursorWaterfall = deferred("CursorWaterfall");
 
 /** Empty while the explanation is still that of the tree before. */
 export const cursorPath = computed(() => {

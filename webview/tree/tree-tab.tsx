@@ -1,10 +1,8 @@
 // The Tree tab: the drawing first, and a drawer for the selected node or for a tool.
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { NodeDetail } from "../detail/node-detail";
-import { GrowthTool } from "../drawer/growth-tool";
+import { deferred } from "../deferred";
 import { drawerShares, Sash } from "../drawer/sash";
-import { SizeTool } from "../drawer/size-tool";
 import { scene, selected, view } from "../state";
 import { useSize } from "../use-size";
 import { Canvas } from "./canvas";
@@ -12,6 +10,10 @@ import { CursorRow } from "./cursor-row";
 import { MemberStepper } from "./member-stepper";
 import { Toolbar } from "./toolbar";
 import { tool } from "./tree-state";
+
+const NodeDetail = deferred("NodeDetail");
+const SizeTool = deferred("SizeTool");
+const GrowthTool = deferred("GrowthTool");
 
 /** From this width the drawer sits beside the drawing. */
 const WIDE = 860;

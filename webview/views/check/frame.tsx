@@ -1,5 +1,4 @@
 // What the Check and Changes views share: the other file's name, the verdict, and the way to a node.
-import "./check.css";
 import { batch } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import type { Notice } from "../../../src/base/errors";

@@ -1,8 +1,8 @@
 // Is one tree enough? Every kind of model on the same folds, filled in as each finishes.
-import { capitalized } from "../../../src/base/text";
-import "./compare.css";
+
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
+import { capitalized } from "../../../src/base/text";
 import type { Comparison, Contender } from "../../../src/model/views";
 import { evaluationName } from "../../../src/model/words";
 import type { Recipe } from "../../../src/protocol/messages";

@@ -1,5 +1,4 @@
 // The table as it was read: the assumptions, the columns, and how well each splits the target.
-import "./data.css";
 import type { VNode } from "preact";
 import { countOf } from "../../../src/base/text";
 import { Answer, Section } from "../../parts";

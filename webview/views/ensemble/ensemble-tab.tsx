@@ -1,5 +1,4 @@
 // A look inside an ensemble.
-import "./ensemble.css";
 import type { VNode } from "preact";
 import { traitsOf } from "../../../src/model/ensembles";
 import type { EnsembleMethod } from "../../../src/model/options";

@@ -1,5 +1,4 @@
 // Why the model answers as it does on its table: contributions over all rows and for one, and partial dependence.
-import "./explain.css";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { countOf, formatCount } from "../../../src/base/text";

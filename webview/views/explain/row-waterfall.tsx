@@ -1,5 +1,4 @@
 // One row's contributions.
-import "./explain.css";
 import type { VNode } from "preact";
 import { WaterfallChart } from "../../../src/drawing/explanation-charts";
 import type { Waterfall } from "../../../src/model/explanations/views";

@@ -1,5 +1,4 @@
 // A scatter of rows over the regions in which a model predicts alike.
-import "./regions.css";
 import { groups } from "d3-array";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";

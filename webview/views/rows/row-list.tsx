@@ -1,6 +1,5 @@
 // Some rows of the table, a page at a time, each with its prediction and a way to its line in the file.
-import { NumberHeading } from "../../parts";
-import "./rows.css";
+
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { countOf } from "../../../src/base/text";
@@ -9,7 +8,7 @@ import { Icon, IconButton } from "../../controls";
 import { rowTableOf } from "../../given/rows";
 import { act } from "../../host";
 import { hasLines, placeName } from "../../line-link";
-import { Answer } from "../../parts";
+import { Answer, NumberHeading } from "../../parts";
 import { highlight, shown, view } from "../../state";
 import { useQuery } from "../../use-query";
 import { Pager, usePage } from "../paging";

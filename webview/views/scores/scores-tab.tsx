@@ -1,5 +1,4 @@
 // How good the model is: on rows it did not learn from, beside its training score and the baseline.
-import "./scores.css";
 import type { VNode } from "preact";
 import { countOf } from "../../../src/base/text";
 import { traitsOf } from "../../../src/model/ensembles";

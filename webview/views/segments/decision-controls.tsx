@@ -1,5 +1,4 @@
 // The class of interest, the cutoff and the costs, and in a sentence what they come to.
-import "./segments.css";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { costsOf, decisionOptionNames } from "../../../src/model/decisions/costs";
