@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { extent, median } from "d3-array";
+import { build, pack } from "../../scripts/package.mjs";
 import { ensurePython } from "../../scripts/programs.mjs";
 import { startServer } from "../support/server.mjs";
 import { Workbench } from "../support/workbench.mjs";
@@ -35,14 +36,12 @@ async function timeModel(workbench, path) {
   const [clicked, times] = [await page.evaluate("clickedAt"), await frame.evaluate("times")];
   await workbench.reset();
   const title = `${name} (${(statSync(path).size / 1e6).toFixed(1)} MB)`;
-  return [
-    { name: `${title}, the panel's empty page`, ms: times.page - clicked },
-    { name: `${title}, the tree`, ms: times.tree - clicked, targetMs: 1000 },
-  ];
+  return { name: title, ms: times.tree - clicked, targetMs: 1000 };
 }
 
-/** The first model also starts the extension, with nothing warm. */
-async function timeInNewWindow(server, paths) {
+/** The first model also starts the extension. That takes a new server too: its later windows activate us as they open. */
+async function timeInNewWindow(vsix, paths) {
+  const { server, stop } = await startServer({ vsix });
   const workbench = new Workbench();
   try {
     await workbench.open(server);
@@ -57,22 +56,22 @@ async function timeInNewWindow(server, paths) {
     // The window is still loading its own extensions, on the same cores.
     await setTimeout(5000);
     const rows = [];
-    for (const path of paths) rows.push(...(await timeModel(workbench, path)));
+    for (const path of paths) rows.push(await timeModel(workbench, path));
     return rows;
   } finally {
     await workbench.close();
+    await stop();
   }
 }
 
 /** Rows of `{ name, ms, targetMs }`, each the median of the windows, with their range in its name. */
 export async function benchImported(paths = fittedModels()) {
-  const { server, stop } = await startServer();
+  const vsix = join(folder, "extension.vsix");
+  mkdirSync(folder, { recursive: true });
+  build();
+  pack(vsix);
   const windows = [];
-  try {
-    while (windows.length < WINDOWS) windows.push(await timeInNewWindow(server, paths));
-  } finally {
-    await stop();
-  }
+  while (windows.length < WINDOWS) windows.push(await timeInNewWindow(vsix, paths));
   return windows[0].map((row, at) => {
     const times = windows.map((rows) => rows[at].ms);
     return { ...row, name: `${row.name} (${extent(times).join(" to ")} ms)`, ms: median(times) };
