@@ -1,5 +1,5 @@
 // Everything that crosses between the editor and the panel. The panel says it is ready and then pulls what it shows,
-// so a reload is just another start.
+// so a reload is just another start. Only its first query may be answered before it is asked.
 
 import type { Failure } from "../base/errors";
 import type { Progress } from "../base/executor";
@@ -155,10 +155,10 @@ export type ToPanel =
   /** Only a page can turn an SVG into a PNG, or put one on the clipboard. */
   | { type: "rasterize"; id: number; svg: string; copies: boolean };
 
-/** What a page with no past asks first. Its id is below any that a page gives. */
-export function firstQuery(recipe: Recipe | null): Query {
+/** What a page with no past asks first. A small `id` is none that a page gives. */
+export function firstQuery(id: number, recipe: Recipe | null): Query {
   const asked: QueryArguments<"train"> = { member: 0, isEarly: true, withTop: true };
-  return { id: 1, method: "train", recipe, arguments: asked };
+  return { id, method: "train", recipe, arguments: asked };
 }
 
 /** Whether a query is answered from the table alone, whatever the model. */

@@ -175,7 +175,7 @@ class PanelPage {
   }
 
   #receive(message) {
-    const foreseen = message.type === "ready" && !message.state && firstQuery(this.showing.recipe);
+    const foreseen = message.type === "ready" && !message.state && firstQuery(this.#visits, this.showing.recipe);
     if (foreseen) this.post({ type: "foreseen", query: foreseen });
     if (["ready", "change", "undo", "redo"].includes(message.type)) this.#edit(message);
     if (foreseen) this.#answer(foreseen);

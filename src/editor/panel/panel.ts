@@ -47,6 +47,7 @@ export class TreePanel {
   private outbox: ToPanel[] = [];
   private readonly pictures = new Map<number, (picture: Picture | Error) => void>();
   private pictureCount = 0;
+  private foreseenCount = 0;
   private changesHeard = 0;
   private whereabouts: Pick<DocumentState, "tableMovedTo" | "givenTable"> = {};
 
@@ -250,7 +251,7 @@ export class TreePanel {
     this.changesHeard = 0;
     this.queries.orphanAll();
     if (document.view) this.post({ type: "view", view: document.view });
-    else if (!state && !document.isAwaitingTarget) this.foresee(firstQuery(document.recipe));
+    else if (!state && !document.isAwaitingTarget) this.foresee(firstQuery(++this.foreseenCount, document.recipe));
     this.postDocument();
     for (const message of this.outbox.splice(0)) this.post(message);
     if (this.files.state === "stale") this.post({ type: "stale" });
