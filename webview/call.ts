@@ -3,7 +3,7 @@
 import type { Failure } from "../src/base/errors";
 import type { Progress } from "../src/base/executor";
 import type { Reply } from "../src/engine/api";
-import type { Query, QueryArguments, QueryMethod, Recipe } from "../src/protocol/messages";
+import type { QueryArguments, QueryMethod, QueryRequest, Recipe } from "../src/protocol/messages";
 import { host, onMessage } from "./host";
 
 interface Listener<Data> {
@@ -18,14 +18,14 @@ export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." };
 const waiting = new Map<number, Listener<never>>();
 // The editor may still answer the page that was here before a reload, so ids never start from the same number.
 let lastId = Date.now() * 1000;
-let foreseen: Query | undefined;
+let anticipated: QueryRequest | undefined;
 
 function decode(json: Uint8Array): never {
   return JSON.parse(new TextDecoder().decode(json)) as never;
 }
 
 onMessage((message) => {
-  if (message.type === "foreseen") foreseen = message.query;
+  if (message.type === "anticipated") anticipated = message.query;
   const listener = "id" in message && message.type !== "rasterize" ? waiting.get(message.id) : undefined;
   if (!listener) return;
   if (message.type === "reply" || message.type === "failure") waiting.delete(message.id);
@@ -36,9 +36,9 @@ onMessage((message) => {
 });
 
 /** Gives the id that the answer will have. */
-function send(query: Omit<Query, "id">): number {
-  const expected = foreseen;
-  foreseen = undefined;
+function send(query: Omit<QueryRequest, "id">): number {
+  const expected = anticipated;
+  anticipated = undefined;
   if (expected && JSON.stringify({ ...expected, ...query }) === JSON.stringify(expected)) return expected.id;
   host.postMessage({ type: "query", id: ++lastId, ...query });
   return lastId;

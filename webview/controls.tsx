@@ -87,8 +87,8 @@ const MAX_TOOLKIT_CHOICES = 100;
 
 export function Dropdown<Value>(props: DropdownProps<Value>): VNode {
   const { label, value, choices, onChange, disabled } = props;
-  if (choices.length <= MAX_TOOLKIT_CHOICES)
-    return deferredComponents.value ? <ToolkitDropdown {...props} /> : AWAITED_FIELD;
+  if (!deferredComponents.value) return AWAITED_FIELD;
+  if (choices.length <= MAX_TOOLKIT_CHOICES) return <ToolkitDropdown {...props} />;
   return (
     <select
       aria-label={label}

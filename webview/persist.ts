@@ -5,7 +5,7 @@ import { host } from "./host";
 
 const PAUSE_MS = 100;
 
-// The rest is from version 0.1.0, and the editor has taken it over.
+// Version 0.1.0 also kept its recipes here. The editor has taken those over.
 const { uri: _uri, recipe: _recipe, past: _past, future: _future, ...view } = (host.getState() ?? {}) as ReleasedState;
 const saved: ViewState = view;
 const signals = new Map<string, Signal<unknown>>();

@@ -104,7 +104,7 @@ export type PanelAction =
   | { name: "refresh" };
 
 /** A recipe is given with each query, so that an answer can never belong to another one. */
-export interface Query {
+export interface QueryRequest {
   id: number;
   method: QueryMethod;
   recipe: Recipe | null;
@@ -118,7 +118,7 @@ export type FromPanel =
   | { type: "change"; recipe: Recipe | null; amends?: boolean }
   | { type: "undo" | "redo" }
   | { type: "view"; view: ViewState }
-  | ({ type: "query" } & Query)
+  | ({ type: "query" } & QueryRequest)
   | { type: "cancel"; id: number }
   /** What is now on show. Hovers, highlights, saving and exporting follow it. */
   | { type: "showing"; recipe: Recipe | null; member?: number; node?: number; highlight?: RowFilter }
@@ -130,7 +130,7 @@ export type ToPanel =
   /** After `ready`, and after every change, whoever made it. */
   | ({ type: "document" } & DocumentState)
   /** The editor is already answering this, which it expects to be the page's first query. */
-  | { type: "foreseen"; query: Query }
+  | { type: "anticipated"; query: QueryRequest }
   /** The look of the page that this one replaces. */
   | { type: "view"; view: ViewState }
   /** A command has asked for this tree again: train it, if that failed or was cancelled. */
@@ -156,7 +156,7 @@ export type ToPanel =
   | { type: "rasterize"; id: number; svg: string; copies: boolean };
 
 /** What a page with no past asks first. A small `id` is none that a page gives. */
-export function firstQuery(id: number, recipe: Recipe | null): Query {
+export function firstQuery(id: number, recipe: Recipe | null): QueryRequest {
   const asked: QueryArguments<"train"> = { member: 0, isEarly: true, withTop: true };
   return { id, method: "train", recipe, arguments: asked };
 }

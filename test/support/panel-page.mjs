@@ -175,10 +175,10 @@ class PanelPage {
   }
 
   #receive(message) {
-    const foreseen = message.type === "ready" && !message.state && firstQuery(this.#visits, this.showing.recipe);
-    if (foreseen) this.post({ type: "foreseen", query: foreseen });
+    const anticipated = message.type === "ready" && !message.state && firstQuery(this.#visits, this.showing.recipe);
+    if (anticipated) this.post({ type: "anticipated", query: anticipated });
     if (["ready", "change", "undo", "redo"].includes(message.type)) this.#edit(message);
-    if (foreseen) this.#answer(foreseen);
+    if (anticipated) this.#answer(anticipated);
     if (message.type === "query") this.#answer(message);
     if (message.type === "cancel") this.#running.get(message.id)?.abort();
     if (message.type === "showing") this.showing = message;

@@ -8,7 +8,7 @@ import {
   firstQuery,
   type OtherFile,
   type PanelAction,
-  type Query,
+  type QueryRequest,
   type Recipe,
   type ReleasedState,
   type ToPanel,
@@ -47,7 +47,7 @@ export class TreePanel {
   private outbox: ToPanel[] = [];
   private readonly pictures = new Map<number, (picture: Picture | Error) => void>();
   private pictureCount = 0;
-  private foreseenCount = 0;
+  private anticipatedCount = 0;
   private changesHeard = 0;
   private whereabouts: Pick<DocumentState, "tableMovedTo" | "givenTable"> = {};
 
@@ -251,19 +251,20 @@ export class TreePanel {
     this.changesHeard = 0;
     this.queries.orphanAll();
     if (document.view) this.post({ type: "view", view: document.view });
-    else if (!state && !document.isAwaitingTarget) this.foresee(firstQuery(++this.foreseenCount, document.recipe));
+    else if (!state && !document.isAwaitingTarget)
+      this.anticipate(firstQuery(++this.anticipatedCount, document.recipe));
     this.postDocument();
     for (const message of this.outbox.splice(0)) this.post(message);
     if (this.files.state === "stale") this.post({ type: "stale" });
   }
 
   /** The answer is then there when the page's script has loaded. */
-  private foresee(query: Query): void {
-    this.post({ type: "foreseen", query });
+  private anticipate(query: QueryRequest): void {
+    this.post({ type: "anticipated", query });
     this.ask(query);
   }
 
-  private async ask(query: Query): Promise<void> {
+  private async ask(query: QueryRequest): Promise<void> {
     const key = this.keyOf(query.recipe, (query.arguments as { member?: number }).member);
     const isAnswered = await this.queries.answer(query);
     if (!isAnswered || query.method !== "train" || key !== this.treeKey) return;

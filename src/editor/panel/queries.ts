@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../base/errors";
 import type { Request } from "../../engine/api";
-import { isAboutTable, type Query, type QueryMethod, type ToPanel } from "../../protocol/messages";
+import { isAboutTable, type QueryMethod, type QueryRequest, type ToPanel } from "../../protocol/messages";
 import { engine } from "../engine";
 import { otherFileRequest } from "../files/other-file";
 import { subjectOf, tableRequestOf } from "../files/tree-files";
@@ -20,7 +20,7 @@ export class Queries {
   ) {}
 
   /** Says whether the page got an answer. */
-  async answer({ id, method, recipe, arguments: given }: Query): Promise<boolean> {
+  async answer({ id, method, recipe, arguments: given }: QueryRequest): Promise<boolean> {
     const controller = new AbortController();
     this.running.set(id, { controller });
     try {
