@@ -40,7 +40,9 @@ async function withBothHosts(use) {
 async function timeActivation(server) {
   const workbench = new Workbench();
   try {
-    await workbench.open(server, { files: { "unrelated.py": "print(1)\n" } });
+    // The list of running extensions draws only the rows in view, slowest first.
+    const viewport = { width: 1400, height: 1600 };
+    await workbench.open(server, { files: { "unrelated.py": "print(1)\n" }, viewport });
     await setTimeout(5000);
     await workbench.openFile("unrelated.py");
     await setTimeout(2000);
