@@ -5,7 +5,7 @@ import { countOf } from "../base/text";
 import { type Decision, decideCounts, decideNode, decisionOf } from "./decisions/decision";
 import { classOfInterest } from "./decisions/interest";
 import type { SavedModel, SavedNode, SavedSplit } from "./format/schema";
-import { sizeOf, weightOf } from "./nodes";
+import { sizeOf, takesGaps, weightOf } from "./nodes";
 import type { Criterion } from "./options";
 import type { RawScore } from "./views";
 import { classLabel, formatMeasure, formatPercent, formatShare, isForGapsAlone, valueName } from "./words";
@@ -142,8 +142,7 @@ export function boosterFacts(tree: Pick<TreeFacts, "library">, { rows, cover, sp
 
 /** ` or missing` on the branch that a booster keeps for gaps, as its own library draws it. Empty on any other. */
 export function gapsNote({ zeroColumns }: TreeFacts, split: SavedSplit | undefined, branch: number): string {
-  if (split?.lossReduction === undefined || split.missingGoesTo !== branch || split.threshold === null) return "";
-  if (isForGapsAlone(split, branch)) return "";
+  if (!split || !takesGaps(split, branch) || isForGapsAlone(split, branch)) return "";
   if (zeroColumns.has(split.column)) return ", 0 or missing";
   // Without a comma, `not Dream or missing` would deny both.
   return split.categories ? ", or missing" : " or missing";

@@ -7,7 +7,7 @@ type Shape = readonly { children?: readonly number[] }[];
 
 /** A question with all that its wording depends on. */
 export type StatedRule = Rule & Pick<SavedSplit, "stated" | "otherGoesTo">;
-export type PathStep = StatedRule & { branch: number };
+export type PathStep = StatedRule & { branch: number; takesGaps?: boolean };
 
 export function ensemblesOf({ ensemble }: SavedModel): SavedEnsemble[] {
   if (!ensemble) return [];
@@ -83,6 +83,11 @@ export function fallbackOf(nodes: readonly SavedNode[], { split, children = [] }
   return split?.missingGoesTo ?? largestAt(children.map((child) => weightOf(nodes[child])));
 }
 
+/** Whether a booster keeps this branch for gaps. Other trees may first try surrogates, so they name no branch. */
+export function takesGaps(split: SavedSplit, branch: number): boolean {
+  return split.lossReduction !== undefined && split.missingGoesTo === branch && split.threshold !== null;
+}
+
 /** The question asked and the branch taken at each split down to a node. It outlives the node's number. */
 export function pathTo(
   nodes: readonly SavedNode[],
@@ -100,6 +105,7 @@ export function pathTo(
       ...(categories ? { categories } : { threshold }),
       branch: children.indexOf(child),
     };
+    if (takesGaps(split, step.branch)) step.takesGaps = true;
     path.push(stated || otherGoesTo !== undefined ? { ...step, stated, otherGoesTo } : step);
   }
   return path.reverse();

@@ -101,16 +101,24 @@ export function splitTitle(rule: StatedRule & { multiway?: boolean }, type?: Col
   return rule.multiway ? rule.column : condition(rule, 0, type, maxLevels);
 }
 
-/** What a path leaves of each column that it asks about. `above` and `upTo` are its tightest thresholds. */
-type Limits = Map<
-  string,
-  { above?: PathStep; upTo?: PathStep; levels?: string[]; excluded?: string[]; last: PathStep }
->;
+/** What a path leaves of a column that it asks about. `above` and `upTo` are its tightest thresholds. */
+interface Limit {
+  above?: PathStep;
+  upTo?: PathStep;
+  levels?: string[];
+  excluded?: string[];
+  last: PathStep;
+  /** Every split on the column sends its gaps this way. */
+  takesGaps: boolean;
+}
+
+type Limits = Map<string, Limit>;
 
 function narrowed(before: Limits | undefined, path: readonly PathStep[]): Limits {
   const limits: Limits = new Map(before);
   for (const step of path) {
-    const limit = { ...limits.get(step.column), last: step };
+    const known = limits.get(step.column);
+    const limit: Limit = { ...known, last: step, takesGaps: step.takesGaps === true && (known?.takesGaps ?? true) };
     const excluded = excludedLevels(step, step.branch);
     if (excluded) limit.excluded = [...new Set([...(limit.excluded ?? []), ...excluded])];
     else if (step.categories) {
@@ -125,19 +133,26 @@ function narrowed(before: Limits | undefined, path: readonly PathStep[]): Limits
   return limits;
 }
 
+function spellLimit(limit: Limit, columns: readonly SavedColumn[], maxLevels?: number): string {
+  const { above, upTo, levels, excluded, last, takesGaps } = limit;
+  const { column } = last;
+  const { type, zeroIsMissing } = columns.find(({ name }) => name === column) ?? {};
+  // The brackets keep this "or" apart from the "and" that joins conditions.
+  const gapsNote = takesGaps ? ` (or ${zeroIsMissing ? "0 or " : ""}missing)` : "";
+  if (levels) {
+    const isExcluded = new Set(excluded);
+    const kept = levels.filter((level) => !isExcluded.has(level));
+    return condition({ column, categories: [kept] }, 0, type, maxLevels) + (kept.length > 0 ? gapsNote : "");
+  }
+  if (excluded) return condition({ column, categories: [[], excluded], otherGoesTo: 0 }, 0, type, maxLevels) + gapsNote;
+  if (last.threshold === null && last.branch === 1) return condition(last, 1);
+  if (!upTo) return above ? condition(above, 1, type) + gapsNote : condition(last, 0);
+  const upper = condition(upTo, 0, type) + gapsNote;
+  return above ? `${boundOf(above, 1, type)[1]} ${above.stated?.strict ? "≤" : "<"} ${upper}` : upper;
+}
+
 function spellLimits(limits: Limits, columns: readonly SavedColumn[], maxLevels?: number): string[] {
-  return Array.from(limits, ([column, { above, upTo, levels, excluded, last }]) => {
-    const type = typeOf(columns, column);
-    if (levels) {
-      const isExcluded = new Set(excluded);
-      return condition({ column, categories: [levels.filter((level) => !isExcluded.has(level))] }, 0, type, maxLevels);
-    }
-    if (excluded) return condition({ column, categories: [[], excluded], otherGoesTo: 0 }, 0, type, maxLevels);
-    if (last.threshold === null && last.branch === 1) return condition(last, 1);
-    if (!upTo) return above ? condition(above, 1, type) : condition(last, 0);
-    const upper = condition(upTo, 0, type);
-    return above ? `${boundOf(above, 1, type)[1]} ${above.stated?.strict ? "≤" : "<"} ${upper}` : upper;
-  });
+  return Array.from(limits.values(), (limit) => spellLimit(limit, columns, maxLevels));
 }
 
 /** The conditions along a path, one for each column: `2.45 < petal_length ≤ 4.95`. */

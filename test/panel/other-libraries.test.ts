@@ -41,6 +41,8 @@ test("a LightGBM tree also counts its rows, and says which branch takes a gap", 
     `LightGBM gain ${rounded(first("split_gain"))} · cover ${rounded(first("internal_weight"))}, 344 rows`,
   );
   expect(all.filter((label) => /or missing$/.test(label))).toHaveLength((all.length - 1) / 2);
+  await host.nodes.nth(all.findIndex((label) => /or missing$/.test(label))).click();
+  await expect.poll(text(part(".rule"))).toMatch(/^Rows where .* \(or missing\)$/);
   await expectSound();
 });
 

@@ -14,7 +14,7 @@ import { gapsNote } from "../../../src/model/headline";
 import { pathTo } from "../../../src/model/nodes";
 import { allRows } from "../../../src/model/predict";
 import { descend, descendAll } from "../../../src/model/route";
-import { condition, mergedConditions } from "../../../src/model/words";
+import { condition, conditionsTo, mergedConditions } from "../../../src/model/words";
 import { forSpreadsheet } from "../../../src/predict/routes";
 import { awkwardRows, caseOf, seededRandom } from "../../support/export-cases";
 import { modelOf, randomModel } from "../../support/random-models";
@@ -143,8 +143,8 @@ test("conditions read as the library states them", () => {
   const { columns, ensemble } = booster();
   const [{ nodes }] = ensemble.trees;
   expect([2, 3, 4, 5, 6].map((id) => mergedConditions(pathTo(nodes, id), columns))).toEqual([
-    ["Contract is Monthly", "age < 43"],
-    ["Contract is Monthly", "age ≥ 43"],
+    ["Contract is Monthly (or missing)", "age < 43"],
+    ["Contract is Monthly (or missing)", "age ≥ 43 (or 0 or missing)"],
     ["Contract is not Monthly"],
     ["Contract is Yearly"],
     ["Contract not in {Monthly, Yearly}"],
@@ -198,6 +198,20 @@ test("a narrow outline calls the branch of all other levels and the gaps the res
   const scene = sceneOf({ ...model, nodes: [{ ...leaf(0, 2), split, children: [1, 2] }, leaf(1, 1), leaf(-1, 1)] });
   const conditions = [400, 110].map((room) => Object.values(rowCondition(scene, 2, room)).join(""));
   expect(conditions).toEqual(["plan: not Monthly, or missing", "plan: the rest"]);
+});
+
+test("a rule names a column's gaps only if every split on the column lets them through", () => {
+  const { columns, ensemble } = booster();
+  const [{ nodes }] = ensemble.trees;
+  const gapsRight = { ...nodes[0].split, missingGoesTo: 1 };
+  const ruleOf = (id, changed) =>
+    conditionsTo(nodes.with(changed, { ...nodes[changed], split: gapsRight }), id, columns);
+  expect([ruleOf(5, 0), ruleOf(6, 0), ruleOf(2, 1), ruleOf(3, 1)]).toEqual([
+    ["Contract is Yearly"],
+    ["Contract not in {Monthly, Yearly} (or missing)"],
+    ["Contract is Monthly"],
+    ["Contract is missing"],
+  ]);
 });
 
 test("a branch of nothing but gaps says so once", () => {
