@@ -1,7 +1,7 @@
 // Asks what to export a tree as.
 import * as vscode from "vscode";
-import { Cancelled } from "../../base/errors";
 import type { ExportFormat, ExportRequest } from "../../engine/api";
+import { askForText, askWith } from "../ask";
 
 export interface ExportOptions
   extends Pick<ExportRequest, "dialect" | "table" | "details" | "plain" | "slide" | "title"> {
@@ -59,40 +59,24 @@ function menu(switches: Switches): Item[] {
   ];
 }
 
-async function askForTitle(): Promise<string> {
-  const title = await vscode.window.showInputBox({
-    placeHolder: "The slide's title",
-    prompt: 'With none, it is "What predicts" and the target.',
-  });
-  if (title === undefined) throw new Cancelled();
-  return title;
+async function withTitle(choices: ExportOptions): Promise<ExportOptions> {
+  const prompt = 'With none, it is "What predicts" and the target.';
+  return { ...choices, title: await askForText({ placeHolder: "The slide's title", prompt }) };
 }
 
-/** The list stays open until the last answer, since closing it hands the focus to the panel, which ends a question. */
-export async function pickFormat(): Promise<ExportOptions> {
+export function pickFormat(): Promise<ExportOptions> {
   const picker = vscode.window.createQuickPick<Item>();
   const switches: Switches = {};
   picker.placeholder = "Export the tree as";
   picker.matchOnDescription = true;
   picker.keepScrollPosition = true;
   picker.items = menu(switches);
-  const chosen = new Promise<ExportOptions>((resolve, reject) => {
-    picker.onDidAccept(() => {
-      const { choices, turns } = picker.selectedItems[0] ?? {};
-      if (choices) resolve(choices);
-      if (!turns) return;
-      switches[turns] = !switches[turns];
-      picker.value = "";
-      picker.items = menu(switches);
-      picker.activeItems = picker.items.filter((item) => item.turns === turns);
-    });
-    picker.onDidHide(() => reject(new Cancelled()));
+  return askWith(picker, ({ choices, turns }) => {
+    if (!turns) return choices?.slide ? withTitle(choices) : choices;
+    switches[turns] = !switches[turns];
+    picker.value = "";
+    picker.items = menu(switches);
+    picker.activeItems = picker.items.filter((item) => item.turns === turns);
+    return undefined;
   });
-  picker.show();
-  try {
-    const choices = await chosen;
-    return choices.slide ? { ...choices, title: await askForTitle() } : choices;
-  } finally {
-    picker.dispose();
-  }
 }

@@ -1,8 +1,9 @@
 // Gives a panel's saved model a table, and says which of its columns is the target.
 import * as vscode from "vscode";
-import { Cancelled, InputError } from "../../base/errors";
+import { InputError } from "../../base/errors";
 import { nextSampleRows } from "../../base/reading";
 import type { Reply, Saved } from "../../engine/api";
+import { askForItem } from "../ask";
 import { engine, withProgress } from "../engine";
 import { asLabel } from "../escape";
 import { nameOf } from "../files/addresses";
@@ -34,10 +35,7 @@ async function askForTarget(possible: string[]): Promise<string | null> {
     ...possible.map((target) => ({ label: asLabel(target), target })),
     { label: "$(circle-slash) None of these", description: "rows and paths, with no scores", target: null },
   ];
-  const placeHolder = "Choose the column that the model predicts";
-  const chosen = await vscode.window.showQuickPick(items, { placeHolder, ignoreFocusOut: true });
-  if (!chosen) throw new Cancelled();
-  return chosen.target;
+  return (await askForItem(items, { placeHolder: "Choose the column that the model predicts" })).target;
 }
 
 /** Without `known`, the user picks the table. */

@@ -40,7 +40,7 @@ const interactive: Record<CommandName, (uri?: vscode.Uri) => Promise<unknown>> =
   summarise: async (uri) => summarise(await findTree(uri)),
   async export(uri) {
     const tree = await findTree(uri);
-    // Asked first: a panel that is opening takes the focus, which would close the list.
+    // Asked first: a panel that is opening would take the keyboard from the list.
     const choices = await pickFormat();
     await exportTree(await withPanel(tree), choices);
   },

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { host } from "#host";
 import { Cancelled } from "../../base/errors";
+import { askForItem } from "../ask";
 import { asLabel } from "../escape";
 import { documentOf, nameOf, uriOfTab } from "../files/addresses";
 import { hasTableEnding, isTable, tableEndings, workspaceFiles } from "../files/kinds";
@@ -64,8 +65,8 @@ function sampleChoices(): FileChoice[] {
 }
 
 async function pick(placeHolder: string, choices: FileChoice[] | Promise<FileChoice[]>): Promise<vscode.Uri> {
-  const choice = await vscode.window.showQuickPick(Promise.resolve(choices), { placeHolder, matchOnDescription: true });
-  const uri = await choice?.resolve?.();
+  const choice = await askForItem(choices, { placeHolder, matchOnDescription: true });
+  const uri = await choice.resolve?.();
   if (!uri) throw new Cancelled();
   return uri;
 }

@@ -1,6 +1,6 @@
 // A list that starts on the usual answer, which `showQuickPick` cannot do.
 import * as vscode from "vscode";
-import { Cancelled } from "../../base/errors";
+import { askWith } from "../ask";
 
 interface Question {
   title: string;
@@ -19,15 +19,6 @@ export function pickOne({ title, placeholder, items, usual, onLook }: Question):
   picker.placeholder = placeholder;
   picker.items = items;
   picker.activeItems = items.filter(({ name }) => name === usual);
-  // An editor that is still opening takes the focus for a moment.
-  picker.ignoreFocusOut = true;
-  return new Promise<string>((resolve, reject) => {
-    picker.onDidAccept(() => {
-      const [chosen] = picker.selectedItems;
-      if (chosen) resolve(chosen.name);
-    });
-    picker.onDidChangeActive(([active]) => active && onLook?.(active.name));
-    picker.onDidHide(() => reject(new Cancelled()));
-    picker.show();
-  }).finally(() => picker.dispose());
+  picker.onDidChangeActive(([active]) => active && onLook?.(active.name));
+  return askWith(picker, ({ name }) => name);
 }

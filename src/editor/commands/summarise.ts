@@ -1,6 +1,5 @@
 // "Summarise as One Tree".
-import * as vscode from "vscode";
-import { Cancelled } from "../../base/errors";
+import { askForItem } from "../ask";
 import { engine, withProgress } from "../engine";
 import { summaryPlaceFor } from "../files/samples";
 import { subjectOf } from "../files/tree-files";
@@ -18,12 +17,7 @@ const sizes = [
 
 async function askForLeaves(): Promise<number> {
   const items = sizes.map((size) => ({ ...size, label: `Up to ${size.maxLeaves} leaves` }));
-  const chosen = await vscode.window.showQuickPick(items, {
-    placeHolder: "Choose the summary's size",
-    ignoreFocusOut: true,
-  });
-  if (!chosen) throw new Cancelled();
-  return chosen.maxLeaves;
+  return (await askForItem(items, { placeHolder: "Choose the summary's size" })).maxLeaves;
 }
 
 /** A saved model that has no table is given one first. */

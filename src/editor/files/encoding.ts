@@ -1,5 +1,6 @@
 // "Reopen with Encoding": the editor's own where it can open the file, and a choice kept for the file where it cannot.
 import * as vscode from "vscode";
+import { askForItem } from "../ask";
 import { documentOf, nameOf } from "./addresses";
 import { remember } from "./memory";
 import { showFile } from "./show";
@@ -40,8 +41,8 @@ export async function reopenWithEncoding(uri: vscode.Uri, beside?: vscode.ViewCo
   } else {
     const choices = Object.entries(encodings).map(([description, label]) => ({ label, description }));
     const placeHolder = `Choose the encoding that ${nameOf(uri)} was saved in`;
-    const choice = await vscode.window.showQuickPick(choices, { placeHolder, matchOnDescription: true });
-    if (choice) remember(uri, { encoding: choice.description });
+    const choice = await askForItem(choices, { placeHolder, matchOnDescription: true });
+    remember(uri, { encoding: choice.description });
   }
   const after = await takeSnapshot(uri);
   rememberEncoding(after);
