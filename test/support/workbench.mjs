@@ -238,9 +238,10 @@ export class Workbench {
   }
 
   async chooseTarget(target) {
-    await this.quickInput.getByPlaceholder(/column to predict/).waitFor();
+    const field = this.quickInput.getByPlaceholder(/column to predict/);
+    await field.waitFor();
     await this.choices.first().waitFor();
-    await (target ? this.pick(target) : this.page.keyboard.press("Enter"));
+    await (target ? this.pick(target) : field.press("Enter"));
   }
 
   /** The page of the panel that is on show. */
