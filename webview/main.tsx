@@ -5,10 +5,18 @@ import { deferredComponents } from "./deferred";
 import { measureGlyphsIn } from "./glyphs";
 import { startSession } from "./session";
 import { App } from "./shell/app";
+import { LoadFailure } from "./shell/load-failure";
 
 measureGlyphsIn(getComputedStyle(document.body).fontFamily);
 startSession();
-render(<App />, document.getElementById("root") as HTMLElement);
-import("./deferred/components").then(({ components }) => {
-  deferredComponents.value = components;
-});
+const root = document.getElementById("root") as HTMLElement;
+render(<App />, root);
+import("./deferred/components").then(
+  ({ components }) => {
+    deferredComponents.value = components;
+  },
+  (fault) => {
+    console.error(fault);
+    render(<LoadFailure />, root);
+  },
+);

@@ -100,6 +100,8 @@ export type PanelAction =
   | { name: "copyText"; text: string }
   | { name: "revealLine"; line: number }
   | { name: "openRows"; filter: RowFilter }
+  /** Replace the page with a new one. */
+  | { name: "reload" }
   /** Take up the table's edits after `stale`. */
   | { name: "refresh" };
 

@@ -5,7 +5,7 @@ import { drive } from "../support/panel-driver.mjs";
 import { usePanelPage } from "../support/panel-page.mjs";
 
 const host = usePanelPage({ "lightgbm.txt": stored("lightgbm.txt") });
-const { button, part, region, settled } = drive(host);
+const { button, part, region, settled, text } = drive(host);
 
 /** Holds back a script until the function returned is called. */
 async function hold(script) {
@@ -60,6 +60,20 @@ test("a page that had its drawer open comes back all at once", async () => {
   expect(await host.nodes.count()).toBe(0);
   release();
   await region("Selected node").waitFor();
+});
+
+test.each([
+  ["a new page", () => host.train("iris.csv", "species", { awaitsTree: false })],
+  ["a restored page", () => host.reload()],
+])("%s whose deferred script fails says so, and offers to load again", async (_, open) => {
+  await host.train("iris.csv", "species");
+  await host.nodes.first().click();
+  await host.page.route("**/webview-components.js", (route) => route.abort(), { times: 1 });
+  await open();
+  await expect.poll(text(host.panel.getByRole("alert"))).toMatch(/^This panel did not finish loading/);
+  await button("Load it again").click();
+  await expect.poll(() => host.actions).toEqual([{ name: "reload" }]);
+  expect(host.consoleErrors.splice(0).join()).toContain("webview-components.js");
 });
 
 test("the first tree is trained while the script loads, and is not asked for again", async () => {

@@ -124,3 +124,16 @@ test("a hover with a selected node needs no scrolling", async () => {
   await expect.poll(() => vscode.hover("iris.csv", "sepal_length")).toContain("Selected node");
   await expect.poll(hiddenHeight).toBe(0);
 });
+
+test("a page that asks to be loaded again comes back with its changes and its selection", async () => {
+  await vscode.train("diabetes.csv");
+  await setOptions({ Pruning: "None", "Maximum depth": 2 });
+  await vscode.nodes.first().click();
+  const before = await look();
+  const frame = await vscode.panelFrame();
+  await frame.evaluate('greeting.host.postMessage({ type: "action", action: { name: "reload" } })');
+  await expect.poll(() => frame.isDetached()).toBe(true);
+  await expect.poll(summary).toMatch(/^4 leaves, depth 2/);
+  expect((await look()).selected).toEqual(before.selected);
+  expect(before.selected).toEqual(["0"]);
+});

@@ -84,6 +84,8 @@ export async function perform(panel: TreePanel, action: PanelAction): Promise<un
       return showFile(fileOf(panel), { beside, line: action.line, preserveFocus: true });
     case "reopenWithEncoding":
       return (await reopenWithEncoding(fileOf(panel), beside)) && panel.files.refresh();
+    case "reload":
+      return panel.loadPage();
     case "refresh":
       return panel.files.refresh();
   }

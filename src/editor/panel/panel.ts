@@ -106,7 +106,12 @@ export class TreePanel {
         this.choices,
       ).dispose();
     });
-    const { webview } = view;
+    this.loadPage();
+  }
+
+  loadPage(): void {
+    this.losePage();
+    const { webview } = this.view;
     const folder = vscode.Uri.joinPath(context.extensionUri, "dist");
     webview.options = { enableScripts: true, localResourceRoots: [folder] };
     webview.html = panelHtml(
